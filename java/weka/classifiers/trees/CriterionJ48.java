@@ -1,0 +1,111 @@
+package weka.classifiers.trees;
+
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import weka.classifiers.trees.criterion.Criterion;
+import weka.classifiers.trees.criterion.CriterionSelection;
+import weka.classifiers.trees.j48.C45PruneableClassifierTree;
+import weka.classifiers.trees.j48.PruneableClassifierTree;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.SelectedTag;
+import weka.core.Tag;
+import weka.core.Utils;
+
+/** J48 with a choice of split criterion. Missing values, pruning and statistics are J48's own. */
+public class CriterionJ48 extends J48 {
+  private static final long serialVersionUID = 1L;
+
+  private static final Tag[] CRITERIA =
+      Arrays.stream(Criterion.values())
+          .map(each -> new Tag(each.ordinal(), each.toString(), each.toString(), false))
+          .toArray(Tag[]::new);
+
+  private Criterion criterion = Criterion.GAIN_RATIO;
+
+  @Override
+  public void buildClassifier(Instances data) throws Exception {
+    checkOptions(data);
+    getCapabilities().testWithFail(data);
+    CriterionSelection selection = new CriterionSelection(this, criterion, data);
+    try {
+      m_root =
+          m_reducedErrorPruning
+              ? new PruneableClassifierTree(selection, true, m_numFolds, !m_noCleanup, m_Seed)
+              : new C45PruneableClassifierTree(
+                  selection, !m_unpruned, m_CF, m_subtreeRaising, !m_noCleanup, m_collapseTree);
+      m_root.buildClassifier(data);
+    } finally {
+      // Every node keeps the selector, so a saved model would otherwise hold the rows.
+      selection.releaseData();
+    }
+  }
+
+  /** J48 checks its options only while building, so let it build on no rows. */
+  private void checkOptions(Instances data) throws Exception {
+    try {
+      super.buildClassifier(new Instances(data, 0));
+    } catch (IllegalArgumentException tooFewRowsForPruningFolds) {
+      // Raised by -R after the checks have passed. A real shortage is raised again by the build.
+      if (!m_reducedErrorPruning) {
+        throw tooFewRowsForPruningFolds;
+      }
+    } finally {
+      m_root = null;
+    }
+  }
+
+  public SelectedTag getCriterion() {
+    return new SelectedTag(criterion.ordinal(), CRITERIA);
+  }
+
+  public void setCriterion(SelectedTag tag) {
+    criterion = Criterion.named(tag.getSelectedTag().getReadable());
+  }
+
+  public String criterionTipText() {
+    return "The rule that chooses among the candidate splits at a node.";
+  }
+
+  @Override
+  public String globalInfo() {
+    return "J48 with the split criteria of Bryson and Giles, \"Attribute Discretization for "
+        + "Classification\" (AMCIS 2001). With gain_ratio it builds J48's own tree. cami and "
+        + "conditional_entropy both take the highest information gain. cair divides the gain by "
+        + "the joint entropy, and effcami by the most that the number of branches could gain.";
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = new ArrayList<>();
+    options.add(
+        new Option(
+            "\t" + criterionTipText() + "\n\t(default gain_ratio)",
+            "criterion",
+            1,
+            "-criterion <" + Criterion.names() + ">"));
+    options.addAll(Collections.list(super.listOptions()));
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    String name = Utils.getOption("criterion", options);
+    criterion = name.isEmpty() ? Criterion.GAIN_RATIO : Criterion.named(name);
+    super.setOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    List<String> options = new ArrayList<>(List.of("-criterion", criterion.toString()));
+    Collections.addAll(options, super.getOptions());
+    return options.toArray(new String[0]);
+  }
+
+  public static void main(String[] args) {
+    runClassifier(new CriterionJ48(), args);
+  }
+}

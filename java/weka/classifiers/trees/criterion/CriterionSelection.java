@@ -1,0 +1,131 @@
+package weka.classifiers.trees.criterion;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
+import java.util.OptionalDouble;
+import weka.classifiers.trees.CriterionJ48;
+import weka.classifiers.trees.j48.BinC45Split;
+import weka.classifiers.trees.j48.C45Split;
+import weka.classifiers.trees.j48.ClassifierSplitModel;
+import weka.classifiers.trees.j48.Distribution;
+import weka.classifiers.trees.j48.ModelSelection;
+import weka.classifiers.trees.j48.NoSplit;
+import weka.core.Attribute;
+import weka.core.Instances;
+import weka.core.Utils;
+
+/** Lets each attribute offer a split at a node, and takes the one that the criterion ranks first. */
+public final class CriterionSelection extends ModelSelection {
+  private static final long serialVersionUID = 1L;
+
+  private static final double AVERAGE_GAIN_SLACK = 1e-3;
+  private static final double MANY_VALUES_SHARE = 0.3;
+
+  // Needed only while the tree grows, so none of this is saved with a model.
+  private final transient CriterionJ48 options;
+  private final transient Criterion criterion;
+  private final transient boolean allHaveManyValues;
+  private transient Instances trainingSet;
+
+  public CriterionSelection(CriterionJ48 options, Criterion criterion, Instances trainingSet) {
+    this.options = options;
+    this.criterion = criterion;
+    this.trainingSet = trainingSet;
+    allHaveManyValues = attributes(trainingSet).stream().allMatch(this::hasManyValues);
+  }
+
+  public void releaseData() {
+    trainingSet = null;
+  }
+
+  @Override
+  public ClassifierSplitModel selectModel(Instances rows) throws Exception {
+    Distribution node = new Distribution(rows);
+    boolean tooSmall = Utils.sm(node.total(), 2.0 * options.getMinNumObj());
+    boolean pure = Utils.eq(node.total(), node.numCorrect());
+    Candidate best = tooSmall || pure ? null : choose(candidates(rows), node);
+    if (best == null) {
+      return new NoSplit(node);
+    }
+    best.split.distribution().addInstWithUnknown(rows, best.attribute.index());
+    if (!options.getDoNotMakeSplitPointActualValue()) {
+      best.snapToValues.accept(trainingSet);
+    }
+    return best.split;
+  }
+
+  /** Reduced-error pruning calls this form. Its held-out rows play no part in the choice. */
+  @Override
+  public ClassifierSplitModel selectModel(Instances rows, Instances heldOut) throws Exception {
+    return selectModel(rows);
+  }
+
+  private List<Candidate> candidates(Instances rows) throws Exception {
+    List<Candidate> candidates = new ArrayList<>();
+    double weight = rows.sumOfWeights();
+    for (Attribute attribute : attributes(rows)) {
+      if (Thread.currentThread().isInterrupted()) {
+        throw new InterruptedException();
+      }
+      Candidate candidate = stockCandidate(attribute, rows, weight);
+      if (candidate.split.checkModel()) {
+        candidates.add(candidate);
+      }
+    }
+    return candidates;
+  }
+
+  private Candidate stockCandidate(Attribute attribute, Instances rows, double weight)
+      throws Exception {
+    int minimum = options.getMinNumObj();
+    boolean mdl = options.getUseMDLcorrection();
+    if (options.getBinarySplits()) {
+      BinC45Split split = new BinC45Split(attribute.index(), minimum, weight, mdl);
+      split.buildClassifier(rows);
+      return new Candidate(attribute, split, split.infoGain(), split::setSplitPoint);
+    }
+    C45Split split = new C45Split(attribute.index(), minimum, weight, mdl);
+    split.buildClassifier(rows);
+    return new Candidate(attribute, split, split.infoGain(), split::setSplitPoint);
+  }
+
+  /** The first candidate with the highest positive score, or null if there is none. */
+  private Candidate choose(List<Candidate> candidates, Distribution node) {
+    double leastGain = criterion.needsAverageGain() ? leastGain(candidates) : 0;
+    Candidate best = null;
+    double bestScore = 0;
+    for (Candidate candidate : candidates) {
+      double score = criterion.score(candidate.gain, candidate.split.distribution(), node);
+      if (candidate.gain >= leastGain && Utils.gr(score, bestScore)) {
+        best = candidate;
+        bestScore = score;
+      }
+    }
+    return best;
+  }
+
+  /** As in J48, attributes with very many labels stay out of the average: their gain is inflated. */
+  private double leastGain(List<Candidate> candidates) {
+    OptionalDouble average =
+        candidates.stream()
+            .filter(candidate -> allHaveManyValues || !hasManyValues(candidate.attribute))
+            .mapToDouble(candidate -> candidate.gain)
+            .average();
+    return average.orElse(Double.POSITIVE_INFINITY) - AVERAGE_GAIN_SLACK;
+  }
+
+  private boolean hasManyValues(Attribute attribute) {
+    return attribute.isNominal()
+        && !Utils.sm(attribute.numValues(), MANY_VALUES_SHARE * trainingSet.numInstances());
+  }
+
+  private static List<Attribute> attributes(Instances rows) {
+    return Collections.list(rows.enumerateAttributes());
+  }
+
+  @Override
+  public String getRevision() {
+    return "1";
+  }
+}

@@ -1,0 +1,1 @@
+"""The only code that touches the JVM. It takes and gives arrays, text and bytes."""

@@ -1,0 +1,80 @@
+"""A trained Weka classifier, driven through python-weka-wrapper3."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import jpype
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bridge.calls import in_java
+from pyweka_lpdisc.bridge.rows import instances
+from pyweka_lpdisc.partition.cuts import Cuts, number_text
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+
+STOCK_J48 = "weka.classifiers.trees.J48"
+CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
+_APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
+_FILTERED = "weka.classifiers.meta.FilteredClassifier"
+
+
+def behind_filter(filter_line: str, command: Sequence[str]) -> list[str]:
+    return [_FILTERED, "-F", filter_line, "-W", command[0], "--", *command[1:]]
+
+
+def behind_cuts(
+    header: Header, cuts: Mapping[str, Cuts], mode: str, command: Sequence[str]
+) -> list[str]:
+    """A command for the same classifier with the cuts inside, so that it takes raw rows."""
+    entries = [
+        f"{number}:{','.join(map(number_text, cuts[name]))}"
+        for number, name in enumerate(header.names, start=1)
+        if name in cuts
+    ]
+    ordinal = " -ordinal" if mode == "dynamic" else ""
+    return behind_filter(f'{_APPLY_CUTS} -cuts "{";".join(entries)}"{ordinal}', command)
+
+
+class Model:
+    def __init__(self, classifier: Any, header: Any) -> None:
+        self._classifier = classifier
+        self._header = header
+
+    @staticmethod
+    @in_java
+    def train(command: Sequence[str], data: Dataset) -> "Model":
+        """`command` is a class name followed by its options."""
+        from weka.classifiers import Classifier
+        from weka.core.dataset import Instances
+
+        # Created here because the wrapper prints a failure to create one, and returns None.
+        kind = jpype.JClass("weka.classifiers.Classifier")
+        created = jpype.JClass("weka.core.Utils").forName(kind, command[0], list(command[1:]))
+        classifier = Classifier(jobject=created)
+        classifier.build_classifier(Instances(instances(data)))
+        return Model(classifier.jobject, classifier.header.jobject)
+
+    @in_java
+    def distributions(self, data: Dataset) -> Floats:
+        """Class probabilities, a column per label of the header's class."""
+        cells = jpype.JClass("lpdisc.Bulk").distributions(self._classifier, instances(data))
+        return np.array(cells).reshape(len(data.frame), self._header.numClasses())
+
+    @in_java
+    def text(self) -> str:
+        return str(self._learner().toString())
+
+    @in_java
+    def tree_measures(self) -> tuple[int, int] | None:
+        """The number of leaves and of nodes, or None if the classifier reports no such thing."""
+        learner = self._learner()
+        if not isinstance(learner, jpype.JClass(STOCK_J48)):
+            return None
+        return int(learner.measureNumLeaves()), int(learner.measureTreeSize())
+
+    def _learner(self) -> Any:
+        learner = self._classifier
+        while isinstance(learner, jpype.JClass(_FILTERED)):
+            learner = learner.getClassifier()
+        return learner

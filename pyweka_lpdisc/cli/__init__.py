@@ -1,0 +1,66 @@
+"""The `lpdisc` command: it parses, calls and prints.
+
+Commands import the rest of the package when they run, so that `--help` stays quick.
+"""
+
+import os
+import sys
+import warnings
+from collections.abc import Sequence
+
+import typer
+
+from pyweka_lpdisc.cli import experiments, files, trees
+from pyweka_lpdisc.cli.groups import flatten_groups
+from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
+from pyweka_lpdisc.report.text import visible
+
+_COMMANDS = (
+    files.discretize,
+    trees.tree,
+    experiments.compare,
+    trees.classpath,
+)
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    app = typer.Typer(
+        help="Provably optimal discretization, and J48 variants in real Weka.",
+        add_completion=False,
+        rich_markup_mode=None,
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+    )
+    for command in _COMMANDS:
+        app.command()(flatten_groups(command))
+    arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    with warnings.catch_warnings():
+        warnings.simplefilter("default", DataWarning)
+        warnings.showwarning = lambda message, *_, **__: _say("note", message)
+        return _run(app, arguments)
+
+
+def _run(app: typer.Typer, arguments: list[str]) -> int:
+    try:
+        status = app(arguments, prog_name="lpdisc", standalone_mode=False)
+        sys.stdout.flush()
+        return int(status or 0)
+    except typer.TyperException as error:
+        _say("error", " ".join(error.format_message().split()))
+        return 2
+    except (typer.Abort, KeyboardInterrupt):
+        return 130
+    except BrokenPipeError:
+        # The reader has left, as `head` does. Python would complain again when it flushes at exit.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except (InputError, WekaError) as error:
+        _say("error", error)
+    except OSError as error:
+        _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
+    except MemoryError:
+        _say("error", "out of memory")
+    return 1
+
+
+def _say(kind: str, message: object) -> None:
+    print(f"lpdisc: {kind}: {visible(str(message))}", file=sys.stderr)

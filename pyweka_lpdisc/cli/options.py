@@ -1,0 +1,127 @@
+"""The options that several commands share."""
+
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from pyweka_lpdisc.estimators.j48 import J48Classifier
+    from pyweka_lpdisc.table.dataset import Dataset
+    from pyweka_lpdisc.table.settings import Settings
+
+Source = Annotated[Path, Argument(metavar="IN", help="A CSV, TSV or ARFF file, or one in .gz.")]
+Target = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
+Mode = Annotated[
+    Literal["static", "dynamic"],
+    Option(help="static: intervals are nominal. dynamic: they keep their order."),
+]
+Format = Annotated[
+    Literal["text", "csv", "json", "markdown", "latex"], Option(help="How to print the table.")
+]
+Criterion = Literal["gain_ratio", "conditional_entropy", "cami", "cair", "effcami"]
+
+
+@dataclass
+class Reading:
+    class_column: Annotated[
+        str | None,
+        Option("--class", metavar="COLUMN", help="By name, or position from 1. Default: the last."),
+    ] = None
+
+    def read(self, path: Path) -> "Dataset":
+        from pyweka_lpdisc.formats.reading import read_dataset
+
+        return read_dataset(path, **asdict(self))
+
+
+@dataclass
+class Cutting:
+    objective: Annotated[
+        Literal["cami", "inconsistency"] | None,
+        Option(help="What the cuts optimise. Default: cami."),
+    ] = None
+    intervals: Annotated[
+        str | None,
+        Option(metavar="SIZE", help="auto (the default), effcami, N, or one each: 3,3,4,2."),
+    ] = None
+    max_intervals: Annotated[
+        int | None, Option(metavar="N", help="The largest size to consider. Default: 10.")
+    ] = None
+    solver: Annotated[
+        Literal["network", "highs"] | None,
+        Option(help="Both find the same cuts; highs only on small data. Default: network."),
+    ] = None
+
+    def given(self) -> dict[str, Any]:
+        """The options that the user set, as LPDiscretizer's arguments."""
+        options = {name: value for name, value in asdict(self).items() if value is not None}
+        if "intervals" in options:
+            words = [word.strip() for word in options.pop("intervals").split(",")]
+            sizes = [int(word) if word.isdecimal() else word for word in words]
+            options["n_intervals"] = sizes if len(sizes) > 1 else sizes[0]
+        return options
+
+    def settings(self) -> "Settings":
+        from pyweka_lpdisc.table.settings import Settings
+
+        return Settings(**self.given())
+
+
+@dataclass
+class Growing:
+    mode: Annotated[
+        Literal["static", "dynamic"] | None,
+        Option(
+            help="static: a branch per interval. dynamic (the default): splits between any two."
+        ),
+    ] = None
+    raw: Annotated[bool, Option("--raw", help="Do not discretize.")] = False
+    unpruned: Annotated[bool, Option("-U", "--unpruned", help="Do not prune.")] = False
+    confidence_factor: Annotated[
+        float, Option("-C", "--confidence-factor", help="Lower values prune more.")
+    ] = 0.25
+    min_num_obj: Annotated[int, Option("-M", "--min-num-obj", help="Fewest rows per leaf.")] = 2
+    reduced_error_pruning: Annotated[
+        bool, Option("-R", "--reduced-error-pruning", help="Prune on held-out rows.")
+    ] = False
+    num_folds: Annotated[
+        int, Option("-N", "--num-folds", help="With -R, one fold of this many is held out.")
+    ] = 3
+    pruning_seed: Annotated[int, Option("-Q", "--pruning-seed", help="The seed of -R.")] = 1
+    binary_splits: Annotated[bool, Option("-B", "--binary-splits", help="Always split in two.")] = (
+        False
+    )
+    use_laplace: Annotated[
+        bool, Option("-A", "--use-laplace", help="Smooth the probabilities at the leaves.")
+    ] = False
+    no_subtree_raising: Annotated[
+        bool, Option("-S", "--no-subtree-raising", help="Prune without raising subtrees.")
+    ] = False
+    no_collapse_tree: Annotated[
+        bool, Option("-O", "--no-collapse-tree", help="Keep splits that remove no training error.")
+    ] = False
+    no_use_mdl_correction: Annotated[
+        bool, Option("-J", "--no-mdl-correction", help="Do not charge for numeric thresholds.")
+    ] = False
+    no_actual_split_points: Annotated[
+        bool, Option("--no-actual-split-points", help="Leave thresholds midway between values.")
+    ] = False
+
+    def classifier(self, cutting: Cutting) -> "J48Classifier":
+        from pyweka_lpdisc.errors import InputError
+        from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+        from pyweka_lpdisc.estimators.j48 import J48Classifier
+
+        if self.raw and (self.mode or cutting.given()):
+            raise InputError("--raw does not discretize, so it takes no option about intervals")
+        cutting.settings()  # fail on a wrong option before reading the data
+        options: dict[str, Any] = {
+            name.removeprefix("no_"): not value if name.startswith("no_") else value
+            for name, value in asdict(self).items()
+            if value is not None
+        }
+        options["seed"] = options.pop("pruning_seed")
+        discretizer = None if options.pop("raw") else LPDiscretizer(**cutting.given())
+        return J48Classifier(discretizer=discretizer, **options)

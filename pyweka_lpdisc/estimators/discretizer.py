@@ -1,0 +1,115 @@
+"""The scikit-learn transformer."""
+
+from dataclasses import fields
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.estimators.validation import as_dataset, features_of, has_names, record_features
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.discretization import Discretization
+from pyweka_lpdisc.table.fitting import counter, fit_cuts
+from pyweka_lpdisc.table.frames import UNSEEN, align
+from pyweka_lpdisc.table.settings import Settings, Sizes
+
+_MODE_OF_ENCODING = {"ordinal": "dynamic", "interval": "static"}
+
+
+class LPDiscretizer(TransformerMixin, BaseEstimator):
+    """Cuts each numeric column into the intervals that are provably best for the class.
+
+    Parameters
+    ----------
+    objective : "cami" or "inconsistency"
+    n_intervals : "auto", "effcami" or a number; or a list or dict of these, by numeric column
+    max_intervals : the largest size that "auto" and "effcami" consider
+    solver : "network", or "highs" for small data. Both find the same cuts.
+    encode : what `transform` gives: "ordinal" interval numbers from 0, or "interval" labels
+    unseen : "error" or "missing", for a nominal label that training did not have
+
+    Attributes
+    ----------
+    cuts_ : dict from column name to ascending cuts. A value equal to a cut goes below it.
+    scores_ : dict from column name to CAMI in bits, or to the inconsistency rate
+
+    Examples
+    --------
+    >>> LPDiscretizer(n_intervals=2).fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).cuts_
+    {'x0': (5.0,)}
+    """
+
+    def __init__(
+        self,
+        objective: str = "cami",
+        n_intervals: Sizes = "auto",
+        *,
+        max_intervals: int = 10,
+        solver: str = "network",
+        encode: str = "ordinal",
+        unseen: str = "error",
+    ) -> None:
+        self.objective = objective
+        self.n_intervals = n_intervals
+        self.max_intervals = max_intervals
+        self.solver = solver
+        self.encode = encode
+        self.unseen = unseen
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the cuts. A row of weight 2 counts as two rows."""
+        require_choice("encode", self.encode, _MODE_OF_ENCODING)
+        require_choice("unseen", self.unseen, UNSEEN)
+        data, _ = as_dataset(X, y, sample_weight)
+        return self._fit_dataset(data, has_names(X))
+
+    def transform(self, X: Any) -> Any:
+        """Replace each numeric value by its interval. Other columns and missing values stay.
+
+        The result is a DataFrame if X is one or `encode` is "interval", and otherwise an array.
+        """
+        check_is_fitted(self)
+        header = self._fitted.header
+        given = features_of(X, self, header)
+        rows = Dataset(header, align(given, header, self.unseen))
+        result = self._fitted.apply(rows, _MODE_OF_ENCODING[self.encode]).frame
+        result = result.drop(columns=header.class_name)
+        for name in result.columns.difference(list(self.cuts_)):
+            result[name] = given[name].where(result[name].notna())
+        result.attrs = given.attrs
+        keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval"
+        return result if keeps_frame else result.to_numpy(copy=True)
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        check_is_fitted(self)
+        names = [attribute.name for attribute in self._fitted.header.features]
+        if input_features is None:
+            return np.array(names, dtype=object)
+        if len(input_features) != len(names):
+            raise InputError(f"input_features should have length equal to {len(names)}")
+        if hasattr(self, "feature_names_in_") and list(input_features) != names:
+            raise InputError("input_features is not equal to feature_names_in_")
+        return np.array(input_features, dtype=object)
+
+    def _settings(self) -> Settings:
+        return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
+
+    def _fit_dataset(self, data: Dataset, named: bool) -> Self:
+        return self._adopt(fit_cuts(data.header, counter(data), self._settings()), named)
+
+    def _adopt(self, fitted: Discretization, named: bool) -> Self:
+        self._fitted = fitted
+        self.cuts_ = fitted.cuts
+        self.scores_ = fitted.scores
+        record_features(self, fitted.header, named)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        return tags

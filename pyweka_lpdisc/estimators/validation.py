@@ -1,0 +1,59 @@
+"""scikit-learn's conventions for X and y, on the way to a Dataset."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.utils.validation import check_array, column_or_1d
+
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.frames import training_set, with_text_names
+from pyweka_lpdisc.table.header import Header
+
+
+def as_frame(X: Any) -> pd.DataFrame:
+    """A DataFrame stays one. Anything else must be numbers, and its columns are x0, x1, ..."""
+    if isinstance(X, pd.DataFrame):
+        return with_text_names(X)
+    array = check_array(X, dtype=np.float64, ensure_all_finite=False)
+    names = getattr(X, "columns", None) or [f"x{index}" for index in range(array.shape[1])]
+    return pd.DataFrame(array, columns=list(names), copy=False)
+
+
+def as_dataset(X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any]]:
+    if y is None:
+        raise InputError("this requires y to be passed, but the target y is None")
+    if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
+        y = y.iloc[:, 0]
+    elif not isinstance(y, pd.Series) and np.asarray(y).ndim == 2:
+        y = column_or_1d(y, warn=True)
+    return training_set(as_frame(X), y, sample_weight)
+
+
+def record_features(estimator: Any, header: Header, named: bool) -> None:
+    estimator.n_features_in_ = len(header.features)
+    vars(estimator).pop("feature_names_in_", None)
+    if named:
+        names = [attribute.name for attribute in header.features]
+        estimator.feature_names_in_ = np.array(names, dtype=object)
+
+
+def has_names(X: Any) -> bool:
+    return hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
+
+
+def features_of(X: Any, estimator: Any, header: Header) -> pd.DataFrame:
+    """New rows under the training names: matched by name if both sides have names, or in order."""
+    frame = as_frame(X)
+    names = [attribute.name for attribute in header.features]
+    by_name = has_names(X) and hasattr(estimator, "feature_names_in_")
+    if by_name or set(frame.columns) == set(names):
+        return frame.drop(columns=header.class_name, errors="ignore")
+    if frame.shape[1] != len(names):
+        raise InputError(
+            f"X has {frame.shape[1]} features, but {type(estimator).__name__} is expecting "
+            f"{len(names)} features as input"
+        )
+    return frame.set_axis(names, axis="columns")

@@ -1,0 +1,1 @@
+"""Comparisons with stock Weka, the search over sizes, and the paper's tables."""

@@ -1,0 +1,1 @@
+"""CSV, ARFF and saved cuts, to and from a Dataset. No Java."""

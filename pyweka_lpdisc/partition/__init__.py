@@ -1,0 +1,1 @@
+"""One column: counts, measures, the two solvers and the size rules. No files, no Java."""

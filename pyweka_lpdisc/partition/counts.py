@@ -1,0 +1,45 @@
+"""The value-by-class table of one attribute: all that the solvers need to know of the data."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.limits import MAX_TABLE_CELLS
+
+
+@dataclass(frozen=True)
+class ValueCounts:
+    """`weights[v, s]` is the weight of the rows of class `s` whose value is `values[v]`."""
+
+    values: Floats
+    weights: Floats
+
+
+def count_values(
+    values: Floats, classes: Ints, n_classes: int, row_weights: Floats | None = None
+) -> ValueCounts:
+    """Tabulate the rows that have a value, a class and a positive weight."""
+    if np.isinf(values).any():
+        raise InputError("it has an infinite value; make that value missing, or finite")
+    known = ~np.isnan(values) & (classes >= 0)
+    if row_weights is not None:
+        # Summing in order of weight makes the totals independent of row order, to the last bit.
+        rows = np.flatnonzero(known & (row_weights > 0))
+        rows = rows[np.argsort(row_weights[rows])]
+        values, classes, row_weights = values[rows], classes[rows], row_weights[rows]
+    elif not known.all():
+        values, classes = values[known], classes[known]
+    distinct, value_numbers = np.unique(values, return_inverse=True)
+    require_room(len(distinct), n_classes, "classes")
+    cells = np.bincount(value_numbers * n_classes + classes, row_weights, len(distinct) * n_classes)
+    return ValueCounts(distinct, cells.reshape(-1, n_classes).astype(np.float64))
+
+
+def require_room(n_values: int, width: int, what: str) -> None:
+    if n_values * width > MAX_TABLE_CELLS:
+        raise InputError(
+            f"{n_values:,} distinct values times {width:,} {what} is past the limit of "
+            f"{MAX_TABLE_CELLS:,}; round the values, or use fewer {what}"
+        )

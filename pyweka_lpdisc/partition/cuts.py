@@ -1,0 +1,46 @@
+"""Where a cut lies between two values, and how cuts and intervals are spelled."""
+
+from collections.abc import Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+
+Cuts = tuple[float, ...]
+
+
+def as_typed(number: float) -> Fraction:
+    """The decimal that a double stands for: 1/10 for 0.1."""
+    return Fraction(repr(float(number)))
+
+
+def cut_between(lower: float, upper: float) -> float:
+    """The midpoint without float noise, always with lower <= cut < upper."""
+    midpoint = float((as_typed(lower) + as_typed(upper)) / 2)
+    rounded = float(f"{midpoint:.15g}")
+    if abs(rounded - midpoint) < (upper / 2 - lower / 2) / 1000:
+        return rounded
+    return midpoint if midpoint < upper else lower
+
+
+def number_text(number: float) -> str:
+    """The shortest text that reads back as the same double, in Python and in Java."""
+    text = repr(float(number)).removesuffix(".0")
+    return text.replace("e-0", "e-").replace("e+", "e").replace("inf", "Infinity")
+
+
+def interval_labels(cuts: Sequence[float]) -> list[str]:
+    """Weka's spelling: (-inf-5.55], (5.55-6.15], (6.15-inf), or All."""
+    if not cuts:
+        return ["All"]
+    ends = ["-inf", *map(number_text, cuts)]
+    return [f"({lower}-{upper}]" for lower, upper in pairwise(ends)] + [f"({ends[-1]}-inf)"]
+
+
+def interval_numbers(values: Floats, cuts: Sequence[float]) -> Ints:
+    """Each value's interval, from 0, or -1 if missing. A value equal to a cut goes below it."""
+    numbers = np.searchsorted(np.asarray(cuts, dtype=np.float64), values, side="left")
+    numbers[np.isnan(values)] = -1
+    return numbers

@@ -1,0 +1,90 @@
+"""Check a user's values, classes and weights, and turn them into plain arrays."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.limits import MAX_CLASSES
+
+_FEW_CLASSES = 20
+
+
+def as_series(column: Any, what: str) -> "pd.Series[Any]":
+    if isinstance(column, pd.Series):
+        return column
+    if isinstance(column, list | tuple | pd.api.extensions.ExtensionArray):
+        return pd.Series(column)
+    array = np.asarray(column)
+    if array.ndim != 1:
+        raise InputError(f"{what} should be a 1d array, one value per row, not shape {array.shape}")
+    return pd.Series(array, copy=False)
+
+
+def as_numbers(column: Any, what: str) -> Floats:
+    """The column as doubles, with NaN for a missing value."""
+    series = as_series(column, what)
+    if series.dtype.kind in "cmM":
+        raise InputError(f"{what} must hold real numbers, not {series.dtype}")
+    try:
+        return series.to_numpy(dtype=np.float64, na_value=np.nan)
+    except (TypeError, ValueError) as error:
+        raise InputError(f"{what} must hold numbers: {error}") from None
+
+
+def as_weights(sample_weight: Any, n_rows: int) -> Floats | None:
+    if sample_weight is None:
+        return None
+    weights = as_numbers(sample_weight, "sample_weight")
+    if len(weights) != n_rows:
+        raise InputError(f"sample_weight has {len(weights)} values for {n_rows} rows")
+    if not np.isfinite(weights.sum()) or (weights < 0).any():
+        raise InputError("row weights must be finite and not negative")
+    if not weights.any():
+        raise InputError("every row weight is zero; at least one must be positive")
+    return weights
+
+
+def looks_continuous(distinct: Floats, n_rows: int) -> bool:
+    """Whether a column with these distinct numbers is a measurement rather than a set of labels."""
+    many = len(distinct) > _FEW_CLASSES
+    hardly_repeated = 2 * len(distinct) > n_rows
+    if (distinct != np.floor(distinct)).any():
+        return many or hardly_repeated
+    return many and hardly_repeated
+
+
+def encode_classes(y: Any, n_rows: int) -> tuple[Ints, NDArray[Any]]:
+    """Each row's class number (-1 if missing), and the classes.
+
+    A categorical keeps its declared order, as a nominal attribute does in Weka. Others are sorted.
+    """
+    series = as_series(y, "y")
+    what = "the class" if series.name is None else f"the class {series.name!r}"
+    if len(series) != n_rows:
+        raise InputError(f"{what} has {len(series)} values for {n_rows} rows")
+    if isinstance(series.dtype, pd.CategoricalDtype):
+        codes, classes = series.cat.codes.to_numpy(), series.cat.categories
+    else:
+        codes, classes = pd.factorize(series.infer_objects(), sort=True)
+        if classes.dtype.kind in "cmM" or (
+            classes.dtype.kind in "iuf" and looks_continuous(classes.to_numpy(float), n_rows)
+        ):
+            raise InputError(
+                f"{what} looks continuous ({len(classes):,} distinct values in {n_rows:,} rows). "
+                "Name the real class with --class (class_column=), or, if these are labels, "
+                "declare the column with --nominal (in pandas, astype('category'))"
+            )
+        if classes.dtype.kind == "f" and np.isinf(classes).any():
+            raise InputError(f"{what} contains infinity")
+    if len(classes) > MAX_CLASSES:
+        raise InputError(
+            f"{what} has {len(classes):,} labels and the limit is {MAX_CLASSES:,}; "
+            "name the real class with --class (class_column=)"
+        )
+    if not (codes >= 0).any():
+        raise InputError(f"{what} has no known value: there is nothing to learn from")
+    return codes.astype(np.int64, copy=False), classes.to_numpy()

@@ -1,0 +1,99 @@
+"""A DataFrame as a terminal table, CSV, JSON, Markdown or LaTeX."""
+
+import json
+from collections.abc import Callable
+from typing import Any
+
+import pandas as pd
+from rich.cells import cell_len
+
+from pyweka_lpdisc.errors import require_choice
+from pyweka_lpdisc.formats.spreadsheet import csv_cell
+from pyweka_lpdisc.partition.cuts import number_text
+from pyweka_lpdisc.report import text
+
+FORMATS = ("text", "csv", "json", "markdown", "latex")
+
+# Tables for people round by column. CSV and JSON keep every digit.
+_ROUNDING = {
+    "accuracy": "{:.4%}",
+    "accuracy_std": "{:.2%}",
+    "standard_error": "{:.2%}",
+    "leaves": "{:.0f}",
+    "tree_size": "{:.0f}",
+    "mean_tree_size": "{:.1f}",
+    "seconds": "{:.3f}",
+    "modl": "{:.2f}",
+}
+
+
+class Bold(str):
+    """A cell to emphasise. Plain text marks it with an asterisk."""
+
+
+def format_table(table: pd.DataFrame, format: str = "text") -> str:
+    """The table as "text", "csv", "json", "markdown" or "latex", with names escaped to suit.
+
+    >>> print(format_table(pd.DataFrame({"method": ["a|b"], "accuracy": [0.5]}), "markdown"))
+    | method | accuracy |
+    |---|---:|
+    | a\\|b | 50.0000% |
+    """
+    require_choice("format", format, FORMATS)
+    if any(name is not None for name in table.index.names):
+        table = table.reset_index(allow_duplicates=True)
+    names = [str(name) for name in table.columns]
+    rows = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+    if format == "json":
+        records = [dict(zip(names, row, strict=True)) for row in rows]
+        return json.dumps(records, indent=2, default=str)
+    if format == "csv":
+        return "\n".join(",".join(csv_cell(_exact(cell)) for cell in row) for row in [names, *rows])
+    cells = [names, *(list(map(_rounded, row, names)) for row in rows)]
+    right = [dtype.kind in "iuf" for dtype in table.dtypes]
+    return {"text": _plain, "markdown": _markdown, "latex": _latex}[format](cells, right)
+
+
+def _exact(cell: Any) -> str:
+    if isinstance(cell, tuple):
+        return " ".join(map(_exact, cell))
+    if isinstance(cell, float):
+        return number_text(cell)
+    return "" if cell is None else str(cell)
+
+
+def _rounded(cell: Any, column: str) -> str:
+    if isinstance(cell, float):
+        return _ROUNDING.get(column, "{:.4f}").format(cell)
+    return cell if isinstance(cell, str) else _exact(cell)
+
+
+def _escaped(cells: list[list[str]], escape: Callable[[str], str], bold: str) -> list[list[str]]:
+    return [
+        [bold % escape(cell) if isinstance(cell, Bold) else escape(cell) for cell in row]
+        for row in cells
+    ]
+
+
+def _plain(cells: list[list[str]], right: list[bool]) -> str:
+    cells = _escaped(cells, text.visible, "%s*")
+    widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
+    cells.insert(1, ["-" * width for width in widths])
+
+    def padded(cell: str, width: int, to_right: bool) -> str:
+        gap = " " * (width - cell_len(cell))
+        return gap + cell if to_right else cell + gap
+
+    return "\n".join("  ".join(map(padded, row, widths, right)).rstrip() for row in cells)
+
+
+def _markdown(cells: list[list[str]], right: list[bool]) -> str:
+    head, *body = (f"| {' | '.join(row)} |" for row in _escaped(cells, text.markdown, "**%s**"))
+    rule = "|" + "".join("---:|" if to_right else "---|" for to_right in right)
+    return "\n".join([head, rule, *body])
+
+
+def _latex(cells: list[list[str]], right: list[bool]) -> str:
+    head, *body = (" & ".join(row) + r" \\" for row in _escaped(cells, text.latex, r"\textbf{%s}"))
+    begin = r"\begin{tabular}{" + "".join("r" if to_right else "l" for to_right in right) + "}"
+    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])

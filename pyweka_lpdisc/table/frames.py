@@ -1,0 +1,106 @@
+"""A user's DataFrame as a Dataset: described for training, or aligned with a training header."""
+
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
+from pyweka_lpdisc.partition.inputs import as_numbers, as_series, as_weights, encode_classes
+from pyweka_lpdisc.table.dataset import ORIGIN, Dataset, nominal_column
+from pyweka_lpdisc.table.dates import ISO_FORMAT
+from pyweka_lpdisc.table.header import Attribute, Header, label_text, require_distinct
+
+UNSEEN = ("error", "missing")
+
+
+def training_set(X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any]]:
+    """The rows under a header made from their dtypes, and the classes in the header's order."""
+    X = with_text_names(X)
+    if 0 in X.shape:
+        raise InputError(f"X needs at least one row and one attribute, and has shape {X.shape}")
+    target = as_series(y, "y")
+    codes, classes = encode_classes(target, len(X))
+    name = target.name if isinstance(target.name, str) else "class"
+    if name in X.columns and X[name].equals(target):
+        raise InputError(f"X holds the class {name!r} itself; drop that column")
+    while name in X.columns:
+        name += "_"
+    class_attribute = Attribute(name, "nominal", tuple(map(label_text, classes)))
+
+    origin = X.attrs.get(ORIGIN, {})
+    attributes = [_describe(X[column], origin) for column in X.columns]
+    attributes.insert(origin.get("class_index", len(attributes)), class_attribute)
+    header = Header(origin.get("relation", "data"), tuple(attributes), name)
+    frame = align(X, header)
+    frame[name] = nominal_column(codes, class_attribute)
+    return Dataset(header, frame, as_weights(sample_weight, len(X))), classes
+
+
+def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
+    names = [str(name) for name in X.columns]
+    require_distinct(names, "column name")
+    return X.set_axis(names, axis="columns")
+
+
+def _describe(column: "pd.Series[Any]", origin: dict[str, Any]) -> Attribute:
+    name = str(column.name)
+    if isinstance(column.dtype, pd.CategoricalDtype):
+        return Attribute(name, "nominal", tuple(map(label_text, column.cat.categories)))
+    content = pd.api.types.infer_dtype(column)
+    if content in ("integer", "floating", "mixed-integer-float", "decimal", "empty", "complex"):
+        return Attribute(name)
+    if column.dtype.kind == "M" or name in origin.get("dates", ()):
+        return Attribute(name, "date", date_format=origin.get("dates", {}).get(name, ISO_FORMAT))
+    if name in origin.get("strings", ()):
+        return Attribute(name, "string")
+    labels = sorted(map(label_text, column.dropna().unique()))
+    if 2 * pd.to_numeric(pd.Series(labels), errors="coerce").count() > len(labels):
+        notify(
+            f"column {name!r} holds numbers as text and is taken as nominal; "
+            "convert it with pandas.to_numeric, or confirm with astype('category')"
+        )
+    return Attribute(name, "nominal", tuple(labels))
+
+
+def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> pd.DataFrame:
+    """The header's columns, found by name and given its types and labels.
+
+    The class column may be absent, and is then missing in every row.
+    """
+    require_choice("unseen", unseen, UNSEEN)
+    require_columns(list(table.columns), header)
+    columns = {}
+    for attribute in header.attributes:
+        if attribute.name in table.columns:
+            columns[attribute.name] = _conform(table[attribute.name], attribute, unseen)
+        else:
+            columns[attribute.name] = nominal_column(np.full(len(table), -1), attribute)
+    return pd.DataFrame(columns, index=table.index, copy=False)
+
+
+def require_columns(names: list[str], header: Header) -> None:
+    present = set(names)
+    if absent := [each.name for each in header.features if each.name not in present]:
+        raise InputError(
+            f"the data lacks {listing(absent)}, which the training data had; "
+            f"its columns are {listing(names)}"
+        )
+
+
+def _conform(column: "pd.Series[Any]", attribute: Attribute, unseen: str) -> Any:
+    if attribute.kind == "numeric":
+        return as_numbers(column, f"column {attribute.name!r}")
+    if attribute.kind != "nominal":
+        return column.array
+    codes, values = pd.factorize(column)
+    texts = [label_text(value) for value in values]
+    numbers = pd.Index(attribute.labels, dtype=str).get_indexer(pd.Index(texts, dtype=str))
+    new = [text for text, number in zip(texts, numbers, strict=True) if number < 0]
+    if new and unseen == "error":
+        raise InputError(
+            f"column {attribute.name!r} has labels unseen in training: {listing(new)}; "
+            "make them missing with --unseen missing (unseen='missing')"
+        )
+    return nominal_column(np.append(numbers, -1)[codes], attribute)

@@ -1,0 +1,72 @@
+"""What a table's columns are, in ARFF's terms."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Any, Literal
+
+import numpy as np
+
+from pyweka_lpdisc.errors import InputError, listing
+from pyweka_lpdisc.partition.cuts import number_text
+
+Kind = Literal["numeric", "nominal", "string", "date"]
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind = "numeric"
+    labels: tuple[str, ...] = ()
+    date_format: str = ""
+
+    def __post_init__(self) -> None:
+        require_distinct(self.labels, f"label of {self.name!r}")
+
+
+@dataclass(frozen=True)
+class Header:
+    relation: str
+    attributes: tuple[Attribute, ...]
+    class_name: str
+
+    def __post_init__(self) -> None:
+        require_distinct(self.names, "column name")
+        if self.class_name not in self.names:
+            raise InputError(f"the class {self.class_name!r} is not among the columns")
+
+    @property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @property
+    def class_index(self) -> int:
+        return self.names.index(self.class_name)
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.attributes[self.class_index]
+
+    @property
+    def features(self) -> list[Attribute]:
+        return [attribute for attribute in self.attributes if attribute.name != self.class_name]
+
+    @property
+    def numeric_names(self) -> list[str]:
+        """The attributes that get cuts."""
+        return [attribute.name for attribute in self.features if attribute.kind == "numeric"]
+
+    def replacing(self, attributes: Iterable[Attribute]) -> "Header":
+        """The same header with these attributes in the place of their namesakes."""
+        new = {attribute.name: attribute for attribute in attributes}
+        return replace(self, attributes=tuple(new.get(old.name, old) for old in self.attributes))
+
+
+def label_text(value: Any) -> str:
+    """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
+    return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def require_distinct(names: Iterable[str], what: str) -> None:
+    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+        raise InputError(f"duplicate {what}: {listing(repeated)}; rename one of them")

@@ -1,0 +1,59 @@
+"""How to discretize a table, and what that means for each of its attributes."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from pyweka_lpdisc.errors import InputError, listing, require_choice, require_count
+from pyweka_lpdisc.limits import MAX_INTERVALS
+from pyweka_lpdisc.partition.optimal import OBJECTIVES, SOLVERS
+from pyweka_lpdisc.partition.sizes import SIZE_RULES
+
+Size = int | str
+Sizes = Size | Sequence[Size] | Mapping[str, Size]
+
+
+@dataclass(frozen=True)
+class Settings:
+    objective: str = "cami"
+    n_intervals: Sizes = "auto"
+    max_intervals: int = 10
+    solver: str = "network"
+
+    def __post_init__(self) -> None:
+        require_choice("objective", self.objective, OBJECTIVES)
+        require_choice("solver", self.solver, SOLVERS)
+        require_count("max_intervals", self.max_intervals, 1, MAX_INTERVALS)
+
+    def size_rules(self, names: list[str]) -> dict[str, Size]:
+        sizes: Any = self.n_intervals
+        if not isinstance(sizes, Mapping) and np.ndim(sizes) == 1:
+            if len(sizes) != len(names):
+                raise InputError(
+                    f"{len(sizes)} sizes were given for {len(names)} numeric attributes "
+                    f"({listing(names)}); give one size for all, or one each"
+                )
+            sizes = dict(zip(names, sizes, strict=True))
+        rules = _by_name("n_intervals", sizes, names, "auto")
+        return {name: _checked_size(rule) for name, rule in rules.items()}
+
+
+def _by_name(option: str, value: Any, names: list[str], default: Any) -> dict[str, Any]:
+    """Spread one value over all attributes, or complete a mapping that names some of them."""
+    if not isinstance(value, Mapping):
+        return dict.fromkeys(names, value)
+    given = {str(name): each for name, each in value.items()}
+    if unknown := [name for name in given if name not in names]:
+        raise InputError(
+            f"{option} names {listing(unknown)}, but the numeric attributes are {listing(names)}"
+        )
+    return {name: given.get(name, default) for name in names}
+
+
+def _checked_size(rule: Any) -> Size:
+    if not isinstance(rule, str):
+        return require_count("the number of intervals", rule, 1, MAX_INTERVALS)
+    require_choice("the number of intervals, if not a number,", rule, SIZE_RULES)
+    return rule
