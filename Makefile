@@ -24,5 +24,5 @@ lint: $(READY)
 $(READY): pyproject.toml scripts/build_hook.py $(JAVA_SOURCES) $(wildcard arff_data/*)
 	@sh scripts/ensure_jdk.sh
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev]'
+	$(BIN)/pip install --quiet --editable '.[dev,plot,dask]'
 	@touch $@

@@ -20,7 +20,7 @@ def cut_between(lower: float, upper: float) -> float:
     """The midpoint without float noise, always with lower <= cut < upper."""
     midpoint = float((as_typed(lower) + as_typed(upper)) / 2)
     rounded = float(f"{midpoint:.15g}")
-    if abs(rounded - midpoint) < (upper / 2 - lower / 2) / 1000:
+    if lower <= rounded < upper and abs(rounded - midpoint) < (upper / 2 - lower / 2) / 1000:
         return rounded
     return midpoint if midpoint < upper else lower
 

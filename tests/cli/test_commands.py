@@ -1,0 +1,44 @@
+import pytest
+
+from pyweka_lpdisc.bundled import IRIS
+from tests.support import CRITERIA, CRITERION_J48, run
+
+
+def test_discretize_shows_cuts_and_scores(lpdisc, tmp_path):
+    printed = lpdisc("discretize", IRIS, "-o", tmp_path / "out.arff", "--intervals", "3,3,4,2").out
+    rows = [line.split() for line in printed.splitlines()[2:]]
+    assert rows[0] == ["sepallength", "3", "0.6815", "5.45", "6.15"]
+    assert [row[1] for row in rows] == ["3", "3", "4", "2"]
+
+
+def test_a_raw_tree_is_the_one_that_plain_java_prints(lpdisc):
+    classpath = lpdisc("classpath").out.strip()
+    plain = run("java", "-cp", classpath, CRITERION_J48, "-criterion", "cair", "-U", "-t", IRIS)
+    printed = lpdisc("tree", IRIS, "--raw", "--criterion", "cair", "-U").out
+    assert "petalwidth" in printed
+    assert printed.strip() in plain.stdout.expandtabs()
+
+
+def test_compare_prints_every_variant_beside_stock(lpdisc):
+    rows = [line.split() for line in lpdisc("compare", IRIS).out.splitlines()[2:]]
+    assert rows[0][:2] == ["stock", "96.0000%"]
+    assert set(CRITERIA) <= {row[0] for row in rows}
+
+
+@pytest.mark.parametrize(
+    ("arguments", "status", "message"),
+    [
+        (["tree", "absent.csv"], 1, "absent.csv: No such file"),
+        (["tree", IRIS, "--class", "kind"], 1, "'petalwidth', 'class'"),
+        (["tree", IRIS, "--criterion", "gini"], 2, "cair"),
+        (["tree", IRIS, "-U", "-R"], 1, "Weka refused"),
+        (["tree", IRIS, "--raw", "--intervals", "3"], 1, "--raw"),
+        (["tree", IRIS, "--intervals", "0"], 1, "from 1 to 1,000"),
+        (["compare", IRIS, "--folds", "151"], 1, "there are 150"),
+        (["discretize", IRIS], 2, "--output"),
+    ],
+)
+def test_a_mistake_ends_in_one_line(arguments, status, message, lpdisc):
+    printed = lpdisc(*arguments, status=status)
+    assert message in printed.err
+    assert printed.err.count("\n") == 1

@@ -1,0 +1,40 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from pyweka_lpdisc import InputError, LPDiscretizer, optimal_partitions
+
+
+@pytest.mark.parametrize(
+    ("n_intervals", "sizes"),
+    [(4, [4] * 4), ([3, 3, 4, 2], [3, 3, 4, 2]), ({"sepalwidth": 5}, [3, 5, 3, 3])],
+)
+@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
+def test_one_size_for_all_or_one_each(n_intervals, sizes, objective, iris):
+    fitted = LPDiscretizer(objective, n_intervals).fit(iris.X, iris.y)
+    for name, size in zip(iris.X, sizes, strict=True):
+        best = optimal_partitions(iris.X[name], iris.y, objective=objective)[size]
+        assert (fitted.cuts_[name], fitted.scores_[name]) == (best.cuts, best.score)
+
+
+@pytest.mark.parametrize(
+    ("n_intervals", "message"),
+    [([3, 3], "2 sizes were given for 4"), ({"petal": 2}, "names 'petal'"), ("best", "'auto'")],
+)
+def test_wrong_sizes_are_explained(n_intervals, message, iris):
+    with pytest.raises(InputError, match=message):
+        LPDiscretizer(n_intervals=n_intervals).fit(iris.X, iris.y)
+
+
+def test_array_columns_are_x0_x1(iris):
+    fitted = LPDiscretizer().fit(iris.X.to_numpy(), iris.y)
+    assert list(fitted.cuts_) == ["x0", "x1", "x2", "x3"]
+    assert fitted.transform([[4, 3, np.nan, 2]])[0] == pytest.approx([0, 1, np.nan, 2], nan_ok=True)
+
+
+def test_labels_nominal_columns_and_missing_values():
+    X = pd.DataFrame({"dose": [1, 2, 8, 9, None], "site": list("uvuvu")}, index=list("pqrst"))
+    result = LPDiscretizer(n_intervals=2, encode="interval").fit_transform(X, list("aabba"))
+    assert result["dose"].tolist()[:4] == ["(-inf-5]"] * 2 + ["(5-inf)"] * 2
+    assert pd.isna(result.loc["t", "dose"])
+    assert result["site"].equals(X["site"])

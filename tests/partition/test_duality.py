@@ -1,0 +1,29 @@
+import numpy as np
+import pytest
+from scipy.optimize import linprog
+
+from pyweka_lpdisc.partition.counts import count_values
+from pyweka_lpdisc.partition.highs import layered_lp
+from pyweka_lpdisc.partition.network import shortest_distances
+from pyweka_lpdisc.partition.positions import find_positions
+
+
+@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
+@pytest.mark.parametrize("size", [2, 4, 5])
+def test_distances_are_a_feasible_dual_with_the_value_of_the_lp(objective, size, iris):
+    counts = count_values(iris.X["sepallength"].to_numpy(), iris.codes("class"), 3)
+    positions = find_positions(counts)
+    lp = layered_lp(positions, objective, size)
+    potentials = shortest_distances(positions, objective, size).ravel()
+
+    # A node that no path reaches may take any potential that is high enough.
+    potentials = np.minimum(potentials, lp.costs.sum())
+    assert (potentials[lp.heads] - potentials[lp.tails] <= lp.costs + 1e-9).all()
+
+    inflow = np.zeros((lp.n_nodes, len(lp.costs)))
+    inflow[lp.heads, range(len(lp.costs))] = 1
+    inflow[lp.tails, range(len(lp.costs))] = -1
+    demand = np.r_[-1, np.zeros(lp.n_nodes - 2), 1]
+    primal = linprog(lp.costs, A_eq=inflow, b_eq=demand)
+    assert potentials @ demand == pytest.approx(primal.fun)
+    assert primal.x == pytest.approx(primal.x.round())

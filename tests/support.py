@@ -1,0 +1,71 @@
+"""Paths, other processes, and stock Weka reached without our bridge's conversions."""
+
+import os
+import subprocess
+import sys
+import textwrap
+from pathlib import Path
+
+import jpype
+import numpy as np
+
+from pyweka_lpdisc.bridge.classpath import jars
+from pyweka_lpdisc.bridge.jvm import ensure_started
+
+ROOT = Path(__file__).parent.parent
+FIXTURES = ROOT / "tests" / "fixtures"
+INPUTS = FIXTURES / "inputs"
+J48 = "weka.classifiers.trees.J48"
+CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
+CRITERIA = ["gain_ratio", "conditional_entropy", "cami", "cair", "effcami"]
+
+
+def run(*command, env=None, status=0, **options):
+    result = subprocess.run(
+        [str(word) for word in command],
+        env=os.environ | (env or {}),
+        capture_output=True,
+        text=True,
+        timeout=900,
+        **options,
+    )
+    assert result.returncode == status, result.stdout + result.stderr
+    return result
+
+
+def run_python(code, *arguments, **options):
+    return run(sys.executable, "-c", textwrap.dedent(code), *arguments, **options)
+
+
+def run_java(*arguments):
+    return run("java", "-cp", os.pathsep.join(jars()), *arguments).stdout
+
+
+def java(name):
+    ensure_started()
+    return jpype.JClass(name)
+
+
+def weka_load(path):
+    """The file as Weka's own loader reads it, with the last attribute as the class."""
+    rows = java("weka.core.Instances")(java("java.io.FileReader")(str(path)))
+    rows.setClassIndex(rows.numAttributes() - 1)
+    return rows
+
+
+def weka_train(name, options, rows):
+    classifier = java(name)()
+    classifier.setOptions(options.split())
+    classifier.buildClassifier(rows)
+    return classifier
+
+
+def weka_distributions(classifier, rows):
+    cells = java("lpdisc.Bulk").distributions(classifier, rows)
+    return np.array(cells).reshape(rows.size(), -1)
+
+
+def weka_cross_validation(classifier, rows, folds=10, seed=1):
+    evaluation = java("weka.classifiers.Evaluation")(rows)
+    evaluation.crossValidateModel(classifier, rows, folds, java("java.util.Random")(seed))
+    return evaluation
