@@ -3,7 +3,10 @@ BIN := .venv/bin
 READY := .venv/.ready
 JAVA_SOURCES := $(shell find java -name '*.java')
 
-.PHONY: demo test lint
+OLD_STACK := .venv-javabridge
+JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
+
+.PHONY: demo test lint reproduce test-javabridge benchmark-accuracy
 
 demo: $(READY)
 	@mkdir -p build
@@ -19,6 +22,25 @@ lint: $(READY)
 	$(BIN)/mypy
 	javac --release 11 -Xlint:all,-path -Werror -cp "$$($(BIN)/lpdisc classpath)" \
 		-d build/lint $(JAVA_SOURCES)
+
+reproduce: $(READY)
+	$(BIN)/lpdisc reproduce
+
+benchmark-accuracy: $(READY)
+	$(BIN)/python -m benchmarks.accuracy $(ARGS)
+
+test-javabridge: $(READY) $(OLD_STACK)/.ready
+	JAVA_HOME=$(JDK_HOME) LPDISC_JAVABRIDGE_PYTHON=$(OLD_STACK)/bin/python \
+		$(BIN)/pytest tests/javabridge
+
+# javabridge compiles only against these older tools, so it is built without isolation.
+$(OLD_STACK)/.ready: | $(READY)
+	$(PYTHON) -m venv $(OLD_STACK)
+	$(OLD_STACK)/bin/pip install --quiet 'numpy<2' 'cython<3' 'setuptools<70' wheel
+	for package in python-javabridge==4.0.5 python-weka-wrapper3==0.2.16; do \
+		JAVA_HOME=$(JDK_HOME) $(OLD_STACK)/bin/pip install --quiet --no-build-isolation $$package \
+		|| exit 1; done
+	@touch $@
 
 # Installing also compiles the jar, so a change to the Java installs again.
 $(READY): pyproject.toml scripts/build_hook.py $(JAVA_SOURCES) $(wildcard arff_data/*)

@@ -12,9 +12,11 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.experiments.comparison import compare
+    from pyweka_lpdisc.experiments.exploration import explore
     from pyweka_lpdisc.formats.jobs import csv_to_arff
     from pyweka_lpdisc.formats.reading import read_dataset
     from pyweka_lpdisc.partition.optimal import optimal_partitions
+    from pyweka_lpdisc.report.tables import format_table
 
 __all__ = [
     "DataWarning",
@@ -24,6 +26,8 @@ __all__ = [
     "WekaError",
     "compare",
     "csv_to_arff",
+    "explore",
+    "format_table",
     "optimal_partitions",
     "read_dataset",
 ]
@@ -34,6 +38,8 @@ _MODULES = {
     "LPDiscretizer": "estimators.discretizer",
     "compare": "experiments.comparison",
     "csv_to_arff": "formats.jobs",
+    "explore": "experiments.exploration",
+    "format_table": "report.tables",
     "optimal_partitions": "partition.optimal",
     "read_dataset": "formats.reading",
 }

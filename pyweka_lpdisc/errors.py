@@ -41,3 +41,8 @@ def require_count(option: str, value: object, lowest: int, highest: int | None =
             return count
     span = f"of at least {lowest}" if highest is None else f"from {lowest} to {highest:,}"
     raise InputError(f"{option} must be a whole number {span}, not {value!r}")
+
+
+def require_jobs(n_jobs: object) -> None:
+    if n_jobs is not None and (not hasattr(n_jobs, "__index__") or n_jobs == 0):
+        raise InputError(f"n_jobs (--jobs) must be a number of threads, or -1 for all: {n_jobs!r}")

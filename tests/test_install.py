@@ -44,3 +44,5 @@ def test_an_installed_copy_does_the_whole_job(route, repository, tmp_path):
     run(lpdisc, "discretize", iris, "-o", "out.arff", cwd=tmp_path)
     assert "(0.8-1.75]" in run(lpdisc, "tree", "out.arff", cwd=tmp_path).stdout
     assert "96.0000%" in run(lpdisc, "compare", iris, cwd=tmp_path).stdout
+    if route == "wheel":
+        assert "Table 4" in run(lpdisc, "reproduce", cwd=tmp_path).stdout

@@ -3,6 +3,7 @@ package lpdisc;
 import java.util.Arrays;
 import java.util.Random;
 import weka.classifiers.Classifier;
+import weka.classifiers.Evaluation;
 import weka.core.DenseInstance;
 import weka.core.Instances;
 
@@ -32,6 +33,16 @@ public final class Bulk {
       System.arraycopy(model.distributionForInstance(rows.get(row)), 0, cells, row * width, width);
     }
     return cells;
+  }
+
+  /** Adds predictions that are already made, in row-major order, to an evaluation. */
+  public static void record(Evaluation evaluation, Instances rows, double[] cells)
+      throws Exception {
+    int width = rows.numClasses();
+    for (int row = 0; row < rows.size(); row++) {
+      double[] distribution = Arrays.copyOfRange(cells, row * width, (row + 1) * width);
+      evaluation.evaluateModelOnceAndRecordPrediction(distribution, rows.get(row));
+    }
   }
 
   /**

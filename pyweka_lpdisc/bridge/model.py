@@ -9,6 +9,7 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.rows import instances
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition.cuts import Cuts, number_text
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
@@ -17,6 +18,14 @@ STOCK_J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
 _APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 _FILTERED = "weka.classifiers.meta.FilteredClassifier"
+
+
+@in_java
+def split_command(line: str) -> list[str]:
+    """A Weka command line as its words, by Weka's rules for quotes."""
+    if not line.strip():
+        raise InputError("a Weka command line needs a class name")
+    return list(jpype.JClass("weka.core.Utils").splitOptions(line))
 
 
 def behind_filter(filter_line: str, command: Sequence[str]) -> list[str]:

@@ -17,8 +17,10 @@ from pyweka_lpdisc.report.text import visible
 
 _COMMANDS = (
     files.discretize,
+    experiments.explore,
     trees.tree,
     experiments.compare,
+    experiments.reproduce,
     trees.classpath,
 )
 

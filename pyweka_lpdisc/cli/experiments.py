@@ -1,34 +1,125 @@
 """Commands that measure."""
 
-from typing import Annotated
+from pathlib import Path
+from typing import Annotated, Literal
 
-from typer import Option
+from typer import Argument, Option
 
-from pyweka_lpdisc.cli.options import Cutting, Format, Growing, Reading, Source
+from pyweka_lpdisc.cli.options import Cutting, Format, Growing, Jobs, Reading, Source, Unseen
+from pyweka_lpdisc.errors import InputError, listing
 
-Folds = Annotated[int, Option(help="Folds of the cross-validation.")]
-Repeats = Annotated[int, Option(help="Cross-validations, each with the next seed.")]
 Seed = Annotated[int, Option(help="The seed of the folds, as Weka's -s.")]
 
 
-def compare(
+def explore(
     source: Source,
     reading: Reading,
     cutting: Cutting,
-    growing: Growing,
-    folds: Folds = 10,
-    repeats: Repeats = 1,
-    seed: Seed = 1,
+    attribute: Annotated[
+        str | None,
+        Option(
+            metavar="NAME", help="Only this one, with the class counts at the --intervals size."
+        ),
+    ] = None,
+    weka: Annotated[bool, Option(help="Also run Weka's MDL filter, which needs Java.")] = True,
     format: Format = "text",
+    jobs: Jobs = -1,
 ) -> None:
-    """Cross-validate the J48 variants beside stock Weka."""
-    from pyweka_lpdisc.experiments import comparison
-    from pyweka_lpdisc.experiments.methods import variants
-    from pyweka_lpdisc.report.tables import format_table
+    """Show every size of every attribute, with its measures."""
+    from pyweka_lpdisc.experiments.exploration import size_table
+    from pyweka_lpdisc.report.exploration import exploration_report
+    from pyweka_lpdisc.table.fitting import counter, fit_partitions
 
-    data = reading.read(source)
-    methods = variants(growing.classifier(cutting))
+    settings = cutting.settings(jobs)
+    data = reading.read(source).with_nominal_class()
+    if attribute is not None:
+        if attribute not in data.header.numeric_names:
+            known = listing(data.header.numeric_names)
+            raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")
+        settings = settings.only(attribute, data.header.numeric_names)
+        data = data.with_columns([attribute, data.header.class_name])
+    chosen = {}
+    if attribute is not None or cutting.intervals:
+        chosen = fit_partitions(data.header, counter(data), settings)
+    print(exploration_report(size_table(data, settings, weka), chosen, format))
+
+
+def compare(
+    sources: Annotated[list[Path], Argument(metavar="IN...", help="CSV, TSV or ARFF files.")],
+    reading: Reading,
+    cutting: Cutting,
+    growing: Growing,
+    weka: Annotated[
+        list[str] | None,
+        Option(
+            metavar="COMMAND",
+            help="A further row: a Weka classifier, or a filter for J48, with its options.",
+        ),
+    ] = None,
+    folds: Annotated[int, Option(help="Folds of the cross-validation.")] = 10,
+    repeats: Annotated[int, Option(help="Cross-validations, each with the next seed.")] = 1,
+    seed: Seed = 1,
+    test: Annotated[
+        Path | None, Option(metavar="FILE", help="Test on this file instead of cross-validating.")
+    ] = None,
+    unseen: Unseen = "error",
+    per_fold: Annotated[
+        bool, Option("--per-fold", help="Print each fold, not the summary.")
+    ] = False,
+    show_evaluation: Annotated[
+        bool, Option("--show-evaluation", help="Add Weka's evaluation text and confusion matrices.")
+    ] = False,
+    show_diff: Annotated[
+        bool, Option("--show-diff", help="Add where each tree departs from the stock tree.")
+    ] = False,
+    format: Format = "text",
+    jobs: Jobs = -1,
+) -> int:
+    """Evaluate the J48 variants beside stock Weka."""
+    from pyweka_lpdisc.experiments import comparison
+    from pyweka_lpdisc.experiments.methods import default_methods
+    from pyweka_lpdisc.report.comparison import comparison_details, comparison_report
+
+    if (show_evaluation or show_diff) and format != "text":
+        raise InputError("--show-evaluation and --show-diff go only with --format text")
+    if test and len(sources) > 1:
+        raise InputError("--test goes with one training file")
+    methods = default_methods(growing.classifier(cutting)) | {line: line for line in weka or []}
+    distinct = len({path.stem for path in sources}) == len(sources)
+    sets = {path.stem if distinct else str(path): reading.read(path) for path in sources}
+    first = next(iter(sets.values()))
     result = comparison.compare(
-        data.X, data.y, methods, folds=folds, repeats=repeats, seed=seed, sample_weight=data.weights
+        sets if len(sets) > 1 else first,
+        methods=methods,
+        folds=folds,
+        repeats=repeats,
+        seed=seed,
+        test=test and reading.read_like(test, first.with_nominal_class().header, unseen),
+        n_jobs=jobs,
     )
-    print(format_table(result.summary, format))
+    print(comparison_report(result, per_fold, format))
+    for text in comparison_details(result, show_evaluation, show_diff):
+        print(f"\n{text}")
+    return int(result.summary["error"].notna().any())
+
+
+def reproduce(
+    all_rows: Annotated[
+        bool, Option("--all-rows", help="All 699 rows of Breast Cancer, not a sample of 349.")
+    ] = False,
+    discretize_first: Annotated[
+        bool,
+        Option("--discretize-first", help="The paper's order: cut before folding. Optimistic."),
+    ] = False,
+    seed: Annotated[int, Option(help="The seed of the sample and of the folds.")] = 1,
+    format: Annotated[
+        Literal["text", "markdown", "csv"], Option(help="How to print the tables.")
+    ] = "text",
+    jobs: Jobs = -1,
+) -> None:
+    """Compute Tables 3 and 4 of the paper."""
+    from pyweka_lpdisc.experiments.paper import PaperSetup, paper_tables
+    from pyweka_lpdisc.report.paper import paper_report
+
+    setup = PaperSetup(seed, all_rows, discretize_first)
+    print(paper_report(paper_tables(setup, jobs), setup, format))

@@ -20,6 +20,10 @@ Mode = Annotated[
 Format = Annotated[
     Literal["text", "csv", "json", "markdown", "latex"], Option(help="How to print the table.")
 ]
+Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; -1 for all cores.")]
+Unseen = Annotated[
+    Literal["error", "missing"], Option(help="What becomes of a label that training did not have.")
+]
 Criterion = Literal["gain_ratio", "conditional_entropy", "cami", "cair", "effcami"]
 
 
@@ -63,10 +67,10 @@ class Cutting:
             options["n_intervals"] = sizes if len(sizes) > 1 else sizes[0]
         return options
 
-    def settings(self) -> "Settings":
+    def settings(self, jobs: int | None = None) -> "Settings":
         from pyweka_lpdisc.table.settings import Settings
 
-        return Settings(**self.given())
+        return Settings(**self.given(), n_jobs=jobs)
 
 
 @dataclass
@@ -78,6 +82,10 @@ class Growing:
         ),
     ] = None
     raw: Annotated[bool, Option("--raw", help="Do not discretize.")] = False
+    max_branches: Annotated[
+        int | None,
+        Option(metavar="N", help="Under effcami, the most branches of a numeric split."),
+    ] = None
     unpruned: Annotated[bool, Option("-U", "--unpruned", help="Do not prune.")] = False
     confidence_factor: Annotated[
         float, Option("-C", "--confidence-factor", help="Lower values prune more.")

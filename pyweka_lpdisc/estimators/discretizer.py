@@ -10,7 +10,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.estimators.validation import as_dataset, features_of, has_names, record_features
+from pyweka_lpdisc.estimators.validation import as_dataset, features_for, has_names, record_features
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.fitting import counter, fit_cuts
@@ -31,6 +31,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     solver : "network", or "highs" for small data. Both find the same cuts.
     encode : what `transform` gives: "ordinal" interval numbers from 0, or "interval" labels
     unseen : "error" or "missing", for a nominal label that training did not have
+    n_jobs : attributes to solve at once, on threads, or -1 for all cores
 
     Attributes
     ----------
@@ -52,6 +53,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         solver: str = "network",
         encode: str = "ordinal",
         unseen: str = "error",
+        n_jobs: int | None = None,
     ) -> None:
         self.objective = objective
         self.n_intervals = n_intervals
@@ -59,6 +61,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         self.solver = solver
         self.encode = encode
         self.unseen = unseen
+        self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the cuts. A row of weight 2 counts as two rows."""
@@ -74,7 +77,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         """
         check_is_fitted(self)
         header = self._fitted.header
-        given = features_of(X, self, header)
+        given = features_for(self, X, header)
         rows = Dataset(header, align(given, header, self.unseen))
         result = self._fitted.apply(rows, _MODE_OF_ENCODING[self.encode]).frame
         result = result.drop(columns=header.class_name)

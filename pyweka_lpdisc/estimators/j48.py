@@ -4,13 +4,12 @@ from collections.abc import Mapping
 from numbers import Real
 
 from sklearn.base import clone
-from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.bridge.model import CRITERION_J48, Model, behind_cuts
 from pyweka_lpdisc.errors import InputError, require_choice, require_count
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
-from pyweka_lpdisc.limits import MAX_JAVA_INT
+from pyweka_lpdisc.limits import MAX_INTERVALS, MAX_JAVA_INT
 from pyweka_lpdisc.partition.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import MODES
@@ -27,6 +26,7 @@ class J48Classifier(WekaClassifier):
     discretizer : an `LPDiscretizer`, fitted with the tree, or None for raw values
     mode : with a discretizer, "static" gives each interval a branch; "dynamic" keeps the intervals
         in order, so that the tree may split between any two. Either way `predict` takes raw rows.
+    max_branches : under "effcami", the most branches of a split on a numeric attribute
     unseen : "error" or "missing", for a nominal label that training did not have
 
     The rest are J48's: `unpruned` (-U), `confidence_factor` (-C), `min_num_obj` (-M),
@@ -53,6 +53,7 @@ class J48Classifier(WekaClassifier):
         *,
         discretizer: LPDiscretizer | None = None,
         mode: str = "dynamic",
+        max_branches: int = 4,
         unpruned: bool = False,
         confidence_factor: float = 0.25,
         min_num_obj: int = 2,
@@ -70,6 +71,7 @@ class J48Classifier(WekaClassifier):
         self.criterion = criterion
         self.discretizer = discretizer
         self.mode = mode
+        self.max_branches = max_branches
         self.unpruned = unpruned
         self.confidence_factor = confidence_factor
         self.min_num_obj = min_num_obj
@@ -83,11 +85,6 @@ class J48Classifier(WekaClassifier):
         self.use_mdl_correction = use_mdl_correction
         self.actual_split_points = actual_split_points
         self.unseen = unseen
-
-    def to_text(self) -> str:
-        """The tree as Weka prints it."""
-        check_is_fitted(self)
-        return self._model.text()
 
     def _train(self, data: Dataset, named: bool) -> Model:
         self._command()  # a wrong option should fail before the cuts are searched for
@@ -112,6 +109,7 @@ class J48Classifier(WekaClassifier):
             raise InputError(f"confidence_factor must be above 0 and at most 0.5: {confidence!r}")
         values = {
             "-criterion": self.criterion,
+            "-max-branches": require_count("max_branches", self.max_branches, 2, MAX_INTERVALS),
             "-C": float(confidence),
             "-M": require_count("min_num_obj", self.min_num_obj, 1, MAX_JAVA_INT),
             "-N": require_count("num_folds", self.num_folds, 2, MAX_JAVA_INT),

@@ -44,16 +44,20 @@ def has_names(X: Any) -> bool:
     return hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
 
 
-def features_of(X: Any, estimator: Any, header: Header) -> pd.DataFrame:
+def features_for(estimator: Any, X: Any, header: Header) -> pd.DataFrame:
+    named = hasattr(estimator, "feature_names_in_")
+    return features_of(X, header, type(estimator).__name__, named)
+
+
+def features_of(X: Any, header: Header, owner: str, named: bool) -> pd.DataFrame:
     """New rows under the training names: matched by name if both sides have names, or in order."""
     frame = as_frame(X)
     names = [attribute.name for attribute in header.features]
-    by_name = has_names(X) and hasattr(estimator, "feature_names_in_")
-    if by_name or set(frame.columns) == set(names):
+    if (named and has_names(X)) or set(frame.columns) == set(names):
         return frame.drop(columns=header.class_name, errors="ignore")
     if frame.shape[1] != len(names):
         raise InputError(
-            f"X has {frame.shape[1]} features, but {type(estimator).__name__} is expecting "
+            f"X has {frame.shape[1]} features, but {owner} is expecting "
             f"{len(names)} features as input"
         )
     return frame.set_axis(names, axis="columns")

@@ -1,6 +1,5 @@
 """What every classifier that runs inside Weka shares: rows in, probabilities out."""
 
-from collections.abc import Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -12,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bridge.model import Model
 from pyweka_lpdisc.errors import InputError, listing, require_choice
-from pyweka_lpdisc.estimators.validation import as_dataset, features_of, has_names, record_features
+from pyweka_lpdisc.estimators.validation import as_dataset, features_for, has_names, record_features
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import UNSEEN, align
 from pyweka_lpdisc.table.header import Header
@@ -41,9 +40,14 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):
         """Class probabilities, a column for each of `classes_`."""
         return self._distributions(X)[:, self._sorted]
 
+    def to_text(self) -> str:
+        """The model as Weka prints it."""
+        check_is_fitted(self)
+        return self._model.text()
+
     def _distributions(self, X: Any) -> Floats:
         check_is_fitted(self)
-        frame = align(features_of(X, self, self._header), self._header, self.unseen)
+        frame = align(features_for(self, X, self._header), self._header, self.unseen)
         return self._model.distributions(Dataset(self._header, frame))
 
     def _adopt(self, model: Model, header: Header, labels: NDArray[Any], named: bool) -> None:
@@ -61,16 +65,6 @@ class WekaClassifier(ClassifierMixin, BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-class CommandClassifier(WekaClassifier):
-    """Any Weka classifier, given as its class name followed by its options."""
-
-    def __init__(self, command: Sequence[str]) -> None:
-        self.command = command
-
-    def _train(self, data: Dataset, named: bool) -> Model:
-        return Model.train(self.command, data)
 
 
 def require_learnable(header: Header) -> None:

@@ -1,52 +1,126 @@
-"""Methods beside stock J48, all on the same folds."""
+"""Run methods beside stock J48, all on the same folds."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
 from functools import partial
+from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
+from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
-from pyweka_lpdisc.estimators.validation import as_dataset
-from pyweka_lpdisc.experiments import scores
-from pyweka_lpdisc.experiments.methods import variants, with_stock
-from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all, run_trial
-
-
-@dataclass(frozen=True)
-class Comparison:
-    summary: pd.DataFrame
+from pyweka_lpdisc.estimators.validation import as_dataset, features_of
+from pyweka_lpdisc.experiments.methods import as_estimators, default_methods
+from pyweka_lpdisc.experiments.results import Comparison, Run
+from pyweka_lpdisc.experiments.trials import Outcome, Split, cross_validation, run_all, run_trial
+from pyweka_lpdisc.partition.inputs import as_series
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.frames import align, concatenate
 
 
 def compare(
     X: Any,
-    y: Any,
+    y: Any = None,
     methods: Mapping[str, Any] | None = None,
     *,
     folds: int = 10,
     repeats: int = 1,
     seed: int = 1,
     sample_weight: Any = None,
+    test: Any = None,
+    unseen: str = "error",
+    n_jobs: int | None = None,
 ) -> Comparison:
-    """Cross-validate each method, and Weka's own J48 on the raw data, on Weka's folds."""
-    data, _ = as_dataset(X, y, sample_weight)
-    splits = cross_validation(data, folds, repeats, seed)
-    whole = Split(np.arange(len(data.frame)), np.arange(0))
+    """Evaluate each method, and Weka's own J48 on the raw data (`stock`), on the same folds.
+
+    Parameters
+    ----------
+    X, y : one data set. Or, without `y`, X is the result of `read_dataset`, or a dict from names
+        to such results or to (X, y) pairs.
+    methods : a dict from a name to a scikit-learn classifier, or to the command line of a Weka
+        classifier or filter. By default, Weka's MDL filter and the five criteria on optimal cuts.
+    folds, repeats, seed : the folds are Weka's own for `seed`, then for `seed + 1` and so on.
+    test : rows to test on instead of cross-validating, as a `read_dataset` result or (X, y)
+    unseen : "error" or "missing", for a label in `test` that the training data does not have
+    n_jobs : folds to run at once, through joblib. The results do not depend on it.
+    """
+    if methods is None and isinstance(y, Mapping):
+        y, methods = None, y
     if methods is None:
-        methods = variants(J48Classifier(discretizer=LPDiscretizer()))
-    rows = {}
-    for name, method in with_stock(methods).items():
-        jobs = [partial(run_trial, method, data, split) for split in (whole, *splits)]
-        final, *outcomes = run_all(name, jobs, 1)
-        matrix = scores.confusion_matrix(data, ((o.split.test, o.distributions) for o in outcomes))
-        rows[name] = {
-            "accuracy": scores.accuracy(matrix),
-            "kappa": scores.kappa(matrix),
-            "leaves": final.leaves,
-            "tree_size": final.tree_size,
-            "seconds": np.mean([outcome.seconds for outcome in outcomes]),
-        }
-    return Comparison(pd.DataFrame.from_dict(rows, orient="index").rename_axis("method"))
+        methods = default_methods(J48Classifier(discretizer=LPDiscretizer()))
+    estimators = as_estimators(methods)
+    several = isinstance(X, Mapping)
+    if several and (not X or any(each is not None for each in (y, sample_weight, test))):
+        raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
+    if test is not None and repeats != 1:
+        raise InputError("a test set is used once, so it takes no repeats")
+
+    plans = {}
+    for name, given in (X if several else {None: X if y is None else (X, y)}).items():
+        data = _training_set(given, sample_weight)
+        whole = Split(np.arange(len(data.frame)), np.arange(0))
+        if test is None:
+            plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
+        else:
+            data = concatenate([data, _test_set(test, data, unseen)])
+            held_out = np.arange(len(whole.train), len(data.frame))
+            plans[name] = data, [whole, Split(whole.train, held_out)]
+    return Comparison(_run(plans, estimators, n_jobs))
+
+
+def _unpack(given: Any) -> tuple[Any, Any, Any]:
+    if isinstance(given, Dataset):
+        return given.X, given.y, given.weights
+    if isinstance(given, tuple) and len(given) == 2:
+        return given[0], given[1], None
+    raise InputError("a data set is the result of read_dataset, or X with its y")
+
+
+def _training_set(given: Any, sample_weight: Any) -> Dataset:
+    X, y, weights = _unpack(given)
+    return as_dataset(X, y, weights if sample_weight is None else sample_weight)[0]
+
+
+def _test_set(given: Any, train: Dataset, unseen: str) -> Dataset:
+    X, y, weights = _unpack(given)
+    frame = features_of(X, train.header, "the training data", named=True)
+    frame[train.header.class_name] = as_series(y, "the test set's y").array
+    rows = Dataset(train.header, align(frame, train.header, unseen), weights)
+    if rows.y.isna().all():
+        raise InputError("no row of the test set has a class, so there is nothing to score")
+    return rows
+
+
+def _run(
+    plans: Mapping[Any, tuple[Dataset, list[Split]]],
+    estimators: Mapping[str, Any],
+    n_jobs: int | None,
+) -> dict[tuple[Any, str], Run]:
+    jobs = [
+        partial(_attempt, estimator, data, split)
+        for data, splits in plans.values()
+        for estimator in estimators.values()
+        for split in splits
+    ]
+    results = run_all("Comparing", jobs, n_jobs)
+    runs, remaining = {}, iter(results)
+    for name, (data, splits) in plans.items():
+        for method in estimators:
+            own = list(islice(remaining, len(splits)))
+            error = next((each for each in own if isinstance(each, Exception)), None)
+            outcomes = [each for each in own if isinstance(each, Outcome) and not error]
+            runs[name, method] = Run(data, outcomes, error)
+    errors = {key: run.error for key, run in runs.items() if run.error}
+    if len(errors) == len(runs):
+        raise next(iter(errors.values()))
+    for (name, method), error in errors.items():
+        notify(f"{method!r} failed{'' if name is None else f' on {name!r}'}: {error}")
+    return runs
+
+
+def _attempt(estimator: Any, data: Dataset, split: Split) -> Outcome | Exception:
+    try:
+        return run_trial(estimator, data, split)
+    except Exception as error:  # a user's own estimator may raise anything
+        return error

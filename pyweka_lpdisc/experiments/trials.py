@@ -13,7 +13,8 @@ from sklearn.base import clone
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bridge.calls import interrupt_all
 from pyweka_lpdisc.bridge.folds import weka_folds
-from pyweka_lpdisc.errors import InputError, require_count
+from pyweka_lpdisc.errors import InputError, require_count, require_jobs
+from pyweka_lpdisc.experiments.scores import confusion_matrix
 from pyweka_lpdisc.limits import MAX_JAVA_INT
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
@@ -34,10 +35,12 @@ class Outcome:
     split: Split
     distributions: Floats
     """For each test row, a probability per label of the header's class."""
+    confusion: Floats
     leaves: float
     tree_size: float
     seconds: float
-    model_text: str
+    tree_text: str
+    """Kept only for a J48 tree that is tested on no rows."""
 
 
 def cross_validation(data: Dataset, folds: int, repeats: int, seed: int) -> list[Split]:
@@ -54,22 +57,23 @@ def cross_validation(data: Dataset, folds: int, repeats: int, seed: int) -> list
     ]
 
 
-def run_trial(method: Any, data: Dataset, split: Split, keep_text: bool = False) -> Outcome:
+def run_trial(method: Any, data: Dataset, split: Split) -> Outcome:
     """The method sees only the training rows, so any cuts are fitted on those alone."""
     started = time.perf_counter()
-    train = data.take(split.train)
+    train, test = data.take(split.train), data.take(split.test)
     weights = {} if train.weights is None else {"sample_weight": train.weights}
     fitted = clone(method).fit(train.X, train.y, **weights)
-    distributions = _distributions(fitted, data.take(split.test))
+    distributions = _distributions(fitted, test)
     seconds = time.perf_counter() - started
     final = fitted[-1] if hasattr(fitted, "steps") else fitted
     return Outcome(
         split,
         distributions,
+        confusion_matrix(test, distributions),
         leaves=getattr(final, "n_leaves_", np.nan),
         tree_size=getattr(final, "tree_size_", np.nan),
         seconds=seconds,
-        model_text=final.to_text() if keep_text and hasattr(final, "to_text") else "",
+        tree_text=final.to_text() if hasattr(final, "n_leaves_") and test.frame.empty else "",
     )
 
 
@@ -86,6 +90,7 @@ def _distributions(fitted: Any, test: Dataset) -> Floats:
 
 def run_all(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | None) -> list[T]:
     """Run jobs through joblib. Threads suit them, as Java and the kernels release the GIL."""
+    require_jobs(n_jobs)
     results = []
     parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
     try:

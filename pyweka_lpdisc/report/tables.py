@@ -13,6 +13,7 @@ from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.report import text
 
 FORMATS = ("text", "csv", "json", "markdown", "latex")
+FOR_PROGRAMS = ("csv", "json")
 
 # Tables for people round by column. CSV and JSON keep every digit.
 _ROUNDING = {

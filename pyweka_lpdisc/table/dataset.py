@@ -1,7 +1,8 @@
 """A table of rows under a header."""
 
+from collections.abc import Collection
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any
 
@@ -63,6 +64,11 @@ class Dataset:
     def take(self, rows: Ints) -> "Dataset":
         weights = None if self.weights is None else self.weights[rows]
         return Dataset(self.header, self.frame.iloc[rows], weights)
+
+    def with_columns(self, names: Collection[str]) -> "Dataset":
+        kept = tuple(each for each in self.header.attributes if each.name in names)
+        header = replace(self.header, attributes=kept)
+        return Dataset(header, self.frame[header.names], self.weights)
 
     def with_nominal_class(self) -> "Dataset":
         """The same rows, ready to learn from: a class of numbers or strings becomes nominal."""

@@ -1,6 +1,6 @@
 """Find the cuts of every numeric attribute of a table."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from pyweka_lpdisc.errors import InputError
@@ -11,7 +11,7 @@ from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.table.settings import Settings
+from pyweka_lpdisc.table.settings import Settings, Size
 
 Counter = Callable[[str], ValueCounts]
 """Gives an attribute's counts by name. Asking late keeps one table per thread in memory."""
@@ -26,17 +26,22 @@ def counter(data: Dataset) -> Counter:
 
 
 def fit_cuts(header: Header, counts: Counter, settings: Settings) -> Discretization:
-    optima = solve_attributes(header, counts, settings)
-    chosen = {
-        name: optima[name][choose_size(optima[name], rule)]
-        for name, rule in settings.size_rules(header.numeric_names).items()
-    }
+    chosen = fit_partitions(header, counts, settings)
     return Discretization(
         header,
         settings,
         cuts={name: best.cuts for name, best in chosen.items()},
         scores={name: best.score for name, best in chosen.items()},
     )
+
+
+def fit_partitions(header: Header, counts: Counter, settings: Settings) -> dict[str, Partition]:
+    optima = solve_attributes(header, counts, settings)
+    return choose_partitions(optima, settings.size_rules(header.numeric_names))
+
+
+def choose_partitions(optima: Optima, rules: Mapping[str, Size]) -> dict[str, Partition]:
+    return {name: optima[name][choose_size(optima[name], rule)] for name, rule in rules.items()}
 
 
 def solve_attributes(header: Header, counts: Counter, settings: Settings) -> Optima:

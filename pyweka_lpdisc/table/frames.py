@@ -80,6 +80,15 @@ def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> pd.Data
     return pd.DataFrame(columns, index=table.index, copy=False)
 
 
+def concatenate(parts: list[Dataset]) -> Dataset:
+    """The rows of data sets that share a header."""
+    frame = pd.concat([part.frame for part in parts], ignore_index=True)
+    if all(part.weights is None for part in parts):
+        return Dataset(parts[0].header, frame)
+    weights = [np.ones(len(part.frame)) if part.weights is None else part.weights for part in parts]
+    return Dataset(parts[0].header, frame, np.concatenate(weights))
+
+
 def require_columns(names: list[str], header: Header) -> None:
     present = set(names)
     if absent := [each.name for each in header.features if each.name not in present]:

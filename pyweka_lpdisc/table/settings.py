@@ -1,12 +1,12 @@
 """How to discretize a table, and what that means for each of its attributes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.errors import InputError, listing, require_choice, require_count
+from pyweka_lpdisc.errors import InputError, listing, require_choice, require_count, require_jobs
 from pyweka_lpdisc.limits import MAX_INTERVALS
 from pyweka_lpdisc.partition.optimal import OBJECTIVES, SOLVERS
 from pyweka_lpdisc.partition.sizes import SIZE_RULES
@@ -21,11 +21,17 @@ class Settings:
     n_intervals: Sizes = "auto"
     max_intervals: int = 10
     solver: str = "network"
+    n_jobs: int | None = None
 
     def __post_init__(self) -> None:
         require_choice("objective", self.objective, OBJECTIVES)
         require_choice("solver", self.solver, SOLVERS)
         require_count("max_intervals", self.max_intervals, 1, MAX_INTERVALS)
+        require_jobs(self.n_jobs)
+
+    def only(self, name: str, names: list[str]) -> "Settings":
+        """The settings that one of the attributes gets."""
+        return replace(self, n_intervals=self.size_rules(names)[name])
 
     def size_rules(self, names: list[str]) -> dict[str, Size]:
         sizes: Any = self.n_intervals

@@ -68,7 +68,8 @@ def test_each_criterion_picks_the_root_that_its_definition_picks():
         X, y = random_table(rng)
         offers = {name: offer(X[name], y) for name in X}
         for criterion in CRITERIA:
-            tree = J48Classifier(criterion, unpruned=True, collapse_tree=False).fit(X, y)
+            tree = J48Classifier(criterion, max_branches=2, unpruned=True, collapse_tree=False)
+            tree.fit(X, y)
             root = tree.to_text().splitlines()[3].split()[0]
             assert root == expected_root(offers, y, criterion), criterion
             roots[criterion].append(root)

@@ -24,7 +24,10 @@ public class CriterionJ48 extends J48 {
           .map(each -> new Tag(each.ordinal(), each.toString(), each.toString(), false))
           .toArray(Tag[]::new);
 
+  private static final int DEFAULT_MAX_BRANCHES = 4;
+
   private Criterion criterion = Criterion.GAIN_RATIO;
+  private int maxBranches = DEFAULT_MAX_BRANCHES;
 
   @Override
   public void buildClassifier(Instances data) throws Exception {
@@ -70,6 +73,21 @@ public class CriterionJ48 extends J48 {
     return "The rule that chooses among the candidate splits at a node.";
   }
 
+  public int getMaxBranches() {
+    return maxBranches;
+  }
+
+  public void setMaxBranches(int maxBranches) {
+    if (maxBranches < 2) {
+      throw new IllegalArgumentException("-max-branches must be at least 2");
+    }
+    this.maxBranches = maxBranches;
+  }
+
+  public String maxBranchesTipText() {
+    return "Under effcami, the most branches into which a numeric attribute splits at one node.";
+  }
+
   @Override
   public String globalInfo() {
     return "J48 with the split criteria of Bryson and Giles, \"Attribute Discretization for "
@@ -87,6 +105,12 @@ public class CriterionJ48 extends J48 {
             "criterion",
             1,
             "-criterion <" + Criterion.names() + ">"));
+    options.add(
+        new Option(
+            "\t" + maxBranchesTipText() + "\n\t(default " + DEFAULT_MAX_BRANCHES + ")",
+            "max-branches",
+            1,
+            "-max-branches <number>"));
     options.addAll(Collections.list(super.listOptions()));
     return Collections.enumeration(options);
   }
@@ -95,12 +119,15 @@ public class CriterionJ48 extends J48 {
   public void setOptions(String[] options) throws Exception {
     String name = Utils.getOption("criterion", options);
     criterion = name.isEmpty() ? Criterion.GAIN_RATIO : Criterion.named(name);
+    String branches = Utils.getOption("max-branches", options);
+    setMaxBranches(branches.isEmpty() ? DEFAULT_MAX_BRANCHES : Integer.parseInt(branches));
     super.setOptions(options);
   }
 
   @Override
   public String[] getOptions() {
     List<String> options = new ArrayList<>(List.of("-criterion", criterion.toString()));
+    Collections.addAll(options, "-max-branches", Integer.toString(maxBranches));
     Collections.addAll(options, super.getOptions());
     return options.toArray(new String[0]);
   }

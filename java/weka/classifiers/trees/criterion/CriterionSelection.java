@@ -4,6 +4,7 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
+import java.util.function.Consumer;
 import weka.classifiers.trees.CriterionJ48;
 import weka.classifiers.trees.j48.BinC45Split;
 import weka.classifiers.trees.j48.C45Split;
@@ -14,6 +15,7 @@ import weka.classifiers.trees.j48.NoSplit;
 import weka.core.Attribute;
 import weka.core.Instances;
 import weka.core.Utils;
+import weka.filters.unsupervised.attribute.ApplyCuts;
 
 /** Lets each attribute offer a split at a node, and takes the one that the criterion ranks first. */
 public final class CriterionSelection extends ModelSelection {
@@ -44,7 +46,7 @@ public final class CriterionSelection extends ModelSelection {
     Distribution node = new Distribution(rows);
     boolean tooSmall = Utils.sm(node.total(), 2.0 * options.getMinNumObj());
     boolean pure = Utils.eq(node.total(), node.numCorrect());
-    Candidate best = tooSmall || pure ? null : choose(candidates(rows), node);
+    Candidate best = tooSmall || pure ? null : choose(candidates(rows, node), node);
     if (best == null) {
       return new NoSplit(node);
     }
@@ -61,21 +63,30 @@ public final class CriterionSelection extends ModelSelection {
     return selectModel(rows);
   }
 
-  private List<Candidate> candidates(Instances rows) throws Exception {
+  private List<Candidate> candidates(Instances rows, Distribution node) throws Exception {
     List<Candidate> candidates = new ArrayList<>();
     double weight = rows.sumOfWeights();
     for (Attribute attribute : attributes(rows)) {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedException();
       }
-      Candidate candidate = stockCandidate(attribute, rows, weight);
-      if (candidate.split.checkModel()) {
-        candidates.add(candidate);
+      Candidate offer = stockCandidate(attribute, rows, weight);
+      if (criterion == Criterion.EFFCAMI && attribute.isNumeric() && !options.getBinarySplits()) {
+        // Building the stock candidate has sorted the rows.
+        for (Candidate wider : MultiwaySearch.candidates(attribute, rows, options)) {
+          if (Utils.gr(score(wider, node), offer == null ? 0 : score(offer, node))) {
+            offer = wider;
+          }
+        }
+      }
+      if (offer != null) {
+        candidates.add(offer);
       }
     }
     return candidates;
   }
 
+  /** J48's own split on the attribute, or null if it has none. */
   private Candidate stockCandidate(Attribute attribute, Instances rows, double weight)
       throws Exception {
     int minimum = options.getMinNumObj();
@@ -83,11 +94,33 @@ public final class CriterionSelection extends ModelSelection {
     if (options.getBinarySplits()) {
       BinC45Split split = new BinC45Split(attribute.index(), minimum, weight, mdl);
       split.buildClassifier(rows);
-      return new Candidate(attribute, split, split.infoGain(), split::setSplitPoint);
+      return offer(attribute, split, split.infoGain(), split.splitPoint(), split::setSplitPoint);
     }
     C45Split split = new C45Split(attribute.index(), minimum, weight, mdl);
     split.buildClassifier(rows);
-    return new Candidate(attribute, split, split.infoGain(), split::setSplitPoint);
+    return offer(attribute, split, split.infoGain(), split.splitPoint(), split::setSplitPoint);
+  }
+
+  private static Candidate offer(
+      Attribute attribute,
+      ClassifierSplitModel split,
+      double gain,
+      double threshold,
+      Consumer<Instances> snapToValues) {
+    if (!split.checkModel()) {
+      return null;
+    }
+    if (ApplyCuts.cutsOf(attribute) == null) {
+      return new Candidate(attribute, split, gain, snapToValues);
+    }
+    // The same split, but J48's own class would print an interval number in place of the cut.
+    IntervalSplit inUnits =
+        new IntervalSplit(attribute, new double[] {threshold}, split.distribution());
+    return new Candidate(attribute, inUnits, gain, inUnits::snapToValues);
+  }
+
+  private double score(Candidate candidate, Distribution node) {
+    return criterion.score(candidate.gain, candidate.split.distribution(), node);
   }
 
   /** The first candidate with the highest positive score, or null if there is none. */
@@ -96,7 +129,7 @@ public final class CriterionSelection extends ModelSelection {
     Candidate best = null;
     double bestScore = 0;
     for (Candidate candidate : candidates) {
-      double score = criterion.score(candidate.gain, candidate.split.distribution(), node);
+      double score = score(candidate, node);
       if (candidate.gain >= leastGain && Utils.gr(score, bestScore)) {
         best = candidate;
         bestScore = score;

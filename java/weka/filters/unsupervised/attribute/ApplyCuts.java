@@ -24,14 +24,20 @@ public class ApplyCuts extends SimpleStreamFilter
     implements UnsupervisedFilter, WeightedInstancesHandler, WeightedAttributesHandler {
   private static final long serialVersionUID = 1L;
 
-  /** The metadata key under which an ordinal attribute carries its cuts, for printing trees. */
-  public static final String CUTS_KEY = "lpdisc.cuts";
+  private static final String CUTS_KEY = "lpdisc.cuts";
 
   private String cuts = "";
   private boolean ordinal;
 
   /** Parsed cuts by attribute index; null for an attribute that passes through. */
   private double[][] thresholds;
+
+  /** The cuts behind an attribute of interval numbers, or null for any other. Internal. */
+  public static String[] cutsOf(Attribute attribute) {
+    Properties metadata = attribute.getMetadata();
+    String cuts = metadata == null ? null : metadata.getProperty(CUTS_KEY);
+    return cuts == null ? null : cuts.split(",");
+  }
 
   @Override
   protected Instances determineOutputFormat(Instances input) {

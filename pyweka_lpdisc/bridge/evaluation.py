@@ -1,0 +1,25 @@
+"""Weka's own evaluation text, for predictions that are already made."""
+
+from collections.abc import Iterable
+from dataclasses import replace
+
+import jpype
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.bridge.calls import in_java
+from pyweka_lpdisc.bridge.rows import doubles, instances
+from pyweka_lpdisc.table.dataset import Dataset
+
+
+@in_java
+def evaluation_text(data: Dataset, tests: Iterable[tuple[Ints, Ints, Floats]]) -> str:
+    """Each test is its training rows, its test rows, and the distributions for the latter."""
+    header = replace(data.header, attributes=(data.header.class_attribute,))
+    classes = Dataset(header, data.frame[header.names], data.weights)
+    evaluation = jpype.JClass("weka.classifiers.Evaluation")(instances(classes))
+    for train, test, distributions in tests:
+        evaluation.setPriors(instances(classes.take(train)))
+        rows = instances(classes.take(test))
+        jpype.JClass("lpdisc.Bulk").record(evaluation, rows, doubles(distributions))
+    summary = evaluation.toSummaryString("=== Summary ===\n", False)
+    return "\n".join([summary, evaluation.toClassDetailsString(), evaluation.toMatrixString()])

@@ -1,0 +1,82 @@
+"""Every size of every attribute, with its measures, beside the cuts of Weka's own filter."""
+
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.bridge.mdl_filter import mdl_cuts
+from pyweka_lpdisc.estimators.validation import as_dataset
+from pyweka_lpdisc.partition import measures
+from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
+from pyweka_lpdisc.partition.optimal import Partition
+from pyweka_lpdisc.partition.sizes import SIZE_RULES, choose_size
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.fitting import counter, solve_attributes
+from pyweka_lpdisc.table.settings import Settings
+
+_MEASURES = {
+    "inconsistency": measures.inconsistency_rate,
+    "cami": measures.cami,
+    "gain_ratio": measures.gain_ratio,
+    "cair": measures.cair,
+    "effcami": measures.effcami_ratio,
+    "modl": measures.modl,
+}
+MDL_COLUMNS = ["mdl_cami", "optimal_cami", "mdl_cuts"]
+
+
+def explore(
+    X: Any, y: Any, *, sample_weight: Any = None, weka_mdl: bool = True, **settings: Any
+) -> pd.DataFrame:
+    """A row for each numeric attribute and size: the optimal cuts, and every measure of them.
+
+    `picked_by` names the size rules that choose the row. With `weka_mdl`, which needs Java, the
+    row of the size that Weka's MDL filter finds also has that filter's `mdl_cuts`, their
+    `mdl_cami`, and the `optimal_cami` of that size. `settings` are those of `LPDiscretizer`, such
+    as `objective` and `max_intervals`.
+
+    >>> sizes = explore([[1], [2], [8], [9]], list("aabb"), weka_mdl=False)
+    >>> sizes[["intervals", "cami", "cuts"]].to_numpy().tolist()
+    [[1, 0.0, ()], [2, 1.0, (5.0,)]]
+    """
+    data, _ = as_dataset(X, y, sample_weight)
+    return size_table(data, Settings(**settings), weka_mdl)
+
+
+def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFrame:
+    optima = solve_attributes(data.header, counter(data), replace(settings, n_intervals="auto"))
+    rows = [
+        _row(name, size, partitions) for name, partitions in optima.items() for size in partitions
+    ]
+    table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
+    if not weka_mdl:
+        return table
+    table = table.merge(_beside_mdl_filter(data), how="outer", on=["attribute", "intervals"])
+    place = table["attribute"].map({name: at for at, name in enumerate(optima)})
+    return table.iloc[np.lexsort([table["intervals"], place])].reset_index(drop=True)
+
+
+def _row(name: str, size: int, partitions: dict[int, Partition]) -> list[Any]:
+    best = partitions[size]
+    rules = " ".join(rule for rule in SIZE_RULES if choose_size(partitions, rule) == size)
+    return [name, size, *(measure(best._table) for measure in _MEASURES.values()), rules, best.cuts]
+
+
+def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
+    greedy = mdl_cuts(data)
+    sizes = {name: len(cuts) + 1 for name, cuts in greedy.items()}
+    optima = solve_attributes(data.header, counter(data), Settings("cami", sizes))
+    rows = [
+        [name, sizes[name], _cami_of(data, name, cuts), optima[name][max(optima[name])].score, cuts]
+        for name, cuts in greedy.items()
+    ]
+    return pd.DataFrame(rows, columns=["attribute", "intervals", *MDL_COLUMNS])
+
+
+def _cami_of(data: Dataset, name: str, cuts: Cuts) -> float:
+    counts = counter(data)(name)
+    table = np.zeros((len(cuts) + 1, counts.weights.shape[1]))
+    np.add.at(table, interval_numbers(counts.values, cuts), counts.weights)
+    return measures.cami(table)

@@ -1,0 +1,107 @@
+"""The experiment of Bryson and Giles: their Tables 3 and 4."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import partial
+from itertools import product
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bridge.model import STOCK_J48, Model
+from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
+from pyweka_lpdisc.errors import require_count
+from pyweka_lpdisc.estimators.j48 import J48Classifier
+from pyweka_lpdisc.experiments import scores
+from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all
+from pyweka_lpdisc.formats.reading import read_dataset
+from pyweka_lpdisc.limits import MAX_JAVA_INT
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.fitting import choose_partitions, counter, solve_attributes
+from pyweka_lpdisc.table.settings import Settings
+
+OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
+TREES = {
+    "static_gain_ratio": J48Classifier("gain_ratio", mode="static"),
+    "dynamic_gain_ratio": J48Classifier("gain_ratio"),
+    "cami": J48Classifier("cami"),
+    "effcami": J48Classifier("effcami"),
+}
+_SAMPLE_ROWS = 349
+_FOLDS = 10
+_SIZES = range(2, 7)
+# Repeated to the number of attributes: 2323 for Iris, 232323232 for Breast Cancer.
+_MIXED_PATTERNS = ("23", "32", "234")
+
+_Cell = tuple[int, str, str]
+"""Table number, combination of sizes, and tree."""
+
+
+@dataclass(frozen=True)
+class PaperSetup:
+    seed: int = 1
+    all_rows: bool = False
+    discretize_first: bool = False
+
+
+def paper_tables(setup: PaperSetup, n_jobs: int | None) -> pd.DataFrame:
+    """A row per table, data set and combination of sizes, with each tree's accuracy."""
+    require_count("seed", setup.seed, 0, MAX_JAVA_INT - 1)
+    cancer = read_dataset(BREAST_CANCER)
+    if not setup.all_rows:
+        cancer = covering_sample(cancer, setup.seed)
+    rows = [
+        row
+        for name, data in (("Iris", read_dataset(IRIS)), ("Breast Cancer", cancer))
+        for row in _rows(name, data, setup, n_jobs)
+    ]
+    table = pd.DataFrame(rows, columns=["table", "data", "sizes", "raw", *TREES])
+    return table.sort_values("table", kind="stable", ignore_index=True)
+
+
+def covering_sample(data: Dataset, seed: int) -> Dataset:
+    """The first random sample of the paper's size in which every attribute value occurs."""
+    random = np.random.RandomState(seed)  # this generator's stream is frozen for good
+    while True:
+        sample = data.take(np.sort(random.permutation(len(data.frame))[:_SAMPLE_ROWS]))
+        if sample.X.nunique().equals(data.X.nunique()):
+            return sample
+
+
+def _rows(
+    name: str, data: Dataset, setup: PaperSetup, n_jobs: int | None
+) -> Iterator[list[object]]:
+    splits = cross_validation(data, _FOLDS, 1, setup.seed)
+    jobs = [partial(_run_fold, data, split, setup.discretize_first) for split in splits]
+    folds = run_all(name, jobs, n_jobs)
+    raw = scores.accuracy(sum(matrix for matrix, _ in folds))
+    for table, sizes in product(OBJECTIVE_OF_TABLE, _combinations(data)):
+        matrices = [sum(cells[table, sizes, tree] for _, cells in folds) for tree in TREES]
+        yield [table, name, sizes, raw, *map(scores.accuracy, matrices)]
+
+
+def _combinations(data: Dataset) -> list[str]:
+    width = len(data.header.numeric_names)
+    return [(pattern * width)[:width] for pattern in (*map(str, _SIZES), *_MIXED_PATTERNS)]
+
+
+def _run_fold(
+    data: Dataset, split: Split, discretize_first: bool
+) -> tuple[Floats, dict[_Cell, Floats]]:
+    """The confusion matrix of stock J48 on raw values, and of each cell of the tables."""
+    train, test = data.take(split.train), data.take(split.test)
+
+    def confusion(model: Model) -> Floats:
+        return scores.confusion_matrix(test, model.distributions(test))
+
+    cells = {}
+    for table, objective in OBJECTIVE_OF_TABLE.items():
+        counts = counter(data if discretize_first else train)
+        optima = solve_attributes(data.header, counts, Settings(objective, max(_SIZES)))
+        for sizes in _combinations(data):
+            chosen = choose_partitions(optima, dict(zip(optima, map(int, sizes), strict=True)))
+            cuts = {name: best.cuts for name, best in chosen.items()}
+            for name, tree in TREES.items():
+                cells[table, sizes, name] = confusion(tree._train_behind(cuts, train))
+    return confusion(Model.train([STOCK_J48], train)), cells

@@ -1,0 +1,32 @@
+"""A comparison, laid out for reading."""
+
+from collections.abc import Iterator
+
+from pyweka_lpdisc.experiments.methods import STOCK
+from pyweka_lpdisc.experiments.results import Comparison
+from pyweka_lpdisc.report.tables import FOR_PROGRAMS, format_table
+from pyweka_lpdisc.report.text import visible, visible_lines
+
+
+def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
+    if per_fold:
+        return format_table(result.folds, format)
+    if format in FOR_PROGRAMS:
+        return format_table(result.summary, format)
+    tables = [result.summary.dropna(axis="columns", how="all")]
+    if result.summary.index.nlevels > 1:
+        tables.append(result.wins_ties_losses)
+    return "\n\n".join(format_table(table, format) for table in tables)
+
+
+def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iterator[str]:
+    for (dataset, method), run in result._runs.items():
+        title = visible(method if dataset is None else f"{method} on {dataset}")
+        if run.error:
+            continue
+        if evaluation:
+            yield f"##### {title}\n\n{visible_lines(result.evaluation_text(method, dataset))}"
+        has_trees = run.outcomes[0].tree_text and not result._runs[dataset, STOCK].error
+        if diff and method != STOCK and has_trees:
+            changes = visible_lines(result.tree_diff(method, dataset)) or "The same tree as stock."
+            yield f"##### {title}\n\n{changes}"
