@@ -13,7 +13,7 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.experiments.comparison import compare
     from pyweka_lpdisc.experiments.exploration import explore
-    from pyweka_lpdisc.formats.jobs import csv_to_arff
+    from pyweka_lpdisc.formats.jobs import apply_cuts, csv_to_arff
     from pyweka_lpdisc.formats.reading import read_dataset
     from pyweka_lpdisc.partition.optimal import optimal_partitions
     from pyweka_lpdisc.report.tables import format_table
@@ -24,6 +24,7 @@ __all__ = [
     "J48Classifier",
     "LPDiscretizer",
     "WekaError",
+    "apply_cuts",
     "compare",
     "csv_to_arff",
     "explore",
@@ -36,6 +37,7 @@ __all__ = [
 _MODULES = {
     "J48Classifier": "estimators.j48",
     "LPDiscretizer": "estimators.discretizer",
+    "apply_cuts": "formats.jobs",
     "compare": "experiments.comparison",
     "csv_to_arff": "formats.jobs",
     "explore": "experiments.exploration",

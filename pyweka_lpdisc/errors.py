@@ -1,7 +1,8 @@
 """What the package raises and warns."""
 
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 
 
 class InputError(ValueError):
@@ -18,6 +19,15 @@ class DataWarning(UserWarning):
 
 def notify(message: str) -> None:
     warnings.warn(message, DataWarning, stacklevel=3)
+
+
+@contextmanager
+def in_file(path: object) -> Iterator[None]:
+    """Name the file in errors from code that knows only the data."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{path}: {error}") from None
 
 
 def listing(names: Iterable[object], most: int = 30) -> str:

@@ -6,7 +6,7 @@ import jpype
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.formats.arff_writer import header_text
+from pyweka_lpdisc.formats.arff.writer import header_text
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute

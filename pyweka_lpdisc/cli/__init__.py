@@ -17,6 +17,8 @@ from pyweka_lpdisc.report.text import visible
 
 _COMMANDS = (
     files.discretize,
+    files.apply,
+    files.convert,
     experiments.explore,
     trees.tree,
     experiments.compare,

@@ -31,7 +31,7 @@ def explore(
     from pyweka_lpdisc.table.fitting import counter, fit_partitions
 
     settings = cutting.settings(jobs)
-    data = reading.read(source).with_nominal_class()
+    data = reading.read(source)
     if attribute is not None:
         if attribute not in data.header.numeric_names:
             known = listing(data.header.numeric_names)
@@ -94,7 +94,7 @@ def compare(
         folds=folds,
         repeats=repeats,
         seed=seed,
-        test=test and reading.read_like(test, first.with_nominal_class().header, unseen),
+        test=test and reading.read_like(test, first.header, unseen),
         n_jobs=jobs,
     )
     print(comparison_report(result, per_fold, format))

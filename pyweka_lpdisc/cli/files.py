@@ -1,15 +1,55 @@
 """Commands that turn one file into another. None of them starts a JVM."""
 
-from pyweka_lpdisc.cli.options import Cutting, Mode, Reading, Source, Target
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pyweka_lpdisc.cli.options import Cutting, Jobs, Mode, NewRows, Reading, Source, Target, Unseen
+from pyweka_lpdisc.errors import listing
+
+_MODE_HELP = "static: nominal intervals. dynamic: interval numbers, which keep their order."
 
 
 def discretize(
-    source: Source, target: Target, reading: Reading, cutting: Cutting, mode: Mode = "static"
+    source: Source,
+    target: Target,
+    reading: Reading,
+    cutting: Cutting,
+    mode: Annotated[Mode, Option(help=_MODE_HELP)] = "static",
+    save_cuts: Annotated[
+        Path | None, Option(metavar="FILE", help="Also save the cuts as JSON, for lpdisc apply.")
+    ] = None,
+    jobs: Jobs = -1,
 ) -> None:
     """Find the optimal intervals and write discretized ARFF."""
     from pyweka_lpdisc.formats.jobs import discretize_file
     from pyweka_lpdisc.report.cuts import cuts_table
     from pyweka_lpdisc.report.tables import format_table
 
-    fitted = discretize_file(source, target, reading.class_column, cutting.settings(), mode)
+    settings = cutting.settings(jobs)
+    fitted = discretize_file(source, target, reading.options(), settings, mode, save_cuts)
     print(format_table(cuts_table(fitted)))
+    classes = fitted.header.class_attribute
+    print(f"\nThe class is {classes.name!r}: {listing(classes.labels, 6)}")
+
+
+def apply(
+    cuts_file: Annotated[Path, Argument(metavar="CUTS.json", help="From --save-cuts.")],
+    source: Source,
+    target: Target,
+    reading: NewRows,
+    mode: Annotated[Mode | None, Option(help=f"{_MODE_HELP} Default: as saved.")] = None,
+    unseen: Unseen = "error",
+) -> None:
+    """Give new rows the same cuts and the same header."""
+    from pyweka_lpdisc.formats.jobs import apply_cuts
+
+    apply_cuts(cuts_file, source, target, mode=mode, unseen=unseen, **reading.keywords())
+
+
+def convert(source: Source, target: Target, reading: Reading) -> None:
+    """Turn CSV into ARFF or back, with nothing discretized."""
+    from pyweka_lpdisc.formats.jobs import convert_file
+
+    convert_file(source, target, reading.options())

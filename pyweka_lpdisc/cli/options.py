@@ -8,15 +8,14 @@ from typer import Argument, Option
 
 if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
+    from pyweka_lpdisc.formats.options import ReadOptions
     from pyweka_lpdisc.table.dataset import Dataset
+    from pyweka_lpdisc.table.header import Header
     from pyweka_lpdisc.table.settings import Settings
 
 Source = Annotated[Path, Argument(metavar="IN", help="A CSV, TSV or ARFF file, or one in .gz.")]
 Target = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
-Mode = Annotated[
-    Literal["static", "dynamic"],
-    Option(help="static: intervals are nominal. dynamic: they keep their order."),
-]
+Mode = Literal["static", "dynamic"]
 Format = Annotated[
     Literal["text", "csv", "json", "markdown", "latex"], Option(help="How to print the table.")
 ]
@@ -28,16 +27,59 @@ Criterion = Literal["gain_ratio", "conditional_entropy", "cami", "cair", "effcam
 
 
 @dataclass
-class Reading:
+class NewRows:
+    """How to read a file whose class and column types are known from training."""
+
+    no_header: Annotated[bool, Option("--no-header", help="The CSV has no row of names.")] = False
+    delimiter: Annotated[
+        str | None, Option(metavar="CHAR", help="The separator, or 'tab'. Default: detected.")
+    ] = None
+    decimal: Annotated[
+        str | None, Option(metavar="CHAR", help="The decimal mark, . or , Default: detected.")
+    ] = None
+    missing: Annotated[
+        list[str] | None, Option(metavar="TEXTS", help="Further marks of a missing value.")
+    ] = None
+    ignore: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns to leave out.")] = (
+        None
+    )
+    weights: Annotated[str | None, Option(metavar="COLUMN", help="The column of row weights.")] = (
+        None
+    )
+    encoding: Annotated[str, Option(metavar="NAME", help="Such as cp1252 or utf-16.")] = "utf-8"
+
+    def keywords(self) -> dict[str, Any]:
+        """As `read_dataset` takes them."""
+        given = {name: value for name, value in asdict(self).items() if value is not None}
+        given["header"] = not given.pop("no_header")
+        given["missing"] = [mark for marks in self.missing or () for mark in marks.split(",")]
+        return given
+
+    def options(self) -> "ReadOptions":
+        from pyweka_lpdisc.formats.options import ReadOptions
+
+        return ReadOptions(**self.keywords())
+
+    def read_like(self, path: Path, trained: "Header", unseen: str) -> "Dataset":
+        from pyweka_lpdisc.formats.reading import open_like
+
+        return open_like(path, self.options(), trained, unseen).whole()
+
+
+@dataclass
+class Reading(NewRows):
     class_column: Annotated[
         str | None,
         Option("--class", metavar="COLUMN", help="By name, or position from 1. Default: the last."),
     ] = None
+    nominal: Annotated[
+        list[str] | None, Option(metavar="COLUMNS", help="Columns to keep as labels.")
+    ] = None
 
     def read(self, path: Path) -> "Dataset":
-        from pyweka_lpdisc.formats.reading import read_dataset
+        from pyweka_lpdisc.formats.reading import read_training_set
 
-        return read_dataset(path, **asdict(self))
+        return read_training_set(path, self.options())
 
 
 @dataclass
@@ -76,7 +118,7 @@ class Cutting:
 @dataclass
 class Growing:
     mode: Annotated[
-        Literal["static", "dynamic"] | None,
+        Mode | None,
         Option(
             help="static: a branch per interval. dynamic (the default): splits between any two."
         ),

@@ -10,14 +10,20 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.estimators.validation import as_dataset, features_for, has_names, record_features
+from pyweka_lpdisc.estimators.validation import (
+    as_dataset,
+    features_for,
+    has_names,
+    has_own_names,
+    record_features,
+)
+from pyweka_lpdisc.formats.files import FilePath, check_outputs
+from pyweka_lpdisc.formats.saved_cuts import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.discretization import Discretization
+from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, Discretization
 from pyweka_lpdisc.table.fitting import counter, fit_cuts
 from pyweka_lpdisc.table.frames import UNSEEN, align
 from pyweka_lpdisc.table.settings import Settings, Sizes
-
-_MODE_OF_ENCODING = {"ordinal": "dynamic", "interval": "static"}
 
 
 class LPDiscretizer(TransformerMixin, BaseEstimator):
@@ -65,7 +71,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the cuts. A row of weight 2 counts as two rows."""
-        require_choice("encode", self.encode, _MODE_OF_ENCODING)
+        require_choice("encode", self.encode, MODE_OF_ENCODING)
         require_choice("unseen", self.unseen, UNSEEN)
         data, _ = as_dataset(X, y, sample_weight)
         return self._fit_dataset(data, has_names(X))
@@ -79,7 +85,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         header = self._fitted.header
         given = features_for(self, X, header)
         rows = Dataset(header, align(given, header, self.unseen))
-        result = self._fitted.apply(rows, _MODE_OF_ENCODING[self.encode]).frame
+        result = self._fitted.apply(rows, MODE_OF_ENCODING[self.encode]).frame
         result = result.drop(columns=header.class_name)
         for name in result.columns.difference(list(self.cuts_)):
             result[name] = given[name].where(result[name].notna())
@@ -97,6 +103,25 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         if hasattr(self, "feature_names_in_") and list(input_features) != names:
             raise InputError("input_features is not equal to feature_names_in_")
         return np.array(input_features, dtype=object)
+
+    def save(self, path: FilePath) -> None:
+        """Write the cuts and the training header as JSON, for `load` or `lpdisc apply`."""
+        check_is_fitted(self)
+        check_outputs([path], [])
+        save_cuts(path, self._as_saved())
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A fitted discretizer, from a file of `save` or of `lpdisc discretize --save-cuts`."""
+        return cls._from_saved(load_cuts(path))
+
+    def _as_saved(self) -> SavedCuts:
+        return SavedCuts(self._fitted, encode=self.encode, unseen=self.unseen)
+
+    @classmethod
+    def _from_saved(cls, saved: SavedCuts) -> Self:
+        restored = cls(**vars(saved.fitted.settings), encode=saved.encode, unseen=saved.unseen)
+        return restored._adopt(saved.fitted, has_own_names(saved.fitted.header))
 
     def _settings(self) -> Settings:
         return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})

@@ -44,6 +44,11 @@ def has_names(X: Any) -> bool:
     return hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
 
 
+def has_own_names(header: Header) -> bool:
+    """Whether the attributes have other names than those that an array's columns get."""
+    return any(each.name != f"x{index}" for index, each in enumerate(header.features))
+
+
 def features_for(estimator: Any, X: Any, header: Header) -> pd.DataFrame:
     named = hasattr(estimator, "feature_names_in_")
     return features_of(X, header, type(estimator).__name__, named)

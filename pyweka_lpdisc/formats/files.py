@@ -29,6 +29,10 @@ def is_arff(path: FilePath) -> bool:
     return plain_name(path).suffix.lower() == ".arff"
 
 
+def is_csv(path: FilePath) -> bool:
+    return plain_name(path).suffix.lower() in (".csv", ".tsv")
+
+
 def _is_gzip(path: FilePath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 

@@ -8,7 +8,7 @@ import pandas as pd
 from rich.cells import cell_len
 
 from pyweka_lpdisc.errors import require_choice
-from pyweka_lpdisc.formats.spreadsheet import csv_cell
+from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.report import text
 

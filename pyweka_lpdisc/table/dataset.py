@@ -40,6 +40,7 @@ class Dataset:
                 table[attribute.name] = self._column(attribute)
         table.attrs[ORIGIN] = {
             "relation": self.header.relation,
+            "missing": self.header.missing_markers,
             "class_index": self.header.class_index,
             "strings": [each.name for each in features if each.kind == "string"],
             "dates": {each.name: each.date_format for each in features if each.kind == "date"},

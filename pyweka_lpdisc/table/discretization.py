@@ -11,6 +11,7 @@ from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.settings import Settings
 
 MODES = ("static", "dynamic")
+MODE_OF_ENCODING = {"ordinal": "dynamic", "interval": "static"}
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """A user's DataFrame as a Dataset: described for training, or aligned with a training header."""
 
+from collections.abc import Iterable
 from typing import Any
 
 import numpy as np
@@ -10,9 +11,10 @@ from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
 from pyweka_lpdisc.partition.inputs import as_numbers, as_series, as_weights, encode_classes
 from pyweka_lpdisc.table.dataset import ORIGIN, Dataset, nominal_column
 from pyweka_lpdisc.table.dates import ISO_FORMAT
-from pyweka_lpdisc.table.header import Attribute, Header, label_text, require_distinct
+from pyweka_lpdisc.table.header import Attribute, Header, label_text, require_distinct, unused_name
 
 UNSEEN = ("error", "missing")
+UNSEEN_CURE = "correct it, or make such labels missing with --unseen missing (unseen='missing')"
 
 
 def training_set(X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any]]:
@@ -25,14 +27,15 @@ def training_set(X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[Dataset, 
     name = target.name if isinstance(target.name, str) else "class"
     if name in X.columns and X[name].equals(target):
         raise InputError(f"X holds the class {name!r} itself; drop that column")
-    while name in X.columns:
-        name += "_"
+    name = unused_name(name, X.columns)
     class_attribute = Attribute(name, "nominal", tuple(map(label_text, classes)))
 
     origin = X.attrs.get(ORIGIN, {})
     attributes = [_describe(X[column], origin) for column in X.columns]
     attributes.insert(origin.get("class_index", len(attributes)), class_attribute)
-    header = Header(origin.get("relation", "data"), tuple(attributes), name)
+    header = Header(
+        origin.get("relation", "data"), tuple(attributes), name, origin.get("missing", ())
+    )
     frame = align(X, header)
     frame[name] = nominal_column(codes, class_attribute)
     return Dataset(header, frame, as_weights(sample_weight, len(X))), classes
@@ -82,6 +85,8 @@ def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> pd.Data
 
 def concatenate(parts: list[Dataset]) -> Dataset:
     """The rows of data sets that share a header."""
+    if len(parts) == 1:
+        return parts[0]
     frame = pd.concat([part.frame for part in parts], ignore_index=True)
     if all(part.weights is None for part in parts):
         return Dataset(parts[0].header, frame)
@@ -98,6 +103,11 @@ def require_columns(names: list[str], header: Header) -> None:
         )
 
 
+def note_extra_columns(path: object, names: Iterable[str], header: Header) -> None:
+    if extra := sorted(set(names).difference(header.names)):
+        notify(f"{path}: columns that training did not have are left out: {listing(extra)}")
+
+
 def _conform(column: "pd.Series[Any]", attribute: Attribute, unseen: str) -> Any:
     if attribute.kind == "numeric":
         return as_numbers(column, f"column {attribute.name!r}")
@@ -109,7 +119,7 @@ def _conform(column: "pd.Series[Any]", attribute: Attribute, unseen: str) -> Any
     new = [text for text, number in zip(texts, numbers, strict=True) if number < 0]
     if new and unseen == "error":
         raise InputError(
-            f"column {attribute.name!r} has labels unseen in training: {listing(new)}; "
-            "make them missing with --unseen missing (unseen='missing')"
+            f"column {attribute.name!r} has a label unseen in training: {listing(new)}; "
+            + UNSEEN_CURE
         )
     return nominal_column(np.append(numbers, -1)[codes], attribute)

@@ -1,7 +1,7 @@
 """What a table's columns are, in ARFF's terms."""
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any, Literal
 
@@ -29,6 +29,8 @@ class Header:
     relation: str
     attributes: tuple[Attribute, ...]
     class_name: str
+    missing_markers: tuple[str, ...] = ()
+    """What the user declared missing in the training file. It holds for later files too."""
 
     def __post_init__(self) -> None:
         require_distinct(self.names, "column name")
@@ -65,6 +67,12 @@ class Header:
 def label_text(value: Any) -> str:
     """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
     return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
 
 
 def require_distinct(names: Iterable[str], what: str) -> None:

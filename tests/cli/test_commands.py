@@ -6,7 +6,8 @@ from tests.support import CRITERIA, CRITERION_J48, run
 
 def test_discretize_shows_cuts_and_scores(lpdisc, tmp_path):
     printed = lpdisc("discretize", IRIS, "-o", tmp_path / "out.arff", "--intervals", "3,3,4,2").out
-    rows = [line.split() for line in printed.splitlines()[2:]]
+    assert "The class is 'class': 'Iris-setosa'" in printed
+    rows = [line.split() for line in printed.splitlines()[2:6]]
     assert rows[0] == ["sepallength", "3", "0.6815", "5.45", "6.15"]
     assert [row[1] for row in rows] == ["3", "3", "4", "2"]
 

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
-from pyweka_lpdisc.formats.arff_syntax import quote
+from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.cells import text_rows
 from pyweka_lpdisc.formats.files import FilePath, write_text
 from pyweka_lpdisc.partition.cuts import number_text

@@ -1,7 +1,7 @@
 """Read an ARFF header. liac-arff's refuses much that Weka accepts, and can be exponential."""
 
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.formats.arff_syntax import tokens, unquote
+from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
 from pyweka_lpdisc.formats.files import FilePath, Lines
 from pyweka_lpdisc.table.dates import ISO_FORMAT
 from pyweka_lpdisc.table.header import Attribute, Header, require_distinct

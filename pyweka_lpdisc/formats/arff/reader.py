@@ -15,8 +15,8 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.errors import InputError, listing
-from pyweka_lpdisc.formats.arff_header import read_header
-from pyweka_lpdisc.formats.arff_syntax import tokens, unquote
+from pyweka_lpdisc.formats.arff.header import read_header
+from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
 from pyweka_lpdisc.formats.files import FilePath, Lines, numbered_lines
 from pyweka_lpdisc.table.dataset import Dataset, nominal_column
 from pyweka_lpdisc.table.dates import strptime_format

@@ -1,0 +1,1 @@
+"""ARFF, read and written as Weka understands it."""

@@ -1,0 +1,98 @@
+"""How people spell numbers, and which decimal mark a file uses."""
+
+import re
+from collections import Counter
+from collections.abc import Collection, Iterable
+from decimal import Decimal
+
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.formats.csv.records import Block
+from pyweka_lpdisc.formats.files import FilePath
+
+MISSING_ANYWHERE = ("", "?")
+MISSING_NUMBERS = ("NA", "N/A", "n/a", "NaN", "nan", "#N/A")
+EXACT_INTEGERS = 2**53
+
+_MISSING_UPPER = {marker.upper() for marker in (*MISSING_ANYWHERE, *MISSING_NUMBERS)}
+_SPACERS = " '\u2019\xa0\u202f"
+_NUMBER = {
+    mark: re.compile(
+        rf"(?P<sign>[+\u2212-]?)(?=[{mark}]?[0-9])"
+        rf"(?P<whole>[1-9][0-9]{{0,2}}(?P<group>[{other}{_SPACERS}])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*+"
+        rf"|[0-9]*+)(?:[{mark}](?P<fraction>[0-9]*+))?(?P<power>[eE][+-]?[0-9]++)?"
+    )
+    for mark, other in (".,", ",.")
+}
+_INFINITY = re.compile(r"[+-]?inf(?:inity)?", re.IGNORECASE)
+_GROUPS = rf"(?:[.,{_SPACERS}]\d{{2,3}})*[.,{_SPACERS}]\d{{3}}(?!\d)"
+_DIGITS = rf"(?:\d++(?:{_GROUPS})?(?:[.,]\d*+)?|[.,]\d++)"
+_MONEY = "[$€£¥₹]"
+_UNIT = r"\s?[^\W\d_]{1,7}(?:/\w{1,4})?|\s?°\w?"
+# Amounts, percentages, accountants' negatives and measurements with their unit.
+_DECORATED = re.compile(
+    rf"[(+\u2212-]?(?:{_MONEY}\s?)?[(-]?{_DIGITS}\s?(?:%|{_MONEY})?[)-]?"
+    rf"|[+-]?\d++[.,]\d++(?:{_UNIT})"
+)
+WHOLE_WITH_UNIT = re.compile(rf"[+-]?\d++(?:{_UNIT})")
+
+
+def is_missing_number(text: str) -> bool:
+    return text.upper() in _MISSING_UPPER
+
+
+def resembles_number(text: str) -> bool:
+    """Whether a person would take this for a quantity, even if we cannot read it as one."""
+    patterns = (*_NUMBER.values(), _INFINITY, _DECORATED)
+    return any(pattern.fullmatch(text) for pattern in patterns)
+
+
+def plain_number(text: str, decimal: str) -> str | None:
+    """The number as Python spells it, or None if the text is no number under this mark."""
+    if parts := _NUMBER[decimal].fullmatch(text):
+        whole = parts["whole"].replace(parts["group"] or " ", "")
+        fraction = "" if parts["fraction"] is None else f".{parts['fraction']}"
+        return parts["sign"].replace("\u2212", "-") + whole + fraction + (parts["power"] or "")
+    return text if _INFINITY.fullmatch(text) else None
+
+
+def loses_digits(plain: str) -> bool:
+    """Whether this is a whole number that a double cannot tell from its neighbours."""
+    value = float(plain)
+    is_long = abs(value) >= EXACT_INTEGERS and plain.lstrip("+-").isdecimal()
+    return is_long and Decimal(plain) not in (Decimal(value), Decimal(repr(value)))
+
+
+def reads_both_ways(text: str) -> bool:
+    """1,234 and 1.234 are each about one under one mark, and above a thousand under the other."""
+    return bool(re.fullmatch(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text))
+
+
+def find_decimal_mark(path: FilePath, blocks: Iterable[Block], columns: Collection[str]) -> str:
+    """The mark of the first numbers that leave no doubt."""
+    doubt = None
+    for block in blocks:
+        marks = "[.]" if block.delimiter == "," and '"' not in block.text else "[.,]"
+        if not re.search(f"{marks}[0-9]", block.text):
+            continue
+        votes: Counter[str] = Counter()
+        for name, column in block.as_text(columns).items():
+            cells = dict(zip(map(str.strip, column), block.lines, strict=True))
+            known = [cell for cell in cells if not is_missing_number(cell)]
+            readable = {mark: {c for c in known if plain_number(c, mark)} for mark in ".,"}
+            if 2 * max(map(len, readable.values())) < len(known):
+                continue
+            votes.update({".": len(readable["."] - readable[","])})
+            votes.update({",": len(readable[","] - readable["."])})
+            for cell in filter(reads_both_ways, known):
+                # Programs that separate with commas or tabs and group no digits write points.
+                if "." in cell and block.delimiter != ";":
+                    votes["."] = max(votes["."], 1)
+                doubt = doubt or f"line {cells[cell]}, column {name!r}: {cell!r}"
+        if votes.total():
+            return "," if votes[","] > votes["."] else "."
+    if doubt:
+        raise InputError(
+            f"{path}, {doubt} has a decimal mark or a thousands separator, and nothing in the file "
+            "says which; name the decimal mark with --decimal . or --decimal , (decimal=)"
+        )
+    return "."

@@ -1,0 +1,144 @@
+"""Decide from all of a file's rows whether each column is numeric or nominal."""
+
+import unicodedata
+from collections import Counter
+from collections.abc import Callable, Collection, Iterator
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from pyweka_lpdisc.errors import listing, notify
+from pyweka_lpdisc.formats.csv import numbers
+from pyweka_lpdisc.formats.csv.cells import CellReader
+from pyweka_lpdisc.formats.csv.records import Block
+from pyweka_lpdisc.formats.options import Roles
+from pyweka_lpdisc.limits import MAX_CLASSES
+from pyweka_lpdisc.partition.inputs import looks_continuous
+from pyweka_lpdisc.table.header import Attribute
+
+Blocks = Callable[[], Iterator[Block]]
+"""Starts a new pass over the file."""
+
+# So many distinct numbers for each distinct word mean measurements, however rare they are.
+_NUMBERS_PER_WORD = 3
+
+
+@dataclass
+class _Tally:
+    texts: Counter[str] = field(default_factory=Counter)
+    """Rows by text, in order of first appearance."""
+    plain_numbers: int = 0
+    """Rows in blocks that were all numbers, whose texts are not kept."""
+    lacks_texts: bool = False
+
+    @property
+    def known(self) -> list[str]:
+        return [text for text in self.texts if not numbers.is_missing_number(text)]
+
+    def is_mostly_numeric(self) -> bool:
+        known = self.known
+        words = [text for text in known if not numbers.resembles_number(text)]
+        in_words = sum(self.texts[word] for word in words)
+        in_numbers = sum(self.texts[text] for text in known) - in_words + self.plain_numbers
+        return in_numbers >= in_words or len(known) - len(words) > _NUMBERS_PER_WORD * len(words)
+
+
+def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attribute], set[str]]:
+    """The file's attributes, and the names of those that have no value at all."""
+    tallies = _tally(blocks, roles, cells, roles.nominal)
+    nominal = {name for name, tally in tallies.items() if _is_nominal(name, tally, roles, cells)}
+    if any(tallies[name].lacks_texts for name in nominal):
+        tallies = _tally(blocks, roles, cells, nominal)
+    attributes = [
+        _nominal(name, tally, roles, cells) if name in nominal else _numeric(name, tally, cells)
+        for name, tally in tallies.items()
+    ]
+    return attributes, {name for name, t in tallies.items() if not (t.texts or t.plain_numbers)}
+
+
+def _tally(
+    blocks: Blocks, roles: Roles, cells: CellReader, nominal: Collection[str]
+) -> dict[str, _Tally]:
+    """The first block is read as text. After it, columns of numbers take the fast way."""
+    tallies = {name: _Tally() for name in roles.attributes}
+    as_text = set(tallies)
+    for number, block in enumerate(blocks()):
+        for name, column in cells.columns(block, tallies.keys() - as_text, as_text).items():
+            tally = tallies[name]
+            if column.dtype.kind == "f":
+                tally.plain_numbers += int(np.count_nonzero(~np.isnan(column)))
+                tally.lacks_texts = True
+                continue
+            codes, texts = cells.labels(column)
+            for text, rows in zip(texts, np.bincount(codes).tolist(), strict=True):
+                if text is not None:
+                    tally.texts[text] += rows
+            settled = len(tally.texts) > MAX_CLASSES if name == roles.class_name else number == 0
+            if settled and name not in nominal and not _is_nominal(name, tally, roles, cells):
+                as_text.discard(name)
+    return tallies
+
+
+def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bool:
+    if name in roles.nominal:
+        return True
+    if name != roles.class_name:
+        return not tally.is_mostly_numeric()
+    plain = [numbers.plain_number(text, cells.decimal) for text in tally.known]
+    if None in plain:
+        return True
+    values = np.array(plain, dtype=np.float64)
+    return len(values) <= MAX_CLASSES and not looks_continuous(values, tally.texts.total())
+
+
+def _numeric(name: str, tally: _Tally, cells: CellReader) -> Attribute:
+    if padded := next(
+        (text for text in tally.texts if text.isdecimal() and text[0] == "0" != text), None
+    ):
+        notify(
+            f"{cells.path}, column {name!r} is read as numbers, so {padded!r} loses its leading "
+            "zero; if these are codes, declare the column with --nominal (nominal=)"
+        )
+    return Attribute(name)
+
+
+def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attribute:
+    where = f"{cells.path}, column {name!r}"
+    known = tally.known
+    words = (text for text in known if not numbers.resembles_number(text))
+    word = next(words, None)
+    markers = [text for text in tally.texts if numbers.is_missing_number(text)]
+    declared = name in roles.nominal
+    if markers and word is None and not declared:
+        notify(f"{where}: among classes that are numbers, {listing(markers)} is read as missing")
+        return Attribute(name, "nominal", tuple(known))
+    if markers:
+        notify(
+            f"{where}: {listing(markers)} is kept as a label; if it is missing, "
+            "say so with --missing (missing=)"
+        )
+    if not declared and word is not None and tally.is_mostly_numeric():
+        notify(
+            f"{where}: {word!r} is kept as a class among numbers; confirm with --nominal (nominal=)"
+        )
+    elif not declared and known and all(map(numbers.WHOLE_WITH_UNIT.fullmatch, known)):
+        notify(
+            f"{where} is nominal because of text such as {word!r}; remove the units to have "
+            "numbers, or confirm with --nominal (nominal=)"
+        )
+    if not declared and (twins := _look_alikes(known)):
+        notify(
+            f"{where}: {listing(twins)} are kept as different labels; correct them, or confirm "
+            "with --nominal (nominal=)"
+        )
+    return Attribute(name, "nominal", tuple(tally.texts))
+
+
+def _look_alikes(labels: list[str]) -> tuple[str, ...]:
+    """Two labels that differ only in case, Unicode form or a final full stop, if there are any."""
+    seen: dict[str, str] = {}
+    for label in labels:
+        first = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
+        if first != label:
+            return first, label
+    return ()

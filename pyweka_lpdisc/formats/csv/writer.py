@@ -1,0 +1,44 @@
+"""Write CSV that both a spreadsheet and our own reader take as it is meant."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+
+from pyweka_lpdisc.errors import listing, notify
+from pyweka_lpdisc.formats.cells import text_rows
+from pyweka_lpdisc.formats.csv.numbers import MISSING_ANYWHERE
+from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
+from pyweka_lpdisc.formats.files import FilePath, plain_name, write_text
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Attribute, Header, unused_name
+
+
+def write_csv(path: FilePath, header: Header, chunks: Iterable[Dataset]) -> None:
+    """A name that ends in .tsv gets tabs."""
+    labels = {label for attribute in header.attributes for label in attribute.labels}
+    if fragile := sorted(
+        each for each in labels if each != each.strip() or each in MISSING_ANYWHERE
+    ):
+        notify(f"{path}: CSV cannot tell {listing(fragile)} from a missing or an unpadded label")
+    delimiter = "\t" if plain_name(path).suffix.lower() == ".tsv" else ","
+    write_text(path, _pieces(path, chunks, delimiter))
+
+
+def _pieces(path: FilePath, chunks: Iterable[Dataset], delimiter: str) -> Iterator[str]:
+    for number, chunk in enumerate(chunks):
+        data = chunk if chunk.weights is None else _with_weight_column(chunk)
+        if number == 0:
+            if data is not chunk:
+                name = data.header.names[0]
+                notify(f"{path}: row weights are in column {name!r}; read it with --weights {name}")
+            yield delimiter.join(map(csv_cell, data.header.names)) + "\n"
+        # A row of bare separators would be skipped as empty.
+        all_missing = delimiter.join("?" * len(data.header.attributes))
+        for _, rows in text_rows(data, csv_cell, missing=""):
+            yield "".join(f"{delimiter.join(row) if any(row) else all_missing}\n" for row in rows)
+
+
+def _with_weight_column(data: Dataset) -> Dataset:
+    """First, so that the last column stays the last."""
+    name = unused_name("weight", data.header.names)
+    header = replace(data.header, attributes=(Attribute(name), *data.header.attributes))
+    return Dataset(header, data.frame.assign(**{name: data.weights}))

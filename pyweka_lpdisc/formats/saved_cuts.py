@@ -1,0 +1,105 @@
+"""Fitted cuts as JSON. Version 1 is released: a later version must still read it."""
+
+import json
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, fields
+from typing import Any
+
+from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.formats.files import FilePath, numbered_lines, write_text
+from pyweka_lpdisc.formats.saved_header import checked, header_from_json, header_to_json
+from pyweka_lpdisc.partition.cuts import Cuts
+from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, MODES, Discretization
+from pyweka_lpdisc.table.frames import UNSEEN
+from pyweka_lpdisc.table.settings import Settings
+
+_FORMAT = "lpdisc-cuts"
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class SavedCuts:
+    fitted: Discretization
+    mode: str = "static"
+    """How `lpdisc apply` writes the intervals."""
+    encode: str = "ordinal"
+    unseen: str = "error"
+    """These two are restored to an `LPDiscretizer`."""
+
+
+def save_cuts(path: FilePath, saved: SavedCuts) -> None:
+    write_text(path, [json.dumps(cuts_to_json(saved), indent=2, ensure_ascii=False), "\n"])
+
+
+def load_cuts(path: FilePath) -> SavedCuts:
+    text = "".join(line for _, line in numbered_lines(path, "utf-8"))
+    try:
+        content = json.loads(text)
+        if not isinstance(content, dict) or content.get("format") != _FORMAT:
+            raise ValueError(f'it lacks "format": "{_FORMAT}"')
+        if checked(content["version"], int) <= _VERSION:
+            return cuts_from_json(content)
+    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(
+            f"{path} is damaged, or not a file of saved cuts ({cause}); save the cuts again"
+        ) from None
+    raise InputError(
+        f"{path} has format version {content['version']}, and this release reads up to "
+        f"{_VERSION}; upgrade pyweka-lpdisc"
+    )
+
+
+def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
+    fitted = saved.fitted
+    settings = {each.name: getattr(fitted.settings, each.name) for each in fields(Settings)}
+    del settings["n_jobs"]
+    return {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "mode": saved.mode,
+        "cuts": plain(fitted.cuts),
+        "scores": plain(fitted.scores),
+        "header": header_to_json(fitted.header),
+        "settings": plain(settings),
+        "estimator": {"encode": saved.encode, "unseen": saved.unseen},
+    }
+
+
+def cuts_from_json(content: dict[str, Any]) -> SavedCuts:
+    if content["version"] != _VERSION:
+        raise ValueError(f"there is no version {content['version']}")
+    header = header_from_json(content["header"])
+    names = header.numeric_names
+    if set(checked(content["cuts"], dict)) != set(names):
+        raise ValueError("the cuts are not those of the header's numeric attributes")
+    fitted = Discretization(
+        header,
+        Settings(**content["settings"]),
+        cuts={name: _ascending(name, content["cuts"][name]) for name in names},
+        scores={name: float(content["scores"][name]) for name in names},
+    )
+    saved = SavedCuts(fitted, content["mode"], **content["estimator"])
+    require_choice("mode", saved.mode, MODES)
+    require_choice("encode", saved.encode, MODE_OF_ENCODING)
+    require_choice("unseen", saved.unseen, UNSEEN)
+    return saved
+
+
+def plain(value: Any) -> Any:
+    """The same in JSON's own types, whichever containers and NumPy scalars it came in."""
+    if isinstance(value, Mapping):
+        return {str(key): plain(each) for key, each in value.items()}
+    if hasattr(value, "tolist"):
+        return value.tolist()
+    if isinstance(value, list | tuple | range | set | frozenset):
+        return list(map(plain, value))
+    return value
+
+
+def _ascending(name: str, given: Any) -> Cuts:
+    cuts = [float(checked(cut, int, float)) for cut in checked(given, list)]
+    if cuts != sorted(set(cuts)) or not all(map(math.isfinite, cuts)):
+        raise ValueError(f"the cuts of {name!r} must be finite and ascend")
+    return tuple(cuts)
