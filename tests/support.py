@@ -11,6 +11,8 @@ import numpy as np
 
 from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bridge.jvm import ensure_started
+from pyweka_lpdisc.partition.network import entropy, inconsistency
+from pyweka_lpdisc.partition.network.costs import network_of
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -39,6 +41,13 @@ def run_python(code, *arguments, **options):
 
 def run_java(*arguments):
     return run("java", "-cp", os.pathsep.join(jars()), *arguments).stdout
+
+
+def network_distances(positions, objective, n_layers):
+    """The network solver's distances, by layer and position."""
+    module = entropy if objective == "cami" else inconsistency
+    net = network_of(positions, needs_logs=True)
+    return np.array(module.distances(net, positions.required, n_layers, lambda done: None))
 
 
 def java(name):

@@ -31,15 +31,18 @@ def count_values(
         values, classes, row_weights = values[rows], classes[rows], row_weights[rows]
     elif not known.all():
         values, classes = values[known], classes[known]
-    distinct, value_numbers = np.unique(values, return_inverse=True)
+    distinct, cells = np.unique(values, return_inverse=True)
     require_room(len(distinct), n_classes, "classes")
-    cells = np.bincount(value_numbers * n_classes + classes, row_weights, len(distinct) * n_classes)
-    return ValueCounts(distinct, cells.reshape(-1, n_classes).astype(np.float64))
+    cells *= n_classes
+    cells += classes
+    weights = np.ones(len(cells)) if row_weights is None else row_weights
+    table = np.bincount(cells, weights, len(distinct) * n_classes).astype(np.float64, copy=False)
+    return ValueCounts(distinct, table.reshape(-1, n_classes))
 
 
 def require_room(n_values: int, width: int, what: str) -> None:
     if n_values * width > MAX_TABLE_CELLS:
         raise InputError(
             f"{n_values:,} distinct values times {width:,} {what} is past the limit of "
-            f"{MAX_TABLE_CELLS:,}; round the values, or use fewer {what}"
+            f"{MAX_TABLE_CELLS:,}; round the values (see --resolution), or use fewer {what}"
         )

@@ -14,7 +14,6 @@ from pyweka_lpdisc.partition import measures
 from pyweka_lpdisc.partition.counts import ValueCounts, count_values, require_room
 from pyweka_lpdisc.partition.cuts import Cuts, cut_between, interval_labels
 from pyweka_lpdisc.partition.inputs import as_numbers, as_weights, encode_classes
-from pyweka_lpdisc.partition.positions import find_positions
 from pyweka_lpdisc.progress import Advance, progress_bar
 
 OBJECTIVES = {"cami": measures.cami, "inconsistency": measures.inconsistency_rate}
@@ -83,15 +82,21 @@ def solve_counts(
     """Solve for sizes up to `largest`, reporting a total progress of 1."""
     if not len(counts.values):
         return {1: Partition((), 0.0, np.zeros((1, len(classes))), classes)}
+    # Numba and SciPy are slow to import, and applying saved cuts needs neither.
+    from pyweka_lpdisc.partition.positions import find_positions
+
     positions = find_positions(counts)
     sizes = range(1, min(largest, positions.last) + 1)
     require_room(positions.last, len(sizes), "intervals")
-    # Each solver loads a large library, so only the chosen one is imported.
     solve = import_module(f"{__package__}.{solver}").solve
     partitions = {}
-    for size, path in solve(positions, objective, sizes, advance).items():
+    paths = solve(positions, objective, sizes, advance)
+    # Summing once between all the cuts of all sizes spares a pass over the values for each size.
+    ends = np.unique(np.concatenate([positions.offsets[path[:-1]] for path in paths.values()]))
+    pieces = np.add.reduceat(counts.weights, ends)
+    for size, path in paths.items():
         offsets = positions.offsets[path]
         cuts = tuple(cut_between(*counts.values[at - 1 : at + 1].tolist()) for at in offsets[1:-1])
-        table = np.add.reduceat(counts.weights, offsets[:-1])
+        table = np.add.reduceat(pieces, np.searchsorted(ends, offsets[:-1]))
         partitions[size] = Partition(cuts, OBJECTIVES[objective](table), table, classes)
     return partitions

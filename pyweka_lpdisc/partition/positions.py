@@ -1,15 +1,19 @@
 """The places where an interval may start or end: the nodes of the LP's network."""
 
+import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.partition.compiled import kernel
 from pyweka_lpdisc.partition.counts import ValueCounts
 
 # Two costs are tied when they differ by less than this share of the total weight. It is some
 # hundred times the rounding error of a cost.
-_TIE_SHARE = 1e-12
+TIE_SHARE = 1e-12
+_MIXED = -1
 
 
 @dataclass(frozen=True)
@@ -19,25 +23,70 @@ class Positions:
     offsets: Ints
     """The number of distinct values below each position."""
     cumulative: Floats
-    """The weight of each class below each position."""
+    """The weight of each class below each position. Unless `whole`, scaled to a total below 1."""
+    whole: bool
+    last_start: Ints
+    """The highest position from which an interval may run to each position, or -1."""
+    required: tuple[int, ...]
+    """The positions that every partition has: 0, any forced cuts, and m."""
 
     @property
     def last(self) -> int:
         return len(self.offsets) - 1
 
+    @cached_property
+    def total(self) -> float:
+        return float(self.cumulative[-1].sum())
+
     @property
     def tolerance(self) -> float:
-        return _TIE_SHARE * float(self.cumulative[-1].sum())
+        return TIE_SHARE * self.total
+
+    def starts(self, end: int) -> range:
+        """The positions from which an interval may run to `end`."""
+        first = max(position for position in self.required if position < end)
+        return range(first, int(self.last_start[end]) + 1)
 
 
 def find_positions(counts: ValueCounts) -> Positions:
     """Merge each run of values that are pure in one class: no optimum needs a cut inside it."""
-    present = counts.weights > 0
-    pure_class = np.where(present.sum(axis=1) == 1, present.argmax(axis=1), -1)
-    opens_segment = np.ones(len(pure_class) + 1, dtype=bool)
-    opens_segment[1:-1] = (pure_class[1:] != pure_class[:-1]) | (pure_class[1:] < 0)
+    opens_segment = np.ones(len(counts.values) + 1, dtype=bool)
+    whole = _mark_runs(counts.weights, opens_segment)
     offsets = np.flatnonzero(opens_segment)
-    weights = counts.weights[:, present.any(axis=0)]
-    cumulative = np.zeros((len(weights) + 1, weights.shape[1]))
-    np.cumsum(weights, axis=0, out=cumulative[1:])
-    return Positions(offsets, cumulative[offsets])
+    cumulative = np.zeros((len(offsets), counts.weights.shape[1]))
+    _accumulate(counts.weights, offsets, cumulative)
+    if not cumulative[-1].all():
+        cumulative = np.ascontiguousarray(cumulative[:, cumulative[-1] > 0])
+    total = float(cumulative[-1].sum())
+    whole = whole and total < 2**52
+    if not whole:  # a power of two changes no digit, and keeps squares from overflowing
+        cumulative = np.ldexp(cumulative, -math.frexp(total)[1])
+    last = len(offsets) - 1
+    return Positions(offsets, cumulative, whole, np.arange(-1, last), (0, last))
+
+
+@kernel
+def _mark_runs(weights: Floats, opens_segment: Flags) -> bool:
+    """Unmark the values that continue a pure run. Returns whether all weights are whole numbers."""
+    whole, previous = True, _MIXED
+    for value in range(len(weights)):
+        present = pure_class = 0
+        for label in range(weights.shape[1]):
+            weight = weights[value, label]
+            whole &= weight == np.floor(weight)
+            present += weight > 0
+            pure_class += label * (weight > 0)
+        pure_class = pure_class if present == 1 else _MIXED
+        opens_segment[value] = (pure_class == _MIXED) | (pure_class != previous)
+        previous = pure_class
+    return whole
+
+
+@kernel
+def _accumulate(weights: Floats, offsets: Ints, cumulative: Floats) -> None:
+    for position in range(1, len(offsets)):
+        for label in range(weights.shape[1]):
+            segment = 0.0
+            for value in range(offsets[position - 1], offsets[position]):
+                segment += weights[value, label]
+            cumulative[position, label] = cumulative[position - 1, label] + segment

@@ -1,17 +1,17 @@
 """Find the cuts of every numeric attribute of a table."""
 
 from collections.abc import Callable, Mapping
-from functools import partial
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition.counts import ValueCounts, count_values
 from pyweka_lpdisc.partition.optimal import Partition, solve_counts
 from pyweka_lpdisc.partition.sizes import choose_size
-from pyweka_lpdisc.progress import Advance, progress_bar
+from pyweka_lpdisc.progress import Advance
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.settings import Settings, Size
+from pyweka_lpdisc.table.threads import on_threads
 
 Counter = Callable[[str], ValueCounts]
 """Gives an attribute's counts by name. Asking late keeps one table per thread in memory."""
@@ -60,5 +60,4 @@ def solve_attributes(header: Header, counts: Counter, settings: Settings) -> Opt
         except InputError as error:
             raise InputError(f"attribute {name!r}: {error}") from None
 
-    with progress_bar("Finding cuts", len(names)) as advance:
-        return dict(zip(names, map(partial(solve, advance=advance), names), strict=True))
+    return dict(zip(names, on_threads("Finding cuts", solve, names, settings.n_jobs), strict=True))

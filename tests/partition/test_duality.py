@@ -4,8 +4,8 @@ from scipy.optimize import linprog
 
 from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.highs import layered_lp
-from pyweka_lpdisc.partition.network import shortest_distances
 from pyweka_lpdisc.partition.positions import find_positions
+from tests.support import network_distances
 
 
 @pytest.mark.parametrize("objective", ["cami", "inconsistency"])
@@ -14,7 +14,7 @@ def test_distances_are_a_feasible_dual_with_the_value_of_the_lp(objective, size,
     counts = count_values(iris.X["sepallength"].to_numpy(), iris.codes("class"), 3)
     positions = find_positions(counts)
     lp = layered_lp(positions, objective, size)
-    potentials = shortest_distances(positions, objective, size).ravel()
+    potentials = network_distances(positions, objective, size).ravel()
 
     # A node that no path reaches may take any potential that is high enough.
     potentials = np.minimum(potentials, lp.costs.sum())

@@ -1,0 +1,169 @@
+"""Drop the starts that provably cannot be best for any end in a node lo..hi.
+
+Both bounds compare a start with the node's incumbent `*`, whose class shares give code lengths
+l = -ln(share). No code beats the entropy, so the optimum at end j is at most the linear function
+U(j) = f(*) + <N_j - N_*, l>, where f is the distance in the layer before and N is cumulative class
+weight. Start i is dropped if gap(j) = f(i) + cost(i, j) - U(j) is nowhere negative in the node.
+A start that only ties may go too: the distance stays, and ties are settled on the way back.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.partition.compiled import inlined
+from pyweka_lpdisc.partition.network import lanes
+from pyweka_lpdisc.partition.network.costs import (
+    Network,
+    class_weight,
+    entropy_cost,
+    ln,
+    n_labels,
+    total_weight,
+)
+from pyweka_lpdisc.partition.network.lanes import WIDTH, Lanes
+
+_ALMOST_ZERO = 1e-300
+
+
+class Walk(NamedTuple):
+    """The state of one walk over the ends origin + 1 .. last."""
+
+    origin: int
+    last: int
+    layers: int
+    """A mask of the lanes in use."""
+    distances: Floats
+    """By position. Lane k reads column k and writes column k + 1."""
+    starts: Ints
+    live: NDArray[np.uint8]
+    """The starts of the nodes from the root down, each with the lanes in which it survives."""
+    bounds: Ints
+    """The node of height h has starts[bounds[h + 1] : bounds[h]]."""
+    codes: Floats
+    """By class and lane: l. Two more rows are scratch."""
+    strays: Floats
+    """By class: how far its weight strays above and below the node's chord; the chord's slope."""
+
+
+@inlined
+def _coded(net: Network, walk: Walk, start: int, end: int) -> Lanes:
+    """<N_end - N_start, l>"""
+    length = lanes.spread(0.0)
+    for label in range(n_labels(net)):
+        length = length + class_weight(net, start, end, label) * lanes.load(walk.codes, label, 0)
+    return length
+
+
+@inlined
+def _incumbents(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> Lanes:
+    """In each lane, a surviving start that does well in the middle of the node.
+
+    Any would be correct. Near ones are handicapped: a short interval gives a code that fits badly.
+    """
+    end, handicap = (lo + hi) // 2, (n_labels(net) - 1) * net.row_weight * (hi - lo)
+    best, incumbents = lanes.spread(np.inf), lanes.spread(walk.starts[first])
+    for at in range(first, stop):
+        start = walk.starts[at]
+        arc = entropy_cost(net, start, end) + handicap / (end + 1 - start)
+        distance = lanes.load(walk.distances, start, 0) + arc
+        distance = lanes.where(walk.live[at], distance, lanes.spread(np.inf))
+        incumbents = lanes.where(lanes.below(distance, best), lanes.spread(start), incumbents)
+        best = lanes.minimum(distance, best)
+    return incumbents
+
+
+@inlined
+def _set_codes(net: Network, walk: Walk, incumbents: Lanes, lo: int, hi: int) -> Lanes:
+    """Fit l to the middle of the node, and return U(lo).
+
+    A class of share zero has no weight up to `hi` either, so its length is never used.
+    """
+    n_classes = n_labels(net)
+    lanes.store(walk.codes, n_classes, 0, incumbents)
+    for lane in range(WIDTH):
+        start = int(walk.codes[n_classes, lane])
+        ln_total = ln(net, total_weight(net, start, lo) + total_weight(net, start, hi))
+        upper = walk.distances[start, lane]
+        for label in range(n_classes):
+            weight = class_weight(net, start, lo, label)
+            length = ln_total - ln(net, weight + class_weight(net, start, hi, label))
+            walk.codes[label, lane] = length
+            upper += weight * length
+        walk.codes[n_classes + 1, lane] = upper
+    return lanes.load(walk.codes, n_classes + 1, 0)
+
+
+@inlined
+def _survey_node(net: Network, walk: Walk, lo: int, hi: int) -> Lanes:
+    """Set the strays, and return the most that a gap can shrink after `lo`.
+
+    Splitting never costs more, so cost(i, j) >= cost(i, lo) + cost(lo, j), and a gap shrinks by at
+    most what the code l wastes on the interval from `lo` to j.
+    """
+    n_classes, span = n_labels(net), total_weight(net, lo, hi)
+    for label in range(n_classes):
+        walk.strays[label, 0] = walk.strays[label, 1] = 0.0
+        walk.strays[label, 2] = class_weight(net, lo, hi, label) / span if span > 0 else 0.0
+    waste = lanes.spread(0.0)
+    for end in range(lo + 1, hi + 1):
+        waste = lanes.maximum(_coded(net, walk, lo, end) - entropy_cost(net, lo, end), waste)
+        total = total_weight(net, lo, end)
+        for label in range(n_classes):
+            stray = class_weight(net, lo, end, label) - total * walk.strays[label, 2]
+            up, down = walk.strays[label, 0], walk.strays[label, 1]
+            walk.strays[label, 0] = stray if stray > up else up
+            walk.strays[label, 1] = stray if stray < down else down
+    return waste
+
+
+@inlined
+def _ends_and_dip(
+    net: Network, walk: Walk, start: int, lo: int, hi: int, span: float
+) -> tuple[float, float, Lanes]:
+    """cost(start, lo), cost(start, hi), and how far the gap can dip below its value at both.
+
+    The gap is concave in N_j, so on the chord from N_lo to N_hi it is lowest at an end. By Taylor,
+    a stray d in a class of weight x lowers it by at most d (ln share + l) + d^2 / 2x.
+    """
+    total = total_weight(net, start, lo)
+    ln_total_lo, ln_total_hi = ln(net, total), ln(net, total + span)
+    cost_lo = cost_hi = 0.0
+    dip = lanes.spread(0.0)
+    for label in range(n_labels(net)):
+        weight_lo, weight_hi = (
+            class_weight(net, start, lo, label),
+            class_weight(net, start, hi, label),
+        )
+        ln_lo, ln_hi = ln(net, weight_lo) - ln_total_lo, ln(net, weight_hi) - ln_total_hi
+        cost_lo -= weight_lo * ln_lo
+        cost_hi -= weight_hi * ln_hi
+        up, down = walk.strays[label, 0], walk.strays[label, 1]
+        length, curve = lanes.load(walk.codes, label, 0), 0.5 / (weight_lo + _ALMOST_ZERO)
+        dip = dip + lanes.maximum(
+            up * (length + ((ln_lo if ln_lo > ln_hi else ln_hi) + up * curve)),
+            down * (length + ((ln_lo if ln_lo < ln_hi else ln_hi) + down * curve)),
+        )
+    return cost_lo, cost_hi, dip
+
+
+@inlined
+def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> int:
+    """Move the survivors among starts[first:stop] to the front, and return their new stop."""
+    incumbents = _incumbents(net, walk, first, stop, lo, hi)
+    upper_lo = _set_codes(net, walk, incumbents, lo, hi)
+    upper_hi = upper_lo + _coded(net, walk, lo, hi)
+    waste = _survey_node(net, walk, lo, hi)
+    span, kept = total_weight(net, lo, hi), first
+    for at in range(first, stop):
+        start = walk.starts[at]
+        cost_lo, cost_hi, dip = _ends_and_dip(net, walk, start, lo, hi, span)
+        reached = lanes.load(walk.distances, start, 0)
+        gap_lo, gap_hi = reached + cost_lo - upper_lo, reached + cost_hi - upper_hi
+        may_win = lanes.below(gap_lo, waste) & lanes.below(lanes.minimum(gap_lo, gap_hi), dip)
+        live = walk.live[at] & (may_win | lanes.equal(incumbents, start))
+        walk.starts[kept], walk.live[kept] = start, live
+        kept += live != 0
+    return kept
