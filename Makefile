@@ -6,7 +6,7 @@ JAVA_SOURCES := $(shell find java -name '*.java')
 OLD_STACK := .venv-javabridge
 JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
 
-.PHONY: demo test lint reproduce test-javabridge benchmark benchmark-accuracy
+.PHONY: demo test lint reproduce weka-package test-javabridge benchmark benchmark-accuracy
 
 demo: $(READY)
 	@mkdir -p build
@@ -25,6 +25,9 @@ lint: $(READY)
 
 reproduce: $(READY)
 	$(BIN)/lpdisc reproduce
+
+weka-package: $(READY)
+	$(BIN)/python scripts/weka_package.py dist/lpdisc-weka-package.zip
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks.speed $(ARGS)

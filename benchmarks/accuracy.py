@@ -2,13 +2,22 @@
 
 import argparse
 import os
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, compare, format_table, read_dataset
+from pyweka_lpdisc import (
+    J48Classifier,
+    LPDiscretizer,
+    SizeSearch,
+    compare,
+    format_table,
+    read_dataset,
+)
+from pyweka_lpdisc.experiments.size_search import Evaluate
 
 SETS = [
     *("iris", "breast.w", "diabetes", "glass", "ionosphere", "sonar", "vehicle", "wine", "ecoli"),
@@ -44,7 +53,32 @@ def branches() -> dict[str, Any]:
     }
 
 
-STUDIES = {"variants": variants, "branches": branches}
+class GreedySearch(SizeSearch):
+    """The alternative to shared rules: from "auto", change one attribute at a time if it helps."""
+
+    def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
+        rules = dict.fromkeys(names, "auto")
+        results = [evaluate("auto", rules)]
+        changes = ((name, rule) for rule in ("auto+2", "1", "max", "2", "auto+1") for name in names)
+        for name, rule in islice(changes, self.budget - 1):
+            best = max(result["accuracy"] for result in results)
+            results.append(evaluate(f"{name}: {rule}", rules | {name: rule}))
+            if results[-1]["accuracy"] > best:
+                rules[name] = rule
+        return results
+
+
+def search() -> dict[str, Any]:
+    """Each search runs inside the training folds, so this is a nested cross-validation."""
+    return {
+        "no search: auto": tree(),
+        "SizeSearch": SizeSearch(),
+        "SizeSearch, one_se": SizeSearch(select="one_se"),
+        "greedy by attribute, 24 tries": GreedySearch(budget=24),
+    }
+
+
+STUDIES = {"variants": variants, "branches": branches, "search": search}
 
 
 def main() -> None:

@@ -13,16 +13,20 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.experiments.comparison import compare
     from pyweka_lpdisc.experiments.exploration import explore
+    from pyweka_lpdisc.experiments.size_search import SizeSearch
     from pyweka_lpdisc.formats.jobs import apply_cuts, csv_to_arff
     from pyweka_lpdisc.formats.reading import read_dataset
     from pyweka_lpdisc.partition.optimal import optimal_partitions
+    from pyweka_lpdisc.report.charts import plot_cuts, plot_scores, plot_tradeoff
     from pyweka_lpdisc.report.tables import format_table
+    from pyweka_lpdisc.report.tree_picture import plot_tree
 
 __all__ = [
     "DataWarning",
     "InputError",
     "J48Classifier",
     "LPDiscretizer",
+    "SizeSearch",
     "WekaError",
     "apply_cuts",
     "compare",
@@ -30,6 +34,10 @@ __all__ = [
     "explore",
     "format_table",
     "optimal_partitions",
+    "plot_cuts",
+    "plot_scores",
+    "plot_tradeoff",
+    "plot_tree",
     "read_dataset",
 ]
 
@@ -37,12 +45,17 @@ __all__ = [
 _MODULES = {
     "J48Classifier": "estimators.j48",
     "LPDiscretizer": "estimators.discretizer",
+    "SizeSearch": "experiments.size_search",
     "apply_cuts": "formats.jobs",
     "compare": "experiments.comparison",
     "csv_to_arff": "formats.jobs",
     "explore": "experiments.exploration",
     "format_table": "report.tables",
     "optimal_partitions": "partition.optimal",
+    "plot_cuts": "report.charts",
+    "plot_scores": "report.charts",
+    "plot_tradeoff": "report.charts",
+    "plot_tree": "report.tree_picture",
     "read_dataset": "formats.reading",
 }
 

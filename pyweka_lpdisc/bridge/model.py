@@ -17,6 +17,7 @@ from pyweka_lpdisc.table.header import Header
 STOCK_J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
 _APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
+_SERIALIZATION = "weka.core.SerializationHelper"
 _FILTERED = "weka.classifiers.meta.FilteredClassifier"
 
 
@@ -75,6 +76,34 @@ class Model:
         return str(self._learner().toString())
 
     @in_java
+    def dot(self) -> str:
+        return str(self._learner().graph())
+
+    @in_java
+    def to_bytes(self, appendix: str = "") -> bytes:
+        """A model file as Weka writes it, followed by a text of ours."""
+        stream = jpype.JClass("java.io.ByteArrayOutputStream")()
+        objects = jpype.JArray(jpype.JObject)([self._classifier, self._header, appendix])
+        jpype.JClass(_SERIALIZATION).writeAll(stream, objects)
+        return bytes(stream.toByteArray())
+
+    @staticmethod
+    @in_java
+    def from_bytes(content: bytes) -> tuple["Model | None", str]:
+        """The model and its appendix. There is no model if `to_bytes` did not write this."""
+        stream = jpype.JClass("java.io.ByteArrayInputStream")(content)
+        try:
+            objects = list(jpype.JClass(_SERIALIZATION).readAll(stream))
+        except jpype.JClass("java.lang.Exception"):
+            return None, ""
+        if len(objects) != 3 or not isinstance(objects[1], jpype.JClass("weka.core.Instances")):
+            return None, ""
+        return Model(objects[0], objects[1]), str(objects[2])
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self.to_bytes(),)
+
+    @in_java
     def tree_measures(self) -> tuple[int, int] | None:
         """The number of leaves and of nodes, or None if the classifier reports no such thing."""
         learner = self._learner()
@@ -87,3 +116,10 @@ class Model:
         while isinstance(learner, jpype.JClass(_FILTERED)):
             learner = learner.getClassifier()
         return learner
+
+
+def _unpickle(content: bytes) -> Model:
+    model, _ = Model.from_bytes(content)
+    if model is None:
+        raise InputError("the pickled Weka model is damaged")
+    return model

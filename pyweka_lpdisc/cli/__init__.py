@@ -21,6 +21,7 @@ _COMMANDS = (
     files.convert,
     experiments.explore,
     trees.tree,
+    trees.predict,
     experiments.compare,
     experiments.reproduce,
     trees.classpath,

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 
 from typer import Argument, Option
 
-from pyweka_lpdisc.cli.options import Cutting, Format, Growing, Jobs, Reading, Source, Unseen
+from pyweka_lpdisc.cli.options import Cutting, Format, Growing, Jobs, Plot, Reading, Source, Unseen
 from pyweka_lpdisc.errors import InputError, listing
 
 Seed = Annotated[int, Option(help="The seed of the folds, as Weka's -s.")]
@@ -23,13 +23,18 @@ def explore(
     ] = None,
     weka: Annotated[bool, Option(help="Also run Weka's MDL filter, which needs Java.")] = True,
     format: Format = "text",
+    plot: Plot = None,
     jobs: Jobs = -1,
 ) -> None:
     """Show every size of every attribute, with its measures."""
     from pyweka_lpdisc.experiments.exploration import size_table
+    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.exploration import exploration_report
     from pyweka_lpdisc.table.fitting import counter, fit_partitions
 
+    check_outputs([plot], [source])
+    figures.check_picture(plot)
     settings = cutting.settings(jobs)
     data = reading.read(source)
     if attribute is not None:
@@ -41,7 +46,10 @@ def explore(
     chosen = {}
     if attribute is not None or cutting.intervals:
         chosen = fit_partitions(data.header, counter(data), settings)
-    print(exploration_report(size_table(data, settings, weka), chosen, format))
+    sizes = size_table(data, settings, weka)
+    print(exploration_report(sizes, chosen, format))
+    if plot:
+        figures.save_scores(plot, sizes, settings.objective)
 
 
 def compare(
@@ -73,13 +81,18 @@ def compare(
         bool, Option("--show-diff", help="Add where each tree departs from the stock tree.")
     ] = False,
     format: Format = "text",
+    plot: Plot = None,
     jobs: Jobs = -1,
 ) -> int:
     """Evaluate the J48 variants beside stock Weka."""
     from pyweka_lpdisc.experiments import comparison
     from pyweka_lpdisc.experiments.methods import default_methods
+    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.comparison import comparison_details, comparison_report
 
+    check_outputs([plot], [*sources, *([test] if test else [])])
+    figures.check_picture(plot)
     if (show_evaluation or show_diff) and format != "text":
         raise InputError("--show-evaluation and --show-diff go only with --format text")
     if test and len(sources) > 1:
@@ -100,6 +113,8 @@ def compare(
     print(comparison_report(result, per_fold, format))
     for text in comparison_details(result, show_evaluation, show_diff):
         print(f"\n{text}")
+    if plot:
+        figures.save_tradeoff(plot, result.summary)
     return int(result.summary["error"].notna().any())
 
 

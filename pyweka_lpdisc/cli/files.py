@@ -5,7 +5,17 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pyweka_lpdisc.cli.options import Cutting, Jobs, Mode, NewRows, Reading, Source, Target, Unseen
+from pyweka_lpdisc.cli.options import (
+    Cutting,
+    Jobs,
+    Mode,
+    NewRows,
+    Plot,
+    Reading,
+    Source,
+    Target,
+    Unseen,
+)
 from pyweka_lpdisc.errors import listing
 
 _MODE_HELP = "static: nominal intervals. dynamic: interval numbers, which keep their order."
@@ -20,18 +30,26 @@ def discretize(
     save_cuts: Annotated[
         Path | None, Option(metavar="FILE", help="Also save the cuts as JSON, for lpdisc apply.")
     ] = None,
+    plot: Plot = None,
     jobs: Jobs = -1,
 ) -> None:
     """Find the optimal intervals and write discretized ARFF."""
+    from pyweka_lpdisc.formats.files import check_outputs
     from pyweka_lpdisc.formats.jobs import discretize_file
+    from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import cuts_table
     from pyweka_lpdisc.report.tables import format_table
 
+    if plot:
+        check_outputs([target, save_cuts, plot], [source])
+        figures.check_picture(plot)
     settings = cutting.settings(jobs)
     fitted = discretize_file(source, target, reading.options(), settings, mode, save_cuts)
     print(format_table(cuts_table(fitted)))
     classes = fitted.header.class_attribute
     print(f"\nThe class is {classes.name!r}: {listing(classes.labels, 6)}")
+    if plot:
+        figures.save_cuts(plot, reading.read(source), fitted)
 
 
 def apply(

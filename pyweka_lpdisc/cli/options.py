@@ -20,6 +20,9 @@ Format = Annotated[
     Literal["text", "csv", "json", "markdown", "latex"], Option(help="How to print the table.")
 ]
 Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; -1 for all cores.")]
+Plot = Annotated[
+    Path | None, Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.")
+]
 Unseen = Annotated[
     Literal["error", "missing"], Option(help="What becomes of a label that training did not have.")
 ]
@@ -159,7 +162,7 @@ class Growing:
         bool, Option("--no-actual-split-points", help="Leave thresholds midway between values.")
     ] = False
 
-    def classifier(self, cutting: Cutting) -> "J48Classifier":
+    def classifier(self, cutting: Cutting, jobs: int | None = None) -> "J48Classifier":
         from pyweka_lpdisc.errors import InputError
         from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
         from pyweka_lpdisc.estimators.j48 import J48Classifier
@@ -173,5 +176,5 @@ class Growing:
             if value is not None
         }
         options["seed"] = options.pop("pruning_seed")
-        discretizer = None if options.pop("raw") else LPDiscretizer(**cutting.given())
+        discretizer = None if options.pop("raw") else LPDiscretizer(**cutting.given(), n_jobs=jobs)
         return J48Classifier(discretizer=discretizer, **options)

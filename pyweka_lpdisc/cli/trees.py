@@ -1,25 +1,110 @@
 """Commands that train a tree or use one."""
 
 import os
-from typing import Annotated
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
 
-from typer import Option
+from typer import Argument, Option
 
-from pyweka_lpdisc.cli.options import Criterion, Cutting, Growing, Reading, Source
+from pyweka_lpdisc.cli import options
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.report.text import visible_lines
+
+if TYPE_CHECKING:
+    from pyweka_lpdisc.estimators.j48 import J48Classifier
+    from pyweka_lpdisc.experiments.size_search import SizeSearch
+
+
+@dataclass
+class Searching:
+    search: Annotated[
+        bool, Option("--search", help="Pick the sizes by an inner cross-validation.")
+    ] = False
+    budget: Annotated[
+        int | None, Option(metavar="N", help="With --search, the most rules to try. Default: 12.")
+    ] = None
+    one_se: Annotated[
+        bool,
+        Option("--one-se", help="With --search, the smallest tree within one standard error."),
+    ] = False
+    plot_search: Annotated[
+        Path | None, Option(metavar="FILE", help="With --search, draw accuracy against tree size.")
+    ] = None
+
+    def around(self, tree: "J48Classifier", jobs: int) -> "SizeSearch | None":
+        from pyweka_lpdisc.experiments.size_search import SizeSearch
+
+        if not self.search:
+            if self != Searching():
+                raise InputError("--budget, --one-se and --plot-search go only with --search")
+            return None
+        if tree.discretizer is None or tree.discretizer.n_intervals != "auto":
+            raise InputError("--search picks the sizes, so it takes neither --raw nor --intervals")
+        search = SizeSearch(tree, select="one_se" if self.one_se else "best", n_jobs=jobs)
+        search.budget = search.budget if self.budget is None else self.budget
+        return search
 
 
 def tree(
-    source: Source,
-    reading: Reading,
-    cutting: Cutting,
-    growing: Growing,
-    criterion: Annotated[Criterion, Option(help="The split rule.")] = "gain_ratio",
+    source: options.Source,
+    reading: options.Reading,
+    cutting: options.Cutting,
+    growing: options.Growing,
+    searching: Searching,
+    criterion: Annotated[options.Criterion, Option(help="The split rule.")] = "gain_ratio",
+    save_model: Annotated[
+        Path | None, Option(metavar="FILE", help="Save a Weka model with the cuts inside.")
+    ] = None,
+    plot: Annotated[
+        Path | None, Option(metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot.")
+    ] = None,
+    jobs: options.Jobs = -1,
 ) -> None:
     """Discretize, train one tree in Weka, and print it."""
-    classifier = growing.classifier(cutting).set_params(criterion=criterion)
+    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.report import figures
+    from pyweka_lpdisc.report.tables import format_table
+
+    check_outputs([save_model, plot, searching.plot_search], [source])
+    figures.check_picture(plot, may_be_dot=True)
+    figures.check_picture(searching.plot_search)
+    classifier = growing.classifier(cutting, jobs).set_params(criterion=criterion)
+    search = searching.around(classifier, jobs)
     data = reading.read(source)
-    print(visible_lines(classifier.fit(data.X, data.y, data.weights).to_text()))
+    fitted = (search or classifier).fit(data.X, data.y, data.weights)
+    if search:
+        print(format_table(search.results_))
+        print("\nThe chosen rule's accuracy is optimistic: it was picked on these folds.\n")
+    print(visible_lines(fitted.to_text()))
+    if save_model:
+        fitted.save(save_model)
+    if plot:
+        figures.save_tree(plot, fitted)
+    if search and searching.plot_search:
+        figures.save_tradeoff(searching.plot_search, search.results_)
+
+
+def predict(
+    model: Annotated[
+        Path, Argument(metavar="MODEL", help="From --save-model, and from a source you trust.")
+    ],
+    source: options.Source,
+    target: options.Target,
+    reading: options.NewRows,
+    unseen: options.Unseen = "error",
+) -> None:
+    """Write each row's predicted class and class probabilities as CSV."""
+    from pyweka_lpdisc.estimators.saved_model import load_model
+    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.formats.jobs import write_table
+    from pyweka_lpdisc.report.predictions import predictions
+
+    check_outputs([target], [model, source])
+    saved = load_model(model)
+    rows = reading.read_like(source, saved.header, unseen)
+    table = predictions(saved.header, saved.model.distributions(rows))
+    write_table(target, table)
 
 
 def classpath() -> None:

@@ -2,13 +2,18 @@
 
 from collections.abc import Mapping
 from numbers import Real
+from typing import Self
 
 from sklearn.base import clone
+from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.bridge.model import CRITERION_J48, Model, behind_cuts
 from pyweka_lpdisc.errors import InputError, require_choice, require_count
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+from pyweka_lpdisc.estimators.saved_model import SavedModel, load_model, save_model
+from pyweka_lpdisc.estimators.validation import has_own_names
 from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
+from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.limits import MAX_INTERVALS, MAX_JAVA_INT
 from pyweka_lpdisc.partition.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
@@ -46,6 +51,8 @@ class J48Classifier(WekaClassifier):
     >>> tree.predict([[0], [10]]).tolist()
     ['a', 'b']
     """
+
+    discretizer_: LPDiscretizer | None
 
     def __init__(
         self,
@@ -86,9 +93,32 @@ class J48Classifier(WekaClassifier):
         self.actual_split_points = actual_split_points
         self.unseen = unseen
 
+    def to_dot(self) -> str:
+        """The tree in Graphviz's DOT language."""
+        check_is_fitted(self)
+        return self._model.dot()
+
+    def save(self, path: FilePath) -> None:
+        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
+        check_is_fitted(self)
+        parameters = self.get_params(deep=False)
+        del parameters["discretizer"]
+        cuts = None if self.discretizer_ is None else self.discretizer_._as_saved()
+        save_model(path, SavedModel(self._model, self._header, self._labels, parameters, cuts))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A tree from a file of `save`. Like a pickle, it must come from a trusted source."""
+        saved = load_model(path)
+        tree = cls(**saved.parameters)
+        tree.discretizer_ = LPDiscretizer._from_saved(saved.cuts) if saved.cuts else None
+        tree.discretizer = clone(tree.discretizer_) if saved.cuts else None
+        tree._adopt(saved.model, saved.header, saved.labels, has_own_names(saved.header))
+        return tree
+
     def _train(self, data: Dataset, named: bool) -> Model:
         self._command()  # a wrong option should fail before the cuts are searched for
-        self.discretizer_: LPDiscretizer | None = None
+        self.discretizer_ = None
         if self.discretizer is None:
             return Model.train(self._command(), data)
         discretizer = clone(self.discretizer)

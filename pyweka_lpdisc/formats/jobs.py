@@ -98,6 +98,11 @@ def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> No
     (write_csv if is_csv(target) else write_arff)(target, rows.header, rows.chunks())
 
 
+def write_table(target: FilePath, data: Dataset) -> None:
+    """CSV, unless the name ends in .arff."""
+    (write_arff if is_arff(target) else write_csv)(target, data.header, [data])
+
+
 def _write_intervals(
     target: FilePath, fitted: Discretization, mode: str, chunks: Iterable[Dataset]
 ) -> None:

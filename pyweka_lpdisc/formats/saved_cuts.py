@@ -2,13 +2,18 @@
 
 import json
 import math
-from collections.abc import Mapping
 from dataclasses import dataclass, fields
 from typing import Any
 
-from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.errors import require_choice
 from pyweka_lpdisc.formats.files import FilePath, numbered_lines, write_text
-from pyweka_lpdisc.formats.saved_header import checked, header_from_json, header_to_json
+from pyweka_lpdisc.formats.saved_json import (
+    checked,
+    header_from_json,
+    header_to_json,
+    plain,
+    reading_json,
+)
 from pyweka_lpdisc.partition.cuts import Cuts
 from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, MODES, Discretization
 from pyweka_lpdisc.table.frames import UNSEEN
@@ -34,21 +39,8 @@ def save_cuts(path: FilePath, saved: SavedCuts) -> None:
 
 def load_cuts(path: FilePath) -> SavedCuts:
     text = "".join(line for _, line in numbered_lines(path, "utf-8"))
-    try:
-        content = json.loads(text)
-        if not isinstance(content, dict) or content.get("format") != _FORMAT:
-            raise ValueError(f'it lacks "format": "{_FORMAT}"')
-        if checked(content["version"], int) <= _VERSION:
-            return cuts_from_json(content)
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
-        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
-        raise InputError(
-            f"{path} is damaged, or not a file of saved cuts ({cause}); save the cuts again"
-        ) from None
-    raise InputError(
-        f"{path} has format version {content['version']}, and this release reads up to "
-        f"{_VERSION}; upgrade pyweka-lpdisc"
-    )
+    with reading_json(path, text, _FORMAT, _VERSION) as content:
+        return cuts_from_json(content)
 
 
 def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
@@ -68,8 +60,6 @@ def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
 
 
 def cuts_from_json(content: dict[str, Any]) -> SavedCuts:
-    if content["version"] != _VERSION:
-        raise ValueError(f"there is no version {content['version']}")
     header = header_from_json(content["header"])
     names = header.numeric_names
     if set(checked(content["cuts"], dict)) != set(names):
@@ -85,17 +75,6 @@ def cuts_from_json(content: dict[str, Any]) -> SavedCuts:
     require_choice("encode", saved.encode, MODE_OF_ENCODING)
     require_choice("unseen", saved.unseen, UNSEEN)
     return saved
-
-
-def plain(value: Any) -> Any:
-    """The same in JSON's own types, whichever containers and NumPy scalars it came in."""
-    if isinstance(value, Mapping):
-        return {str(key): plain(each) for key, each in value.items()}
-    if hasattr(value, "tolist"):
-        return value.tolist()
-    if isinstance(value, list | tuple | range | set | frozenset):
-        return list(map(plain, value))
-    return value
 
 
 def _ascending(name: str, given: Any) -> Cuts:

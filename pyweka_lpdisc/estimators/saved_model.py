@@ -1,0 +1,66 @@
+"""A Weka .model file: the classifier and its header, as Weka writes them, and then one JSON text
+that Weka never reads. Version 1 of that text is released: a later version must still read it.
+"""
+
+import json
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.bridge.model import Model
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.formats.files import FilePath, check_outputs, replacing
+from pyweka_lpdisc.formats.saved_cuts import SavedCuts, cuts_from_json, cuts_to_json
+from pyweka_lpdisc.formats.saved_json import header_from_json, header_to_json, plain, reading_json
+from pyweka_lpdisc.table.header import Header
+
+_FORMAT = "lpdisc-model"
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class SavedModel:
+    model: Model
+    header: Header
+    labels: NDArray[Any]
+    """The classes in the header's order, in the type that the user gave them."""
+    parameters: dict[str, Any]
+    cuts: SavedCuts | None
+
+
+def save_model(path: FilePath, saved: SavedModel) -> None:
+    labels = plain(list(saved.labels))
+    if not all(isinstance(label, str | int | float) for label in labels):
+        labels = list(saved.header.class_attribute.labels)
+    content = {
+        "format": _FORMAT,
+        "version": _VERSION,
+        "header": header_to_json(saved.header),
+        "classes": labels,
+        "parameters": plain(saved.parameters),
+        "discretizer": saved.cuts and cuts_to_json(saved.cuts),
+    }
+    check_outputs([path], [])
+    with replacing(path) as stream:
+        stream.write(saved.model.to_bytes(json.dumps(content)))
+
+
+def load_model(path: FilePath) -> SavedModel:
+    model, text = Model.from_bytes(Path(path).read_bytes())
+    if model is None:
+        raise InputError(
+            f"{path} is damaged, or is not a model saved by lpdisc; train and save it again"
+        )
+    with reading_json(path, text, _FORMAT, _VERSION) as content:
+        labels = content["classes"]
+        has_text = any(isinstance(label, str) for label in labels)
+        return SavedModel(
+            model,
+            header_from_json(content["header"]),
+            np.array(labels, dtype=object if has_text else None),
+            content["parameters"],
+            content["discretizer"] and cuts_from_json(content["discretizer"]),
+        )

@@ -1,0 +1,181 @@
+"""Choosing the combination of sizes, which the paper leaves open."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError, require_choice, require_count
+from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+from pyweka_lpdisc.estimators.j48 import J48Classifier
+from pyweka_lpdisc.estimators.validation import as_dataset, has_names, record_features
+from pyweka_lpdisc.estimators.weka_classifier import require_learnable
+from pyweka_lpdisc.experiments import scores
+from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all
+from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.partition.optimal import Partition
+from pyweka_lpdisc.partition.sizes import choose_size
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.fitting import Optima, counter, solve_attributes
+from pyweka_lpdisc.table.settings import Settings
+
+# In the order in which a budget is spent. "auto+1" is one interval more than "auto" picks.
+_RULES = ("auto", "auto+1", "auto+2", "max", "4", "auto+4", "6", "3", "2", "effcami", "5", "8")
+_SELECTIONS = ("best", "one_se")
+
+Rules = Mapping[str, str]
+"""A rule for each attribute."""
+Evaluate = Callable[[str, Rules], dict[str, Any]]
+
+
+class SizeSearch(ClassifierMixin, BaseEstimator):
+    """Picks each attribute's number of intervals by cross-validation, then fits the tree.
+
+    It tries up to twelve rules, each shared by all attributes: "auto", "auto" with one, two or four
+    more intervals, "effcami", and fixed sizes up to the discretizer's `max_intervals`.
+
+    Parameters
+    ----------
+    estimator : a `J48Classifier`. Its discretizer's `n_intervals` is what the search replaces.
+    budget : the most rules to try. Each costs one tree per fold.
+    folds, seed : of the inner cross-validation
+    select : "best" for the highest accuracy, or "one_se" for the smallest tree within one
+        standard error of it
+    n_jobs : folds to run at once
+
+    Attributes
+    ----------
+    best_sizes_ : dict from attribute to number of intervals
+    best_estimator_ : the tree with those sizes, fitted on all rows
+    results_ : a row per rule. The winner's accuracy is optimistic, having been picked as the best;
+        give the search to `compare` for a fair figure.
+    """
+
+    def __init__(
+        self,
+        estimator: J48Classifier | None = None,
+        *,
+        budget: int = 12,
+        folds: int = 5,
+        seed: int = 1,
+        select: str = "best",
+        n_jobs: int | None = None,
+    ) -> None:
+        self.estimator = estimator
+        self.budget = budget
+        self.folds = folds
+        self.seed = seed
+        self.select = select
+        self.n_jobs = n_jobs
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        require_count("budget", self.budget, 1)
+        require_choice("select", self.select, _SELECTIONS)
+        tree, settings = self._checked_tree()
+        data, _ = as_dataset(X, y, sample_weight)
+        require_learnable(data.header)
+        splits = cross_validation(data, self.folds, 1, self.seed)
+        everything = Split(np.arange(len(data.frame)), np.arange(0))
+        solving = [partial(_Fold, data, split, settings) for split in (everything, *splits)]
+        whole, *folds = run_all("Finding cuts", solving, self.n_jobs)
+
+        def evaluate(name: str, rules: Rules) -> dict[str, Any]:
+            jobs = [partial(fold.test, tree, rules) for fold in folds]
+            tests = run_all(f"Trying {name}", jobs, self.n_jobs)
+            accuracies = pd.Series([scores.accuracy(matrix) for matrix, _ in tests])
+            return {
+                "rule": name,
+                "accuracy": scores.accuracy(sum(matrix for matrix, _ in tests)),
+                "standard_error": accuracies.sem(),
+                "mean_tree_size": np.mean([size for _, size in tests]),
+                "sizes": tuple(whole.sizes(rules).values()),
+            }
+
+        results = pd.DataFrame(self._search(evaluate, list(whole.optima))).set_index("rule")
+        chosen = self._choose(results)
+        self.results_ = results.assign(chosen=results.index == chosen)
+        self.best_sizes_ = dict(zip(whole.optima, results["sizes"][chosen], strict=True))
+        tree.set_params(discretizer__n_intervals=self.best_sizes_)
+        self.best_estimator_ = tree.fit(X, y, sample_weight)
+        self.classes_ = tree.classes_
+        self.tree_size_, self.n_leaves_ = tree.tree_size_, tree.n_leaves_
+        record_features(self, data.header, has_names(X))
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self._best().predict(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._best().predict_proba(X)
+
+    def to_text(self) -> str:
+        return self._best().to_text()
+
+    def to_dot(self) -> str:
+        return self._best().to_dot()
+
+    def save(self, path: FilePath) -> None:
+        """Save the chosen tree, which `J48Classifier.load` reads."""
+        self._best().save(path)
+
+    def _best(self) -> J48Classifier:
+        check_is_fitted(self)
+        return self.best_estimator_
+
+    def _checked_tree(self) -> tuple[J48Classifier, Settings]:
+        if not isinstance(self.estimator, J48Classifier | None):
+            raise InputError(f"estimator must be a J48Classifier, not {self.estimator!r}")
+        tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
+        tree._command()
+        tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
+        return tree, replace(tree.discretizer._settings(), n_intervals="auto")
+
+    def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
+        return [evaluate(rule, dict.fromkeys(names, rule)) for rule in _RULES[: self.budget]]
+
+    def _choose(self, results: pd.DataFrame) -> Any:
+        ranked = results.sort_values(["accuracy", "mean_tree_size"], ascending=[False, True])
+        best = ranked.iloc[0]
+        if self.select == "best" or math.isnan(best["standard_error"]):
+            return ranked.index[0]
+        close = ranked[ranked["accuracy"] >= best["accuracy"] - best["standard_error"]]
+        return close["mean_tree_size"].idxmin()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class _Fold:
+    """A training set with every size of every attribute solved once, and its test set."""
+
+    def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
+        self._train, self._test = data.take(split.train), data.take(split.test)
+        self.optima: Optima = solve_attributes(data.header, counter(self._train), settings)
+
+    def sizes(self, rules: Rules) -> dict[str, int]:
+        return {name: _size(self.optima[name], rule) for name, rule in rules.items()}
+
+    def test(self, tree: J48Classifier, rules: Rules) -> tuple[Floats, int]:
+        """The confusion matrix and the size of the tree."""
+        cuts = {name: self.optima[name][size].cuts for name, size in self.sizes(rules).items()}
+        model = tree._train_behind(cuts, self._train)
+        _, nodes = model.tree_measures() or (0, 0)
+        return scores.confusion_matrix(self._test, model.distributions(self._test)), nodes
+
+
+def _size(partitions: Mapping[int, Partition], rule: str) -> int:
+    if rule == "max":
+        return max(partitions)
+    base, _, more = rule.partition("+")
+    size = choose_size(partitions, int(base) if base.isdecimal() else base)
+    return choose_size(partitions, size + int(more or 0))

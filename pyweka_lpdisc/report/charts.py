@@ -1,0 +1,114 @@
+"""Charts of cuts, scores and results. Each draws on the axes it is given, and returns them."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.partition.cuts import number_text
+from pyweka_lpdisc.partition.inputs import as_numbers, as_weights, encode_classes
+from pyweka_lpdisc.report.axes import given_or_new, label, legend, style
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+_BINS = 40
+_MEASURE_NAMES = {
+    "cami": "CAMI (bits)",
+    "inconsistency": "Inconsistency rate",
+    "gain_ratio": "Gain ratio",
+    "cair": "CAIR",
+    "effcami": "EffCAMI ratio",
+    "modl": "MODL score (nats)",
+}
+_MARKERS = "osD^vP*X<>ph"
+
+
+def plot_cuts(
+    x: Any, y: Any, cuts: Sequence[float], *, sample_weight: Any = None, ax: "Axes | None" = None
+) -> "Axes":
+    """A stacked histogram of one attribute's classes, with its cuts."""
+    values = as_numbers(x, "x")
+    codes, classes = encode_classes(y, len(values))
+    weights = as_weights(sample_weight, len(values))
+    ax = given_or_new(ax)
+    known = np.isfinite(values) & (codes >= 0)
+    edges = _edges(values[known])
+    below, bars = np.zeros(len(edges) - 1), []
+    for number in range(len(classes)):
+        rows = known & (codes == number)
+        top = (
+            below
+            + np.histogram(values[rows], edges, weights=None if weights is None else weights[rows])[
+                0
+            ]
+        )
+        shade = {"color": style(number)["color"], "alpha": 0.85 / (1 + number // 10)}
+        bars.append(ax.stairs(top, edges, baseline=below, fill=True, **shade))
+        below = top
+    for cut in cuts:
+        ax.axvline(cut, color="black", linewidth=1, linestyle="--")
+    listed = ", ".join(map(number_text, cuts))
+    ax.set_title(label(f"Cuts: {listed}" if len(cuts) else "No cuts", 64, 2), fontsize="small")
+    ax.set_xlabel(label(getattr(x, "name", None) or "value", 50, 2))
+    ax.set_ylabel("Rows" if weights is None else "Weight")
+    legend(ax, bars, list(classes))
+    return ax
+
+
+def _edges(values: Any) -> Any:
+    """A bar spans whole steps of the values, or some bars would hold an extra value."""
+    distinct = np.unique(values)
+    if len(distinct) < 2:
+        return np.histogram_bin_edges(distinct, 1)
+    step = max(np.diff(distinct).min(), np.ptp(distinct) / 1e6)
+    width = step * np.ceil(np.ptp(distinct) / step / _BINS)
+    return distinct[0] - step / 2 + width * np.arange(np.ptp(distinct) // width + 2)
+
+
+def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None" = None) -> "Axes":
+    """A measure against the number of intervals, from `explore`'s table. Rings mark `auto`."""
+    require_choice("measure", measure, _MEASURE_NAMES)
+    ax = given_or_new(ax)
+    lines, names = [], []
+    for number, (name, rows) in enumerate(
+        sizes.dropna(subset=measure).groupby("attribute", sort=False)
+    ):
+        lines += ax.plot(rows["intervals"], rows[measure], marker=".", **style(number))
+        names.append(name)
+        auto = rows[rows["picked_by"].str.contains("auto")]
+        ax.scatter(auto["intervals"], auto[measure], 90, "none", edgecolors=style(number)["color"])
+    ax.locator_params(axis="x", integer=True)
+    ax.set(
+        xlabel="Intervals (a ring marks the size that auto picks)", ylabel=_MEASURE_NAMES[measure]
+    )
+    legend(ax, lines, names)
+    return ax
+
+
+def plot_tradeoff(results: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
+    """Accuracy against tree size, from `Comparison.summary` or `SizeSearch.results_`."""
+    trees = results.dropna(subset=["accuracy", "mean_tree_size"])
+    if trees.empty:
+        raise InputError("no row has both an accuracy and a tree size")
+    ax = given_or_new(ax)
+    points, names = [], []
+    for number, (key, row) in enumerate(trees.iterrows()):
+        marker = {"marker": _MARKERS[number % len(_MARKERS)], "color": style(number)["color"]}
+        # Hollow, so that methods with the same result all stay in sight.
+        points += ax.plot(
+            row["mean_tree_size"],
+            100 * row["accuracy"],
+            linestyle="",
+            fillstyle="none",
+            ms=10,
+            **marker,
+        )
+        name = ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
+        names.append(f"{name} (chosen)" if row.get("chosen") else name)
+    ax.margins(0.08)
+    ax.set(xlabel="Nodes in the tree, mean over the folds", ylabel="Accuracy (%)")
+    legend(ax, points, names)
+    return ax

@@ -1,0 +1,92 @@
+"""Whole figures, saved to the file of a --plot option."""
+
+import math
+from collections.abc import Iterator
+from contextlib import contextmanager
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.formats.files import replacing, write_text
+from pyweka_lpdisc.report import charts
+from pyweka_lpdisc.report.axes import MISSING_EXTRA, label
+from pyweka_lpdisc.report.tree_picture import TreePicture
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.discretization import Discretization
+
+_IMAGES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
+_DOT = (".dot", ".gv")
+_MOST_PANELS = 24
+_MOST_PIXELS_ACROSS = 12_000
+
+
+def check_picture(path: Path | None, may_be_dot: bool = False) -> None:
+    """Refuse, before any work is done, a picture that could not be made."""
+    if path is None or (may_be_dot and path.suffix.lower() in _DOT):
+        return
+    if path.suffix.lower() not in _IMAGES:
+        raise InputError(f"the picture {path} must end in one of {', '.join(_IMAGES)}")
+    if not find_spec("matplotlib"):
+        raise InputError(MISSING_EXTRA)
+
+
+def save_cuts(path: Path, data: Dataset, fitted: Discretization) -> None:
+    with _panels(path, list(fitted.cuts)) as panels:
+        for name, ax in panels:
+            charts.plot_cuts(
+                data.frame[name], data.y, fitted.cuts[name], sample_weight=data.weights, ax=ax
+            )
+
+
+def save_scores(path: Path, sizes: pd.DataFrame, measure: str) -> None:
+    with _figure(path, (8, 4.5)) as figure:
+        charts.plot_scores(sizes, measure, ax=figure.subplots())
+
+
+def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
+    """A panel for each data set."""
+    several = results.index.nlevels > 1
+    parts = (
+        dict(list(results.dropna(subset="accuracy").groupby(level=0, sort=False)))
+        if several
+        else {"": results}
+    )
+    with _panels(path, list(parts)) as panels:
+        for name, ax in panels:
+            rows = parts[name].droplevel(0) if several else results
+            charts.plot_tradeoff(rows, ax=ax).set_title(label(name, 50, 2))
+
+
+def save_tree(path: Path, tree: Any) -> None:
+    if path.suffix.lower() in _DOT:
+        write_text(path, [tree.to_dot()])
+        return
+    picture = TreePicture(tree)
+    with _figure(path, picture.size) as figure:
+        figure.set_layout_engine("none")
+        picture.draw(figure.add_axes((0, 0, 1, 1)))
+
+
+@contextmanager
+def _panels(path: Path, names: list[Any]) -> Iterator[list[tuple[Any, Any]]]:
+    if len(names) > _MOST_PANELS:
+        notify(f"{path} shows the first {_MOST_PANELS} of {len(names)}")
+    names = names[:_MOST_PANELS]
+    columns = 1 if len(names) < 2 else 2
+    rows = max(1, math.ceil(len(names) / columns))
+    with _figure(path, (7.5 * columns, 4 * rows)) as figure:
+        yield [(name, figure.add_subplot(rows, columns, at + 1)) for at, name in enumerate(names)]
+
+
+@contextmanager
+def _figure(path: Path, inches: tuple[float, float]) -> Iterator[Any]:
+    from matplotlib.figure import Figure
+
+    figure = Figure(inches, layout="constrained")
+    yield figure
+    with replacing(path) as stream:
+        dpi = min(120, _MOST_PIXELS_ACROSS / max(inches))
+        figure.savefig(stream, format=path.suffix[1:].lower(), dpi=dpi)

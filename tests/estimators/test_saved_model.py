@@ -1,0 +1,133 @@
+import re
+import struct
+import sys
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, read_dataset
+from pyweka_lpdisc.bridge.classpath import jars
+from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
+from tests.support import (
+    CRITERION_J48,
+    FIXTURES,
+    J48,
+    ROOT,
+    java,
+    run,
+    run_java,
+    weka_load,
+    weka_train,
+)
+
+FILTERED = "weka.classifiers.meta.FilteredClassifier"
+VERSION_1 = FIXTURES / "iris-version-1.model"
+
+
+def predicted_numbers(weka_output):
+    return [int(number) - 1 for number in re.findall(r"^ +\d+ +\d+:\S+ +(\d+):", weka_output, re.M)]
+
+
+@pytest.mark.parametrize(
+    "options",
+    [{"discretizer": LPDiscretizer(n_intervals=5), "mode": mode} for mode in ("static", "dynamic")]
+    + [{}],
+)
+def test_plain_weka_scores_raw_rows_as_python_does(options, breast_cancer, tmp_path):
+    X, path = breast_cancer.X, tmp_path / "tree.model"
+    tree = J48Classifier("effcami", min_num_obj=3, **options).fit(X, breast_cancer.y)
+    tree.save(path)
+    printed = run_java(
+        FILTERED if options else CRITERION_J48, "-l", path, "-T", BREAST_CANCER, "-p", 0
+    )
+    assert (
+        breast_cancer.y.cat.categories[predicted_numbers(printed)].tolist()
+        == tree.predict(X).tolist()
+    )
+
+    loaded = J48Classifier.load(path)
+    assert np.array_equal(loaded.predict_proba(X.iloc[:, ::-1]), tree.predict_proba(X))
+    assert (repr(loaded), loaded.to_text()) == (repr(tree), tree.to_text())
+    assert not options or loaded.discretizer_.cuts_ == tree.discretizer_.cuts_
+
+
+@pytest.mark.parametrize("labels", [[10, 2], [True, False], [1.0, 0.0], ["1", "é"]])
+def test_labels_come_back_in_their_own_type(labels, tmp_path):
+    tree = J48Classifier().fit([[1], [2], [8], [9]], np.repeat(labels, 2))
+    tree.save(tmp_path / "tree.model")
+    predicted = J48Classifier.load(tmp_path / "tree.model").predict([[0], [10]]).tolist()
+    assert list(map(repr, predicted)) == list(map(repr, labels))
+
+
+@pytest.mark.parametrize("discretizer", [None, LPDiscretizer()])
+@pytest.mark.parametrize("options", [{}, {"reduced_error_pruning": True}, {"unpruned": True}])
+def test_a_saved_model_holds_no_training_rows(discretizer, options, tmp_path):
+    X = np.c_[np.arange(3000), np.full(3000, 1234.5678)]
+    tree = J48Classifier("effcami", discretizer=discretizer, **options).fit(X, X[:, 0] // 1000)
+    tree.save(tmp_path / "tree.model")
+    content = (tmp_path / "tree.model").read_bytes()
+    assert struct.pack(">d", 1234.5678) not in content
+    assert b"DenseInstance" not in content
+
+
+def test_version_1_loads_for_good(iris):
+    tree = J48Classifier.load(VERSION_1)
+    assert "petallength > 4.75 and <= 5.15" in tree.to_text()
+    assert tree.score(iris.X, iris.y) == pytest.approx(146 / 150)
+    assert tree.discretizer_.cuts_["petalwidth"] == (0.8, 1.35, 1.75)
+
+
+def test_the_commands_save_and_predict(iris, lpdisc, tmp_path):
+    model, out = tmp_path / "tree.model", tmp_path / "out.csv"
+    lpdisc("tree", IRIS, "--criterion", "cair", "--save-model", model)
+    iris.X.iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=",")
+    lpdisc("predict", model, tmp_path / "new.csv", "-o", out)
+    expected = J48Classifier("cair", discretizer=LPDiscretizer()).fit(iris.X, iris.y)
+    table = pd.read_csv(out)
+    assert table.pop("predicted").tolist() == expected.predict(iris.X).tolist()
+    assert np.array_equal(table, expected.predict_proba(iris.X))
+    assert "would overwrite" in lpdisc("predict", model, IRIS, "-o", model, status=1).err
+
+
+def test_what_is_not_our_model_is_refused(write, tmp_path):
+    whole = VERSION_1.read_bytes()
+    stock = weka_train(J48, "", weka_load(IRIS))
+    java("weka.core.SerializationHelper").write(str(tmp_path / "stock.model"), stock)
+    for content in [b"", b"text", whole[:900], whole[:-9], (tmp_path / "stock.model").read_bytes()]:
+        with pytest.raises(InputError, match="is damaged, or is not a model saved by lpdisc"):
+            J48Classifier.load(write(content, "tree.model"))
+    newer = whole.replace(b'"lpdisc-model", "version": 1', b'"lpdisc-model", "version": 2')
+    with pytest.raises(InputError, match="format version 2"):
+        J48Classifier.load(write(newer, "tree.model"))
+
+
+def test_wekas_package_manager_installs_the_zip(tmp_path):
+    package = tmp_path / "package.zip"
+    run(sys.executable, ROOT / "scripts" / "weka_package.py", package)
+    (weka_jar,) = (jar for jar in jars() if Path(jar).name == "weka.jar")
+
+    def weka(*arguments):
+        home = {"WEKA_HOME": str(tmp_path / "home")}
+        return run(
+            "java", "-Dweka.packageManager.offline=true", "-cp", weka_jar, *arguments, env=home
+        )
+
+    weka("weka.core.WekaPackageManager", "-offline", "-install-package", package)
+    data = read_dataset(IRIS)
+    expected = J48Classifier("effcami").fit(data.X, data.y).to_text()
+    assert expected in weka("weka.Run", ".CriterionJ48", "-criterion", "effcami", "-t", IRIS).stdout
+    helped = weka("weka.Run", ".CriterionJ48", "-h")
+    assert "-max-branches <number>" in helped.stdout + helped.stderr
+    scored = weka("weka.Run", FILTERED, "-l", VERSION_1, "-T", IRIS, "-p", 0).stdout
+    assert (predicted_numbers(scored) == data.y.cat.codes).sum() == 146
+
+
+def test_the_explorer_finds_an_editor_and_a_tip_for_each_option():
+    tree = java(CRITERION_J48)()
+    bean = java("java.beans.Introspector").getBeanInfo(tree.getClass(), java(J48).class_)
+    properties = {each.getName(): each for each in bean.getPropertyDescriptors()}
+    for name, kind in [("criterion", "SelectedTag"), ("maxBranches", "int")]:
+        assert properties[name].getWriteMethod().getParameterTypes()[0].getSimpleName() == kind
+        assert getattr(tree, f"{name}TipText")().endswith(".")

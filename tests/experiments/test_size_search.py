@@ -1,0 +1,57 @@
+import pickle
+
+import numpy as np
+import pytest
+
+from pyweka_lpdisc import J48Classifier, LPDiscretizer, SizeSearch, compare
+from pyweka_lpdisc.bundled import IRIS
+from pyweka_lpdisc.table import fitting
+
+
+@pytest.fixture(scope="module")
+def search(breast_cancer):
+    return SizeSearch(J48Classifier("cair"), n_jobs=2).fit(breast_cancer.X, breast_cancer.y)
+
+
+def test_each_row_is_an_ordinary_cross_validation(search, breast_cancer):
+    methods = {
+        str(size): J48Classifier("cair", discretizer=LPDiscretizer(n_intervals=size))
+        for size in ("auto", "effcami", 2, 6)
+    }
+    expected = compare(breast_cancer, methods, folds=5).summary.drop("stock")
+    columns = ["accuracy", "mean_tree_size"]
+    assert search.results_.loc[list(methods), columns].equals(expected[columns])
+    errors = search.results_.loc[list(methods), "standard_error"].tolist()
+    assert errors == pytest.approx((expected["accuracy_std"] / 5**0.5).tolist())
+
+
+def test_the_most_accurate_rule_is_fitted_on_all_rows(search, breast_cancer):
+    (chosen,) = search.results_[search.results_["chosen"]].itertuples()
+    assert chosen.accuracy == search.results_["accuracy"].max()
+    tree = J48Classifier("cair", discretizer=LPDiscretizer(n_intervals=chosen.sizes))
+    assert search.to_text() == tree.fit(breast_cancer.X, breast_cancer.y).to_text()
+    copy = pickle.loads(pickle.dumps(search))
+    assert np.array_equal(copy.predict_proba(breast_cancer.X), tree.predict_proba(breast_cancer.X))
+
+
+def test_one_se_takes_the_smallest_tree_near_the_best(breast_cancer):
+    results = SizeSearch(select="one_se").fit(breast_cancer.X, breast_cancer.y).results_
+    best = results.loc[results["accuracy"].idxmax()]
+    near = results[results["accuracy"] >= best["accuracy"] - best["standard_error"]]
+    chosen = results.loc[results["chosen"], "mean_tree_size"].item()
+    assert chosen == near["mean_tree_size"].min() < best["mean_tree_size"]
+
+
+@pytest.mark.parametrize("budget", [2, 12])
+def test_each_attribute_is_solved_once_per_fold_whatever_the_budget(budget, iris, monkeypatch):
+    solves, solve = [], fitting.solve_counts
+    monkeypatch.setattr(fitting, "solve_counts", lambda *given: solves.append(1) or solve(*given))
+    assert len(SizeSearch(budget=budget, folds=3).fit(iris.X, iris.y).results_) == budget
+    assert len(solves) == 4 * (3 + 2)  # on all rows: once for the table, once for the final tree
+
+
+def test_the_command_shows_the_trade_off_and_the_tree(lpdisc):
+    printed = lpdisc("tree", IRIS, "--search", "--budget", 3, "--one-se").out
+    assert [line.split()[0] for line in printed.splitlines()[2:5]] == ["auto", "auto+1", "auto+2"]
+    assert "J48 pruned tree" in printed
+    assert "only with --search" in lpdisc("tree", IRIS, "--one-se", status=1).err

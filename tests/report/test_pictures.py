@@ -1,0 +1,78 @@
+from itertools import combinations
+
+import numpy as np
+import pandas as pd
+import pytest
+from matplotlib.figure import Figure
+
+from pyweka_lpdisc import (
+    J48Classifier,
+    LPDiscretizer,
+    compare,
+    explore,
+    plot_cuts,
+    plot_scores,
+    plot_tradeoff,
+    plot_tree,
+)
+from pyweka_lpdisc.bundled import IRIS
+
+
+@pytest.fixture
+def ax():
+    return Figure((16, 9)).subplots()
+
+
+def legend_of(ax):
+    return [text.get_text().strip() for text in ax.get_legend().get_texts()]
+
+
+def test_the_histogram_holds_every_row_and_a_line_for_each_cut(iris, ax):
+    assert plot_cuts(iris.X["petalwidth"], iris.y, (0.8, 1.75), ax=ax) is ax
+    assert [line.get_xdata()[0] for line in ax.lines] == [0.8, 1.75]
+    bars = [patch.get_data() for patch in ax.patches]
+    assert [(each.values - each.baseline).sum() for each in bars] == [50, 50, 50]
+    assert legend_of(ax) == list(iris.y.cat.categories)
+
+
+def test_scores_against_size(iris, ax):
+    sizes = explore(iris.X, iris.y, weka_mdl=False)
+    assert legend_of(plot_scores(sizes, "modl", ax=ax)) == list(iris.X)
+    assert ax.lines[0].get_ydata().tolist() == sizes["modl"][:10].tolist()
+
+
+def test_accuracy_against_tree_size(iris, ax):
+    summary = compare(iris, {"no tree": "weka.classifiers.rules.ZeroR"}).summary
+    assert legend_of(plot_tradeoff(summary, ax=ax)) == ["stock"]
+    assert ax.lines[0].get_xydata().tolist() == [[8.4, 96]]
+
+
+def test_a_tree_with_long_names_and_ten_classes_has_no_overlapping_text():
+    X = pd.DataFrame({'a "long" $\\x$ name, ' * 5: np.arange(200.0)})
+    y = [f"_class $\\bad$ {number // 20} with a long name" for number in range(200)]
+    tree = J48Classifier("effcami", discretizer=LPDiscretizer()).fit(X, y)
+    ax = plot_tree(tree)
+    ax.figure.draw_without_rendering()
+    boxes = [text.get_window_extent() for text in ax.texts]
+    assert len(boxes) == 2 * tree.tree_size_ - 1
+    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+    assert all(ax.figure.bbox.contains(*box.max) for box in boxes)
+    assert ax.texts[-1].get_text().startswith(r"_class \$\bad\$ 9")
+
+
+@pytest.mark.parametrize(
+    ("arguments", "name", "start"),
+    [
+        (["discretize", "-o", "out.arff", "--plot"], "a.png", b"\x89PNG"),
+        (["explore", "--plot"], "a.svg", b"<?xml"),
+        (["compare", "--folds", "2", "--plot"], "a.pdf", b"%PDF"),
+        (["tree", "--plot"], "a.png", b"\x89PNG"),
+        (["tree", "--plot"], "a.dot", b"digraph"),
+        (["tree", "--search", "--budget", "2", "--plot-search"], "a.png", b"\x89PNG"),
+    ],
+)
+def test_the_commands_draw(arguments, name, start, lpdisc, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    assert "must end in" in lpdisc(*arguments, "a.doc", IRIS, status=1).err
+    lpdisc(*arguments, name, IRIS)
+    assert (tmp_path / name).read_bytes().startswith(start)
