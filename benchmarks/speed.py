@@ -15,7 +15,15 @@ import jpype
 import numpy as np
 import pandas as pd
 
-from benchmarks.measuring import LPDISC, column, processes_side_by_side, side_by_side, table, usage
+from benchmarks.measuring import (
+    LPDISC,
+    Command,
+    column,
+    processes_side_by_side,
+    side_by_side,
+    table,
+    usage,
+)
 from pyweka_lpdisc import J48Classifier, format_table, optimal_partitions
 from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bridge.jvm import ensure_started
@@ -137,11 +145,49 @@ def hard_cases() -> Rows:
         yield beside(f"{name}, {data[1]:,} values", hard, "2 classes, shift", plain)
 
 
+def constraints() -> Rows:
+    cases: dict[str, dict[str, Any]] = {
+        "min_interval_size=30": {"min_interval_size": 30},
+        "min_interval_size=0.05": {"min_interval_size": 0.05},
+        "forced_cuts=[0.5]": {"forced_cuts": [0.5]},
+        "resolution=1e-6": {"resolution": 1e-6},
+        "all three": {"min_interval_size": 30, "forced_cuts": [0.5], "resolution": 1e-6},
+    }
+    for data in (("shift", MILLION, 2), ("wave", MILLION, 3), ("noise", MILLION, 2)):
+        solve = partial(optimal_partitions, *column(*data))
+        free, *times = side_by_side(solve, *(partial(solve, **each) for each in cases.values()))
+        ratios = {name: f"{seconds / free:.2f}" for name, seconds in zip(cases, times, strict=True)}
+        yield {"1,000,000 values": f"{data[2]} classes, {data[0]}"} | ratios
+
+
+def larger_than_memory() -> Rows:
+    with tempfile.TemporaryDirectory() as folder:
+        source, target, cuts = (Path(folder, name) for name in ("in.csv", "out.arff", "cuts.json"))
+        chunked: Command = [source, "-o", target, "--chunk-rows", "100000"]
+        for millions in range(1, 21):
+            table(MILLION, seed=millions).to_csv(
+                source, mode="a", header=millions == 1, index=False
+            )
+            if millions in (2, 20):
+                fit = usage(
+                    [*LPDISC, "discretize", *chunked, "--resolution", "0.001", "--save-cuts", cuts]
+                )
+                apply = usage([*LPDISC, "apply", cuts, *chunked])
+                yield {
+                    "rows x 10": f"{millions * MILLION:,}",
+                    "CSV": f"{source.stat().st_size / 1e6:.0f} MB",
+                    "discretize": f"{fit.megabytes:.0f} MB, {fit.seconds:.0f} s",
+                    "apply": f"{apply.megabytes:.0f} MB, {apply.seconds:.0f} s",
+                }
+
+
 PARTS: dict[str, Callable[[], Rows]] = {
     "columns": columns,
     "growth": growth,
     "whole-jobs": whole_jobs,
     "hard-cases": hard_cases,
+    "constraints": constraints,
+    "larger-than-memory": larger_than_memory,
 }
 
 

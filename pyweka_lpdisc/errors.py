@@ -22,12 +22,12 @@ def notify(message: str) -> None:
 
 
 @contextmanager
-def in_file(path: object) -> Iterator[None]:
-    """Name the file in errors from code that knows only the data."""
+def about(subject: object) -> Iterator[None]:
+    """Name the file or the attribute in errors from code that knows only the data."""
     try:
         yield
     except InputError as error:
-        raise InputError(f"{path}: {error}") from None
+        raise InputError(f"{subject}: {error}") from None
 
 
 def listing(names: Iterable[object], most: int = 30) -> str:

@@ -54,13 +54,14 @@ def costs_to(cumulative, end, objective):
     return xlogy(totals, totals) - xlogy(weights, weights).sum(axis=1)
 
 
-def quadratic_distances(cumulative, objective, n_layers, least_weight=0):
-    """The layered shortest path with every arc tried."""
+def quadratic_distances(cumulative, objective, n_layers, least_weight=0, stops=()):
+    """The layered shortest path with every arc tried. No arc passes over one of the `stops`."""
     distances = np.full((n_layers + 1, len(cumulative)), np.inf)
     distances[0, 0] = 0
     below = cumulative.sum(axis=1)
     for end in range(1, len(cumulative)):
         costs = costs_to(cumulative, end, objective)
         costs[below[end] - below[:end] < least_weight] = np.inf
+        costs[: max((stop for stop in stops if stop < end), default=0)] = np.inf
         distances[1:, end] = (distances[:-1, :end] + costs).min(axis=1)
     return distances

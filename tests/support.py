@@ -11,8 +11,10 @@ import numpy as np
 
 from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bridge.jvm import ensure_started
+from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.network import entropy, inconsistency
 from pyweka_lpdisc.partition.network.costs import network_of
+from pyweka_lpdisc.partition.positions import find_positions
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -41,6 +43,10 @@ def run_python(code, *arguments, **options):
 
 def run_java(*arguments):
     return run("java", "-cp", os.pathsep.join(jars()), *arguments).stdout
+
+
+def free_positions(counts):
+    return find_positions(counts, Constraints())
 
 
 def network_distances(positions, objective, n_layers):

@@ -31,7 +31,8 @@ def explore(
     from pyweka_lpdisc.formats.files import check_outputs
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.exploration import exploration_report
-    from pyweka_lpdisc.table.fitting import counter, fit_partitions
+    from pyweka_lpdisc.table.counting import counter
+    from pyweka_lpdisc.table.fitting import fit_partitions
 
     check_outputs([plot], [source])
     figures.check_picture(plot)

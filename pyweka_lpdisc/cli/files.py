@@ -16,8 +16,12 @@ from pyweka_lpdisc.cli.options import (
     Target,
     Unseen,
 )
-from pyweka_lpdisc.errors import listing
+from pyweka_lpdisc.errors import InputError, listing
 
+ChunkRows = Annotated[
+    int | None,
+    Option(metavar="N", help="Hold only N rows of a CSV file at once, such as 100000."),
+]
 _MODE_HELP = "static: nominal intervals. dynamic: interval numbers, which keep their order."
 
 
@@ -31,6 +35,7 @@ def discretize(
         Path | None, Option(metavar="FILE", help="Also save the cuts as JSON, for lpdisc apply.")
     ] = None,
     plot: Plot = None,
+    chunk_rows: ChunkRows = None,
     jobs: Jobs = -1,
 ) -> None:
     """Find the optimal intervals and write discretized ARFF."""
@@ -41,10 +46,14 @@ def discretize(
     from pyweka_lpdisc.report.tables import format_table
 
     if plot:
+        if chunk_rows is not None:
+            raise InputError("--plot needs all rows in memory, so it does not go with --chunk-rows")
         check_outputs([target, save_cuts, plot], [source])
         figures.check_picture(plot)
     settings = cutting.settings(jobs)
-    fitted = discretize_file(source, target, reading.options(), settings, mode, save_cuts)
+    fitted = discretize_file(
+        source, target, reading.options(), settings, mode, save_cuts, chunk_rows
+    )
     print(format_table(cuts_table(fitted)))
     classes = fitted.header.class_attribute
     print(f"\nThe class is {classes.name!r}: {listing(classes.labels, 6)}")
@@ -59,11 +68,20 @@ def apply(
     reading: NewRows,
     mode: Annotated[Mode | None, Option(help=f"{_MODE_HELP} Default: as saved.")] = None,
     unseen: Unseen = "error",
+    chunk_rows: ChunkRows = None,
 ) -> None:
     """Give new rows the same cuts and the same header."""
     from pyweka_lpdisc.formats.jobs import apply_cuts
 
-    apply_cuts(cuts_file, source, target, mode=mode, unseen=unseen, **reading.keywords())
+    apply_cuts(
+        cuts_file,
+        source,
+        target,
+        mode=mode,
+        unseen=unseen,
+        chunk_rows=chunk_rows,
+        **reading.keywords(),
+    )
 
 
 def convert(source: Source, target: Target, reading: Reading) -> None:

@@ -6,6 +6,8 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from pyweka_lpdisc.errors import InputError
+
 if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.formats.options import ReadOptions
@@ -103,6 +105,18 @@ class Cutting:
         Option(help="Both find the same cuts; highs only on small data. Default: network."),
     ] = None
 
+    min_interval_size: Annotated[
+        list[str] | None,
+        Option(metavar="[NAME=]N", help="Fewest rows in an interval, or a fraction below 1."),
+    ] = None
+    forced_cuts: Annotated[
+        list[str] | None, Option(metavar="[NAME=]CUTS", help="Cuts to include: age=18,65.")
+    ] = None
+    resolution: Annotated[
+        list[str] | None,
+        Option(metavar="[NAME=]STEP", help="Cut only at multiples of this: 0.5, or income=1000."),
+    ] = None
+
     def given(self) -> dict[str, Any]:
         """The options that the user set, as LPDiscretizer's arguments."""
         options = {name: value for name, value in asdict(self).items() if value is not None}
@@ -110,12 +124,29 @@ class Cutting:
             words = [word.strip() for word in options.pop("intervals").split(",")]
             sizes = [int(word) if word.isdecimal() else word for word in words]
             options["n_intervals"] = sizes if len(sizes) > 1 else sizes[0]
+        for name in options.keys() & {"min_interval_size", "forced_cuts", "resolution"}:
+            options[name] = _by_attribute(name, options[name])
         return options
 
     def settings(self, jobs: int | None = None) -> "Settings":
         from pyweka_lpdisc.table.settings import Settings
 
         return Settings(**self.given(), n_jobs=jobs)
+
+
+def _by_attribute(option: str, entries: list[str]) -> dict[str, Any]:
+    """From entries such as "0.5", for all attributes, and "income=1000"."""
+    flag, several = f"--{option.replace('_', '-')}", option == "forced_cuts"
+    given: dict[str, list[float]] = {}
+    for entry in entries:
+        name, _, numbers = entry.rpartition("=")
+        try:
+            given.setdefault(name.strip() or "*", []).extend(map(float, numbers.split(",")))
+        except ValueError:
+            raise InputError(f"{flag} takes a number or NAME=number, not {entry!r}") from None
+    if not several and any(len(numbers) > 1 for numbers in given.values()):
+        raise InputError(f"{flag} takes one number for an attribute, with a point for decimals")
+    return {name: numbers if several else numbers[0] for name, numbers in given.items()}
 
 
 @dataclass
@@ -163,7 +194,6 @@ class Growing:
     ] = False
 
     def classifier(self, cutting: Cutting, jobs: int | None = None) -> "J48Classifier":
-        from pyweka_lpdisc.errors import InputError
         from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
         from pyweka_lpdisc.estimators.j48 import J48Classifier
 

@@ -1,5 +1,6 @@
 """The scikit-learn transformer."""
 
+from copy import copy
 from dataclasses import fields
 from typing import Any, Self
 
@@ -19,11 +20,13 @@ from pyweka_lpdisc.estimators.validation import (
 )
 from pyweka_lpdisc.formats.files import FilePath, check_outputs
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, load_cuts, save_cuts
+from pyweka_lpdisc.partition.inputs import is_partitioned
+from pyweka_lpdisc.table.counting import counter, counter_of
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, Discretization
-from pyweka_lpdisc.table.fitting import counter, fit_cuts
+from pyweka_lpdisc.table.fitting import fit_cuts
 from pyweka_lpdisc.table.frames import UNSEEN, align
-from pyweka_lpdisc.table.settings import Settings, Sizes
+from pyweka_lpdisc.table.settings import Amounts, ForcedCuts, Settings, Sizes
 
 
 class LPDiscretizer(TransformerMixin, BaseEstimator):
@@ -35,6 +38,10 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     n_intervals : "auto", "effcami" or a number; or a list or dict of these, by numeric column
     max_intervals : the largest size that "auto" and "effcami" consider
     solver : "network", or "highs" for small data. Both find the same cuts.
+    min_interval_size : the fewest rows in an interval, or a fraction below 1
+    forced_cuts : cuts that must be present, such as {"age": [18]}
+    resolution : cuts lie only on multiples of this
+        Each of these three holds for all columns, or is a dict by column with "*" for the others.
     encode : what `transform` gives: "ordinal" interval numbers from 0, or "interval" labels
     unseen : "error" or "missing", for a nominal label that training did not have
     n_jobs : attributes to solve at once, on threads, or -1 for all cores
@@ -57,6 +64,9 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         *,
         max_intervals: int = 10,
         solver: str = "network",
+        min_interval_size: Amounts = None,
+        forced_cuts: ForcedCuts = None,
+        resolution: Amounts = None,
         encode: str = "ordinal",
         unseen: str = "error",
         n_jobs: int | None = None,
@@ -65,14 +75,22 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         self.n_intervals = n_intervals
         self.max_intervals = max_intervals
         self.solver = solver
+        self.min_interval_size = min_interval_size
+        self.forced_cuts = forced_cuts
+        self.resolution = resolution
         self.encode = encode
         self.unseen = unseen
         self.n_jobs = n_jobs
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Find the cuts. A row of weight 2 counts as two rows."""
+        """Find the cuts. A row of weight 2 counts as two rows. X may be a Dask collection."""
         require_choice("encode", self.encode, MODE_OF_ENCODING)
         require_choice("unseen", self.unseen, UNSEEN)
+        if is_partitioned(X) and y is not None:
+            from pyweka_lpdisc.table.partitioned import count_partitions
+
+            header, tally = count_partitions(X, y, sample_weight, self._settings())
+            return self._adopt(fit_cuts(header, counter_of(tally), self._settings()), has_names(X))
         data, _ = as_dataset(X, y, sample_weight)
         return self._fit_dataset(data, has_names(X))
 
@@ -80,8 +98,19 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         """Replace each numeric value by its interval. Other columns and missing values stay.
 
         The result is a DataFrame if X is one or `encode` is "interval", and otherwise an array.
+        For a Dask collection it is a lazy one.
         """
         check_is_fitted(self)
+        if is_partitioned(X):
+            from pyweka_lpdisc.table.partitioned import map_rows
+
+            # A copy, so that fitting again does not change a result that is not yet computed.
+            return map_rows(X, copy(self)._transform_frame, as_array=self.encode == "ordinal")
+        result = self._transform_frame(X)
+        keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval"
+        return result if keeps_frame else result.to_numpy(copy=True)
+
+    def _transform_frame(self, X: Any) -> pd.DataFrame:
         header = self._fitted.header
         given = features_for(self, X, header)
         rows = Dataset(header, align(given, header, self.unseen))
@@ -90,8 +119,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         for name in result.columns.difference(list(self.cuts_)):
             result[name] = given[name].where(result[name].notna())
         result.attrs = given.attrs
-        keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval"
-        return result if keeps_frame else result.to_numpy(copy=True)
+        return result
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         check_is_fitted(self)

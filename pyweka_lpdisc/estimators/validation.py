@@ -8,8 +8,9 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, column_or_1d
 
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.partition.inputs import is_partitioned
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import training_set, with_text_names
+from pyweka_lpdisc.table.frames import array_names, training_set, with_text_names
 from pyweka_lpdisc.table.header import Header
 
 
@@ -17,8 +18,13 @@ def as_frame(X: Any) -> pd.DataFrame:
     """A DataFrame stays one. Anything else must be numbers, and its columns are x0, x1, ..."""
     if isinstance(X, pd.DataFrame):
         return with_text_names(X)
+    if is_partitioned(X):
+        raise InputError(
+            "only LPDiscretizer takes Dask collections: J48 needs its rows in one JVM, so call "
+            "compute() on them first"
+        )
     array = check_array(X, dtype=np.float64, ensure_all_finite=False)
-    names = getattr(X, "columns", None) or [f"x{index}" for index in range(array.shape[1])]
+    names = getattr(X, "columns", None) or array_names(array.shape[1])
     return pd.DataFrame(array, columns=list(names), copy=False)
 
 
@@ -46,7 +52,7 @@ def has_names(X: Any) -> bool:
 
 def has_own_names(header: Header) -> bool:
     """Whether the attributes have other names than those that an array's columns get."""
-    return any(each.name != f"x{index}" for index, each in enumerate(header.features))
+    return [each.name for each in header.features] != array_names(len(header.features))
 
 
 def features_for(estimator: Any, X: Any, header: Header) -> pd.DataFrame:

@@ -9,11 +9,13 @@ import pandas as pd
 from pyweka_lpdisc.bridge.mdl_filter import mdl_cuts
 from pyweka_lpdisc.estimators.validation import as_dataset
 from pyweka_lpdisc.partition import measures
+from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
 from pyweka_lpdisc.partition.optimal import Partition
 from pyweka_lpdisc.partition.sizes import SIZE_RULES, choose_size
+from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import counter, solve_attributes
+from pyweka_lpdisc.table.fitting import solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 _MEASURES = {
@@ -34,8 +36,8 @@ def explore(
 
     `picked_by` names the size rules that choose the row. With `weka_mdl`, which needs Java, the
     row of the size that Weka's MDL filter finds also has that filter's `mdl_cuts`, their
-    `mdl_cami`, and the `optimal_cami` of that size. `settings` are those of `LPDiscretizer`, such
-    as `objective` and `max_intervals`.
+    `mdl_cami`, and the unconstrained `optimal_cami` of that size. `settings` are those of
+    `LPDiscretizer`, such as `objective` and `max_intervals`.
 
     >>> sizes = explore([[1], [2], [8], [9]], list("aabb"), weka_mdl=False)
     >>> sizes[["intervals", "cami", "cuts"]].to_numpy().tolist()
@@ -76,7 +78,7 @@ def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
 
 
 def _cami_of(data: Dataset, name: str, cuts: Cuts) -> float:
-    counts = counter(data)(name)
+    counts = counter(data)(name, Constraints())
     table = np.zeros((len(cuts) + 1, counts.weights.shape[1]))
     np.add.at(table, interval_numbers(counts.values, cuts), counts.weights)
     return measures.cami(table)

@@ -17,8 +17,9 @@ from pyweka_lpdisc.experiments import scores
 from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all
 from pyweka_lpdisc.formats.reading import read_dataset
 from pyweka_lpdisc.limits import MAX_JAVA_INT
+from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import choose_partitions, counter, solve_attributes
+from pyweka_lpdisc.table.fitting import choose_partitions, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}

@@ -23,8 +23,9 @@ from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.partition.optimal import Partition
 from pyweka_lpdisc.partition.sizes import choose_size
+from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import Optima, counter, solve_attributes
+from pyweka_lpdisc.table.fitting import Optima, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 # In the order in which a budget is spent. "auto+1" is one interval more than "auto" picks.

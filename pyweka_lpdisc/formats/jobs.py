@@ -4,18 +4,20 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from pyweka_lpdisc.errors import InputError, in_file, notify, require_choice
+from pyweka_lpdisc.errors import InputError, about, notify, require_choice
 from pyweka_lpdisc.formats import saved_cuts
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.arff.writer import write_arff
+from pyweka_lpdisc.formats.chunked import fit_in_chunks
 from pyweka_lpdisc.formats.csv.writer import write_csv
 from pyweka_lpdisc.formats.files import FilePath, check_outputs, is_arff, is_csv
 from pyweka_lpdisc.formats.options import Column, ReadOptions
 from pyweka_lpdisc.formats.reading import open_like, open_source, read_training_set
 from pyweka_lpdisc.partition.cuts import Cuts, interval_labels
+from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import MODES, Discretization
-from pyweka_lpdisc.table.fitting import counter, fit_cuts
+from pyweka_lpdisc.table.fitting import fit_cuts
 from pyweka_lpdisc.table.settings import Settings, Sizes
 
 
@@ -27,21 +29,23 @@ def csv_to_arff(
     n_intervals: Sizes = "auto",
     mode: str = "static",
     save_cuts: FilePath | None = None,
+    chunk_rows: int | None = None,
     n_jobs: int | None = -1,
     **options: Any,
 ) -> dict[str, Cuts]:
     """Discretize a CSV or ARFF file into an ARFF file, and return each attribute's cuts.
 
     `mode` is "static" for nominal intervals or "dynamic" for interval numbers. `save_cuts` names a
-    JSON file for `apply_cuts`. `options` are the keywords of `read_dataset`, and those of
-    `LPDiscretizer` that decide the cuts, such as `objective`.
+    JSON file for `apply_cuts`. With `chunk_rows`, only so many rows of a CSV file are in memory at
+    once. `options` are the keywords of `read_dataset`, and those of `LPDiscretizer` that decide
+    the cuts, such as `objective` and `resolution`.
     """
     cutting = {
         each.name: options.pop(each.name) for each in fields(Settings) if each.name in options
     }
     settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **cutting)
     reading = ReadOptions(class_column, **options)
-    return discretize_file(source, target, reading, settings, mode, save_cuts).cuts
+    return discretize_file(source, target, reading, settings, mode, save_cuts, chunk_rows).cuts
 
 
 def discretize_file(
@@ -51,20 +55,26 @@ def discretize_file(
     settings: Settings,
     mode: str,
     cuts_file: FilePath | None,
+    chunk_rows: int | None,
 ) -> Discretization:
     require_choice("mode", mode, MODES)
     check_outputs([target, cuts_file], [source])
-    data = read_training_set(source, reading)
-    with in_file(source):
-        fitted = fit_cuts(data.header, counter(data), settings)
-    if len(data.header.class_attribute.labels) == 1:
+    chunks: Iterable[Dataset]
+    if chunk_rows is None:
+        data = read_training_set(source, reading)
+        with about(source):
+            fitted, chunks = fit_cuts(data.header, counter(data), settings), [data]
+    else:
+        rows = open_source(source, reading, chunk_rows)
+        fitted, chunks = fit_in_chunks(source, rows, settings), rows.chunks()
+    if len(fitted.header.class_attribute.labels) == 1:
         notify(
-            f"{source}: {data.header.class_name!r} has only one class, so there is nothing to "
+            f"{source}: {fitted.header.class_name!r} has only one class, so there is nothing to "
             "separate; name the real class with --class (class_column=)"
         )
     elif not fitted.cuts:
         notify(f"{source} has no numeric attribute to discretize")
-    _write_intervals(target, fitted, mode, [data])
+    _write_intervals(target, fitted, mode, chunks)
     if cuts_file is not None:
         saved_cuts.save_cuts(cuts_file, saved_cuts.SavedCuts(fitted, mode))
     return fitted
@@ -77,16 +87,18 @@ def apply_cuts(
     *,
     mode: str | None = None,
     unseen: str = "error",
+    chunk_rows: int | None = None,
     **options: Any,
 ) -> None:
     """Discretize new rows with saved cuts, under exactly the header of the training file.
 
     `mode` defaults to the one saved with the cuts. `unseen` is "error" or "missing", for a label
-    that training did not have. `options` are the keywords of `read_dataset`.
+    that training did not have. `chunk_rows` is as in `csv_to_arff`, and `options` are the keywords
+    of `read_dataset`.
     """
     check_outputs([target], [cuts_file, source])
     saved = saved_cuts.load_cuts(cuts_file)
-    rows = open_like(source, ReadOptions(**options), saved.fitted.header, unseen)
+    rows = open_like(source, ReadOptions(**options), saved.fitted.header, unseen, chunk_rows)
     _write_intervals(target, saved.fitted, mode or saved.mode, rows.chunks())
 
 

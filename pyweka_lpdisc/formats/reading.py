@@ -7,7 +7,7 @@ from pathlib import Path
 
 import numpy as np
 
-from pyweka_lpdisc.errors import InputError, in_file, notify, require_choice, require_count
+from pyweka_lpdisc.errors import InputError, about, notify, require_choice, require_count
 from pyweka_lpdisc.formats.arff.reader import read_arff
 from pyweka_lpdisc.formats.arff.roles import under_header, with_roles
 from pyweka_lpdisc.formats.csv.reader import CsvFile
@@ -68,7 +68,7 @@ def read_dataset(
 
 def read_training_set(path: FilePath, options: ReadOptions) -> Dataset:
     data = open_source(path, options).whole()
-    with in_file(path):
+    with about(path):
         data = data.with_nominal_class()
     note_rows_without_class(path, data.header, int(data.y.isna().sum()))
     return data
@@ -109,7 +109,7 @@ def open_like(
     dates = [each for each in trained.features if each.kind == "date"]
 
     def checked(chunk: Dataset) -> Dataset:
-        with in_file(path):
+        with about(path):
             for attribute in dates:
                 as_times(chunk.frame[attribute.name], attribute)
         return chunk

@@ -1,5 +1,6 @@
 """The value-by-class table of one attribute: all that the solvers need to know of the data."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -40,9 +41,19 @@ def count_values(
     return ValueCounts(distinct, table.reshape(-1, n_classes))
 
 
+def add_counts(parts: Sequence[ValueCounts]) -> ValueCounts:
+    """The counts of all the parts' rows together."""
+    values = np.unique(np.concatenate([part.values for part in parts]))
+    require_room(len(values), parts[0].weights.shape[1], "classes")
+    weights = np.zeros((len(values), parts[0].weights.shape[1]))
+    for part in parts:
+        weights[np.searchsorted(values, part.values)] += part.weights
+    return ValueCounts(values, weights)
+
+
 def require_room(n_values: int, width: int, what: str) -> None:
     if n_values * width > MAX_TABLE_CELLS:
         raise InputError(
             f"{n_values:,} distinct values times {width:,} {what} is past the limit of "
-            f"{MAX_TABLE_CELLS:,}; round the values (see --resolution), or use fewer {what}"
+            f"{MAX_TABLE_CELLS:,}; set a --resolution (resolution=), or use fewer {what}"
         )

@@ -23,6 +23,7 @@ from pyweka_lpdisc.progress import Advance
 # HiGHS accepts no tighter tolerance, and costs are scaled to this total to make the most of it.
 _HIGHS_TOLERANCE = 1e-10
 _SCALED_TOTAL = 1e3
+_INFEASIBLE = 2
 
 
 @dataclass(frozen=True)
@@ -38,18 +39,20 @@ class LayeredLP:
 def solve(
     positions: Positions, objective: str, sizes: range, advance: Advance
 ) -> dict[int, list[int]]:
-    """The positions 0, ..., m that bound the optimal intervals, for each size."""
+    """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
     _refuse_if_large(positions.last, sizes)
     paths = {}
     for size in sizes:
-        paths[size] = _optimal_path(layered_lp(positions, objective, size), positions)
+        if path := _optimal_path(layered_lp(positions, objective, size), positions):
+            paths[size] = path
         advance(1 / len(sizes))
     return paths
 
 
 def layered_lp(positions: Positions, objective: str, size: int) -> LayeredLP:
     width = positions.last + 1
-    starts, ends = np.triu_indices(width, 1)
+    arcs = [(start, end) for end in range(1, width) for start in positions.starts(end)]
+    starts, ends = np.array(sorted(arcs)).T
     costs = _interval_costs(positions.cumulative[ends] - positions.cumulative[starts], objective)
     layer = np.arange(size)[:, None]
     usable = ((starts == 0) == (layer == 0)) & ((ends == positions.last) == (layer == size - 1))
@@ -70,7 +73,10 @@ def _interval_costs(weights: Floats, objective: str) -> Floats:
 
 
 def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:
-    scale = _SCALED_TOTAL / positions.cumulative[-1].sum()
+    """Empty if the constraints allow no partition of this size."""
+    if not len(lp.costs):
+        return []
+    scale = _SCALED_TOTAL / positions.total
     arcs = np.arange(len(lp.costs))
     inflow: Any = coo_array(
         (np.repeat([1.0, -1.0], len(arcs)), (np.r_[lp.heads, lp.tails], np.r_[arcs, arcs])),
@@ -85,6 +91,8 @@ def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:
         method="highs-ds",
         options={"dual_feasibility_tolerance": _HIGHS_TOLERANCE},
     )
+    if result.status == _INFEASIBLE:
+        return []
     if not result.success:
         raise InputError(f"HiGHS failed ({result.message}); use the 'network' solver")
     # By complementary slackness the optimal partitions are the paths of zero reduced cost.

@@ -13,6 +13,11 @@ from pyweka_lpdisc.limits import MAX_CLASSES
 _FEW_CLASSES = 20
 
 
+def is_partitioned(data: Any) -> bool:
+    """Whether this is a Dask collection. Asking does not import Dask."""
+    return hasattr(type(data), "__dask_graph__")
+
+
 def as_series(column: Any, what: str) -> "pd.Series[Any]":
     if isinstance(column, pd.Series):
         return column
@@ -35,7 +40,7 @@ def as_numbers(column: Any, what: str) -> Floats:
         raise InputError(f"{what} must hold numbers: {error}") from None
 
 
-def as_weights(sample_weight: Any, n_rows: int) -> Floats | None:
+def as_weights(sample_weight: Any, n_rows: int, may_all_be_zero: bool = False) -> Floats | None:
     if sample_weight is None:
         return None
     weights = as_numbers(sample_weight, "sample_weight")
@@ -43,7 +48,7 @@ def as_weights(sample_weight: Any, n_rows: int) -> Floats | None:
         raise InputError(f"sample_weight has {len(weights)} values for {n_rows} rows")
     if not np.isfinite(weights.sum()) or (weights < 0).any():
         raise InputError("row weights must be finite and not negative")
-    if not weights.any():
+    if not (may_all_be_zero or weights.any()):
         raise InputError("every row weight is zero; at least one must be positive")
     return weights
 
@@ -57,10 +62,11 @@ def looks_continuous(distinct: Floats, n_rows: int) -> bool:
     return many and hardly_repeated
 
 
-def encode_classes(y: Any, n_rows: int) -> tuple[Ints, NDArray[Any]]:
+def encode_classes(y: Any, n_rows: int, stands_for: int = 0) -> tuple[Ints, NDArray[Any]]:
     """Each row's class number (-1 if missing), and the classes.
 
     A categorical keeps its declared order, as a nominal attribute does in Weka. Others are sorted.
+    If `y` holds only the distinct classes of a longer column, it `stands_for` that many rows.
     """
     series = as_series(y, "y")
     what = "the class" if series.name is None else f"the class {series.name!r}"
@@ -70,6 +76,7 @@ def encode_classes(y: Any, n_rows: int) -> tuple[Ints, NDArray[Any]]:
         codes, classes = series.cat.codes.to_numpy(), series.cat.categories
     else:
         codes, classes = pd.factorize(series.infer_objects(), sort=True)
+        n_rows = stands_for or n_rows
         if classes.dtype.kind in "cmM" or (
             classes.dtype.kind in "iuf" and looks_continuous(classes.to_numpy(float), n_rows)
         ):

@@ -1,28 +1,20 @@
 """Find the cuts of every numeric attribute of a table."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Mapping
 
-from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.counts import ValueCounts, count_values
+from pyweka_lpdisc.errors import InputError, about
+from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.optimal import Partition, solve_counts
 from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.progress import Advance
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.counting import Counter
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.settings import Settings, Size
 from pyweka_lpdisc.table.threads import on_threads
 
-Counter = Callable[[str], ValueCounts]
-"""Gives an attribute's counts by name. Asking late keeps one table per thread in memory."""
 Optima = dict[str, dict[int, Partition]]
-
-
-def counter(data: Dataset) -> Counter:
-    classes = data.codes(data.header.class_name)
-    n_classes = len(data.header.class_attribute.labels)
-    columns = {name: data.frame[name].to_numpy() for name in data.header.numeric_names}
-    return lambda name: count_values(columns[name], classes, n_classes, data.weights)
 
 
 def fit_cuts(header: Header, counts: Counter, settings: Settings) -> Discretization:
@@ -48,16 +40,28 @@ def solve_attributes(header: Header, counts: Counter, settings: Settings) -> Opt
     """Each numeric attribute's optimal partitions, for every size that its rule could pick."""
     names = header.numeric_names
     rules = settings.size_rules(names)
+    constraints = settings.constraints(names)
     classes = header.class_attribute.labels
 
     def solve(name: str, advance: Advance) -> dict[int, Partition]:
         rule = rules[name]
         largest = rule if isinstance(rule, int) else settings.max_intervals
-        try:
+        own = constraints[name]
+        with about(f"attribute {name!r}"):
+            table = counts(name, own)
+            if isinstance(rule, int) and own.min_size:
+                _require_rows(rule, own, float(table.weights.sum()))
             return solve_counts(
-                counts(name), classes, settings.objective, settings.solver, largest, advance
+                table, classes, settings.objective, settings.solver, largest, own, advance
             )
-        except InputError as error:
-            raise InputError(f"attribute {name!r}: {error}") from None
 
     return dict(zip(names, on_threads("Finding cuts", solve, names, settings.n_jobs), strict=True))
+
+
+def _require_rows(size: int, constraints: Constraints, total: float) -> None:
+    least = constraints.least_weight(total)
+    if 0 < total < size * least and not math.isclose(total, size * least):
+        raise InputError(
+            f"{size} intervals of at least {least:g} rows need more than its {total:g} rows; "
+            "lower the number of intervals or min_interval_size"
+        )

@@ -24,21 +24,32 @@ def training_set(X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[Dataset, 
         raise InputError(f"X needs at least one row and one attribute, and has shape {X.shape}")
     target = as_series(y, "y")
     codes, classes = encode_classes(target, len(X))
-    name = target.name if isinstance(target.name, str) else "class"
-    if name in X.columns and X[name].equals(target):
-        raise InputError(f"X holds the class {name!r} itself; drop that column")
-    name = unused_name(name, X.columns)
-    class_attribute = Attribute(name, "nominal", tuple(map(label_text, classes)))
+    header = training_header([X[name] for name in X], target, classes, X.attrs.get(ORIGIN, {}))
+    frame = align(X, header)
+    frame[header.class_name] = nominal_column(codes, header.class_attribute)
+    return Dataset(header, frame, as_weights(sample_weight, len(X))), classes
 
-    origin = X.attrs.get(ORIGIN, {})
-    attributes = [_describe(X[column], origin) for column in X.columns]
+
+def training_header(
+    columns: list["pd.Series[Any]"],
+    target: "pd.Series[Any]",
+    classes: NDArray[Any],
+    origin: dict[str, Any],
+) -> Header:
+    name = target.name if isinstance(target.name, str) else "class"
+    if any(column.name == name and column.equals(target) for column in columns):
+        raise InputError(f"X holds the class {name!r} itself; drop that column")
+    attributes = [_describe(column, origin) for column in columns]
+    name = unused_name(name, [attribute.name for attribute in attributes])
+    class_attribute = Attribute(name, "nominal", tuple(map(label_text, classes)))
     attributes.insert(origin.get("class_index", len(attributes)), class_attribute)
-    header = Header(
+    return Header(
         origin.get("relation", "data"), tuple(attributes), name, origin.get("missing", ())
     )
-    frame = align(X, header)
-    frame[name] = nominal_column(codes, class_attribute)
-    return Dataset(header, frame, as_weights(sample_weight, len(X))), classes
+
+
+def array_names(count: int) -> list[str]:
+    return [f"x{index}" for index in range(count)]
 
 
 def with_text_names(X: pd.DataFrame) -> pd.DataFrame:

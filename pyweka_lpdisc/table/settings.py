@@ -6,13 +6,26 @@ from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.errors import InputError, listing, require_choice, require_count, require_jobs
+from pyweka_lpdisc.errors import (
+    InputError,
+    about,
+    listing,
+    require_choice,
+    require_count,
+    require_jobs,
+)
 from pyweka_lpdisc.limits import MAX_INTERVALS
+from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.optimal import OBJECTIVES, SOLVERS
 from pyweka_lpdisc.partition.sizes import SIZE_RULES
 
 Size = int | str
 Sizes = Size | Sequence[Size] | Mapping[str, Size]
+Amounts = float | Mapping[str, float] | None
+ForcedCuts = Sequence[float] | Mapping[str, Sequence[float]] | None
+
+_ALL_OTHERS = "*"
+_CONSTRAINTS = ("min_interval_size", "forced_cuts", "resolution")
 
 
 @dataclass(frozen=True)
@@ -21,6 +34,9 @@ class Settings:
     n_intervals: Sizes = "auto"
     max_intervals: int = 10
     solver: str = "network"
+    min_interval_size: Amounts = None
+    forced_cuts: ForcedCuts = None
+    resolution: Amounts = None
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:
@@ -28,10 +44,6 @@ class Settings:
         require_choice("solver", self.solver, SOLVERS)
         require_count("max_intervals", self.max_intervals, 1, MAX_INTERVALS)
         require_jobs(self.n_jobs)
-
-    def only(self, name: str, names: list[str]) -> "Settings":
-        """The settings that one of the attributes gets."""
-        return replace(self, n_intervals=self.size_rules(names)[name])
 
     def size_rules(self, names: list[str]) -> dict[str, Size]:
         sizes: Any = self.n_intervals
@@ -45,17 +57,33 @@ class Settings:
         rules = _by_name("n_intervals", sizes, names, "auto")
         return {name: _checked_size(rule) for name, rule in rules.items()}
 
+    def constraints(self, names: list[str]) -> dict[str, Constraints]:
+        options = self._constraint_options(names)
+        constraints = {}
+        for name in names:
+            with about(f"attribute {name!r}"):
+                constraints[name] = Constraints.checked(*(each[name] for each in options.values()))
+        return constraints
+
+    def only(self, name: str, names: list[str]) -> "Settings":
+        """The settings that one of the attributes gets."""
+        own = {option: each[name] for option, each in self._constraint_options(names).items()}
+        return replace(self, n_intervals=self.size_rules(names)[name], **own)
+
+    def _constraint_options(self, names: list[str]) -> dict[str, dict[str, Any]]:
+        return {each: _by_name(each, getattr(self, each), names, None) for each in _CONSTRAINTS}
+
 
 def _by_name(option: str, value: Any, names: list[str], default: Any) -> dict[str, Any]:
     """Spread one value over all attributes, or complete a mapping that names some of them."""
     if not isinstance(value, Mapping):
         return dict.fromkeys(names, value)
     given = {str(name): each for name, each in value.items()}
-    if unknown := [name for name in given if name not in names]:
+    if unknown := [name for name in given if name not in (*names, _ALL_OTHERS)]:
         raise InputError(
             f"{option} names {listing(unknown)}, but the numeric attributes are {listing(names)}"
         )
-    return {name: given.get(name, default) for name in names}
+    return {name: given.get(name, given.get(_ALL_OTHERS, default)) for name in names}
 
 
 def _checked_size(rule: Any) -> Size:

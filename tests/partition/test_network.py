@@ -16,9 +16,8 @@ from pyweka_lpdisc import LPDiscretizer
 from pyweka_lpdisc.partition import network
 from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.network import costs, entropy
-from pyweka_lpdisc.partition.positions import find_positions
 from tests import oracles
-from tests.support import ROOT, network_distances, run_python
+from tests.support import ROOT, free_positions, network_distances, run_python
 
 SHAPES = ["noise", "shift", "wave", "periodic", "runs", "rare", "mirror"]
 
@@ -57,7 +56,7 @@ def lowest_path(cumulative, distances, objective, size, tolerance):
 def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, objective):
     rng = np.random.default_rng(SHAPES.index(shape))
     for _ in range(12):
-        positions = find_positions(random_counts(rng, shape))
+        positions = free_positions(random_counts(rng, shape))
         layers = int(rng.choice([3, 10, 20]))
         expected = oracles.quadratic_distances(positions.cumulative, objective, layers)
         found = network_distances(positions, objective, layers)
@@ -72,7 +71,7 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
 @pytest.mark.parametrize("shape", SHAPES)
 def test_pruning_does_happen_on_these_tables(shape):
     rng = np.random.default_rng(SHAPES.index(shape))
-    positions = find_positions(random_counts(rng, shape))
+    positions = free_positions(random_counts(rng, shape))
     table = np.full((positions.last + 1, 9), np.inf)
     table[:, 0] = network_distances(positions, "cami", 1)[1]
     steps = entropy.walk(costs.network_of(positions, True), table, 8, 0, positions.last)
@@ -84,7 +83,7 @@ def test_pruning_does_happen_on_these_tables(shape):
 def test_a_large_column_needs_few_arcs_and_its_own_kernel_gives_the_same(n_classes):
     rng = np.random.default_rng(0)
     y = rng.integers(0, n_classes, 60_000)
-    positions = find_positions(count_values(rng.normal(size=len(y)) + y / 3, y, n_classes))
+    positions = free_positions(count_values(rng.normal(size=len(y)) + y / 3, y, n_classes))
     net = costs.network_of(positions, True)
     assert len(net.few_classes) == n_classes
     found = network_distances(positions, "cami", 9)

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.errors import InputError, in_file, notify
+from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.options import ReadOptions, Roles
 from pyweka_lpdisc.partition.inputs import as_numbers, as_weights
@@ -15,7 +15,7 @@ from pyweka_lpdisc.table.header import Attribute, Header, label_text
 
 
 def with_roles(path: FilePath, data: Dataset, options: ReadOptions) -> Dataset:
-    with in_file(path):
+    with about(path):
         roles = _roles(path, data, options, None)
         weights = _weights(data, roles)
     frame = data.frame[roles.attributes]
@@ -32,7 +32,7 @@ def with_roles(path: FilePath, data: Dataset, options: ReadOptions) -> Dataset:
 def under_header(
     path: FilePath, data: Dataset, options: ReadOptions, trained: Header, unseen: str
 ) -> Dataset:
-    with in_file(path):
+    with about(path):
         roles = _roles(path, data, options, trained.class_name)
         given = {each.name: each for each in data.header.attributes}
         for date in (each for each in trained.features if each.kind == "date"):

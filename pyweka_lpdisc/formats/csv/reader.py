@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.errors import in_file, notify
+from pyweka_lpdisc.errors import about, notify
 from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.csv.layout import Layout
 from pyweka_lpdisc.formats.csv.numbers import find_decimal_mark, is_missing_number, resembles_number
@@ -15,6 +15,7 @@ from pyweka_lpdisc.formats.csv.records import Block
 from pyweka_lpdisc.formats.csv.survey import survey
 from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.options import ReadOptions, Roles
+from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset, nominal_column
 from pyweka_lpdisc.table.frames import UNSEEN_CURE, note_extra_columns, require_columns
 from pyweka_lpdisc.table.header import Attribute, Header
@@ -41,10 +42,11 @@ class CsvFile:
             chunk_rows,
             unseen,
         )
+        self._rows: int | None = None
         self._notify_once = cache(notify)
         layout = Layout(path, options)
         self._kept = None if chunk_rows else list(self._read_blocks(layout))
-        with in_file(path):
+        with about(path):
             self._roles = roles = options.roles(
                 layout.names, trained.class_name if trained else None
             )
@@ -71,7 +73,13 @@ class CsvFile:
         return iter(self._kept or self._read_blocks(Layout(self._path, self._options)))
 
     def _read_blocks(self, layout: Layout) -> Iterator[Block]:
-        yield from layout.blocks(self._chunk_rows)
+        with progress_bar("Reading", self._rows) as advance:
+            rows = 0
+            for block in layout.blocks(self._chunk_rows):
+                yield block
+                advance(len(block.lines))
+                rows += len(block.lines)
+        self._rows = rows
         for notice in layout.notices:
             self._notify_once(notice)
 

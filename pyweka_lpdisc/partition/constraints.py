@@ -1,0 +1,81 @@
+"""What a partition of one column must satisfy, besides being best."""
+
+import math
+from collections.abc import Iterable
+from dataclasses import dataclass
+from fractions import Fraction
+from numbers import Real
+from typing import Any, Self
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.partition.cuts import Cuts, cut_between, number_text
+
+_EXACT_INTEGERS = 2**52
+
+
+@dataclass(frozen=True)
+class Constraints:
+    min_size: float = 0.0
+    forced: Cuts = ()
+    step: Fraction | None = None
+
+    @classmethod
+    def checked(cls, min_interval_size: Any, forced_cuts: Any, resolution: Any) -> Self:
+        min_size = (
+            0.0 if min_interval_size is None else _finite("min_interval_size", min_interval_size)
+        )
+        if min_size < 0:
+            raise InputError(
+                f"min_interval_size must not be negative, and is {min_interval_size!r}"
+            )
+        given = () if forced_cuts is None else forced_cuts
+        given = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+        forced = tuple(sorted({_finite("a forced cut", cut) + 0.0 for cut in given}))
+        if resolution is None:
+            return cls(min_size, forced)
+        if _finite("resolution", resolution) <= 0:
+            raise InputError(f"resolution must be above zero, and is {resolution!r}")
+        constraints = cls(min_size, forced, Fraction(f"{float(resolution):.12g}"))
+        for cut, snapped in zip(forced, constraints.snap(np.array(forced)), strict=True):
+            if cut != snapped:
+                raise InputError(
+                    f"the forced cut {number_text(cut)} is not a multiple of the resolution "
+                    f"{number_text(resolution)}; change one of them"
+                )
+        return constraints
+
+    def least_weight(self, total: float) -> float:
+        return self.min_size * total if self.min_size < 1 else self.min_size
+
+    def snap(self, values: Floats) -> Floats:
+        """Each value raised to a multiple of the step. No allowed cut tells the two apart."""
+        if self.step is None:
+            return values
+        top, bottom = self.step.as_integer_ratio()
+        largest = float(np.abs(values[np.isfinite(values)]).max(initial=0))
+        if max(top, bottom) >= _EXACT_INTEGERS or largest * bottom >= _EXACT_INTEGERS:
+            raise InputError(
+                f"multiples of the resolution {float(self.step):g} cannot be exact for values up "
+                f"to {largest:g}; use a rounder or larger resolution"
+            )
+        # Whole numbers divided once give the double that the decimal stands for: 0.3, not 3 x 0.1.
+        steps = np.ceil(values * bottom / top)
+        steps -= (steps - 1) * top / bottom >= values
+        steps += steps * top / bottom < values
+        return np.asarray(steps * top / bottom)
+
+    def cut_between(self, lower: float, upper: float) -> float:
+        """The cut between two neighbouring values, which are snapped if there is a step."""
+        if self.step is None:
+            return cut_between(lower, upper)
+        first, beyond = (round(Fraction(value) / self.step) for value in (lower, upper))
+        return float((first + beyond - 1) // 2 * self.step)
+
+
+def _finite(option: str, value: Any) -> float:
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        return float(value)
+    raise InputError(f"{option} must be a finite number, not {value!r}")

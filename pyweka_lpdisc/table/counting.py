@@ -1,0 +1,54 @@
+"""Value-by-class counts of a table's attributes. Those of its parts add up to the whole's."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+
+from pyweka_lpdisc.errors import about
+from pyweka_lpdisc.partition.constraints import Constraints
+from pyweka_lpdisc.partition.counts import ValueCounts, add_counts, count_values
+from pyweka_lpdisc.table.dataset import Dataset
+
+Counter = Callable[[str, Constraints], ValueCounts]
+"""Gives an attribute's counts by name. Asking late keeps one table per thread in memory."""
+Tally = dict[str, ValueCounts]
+
+
+def counter(data: Dataset) -> Counter:
+    classes = data.codes(data.header.class_name)
+    n_classes = len(data.header.class_attribute.labels)
+    columns = {name: data.frame[name].to_numpy() for name in data.header.numeric_names}
+    return lambda name, constraints: count_values(
+        constraints.snap(columns[name]), classes, n_classes, data.weights
+    )
+
+
+def counter_of(tally: Tally) -> Counter:
+    return lambda name, constraints: tally[name]
+
+
+def tally_of(data: Dataset, constraints: Mapping[str, Constraints]) -> Tally:
+    count, tally = counter(data), {}
+    for name in constraints:
+        with about(f"attribute {name!r}"):
+            tally[name] = count(name, constraints[name])
+    return tally
+
+
+def add_tallies(tallies: Sequence[Tally]) -> Tally:
+    return {name: add_counts([tally[name] for tally in tallies]) for name in tallies[0]}
+
+
+def running_total(tallies: Iterable[Tally]) -> Tally:
+    """Adding only when as much is waiting as is summed keeps both time and memory near linear."""
+    held: list[Tally] = []
+    summed = waiting = 0
+    for tally in tallies:
+        held.append(tally)
+        waiting += _length(tally)
+        if waiting >= summed:
+            held = [add_tallies(held)]
+            summed, waiting = _length(held[0]), 0
+    return add_tallies(held)
+
+
+def _length(tally: Tally) -> int:
+    return sum(len(counts.values) for counts in tally.values())
