@@ -37,7 +37,7 @@ benchmark-accuracy: $(READY)
 
 test-javabridge: $(READY) $(OLD_STACK)/.ready
 	JAVA_HOME=$(JDK_HOME) LPDISC_JAVABRIDGE_PYTHON=$(OLD_STACK)/bin/python \
-		$(BIN)/pytest tests/javabridge
+		$(BIN)/pytest tests/test_docs.py -k javabridge
 
 # javabridge compiles only against these older tools, so it is built without isolation.
 $(OLD_STACK)/.ready: | $(READY)

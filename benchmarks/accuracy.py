@@ -2,7 +2,6 @@
 
 import argparse
 import os
-from itertools import islice
 from pathlib import Path
 from typing import Any
 
@@ -24,6 +23,20 @@ SETS = [
     *("heart.statlog", "balance.scale", "segment", "haberman", "column3C", "vowel", "page.blocks"),
 ]
 CLASS_COLUMNS = {"wine": "class"}  # elsewhere it is the last
+SHARED_RULES = [
+    "auto",
+    "auto+1",
+    "auto+2",
+    "max",
+    "4",
+    "auto+4",
+    "6",
+    "3",
+    "2",
+    "effcami",
+    "5",
+    "8",
+]
 UNSUPERVISED = "weka.filters.unsupervised.attribute.Discretize"
 
 
@@ -53,19 +66,11 @@ def branches() -> dict[str, Any]:
     }
 
 
-class GreedySearch(SizeSearch):
-    """The alternative to shared rules: from "auto", change one attribute at a time if it helps."""
+class SharedRuleSearch(SizeSearch):
+    """The alternative to changing one attribute at a time: rules that all attributes share."""
 
     def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
-        rules = dict.fromkeys(names, "auto")
-        results = [evaluate("auto", rules)]
-        changes = ((name, rule) for rule in ("auto+2", "1", "max", "2", "auto+1") for name in names)
-        for name, rule in islice(changes, self.budget - 1):
-            best = max(result["accuracy"] for result in results)
-            results.append(evaluate(f"{name}: {rule}", rules | {name: rule}))
-            if results[-1]["accuracy"] > best:
-                rules[name] = rule
-        return results
+        return [evaluate(rule, dict.fromkeys(names, rule)) for rule in SHARED_RULES]
 
 
 def search() -> dict[str, Any]:
@@ -74,7 +79,8 @@ def search() -> dict[str, Any]:
         "no search: auto": tree(),
         "SizeSearch": SizeSearch(),
         "SizeSearch, one_se": SizeSearch(select="one_se"),
-        "greedy by attribute, 24 tries": GreedySearch(budget=24),
+        "12 shared rules": SharedRuleSearch(),
+        "12 shared rules, one_se": SharedRuleSearch(select="one_se"),
     }
 
 

@@ -21,6 +21,8 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.report.tables import format_table
     from pyweka_lpdisc.report.tree_picture import plot_tree
 
+__version__ = "0.1.0"
+
 __all__ = [
     "DataWarning",
     "InputError",

@@ -1,5 +1,6 @@
 """What the package raises and warns."""
 
+import inspect
 import warnings
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
@@ -18,7 +19,11 @@ class DataWarning(UserWarning):
 
 
 def notify(message: str) -> None:
-    warnings.warn(message, DataWarning, stacklevel=3)
+    """Warn at the line of the user's own code."""
+    frame, level = inspect.currentframe(), 1
+    while frame and frame.f_globals.get("__name__", "").partition(".")[0] == __package__:
+        frame, level = frame.f_back, level + 1
+    warnings.warn(message, DataWarning, stacklevel=level)
 
 
 @contextmanager

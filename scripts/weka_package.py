@@ -1,10 +1,10 @@
 """Build the zip that Weka's package manager installs: python scripts/weka_package.py OUT.zip"""
 
-import importlib.metadata
 import sys
 import zipfile
 from pathlib import Path
 
+from pyweka_lpdisc import __version__
 from pyweka_lpdisc.bundled import JAR
 
 _ROOT = Path(__file__).parent.parent
@@ -23,10 +23,9 @@ Depends=weka (>=3.9.6)
 
 
 def build(target: Path) -> None:
-    version = importlib.metadata.version("pyweka-lpdisc")
     target.parent.mkdir(parents=True, exist_ok=True)
     with zipfile.ZipFile(target, "w", zipfile.ZIP_DEFLATED) as package:
-        package.writestr("Description.props", _DESCRIPTION.format(version=version))
+        package.writestr("Description.props", _DESCRIPTION.format(version=__version__))
         package.write(JAR, JAR.name)
         for path in [_ROOT / "LICENSE", *sorted((_ROOT / "java").rglob("*.java"))]:
             package.write(path, path.relative_to(_ROOT))

@@ -18,6 +18,7 @@ STOCK_J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
 _APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 _SERIALIZATION = "weka.core.SerializationHelper"
+_NOTE_KEY = "lpdisc.model"
 _FILTERED = "weka.classifiers.meta.FilteredClassifier"
 
 
@@ -80,25 +81,28 @@ class Model:
         return str(self._learner().graph())
 
     @in_java
-    def to_bytes(self, appendix: str = "") -> bytes:
-        """A model file as Weka writes it, followed by a text of ours."""
+    def to_bytes(self, note: str = "") -> bytes:
+        """A model file as Weka writes it: the classifier, then the header, which holds our note."""
         stream = jpype.JClass("java.io.ByteArrayOutputStream")()
-        objects = jpype.JArray(jpype.JObject)([self._classifier, self._header, appendix])
+        objects = jpype.JArray(jpype.JObject)([self._classifier, _with_note(self._header, note)])
         jpype.JClass(_SERIALIZATION).writeAll(stream, objects)
         return bytes(stream.toByteArray())
 
     @staticmethod
     @in_java
     def from_bytes(content: bytes) -> tuple["Model | None", str]:
-        """The model and its appendix. There is no model if `to_bytes` did not write this."""
+        """The model and its note. There is no model if `to_bytes` did not write this."""
         stream = jpype.JClass("java.io.ByteArrayInputStream")(content)
         try:
             objects = list(jpype.JClass(_SERIALIZATION).readAll(stream))
         except jpype.JClass("java.lang.Exception"):
             return None, ""
-        if len(objects) != 3 or not isinstance(objects[1], jpype.JClass("weka.core.Instances")):
+        if len(objects) != 2 or not isinstance(objects[1], jpype.JClass("weka.core.Instances")):
             return None, ""
-        return Model(objects[0], objects[1]), str(objects[2])
+        classifier, header = objects
+        metadata = header.classAttribute().getMetadata() if header.classIndex() >= 0 else None
+        note = None if metadata is None else metadata.getProperty(_NOTE_KEY)
+        return (None, "") if note is None else (Model(classifier, header), str(note))
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_bytes(),)
@@ -116,6 +120,20 @@ class Model:
         while isinstance(learner, jpype.JClass(_FILTERED)):
             learner = learner.getClassifier()
         return learner
+
+
+def _with_note(header: Any, note: str) -> Any:
+    """As metadata of the class attribute: InputMappedClassifier refuses a third object."""
+    metadata = jpype.JClass("java.util.Properties")()
+    metadata.setProperty(_NOTE_KEY, note)
+    old = header.classAttribute()
+    labels = jpype.JClass("java.util.Collections").list(old.enumerateValues())
+    protected = jpype.JClass("weka.core.ProtectedProperties")(metadata)
+    noted = jpype.JClass("weka.core.Instances")(header, 0)
+    noted.replaceAttributeAt(
+        jpype.JClass("weka.core.Attribute")(old.name(), labels, protected), old.index()
+    )
+    return noted
 
 
 def _unpickle(content: bytes) -> Model:

@@ -7,9 +7,11 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import Annotated
 
 import typer
 
+import pyweka_lpdisc
 from pyweka_lpdisc.cli import experiments, files, trees
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
@@ -36,6 +38,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
         pretty_exceptions_enable=False,
         context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
     )
+    app.callback()(_common_options)
     for command in _COMMANDS:
         app.command()(flatten_groups(command))
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
@@ -43,6 +46,20 @@ def main(arguments: Sequence[str] | None = None) -> int:
         warnings.simplefilter("default", DataWarning)
         warnings.showwarning = lambda message, *_, **__: _say("note", message)
         return _run(app, arguments)
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        print(f"lpdisc {pyweka_lpdisc.__version__}")
+        raise typer.Exit
+
+
+def _common_options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def _run(app: typer.Typer, arguments: list[str]) -> int:

@@ -6,6 +6,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 from pyweka_lpdisc.cli.options import Cutting, Format, Growing, Jobs, Plot, Reading, Source, Unseen
+from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
 
 Seed = Annotated[int, Option(help="The seed of the folds, as Weka's -s.")]
@@ -48,9 +49,9 @@ def explore(
     if attribute is not None or cutting.intervals:
         chosen = fit_partitions(data.header, counter(data), settings)
     sizes = size_table(data, settings, weka)
-    print(exploration_report(sizes, chosen, format))
-    if plot:
-        figures.save_scores(plot, sizes, settings.objective)
+    with printing_afterwards(exploration_report(sizes, chosen, format)):
+        if plot:
+            figures.save_scores(plot, sizes, settings.objective)
 
 
 def compare(
@@ -111,11 +112,10 @@ def compare(
         test=test and reading.read_like(test, first.header, unseen),
         n_jobs=jobs,
     )
-    print(comparison_report(result, per_fold, format))
-    for text in comparison_details(result, show_evaluation, show_diff):
-        print(f"\n{text}")
-    if plot:
-        figures.save_tradeoff(plot, result.summary)
+    details = comparison_details(result, show_evaluation, show_diff)
+    with printing_afterwards(comparison_report(result, per_fold, format), *details):
+        if plot:
+            figures.save_tradeoff(plot, result.summary)
     return int(result.summary["error"].notna().any())
 
 

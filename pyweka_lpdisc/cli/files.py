@@ -16,6 +16,7 @@ from pyweka_lpdisc.cli.options import (
     Target,
     Unseen,
 )
+from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
 
 ChunkRows = Annotated[
@@ -54,11 +55,11 @@ def discretize(
     fitted = discretize_file(
         source, target, reading.options(), settings, mode, save_cuts, chunk_rows
     )
-    print(format_table(cuts_table(fitted)))
     classes = fitted.header.class_attribute
-    print(f"\nThe class is {classes.name!r}: {listing(classes.labels, 6)}")
-    if plot:
-        figures.save_cuts(plot, reading.read(source), fitted)
+    about_class = f"The class is {classes.name!r}: {listing(classes.labels, 6)}"
+    with printing_afterwards(format_table(cuts_table(fitted)), about_class):
+        if plot:
+            figures.save_cuts(plot, reading.read(source), fitted)
 
 
 def apply(

@@ -160,7 +160,7 @@ class Growing:
     raw: Annotated[bool, Option("--raw", help="Do not discretize.")] = False
     max_branches: Annotated[
         int | None,
-        Option(metavar="N", help="Under effcami, the most branches of a numeric split."),
+        Option(metavar="N", help="Under effcami, the most branches of a split. Default: 4."),
     ] = None
     unpruned: Annotated[bool, Option("-U", "--unpruned", help="Do not prune.")] = False
     confidence_factor: Annotated[

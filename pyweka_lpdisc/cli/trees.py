@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from pyweka_lpdisc.cli import options
+from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.report.text import visible_lines
 
@@ -22,7 +23,7 @@ class Searching:
         bool, Option("--search", help="Pick the sizes by an inner cross-validation.")
     ] = False
     budget: Annotated[
-        int | None, Option(metavar="N", help="With --search, the most rules to try. Default: 12.")
+        int | None, Option(metavar="N", help="With --search, the most tries. Default: 24.")
     ] = None
     one_se: Annotated[
         bool,
@@ -73,16 +74,17 @@ def tree(
     search = searching.around(classifier, jobs)
     data = reading.read(source)
     fitted = (search or classifier).fit(data.X, data.y, data.weights)
+    report = [visible_lines(fitted.to_text())]
     if search:
-        print(format_table(search.results_))
-        print("\nThe chosen rule's accuracy is optimistic: it was picked on these folds.\n")
-    print(visible_lines(fitted.to_text()))
-    if save_model:
-        fitted.save(save_model)
-    if plot:
-        figures.save_tree(plot, fitted)
-    if search and searching.plot_search:
-        figures.save_tradeoff(searching.plot_search, search.results_)
+        caution = "The chosen row's accuracy is optimistic: it was picked on these folds."
+        report = [format_table(search.results_), caution, *report]
+    with printing_afterwards(*report):
+        if save_model:
+            fitted.save(save_model)
+        if search and searching.plot_search:
+            figures.save_tradeoff(searching.plot_search, search.results_)
+        if plot:
+            figures.save_tree(plot, fitted)
 
 
 def predict(
@@ -94,7 +96,7 @@ def predict(
     reading: options.NewRows,
     unseen: options.Unseen = "error",
 ) -> None:
-    """Write each row's predicted class and class probabilities as CSV."""
+    """Write each row's class and its probabilities as CSV."""
     from pyweka_lpdisc.estimators.saved_model import load_model
     from pyweka_lpdisc.formats.files import check_outputs
     from pyweka_lpdisc.formats.jobs import write_table

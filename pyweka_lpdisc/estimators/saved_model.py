@@ -1,5 +1,6 @@
-"""A Weka .model file: the classifier and its header, as Weka writes them, and then one JSON text
-that Weka never reads. Version 1 of that text is released: a later version must still read it.
+"""A Weka .model file, with what Python needs to know as a JSON note in its header.
+
+Version 1 of the note is released: a later version must still read it.
 """
 
 import json

@@ -4,6 +4,7 @@ import math
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from itertools import islice, product
 from typing import Any, Self
 
 import numpy as np
@@ -28,8 +29,8 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.fitting import Optima, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
-# In the order in which a budget is spent. "auto+1" is one interval more than "auto" picks.
-_RULES = ("auto", "auto+1", "auto+2", "max", "4", "auto+4", "6", "3", "2", "effcami", "5", "8")
+# Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
+_CHANGES = ("auto+2", "1", "max", "2", "auto+1")
 _SELECTIONS = ("best", "one_se")
 
 Rules = Mapping[str, str]
@@ -40,13 +41,14 @@ Evaluate = Callable[[str, Rules], dict[str, Any]]
 class SizeSearch(ClassifierMixin, BaseEstimator):
     """Picks each attribute's number of intervals by cross-validation, then fits the tree.
 
-    It tries up to twelve rules, each shared by all attributes: "auto", "auto" with one, two or four
-    more intervals, "effcami", and fixed sizes up to the discretizer's `max_intervals`.
+    It starts from "auto" and changes one attribute at a time, keeping a change if accuracy rises.
+    The changes are two intervals more, one interval, the most allowed, two, and one more.
 
     Parameters
     ----------
     estimator : a `J48Classifier`. Its discretizer's `n_intervals` is what the search replaces.
-    budget : the most rules to try. Each costs one tree per fold.
+    budget : the most combinations to try, each at one tree per fold. To try every change takes
+        one more than five times the number of numeric attributes.
     folds, seed : of the inner cross-validation
     select : "best" for the highest accuracy, or "one_se" for the smallest tree within one
         standard error of it
@@ -56,7 +58,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
     ----------
     best_sizes_ : dict from attribute to number of intervals
     best_estimator_ : the tree with those sizes, fitted on all rows
-    results_ : a row per rule. The winner's accuracy is optimistic, having been picked as the best;
+    results_ : a row per combination. The chosen one's accuracy is optimistic, having been picked;
         give the search to `compare` for a fair figure.
     """
 
@@ -64,7 +66,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         self,
         estimator: J48Classifier | None = None,
         *,
-        budget: int = 12,
+        budget: int = 24,
         folds: int = 5,
         seed: int = 1,
         select: str = "best",
@@ -90,17 +92,17 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
 
         def evaluate(name: str, rules: Rules) -> dict[str, Any]:
             jobs = [partial(fold.test, tree, rules) for fold in folds]
-            tests = run_all(f"Trying {name}", jobs, self.n_jobs)
+            tests = run_all("Trying sizes", jobs, self.n_jobs)
             accuracies = pd.Series([scores.accuracy(matrix) for matrix, _ in tests])
             return {
-                "rule": name,
+                "change": name,
                 "accuracy": scores.accuracy(sum(matrix for matrix, _ in tests)),
                 "standard_error": accuracies.sem(),
                 "mean_tree_size": np.mean([size for _, size in tests]),
                 "sizes": tuple(whole.sizes(rules).values()),
             }
 
-        results = pd.DataFrame(self._search(evaluate, list(whole.optima))).set_index("rule")
+        results = pd.DataFrame(self._search(evaluate, list(whole.optima))).set_index("change")
         chosen = self._choose(results)
         self.results_ = results.assign(chosen=results.index == chosen)
         self.best_sizes_ = dict(zip(whole.optima, results["sizes"][chosen], strict=True))
@@ -140,7 +142,14 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         return tree, replace(tree.discretizer._settings(), n_intervals="auto")
 
     def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
-        return [evaluate(rule, dict.fromkeys(names, rule)) for rule in _RULES[: self.budget]]
+        rules = dict.fromkeys(names, "auto")
+        results = [evaluate("auto", rules)]
+        for rule, name in islice(product(_CHANGES, names), self.budget - 1):
+            best = max(result["accuracy"] for result in results)
+            results.append(evaluate(f"{name}: {rule}", rules | {name: rule}))
+            if results[-1]["accuracy"] > best:
+                rules[name] = rule
+        return results
 
     def _choose(self, results: pd.DataFrame) -> Any:
         ranked = results.sort_values(["accuracy", "mean_tree_size"], ascending=[False, True])

@@ -3,10 +3,11 @@
 import json
 import math
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any
 
 from pyweka_lpdisc.errors import require_choice
-from pyweka_lpdisc.formats.files import FilePath, numbered_lines, write_text
+from pyweka_lpdisc.formats.files import FilePath, replacing
 from pyweka_lpdisc.formats.saved_json import (
     checked,
     header_from_json,
@@ -34,12 +35,13 @@ class SavedCuts:
 
 
 def save_cuts(path: FilePath, saved: SavedCuts) -> None:
-    write_text(path, [json.dumps(cuts_to_json(saved), indent=2, ensure_ascii=False), "\n"])
+    text = json.dumps(cuts_to_json(saved), indent=2, ensure_ascii=False)
+    with replacing(path) as stream:
+        stream.write(f"{text}\n".encode())
 
 
 def load_cuts(path: FilePath) -> SavedCuts:
-    text = "".join(line for _, line in numbered_lines(path, "utf-8"))
-    with reading_json(path, text, _FORMAT, _VERSION) as content:
+    with reading_json(path, Path(path).read_bytes(), _FORMAT, _VERSION) as content:
         return cuts_from_json(content)
 
 

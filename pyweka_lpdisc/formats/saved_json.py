@@ -10,7 +10,9 @@ from pyweka_lpdisc.table.header import Attribute, Header, Kind
 
 
 @contextmanager
-def reading_json(path: object, text: str, format: str, newest: int) -> Iterator[dict[str, Any]]:
+def reading_json(
+    path: object, text: str | bytes, format: str, newest: int
+) -> Iterator[dict[str, Any]]:
     """Yield the content if its version is known. Whatever then goes wrong counts as damage."""
     try:
         content = json.loads(text)

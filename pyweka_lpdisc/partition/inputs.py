@@ -93,5 +93,7 @@ def encode_classes(y: Any, n_rows: int, stands_for: int = 0) -> tuple[Ints, NDAr
             "name the real class with --class (class_column=)"
         )
     if not (codes >= 0).any():
-        raise InputError(f"{what} has no known value: there is nothing to learn from")
+        raise InputError(
+            f"{what} has no known value; name the real class with --class (class_column=)"
+        )
     return codes.astype(np.int64, copy=False), classes.to_numpy()

@@ -95,6 +95,10 @@ def plot_tradeoff(results: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
         raise InputError("no row has both an accuracy and a tree size")
     ax = given_or_new(ax)
     points, names = [], []
+    if "chosen" in trees:  # the tries of a search are too many to name
+        points += ax.plot(trees["mean_tree_size"], 100 * trees["accuracy"], ".", color="0.5")
+        names.append("combinations tried")
+        trees = trees[trees["chosen"] | (trees.index == trees.index[0])]
     for number, (key, row) in enumerate(trees.iterrows()):
         marker = {"marker": _MARKERS[number % len(_MARKERS)], "color": style(number)["color"]}
         # Hollow, so that methods with the same result all stay in sight.

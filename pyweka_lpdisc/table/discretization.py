@@ -1,8 +1,10 @@
 """The fitted cuts of a whole table, and how they turn raw rows into intervals."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from pyweka_lpdisc.errors import require_choice
 from pyweka_lpdisc.partition.cuts import Cuts, interval_labels, interval_numbers
@@ -35,13 +37,13 @@ class Discretization:
     def apply(self, data: Dataset, mode: str) -> Dataset:
         """Discretize rows that are already under the training header."""
         header = self.output_header(mode)
-        frame = data.frame.copy(deep=False)
+        columns: dict[str, Any] = {str(name): column.array for name, column in data.frame.items()}
         for attribute in header.attributes:
             name = attribute.name
             if name in self.cuts:
-                numbers = interval_numbers(frame[name].to_numpy(), self.cuts[name])
+                numbers = interval_numbers(np.asarray(columns[name]), self.cuts[name])
                 if mode == "static":
-                    frame[name] = nominal_column(numbers, attribute)
+                    columns[name] = nominal_column(numbers, attribute)
                 else:
-                    frame[name] = np.where(numbers < 0, np.nan, numbers)
-        return Dataset(header, frame, data.weights)
+                    columns[name] = np.where(numbers < 0, np.nan, numbers)
+        return Dataset(header, pd.DataFrame(columns, data.frame.index, copy=False), data.weights)

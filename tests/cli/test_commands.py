@@ -1,7 +1,10 @@
+import sys
+from importlib.metadata import version
+
 import pytest
 
 from pyweka_lpdisc.bundled import IRIS
-from tests.support import CRITERIA, CRITERION_J48, run
+from tests.support import CRITERIA, CRITERION_J48, run, run_python
 
 
 def test_discretize_shows_cuts_and_scores(lpdisc, tmp_path):
@@ -43,3 +46,23 @@ def test_a_mistake_ends_in_one_line(arguments, status, message, lpdisc):
     printed = lpdisc(*arguments, status=status)
     assert message in printed.err
     assert printed.err.count("\n") == 1
+
+
+def test_version(lpdisc):
+    assert lpdisc("--version").out == f"lpdisc {version('pyweka-lpdisc')}\n"
+
+
+def test_help_loads_no_large_library():
+    code = """
+        import sys
+        from pyweka_lpdisc.cli import main
+        main(["--help"])
+        print("loaded:", *{"numpy", "pandas", "jpype"} & set(sys.modules))
+    """
+    assert run_python(code).stdout.endswith("loaded:\n")
+
+
+def test_a_reader_that_leaves_early_costs_no_file(tmp_path):
+    command = '"$0" -u -m pyweka_lpdisc tree "$1" --save-model tree.model --plot tree.dot | true'
+    assert "Error" not in run("sh", "-c", command, sys.executable, IRIS, cwd=tmp_path).stderr
+    assert sorted(path.name for path in tmp_path.iterdir()) == ["tree.dot", "tree.model"]

@@ -53,6 +53,15 @@ def test_plain_weka_scores_raw_rows_as_python_does(options, breast_cancer, tmp_p
     assert not options or loaded.discretizer_.cuts_ == tree.discretizer_.cuts_
 
 
+def test_weka_can_map_other_column_and_label_orders_onto_a_saved_model(iris, lpdisc, tmp_path):
+    iris.frame.iloc[::-1, [3, 2, 1, 0, 4]].to_csv(tmp_path / "new.csv", index=False)
+    new = tmp_path / "new.arff"
+    lpdisc("convert", tmp_path / "new.csv", "-o", new)
+    mapped = "weka.classifiers.misc.InputMappedClassifier"
+    printed = run_java(mapped, "-L", VERSION_1, "-t", new, "-T", new)
+    assert re.search("Correctly Classified Instances +146 ", printed.split("test data")[-1])
+
+
 @pytest.mark.parametrize("labels", [[10, 2], [True, False], [1.0, 0.0], ["1", "é"]])
 def test_labels_come_back_in_their_own_type(labels, tmp_path):
     tree = J48Classifier().fit([[1], [2], [8], [9]], np.repeat(labels, 2))

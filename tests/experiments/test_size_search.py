@@ -13,19 +13,29 @@ def search(breast_cancer):
     return SizeSearch(J48Classifier("cair"), n_jobs=2).fit(breast_cancer.X, breast_cancer.y)
 
 
-def test_each_row_is_an_ordinary_cross_validation(search, breast_cancer):
-    methods = {
-        str(size): J48Classifier("cair", discretizer=LPDiscretizer(n_intervals=size))
-        for size in ("auto", "effcami", 2, 6)
-    }
-    expected = compare(breast_cancer, methods, folds=5).summary.drop("stock")
-    columns = ["accuracy", "mean_tree_size"]
-    assert search.results_.loc[list(methods), columns].equals(expected[columns])
-    errors = search.results_.loc[list(methods), "standard_error"].tolist()
-    assert errors == pytest.approx((expected["accuracy_std"] / 5**0.5).tolist())
+def test_each_row_is_an_ordinary_cross_validation_of_the_changes_kept(breast_cancer):
+    X, y = breast_cancer.X.iloc[:, :3], breast_cancer.y
+    results = SizeSearch(budget=16).fit(X, y).results_
+    kept, best = {}, 0
+    for row in results.itertuples():
+        name, _, rule = row.Index.partition(": ")
+        sizes = kept | ({name: rule} if rule else {})
+        if all(each in ("1", "2", "max") for each in sizes.values()):
+            numbers = {name: 10 if each == "max" else int(each) for name, each in sizes.items()}
+            tree = J48Classifier(discretizer=LPDiscretizer(n_intervals=numbers))
+            expected = compare(X, y, {"tree": tree}, folds=5).summary.loc["tree"]
+            assert (row.accuracy, row.mean_tree_size) == (
+                expected.accuracy,
+                expected.mean_tree_size,
+            )
+            assert row.standard_error == pytest.approx(expected.accuracy_std / 5**0.5)
+        if row.accuracy > best:
+            kept, best, kept_sizes = sizes, row.accuracy, row.sizes
+        assert sum(a != b for a, b in zip(row.sizes, kept_sizes, strict=True)) <= 1
+    assert kept
 
 
-def test_the_most_accurate_rule_is_fitted_on_all_rows(search, breast_cancer):
+def test_the_most_accurate_combination_is_fitted_on_all_rows(search, breast_cancer):
     (chosen,) = search.results_[search.results_["chosen"]].itertuples()
     assert chosen.accuracy == search.results_["accuracy"].max()
     tree = J48Classifier("cair", discretizer=LPDiscretizer(n_intervals=chosen.sizes))
@@ -52,6 +62,10 @@ def test_each_attribute_is_solved_once_per_fold_whatever_the_budget(budget, iris
 
 def test_the_command_shows_the_trade_off_and_the_tree(lpdisc):
     printed = lpdisc("tree", IRIS, "--search", "--budget", 3, "--one-se").out
-    assert [line.split()[0] for line in printed.splitlines()[2:5]] == ["auto", "auto+1", "auto+2"]
+    assert [line.split("  ")[0] for line in printed.splitlines()[2:5]] == [
+        "auto",
+        "sepallength: auto+2",
+        "sepalwidth: auto+2",
+    ]
     assert "J48 pruned tree" in printed
     assert "only with --search" in lpdisc("tree", IRIS, "--one-se", status=1).err

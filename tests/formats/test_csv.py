@@ -297,3 +297,14 @@ def test_a_class_that_looks_continuous_is_refused_until_it_is_declared(write, tm
 def test_a_single_class_gives_one_interval_and_a_notice(write, tmp_path):
     with pytest.warns(DataWarning, match="only one class"):
         assert csv_to_arff(write(column_file([1, 5])), tmp_path / "out.arff") == {"x": ()}
+
+
+def test_labels_that_are_numbers_ascend_and_others_keep_their_order(write):
+    data = read_dataset(write("site,c\nwest,10\neast,2\nwest,2\n"))
+    assert [each.labels for each in data.header.attributes] == [("west", "east"), ("2", "10")]
+
+
+def test_a_notice_points_at_the_callers_line(write):
+    with pytest.warns(DataWarning) as caught:
+        read_dataset(write("Results\n" + CLEAN))
+    assert caught[0].filename == __file__

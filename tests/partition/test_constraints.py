@@ -108,12 +108,8 @@ def test_constraints_by_attribute_from_python_and_the_command(iris, lpdisc, tmp_
     options = {"forced_cuts": {"petalwidth": [1]}, "resolution": {"*": 0.5, "sepalwidth": 0.2}}
     fitted = LPDiscretizer(min_interval_size=20, **options).fit(iris.X, iris.y)
     assert fitted.cuts_["petalwidth"] == (1, 1.5)
-    assert (
-        fitted.cuts_["sepalwidth"]
-        == optimal_partitions(iris.X["sepalwidth"], iris.y, resolution=0.2, min_interval_size=20)[
-            3
-        ].cuts
-    )
+    own = optimal_partitions(iris.X["sepalwidth"], iris.y, resolution=0.2, min_interval_size=20)
+    assert fitted.cuts_["sepalwidth"] == own[2].cuts
     flags = "--min-interval-size 20 --forced-cuts petalwidth=1 "
     flags += "--resolution 0.5 --resolution sepalwidth=0.2"
     lpdisc(

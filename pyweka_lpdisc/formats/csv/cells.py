@@ -64,7 +64,9 @@ class CellReader:
                 except InputError as error:
                     self.refuse(block, name, codes == code, str(error))
             column = values[codes]
-        return np.where(np.isin(column, self._marker_values), np.nan, column)
+        for marker in self._marker_values:
+            column[column == marker] = np.nan
+        return np.asarray(column)
 
     def refuse(self, block: Block, name: str, rows: Any, problem: str) -> NoReturn:
         line = block.lines[np.argmax(rows)]

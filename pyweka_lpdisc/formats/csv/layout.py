@@ -19,9 +19,11 @@ from pyweka_lpdisc.formats.options import ReadOptions
 from pyweka_lpdisc.table.header import require_distinct
 
 _SAMPLE_ROWS = 200
+_FEWEST_ROWS = 20
 # The first block is also read as text, to learn how the file spells its numbers.
 _FIRST_BLOCK_ROWS = 1_000
-_BLOCK_CELLS = 500_000
+_FIRST_BLOCK_CELLS = 50_000
+_BLOCK_CELLS = 1_000_000
 _SEP_LINE = re.compile(r'"?sep=([\t -!#-~])"?[,;\t ]*\n?', re.IGNORECASE)
 _SUMMARY_ROW = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
 
@@ -50,19 +52,23 @@ class Layout:
         self._records = dropwhile(lambda record: record[0] < start, chain(sample, records))
 
     def blocks(self, rows_at_once: int | None) -> Iterator[Block]:
-        size = rows_at_once or max(1, _BLOCK_CELLS // len(self.names))
-        sizes = chain([_FIRST_BLOCK_ROWS], repeat(size))
+        size = rows_at_once or max(_FEWEST_ROWS, _BLOCK_CELLS // len(self.names))
+        first = min(_FIRST_BLOCK_ROWS, max(_FEWEST_ROWS, _FIRST_BLOCK_CELLS // len(self.names)))
+        sizes = chain([first], repeat(size))
         return in_blocks(self._data_rows(), self.names, self.delimiter, sizes)
 
     def _filled_rows(self, sample: list[tuple[int, str]]) -> list[Row]:
-        rows, follows_gap = [], False
+        rows: list[Row] = []
+        follows_gap, n_cells = False, 0
         for line, record in sample:
             cells = self._splitter.cells(record)
             if any(cells):
                 # A row may well start with a name or value such as #, #id or #N/A.
                 is_comment = bool(re.match(r"#+ " if len(cells) > 1 else "#", record))
                 rows.append(Row(line, cells, is_comment, follows_gap))
-            follows_gap = not any(cells)
+            follows_gap, n_cells = not any(cells), n_cells + len(cells)
+            if n_cells > _FIRST_BLOCK_CELLS and len(rows) >= _FEWEST_ROWS:
+                break
         return rows
 
     def _name_columns(self, first: Row, rows: list[Row], has_header: bool) -> None:

@@ -61,7 +61,9 @@ class CsvFile:
             note_extra_columns(path, set(roles.attributes) - set(layout.unnamed), trained)
         self.header = trained or self._survey(layout, roles, markers)
         self._labels = {
-            each.name: pd.Index(each.labels, dtype=object) for each in self.header.attributes
+            each.name: pd.Index(each.labels, dtype=object)
+            for each in self.header.attributes
+            if each.kind == "nominal"
         }
 
     def chunks(self) -> Iterator[Dataset]:
@@ -93,7 +95,8 @@ class CsvFile:
         return Header(plain_name(self._path).stem, kept, roles.class_name, markers)
 
     def _typed(self, block: Block) -> Dataset:
-        present = [each for each in self.header.attributes if each.name in self._roles.attributes]
+        in_file = set(self._roles.attributes)
+        present = [each for each in self.header.attributes if each.name in in_file]
         numeric = [each.name for each in present if each.kind == "numeric"]
         text = [each.name for each in present if each.kind != "numeric"]
         weight_name = self._roles.weights

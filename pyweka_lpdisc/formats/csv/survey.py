@@ -111,7 +111,7 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
     declared = name in roles.nominal
     if markers and word is None and not declared:
         notify(f"{where}: among classes that are numbers, {listing(markers)} is read as missing")
-        return Attribute(name, "nominal", tuple(known))
+        return Attribute(name, "nominal", _in_order(known, cells))
     if markers:
         notify(
             f"{where}: {listing(markers)} is kept as a label; if it is missing, "
@@ -131,7 +131,14 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
             f"{where}: {listing(twins)} are kept as different labels; correct them, or confirm "
             "with --nominal (nominal=)"
         )
-    return Attribute(name, "nominal", tuple(tally.texts))
+    return Attribute(name, "nominal", _in_order(list(tally.texts), cells))
+
+
+def _in_order(labels: list[str], cells: CellReader) -> tuple[str, ...]:
+    """Labels that are all numbers ascend. Others stay in order of appearance, as in Weka."""
+    if all(numbers.plain_number(label, cells.decimal) for label in labels):
+        labels.sort(key=lambda label: float(numbers.plain_number(label, cells.decimal) or 0))
+    return tuple(labels)
 
 
 def _look_alikes(labels: list[str]) -> tuple[str, ...]:

@@ -1,0 +1,13 @@
+"""The order of a command's outputs."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+
+@contextmanager
+def printing_afterwards(*paragraphs: str) -> Iterator[None]:
+    """Files come first, so that `| head` cannot cost them. A file that fails costs no result."""
+    try:
+        yield
+    finally:
+        print(*paragraphs, sep="\n\n")
