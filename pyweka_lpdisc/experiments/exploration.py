@@ -15,7 +15,7 @@ from pyweka_lpdisc.partition.optimal import Partition
 from pyweka_lpdisc.partition.sizes import SIZE_RULES, choose_size
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import solve_attributes
+from pyweka_lpdisc.table.fitting import note_nothing_to_cut, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 _MEASURES = {
@@ -48,6 +48,7 @@ def explore(
 
 
 def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFrame:
+    note_nothing_to_cut("the data", data.header)
     optima = solve_attributes(data.header, counter(data), replace(settings, n_intervals="auto"))
     rows = [
         _row(name, size, partitions) for name, partitions in optima.items() for size in partitions

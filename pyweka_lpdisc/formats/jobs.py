@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from dataclasses import fields
 from typing import Any
 
-from pyweka_lpdisc.errors import InputError, about, notify, require_choice
+from pyweka_lpdisc.errors import InputError, about, require_choice
 from pyweka_lpdisc.formats import saved_cuts
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.arff.writer import write_arff
@@ -17,7 +17,7 @@ from pyweka_lpdisc.partition.cuts import Cuts, interval_labels
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import MODES, Discretization
-from pyweka_lpdisc.table.fitting import fit_cuts
+from pyweka_lpdisc.table.fitting import fit_cuts, note_nothing_to_cut
 from pyweka_lpdisc.table.settings import Settings, Sizes
 
 
@@ -67,13 +67,7 @@ def discretize_file(
     else:
         rows = open_source(source, reading, chunk_rows)
         fitted, chunks = fit_in_chunks(source, rows, settings), rows.chunks()
-    if len(fitted.header.class_attribute.labels) == 1:
-        notify(
-            f"{source}: {fitted.header.class_name!r} has only one class, so there is nothing to "
-            "separate; name the real class with --class (class_column=)"
-        )
-    elif not fitted.cuts:
-        notify(f"{source} has no numeric attribute to discretize")
+    note_nothing_to_cut(source, fitted.header)
     _write_intervals(target, fitted, mode, chunks)
     if cuts_file is not None:
         saved_cuts.save_cuts(cuts_file, saved_cuts.SavedCuts(fitted, mode))

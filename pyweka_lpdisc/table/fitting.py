@@ -3,7 +3,7 @@
 import math
 from collections.abc import Mapping
 
-from pyweka_lpdisc.errors import InputError, about
+from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.optimal import Partition, solve_counts
 from pyweka_lpdisc.partition.sizes import choose_size
@@ -30,6 +30,16 @@ def fit_cuts(header: Header, counts: Counter, settings: Settings) -> Discretizat
 def fit_partitions(header: Header, counts: Counter, settings: Settings) -> dict[str, Partition]:
     optima = solve_attributes(header, counts, settings)
     return choose_partitions(optima, settings.size_rules(header.numeric_names))
+
+
+def note_nothing_to_cut(source: object, header: Header) -> None:
+    if len(header.class_attribute.labels) == 1:
+        notify(
+            f"{source}: {header.class_name!r} has only one class, so there is nothing to "
+            "separate; name the real class with --class (class_column=)"
+        )
+    elif not header.numeric_names:
+        notify(f"{source} has no numeric attribute to discretize")
 
 
 def choose_partitions(optima: Optima, rules: Mapping[str, Size]) -> dict[str, Partition]:

@@ -108,8 +108,10 @@ def concatenate(parts: list[Dataset]) -> Dataset:
 def require_columns(names: list[str], header: Header) -> None:
     present = set(names)
     if absent := [each.name for each in header.features if each.name not in present]:
+        other_case = {name.casefold() for name in absent} & {name.casefold() for name in names}
+        hint = " (letter case counts)" if other_case else ""
         raise InputError(
-            f"the data lacks {listing(absent)}, which the training data had; "
+            f"the data lacks {listing(absent)}{hint}, which the training data had; "
             f"its columns are {listing(names)}"
         )
 

@@ -1,8 +1,9 @@
 import json
 
+import pandas as pd
 import pytest
 
-from pyweka_lpdisc import LPDiscretizer, explore
+from pyweka_lpdisc import DataWarning, LPDiscretizer, explore
 from pyweka_lpdisc.bundled import IRIS
 from tests import oracles
 
@@ -42,3 +43,13 @@ def test_the_command_shows_the_class_counts_of_a_chosen_partition(lpdisc):
     assert "sepallength" not in printed
     records = json.loads(lpdisc("explore", IRIS, "--format", "json").out)
     assert (records[2]["cuts"], records[2]["mdl_cuts"]) == ([5.45, 6.15], [5.55, 6.15])
+
+
+@pytest.mark.parametrize(
+    ("values", "classes", "notice", "sizes"),
+    [([1, 2], "aa", "only one class", [1]), (["x", "y"], "ab", "no numeric attribute", [])],
+)
+def test_a_table_with_nothing_to_cut_says_why(values, classes, notice, sizes):
+    with pytest.warns(DataWarning, match=notice):
+        table = explore(pd.DataFrame({"x": values}), list(classes), weka_mdl=False)
+    assert table["intervals"].tolist() == sizes
