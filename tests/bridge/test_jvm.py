@@ -27,7 +27,9 @@ def test_it_starts_silently_and_leaves_logging_alone():
         FIT + "import logging\nfit(), fit()\n"
         "assert not logging.root.handlers and logging.root.level == logging.WARNING"
     )
-    assert result.stdout + result.stderr == ""
+    said = (result.stdout + result.stderr).splitlines()
+    # On a fresh install the solver, not the JVM, announces its first use.
+    assert [line for line in said if "compiling the solver" not in line] == []
 
 
 def test_it_joins_the_jvm_that_the_user_started():
