@@ -23,13 +23,13 @@ X, y = rng.normal(size=(600_000, 10)), rng.integers(0, 5, 600_000)
 
 
 def test_it_starts_silently_and_leaves_logging_alone():
+    # The solver announces its first compile, so get that done in a process without a JVM.
+    run_python(FIT + "LPDiscretizer(n_intervals=2).fit([[1], [2], [8], [9]], list('aabb'))")
     result = run_python(
         FIT + "import logging\nfit(), fit()\n"
         "assert not logging.root.handlers and logging.root.level == logging.WARNING"
     )
-    said = (result.stdout + result.stderr).splitlines()
-    # On a fresh install the solver, not the JVM, announces its first use.
-    assert [line for line in said if "compiling the solver" not in line] == []
+    assert result.stdout + result.stderr == ""
 
 
 def test_it_joins_the_jvm_that_the_user_started():
