@@ -14,7 +14,8 @@ demo: $(READY)
 	$(BIN)/lpdisc compare arff_data/iris.csv
 
 test: $(READY)
-	$(BIN)/pytest
+	$(BIN)/python -m compileall -q pyweka_lpdisc
+	$(BIN)/pytest --numprocesses auto --dist worksteal
 
 lint: $(READY)
 	$(BIN)/ruff check

@@ -26,9 +26,9 @@ from benchmarks.measuring import (
 )
 from pyweka_lpdisc import J48Classifier, format_table, optimal_partitions
 from pyweka_lpdisc.bridge.classpath import jars
+from pyweka_lpdisc.bridge.commands import STOCK_J48
 from pyweka_lpdisc.bridge.jvm import ensure_started
 from pyweka_lpdisc.bridge.mdl_filter import MDL_FILTER
-from pyweka_lpdisc.bridge.model import STOCK_J48
 from pyweka_lpdisc.bridge.rows import instances
 from pyweka_lpdisc.estimators.validation import as_dataset
 

@@ -13,21 +13,26 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.experiments.comparison import compare
     from pyweka_lpdisc.experiments.exploration import explore
+    from pyweka_lpdisc.experiments.results import Comparison
     from pyweka_lpdisc.experiments.size_search import SizeSearch
-    from pyweka_lpdisc.formats.jobs import apply_cuts, csv_to_arff
     from pyweka_lpdisc.formats.reading import read_dataset
-    from pyweka_lpdisc.partition.optimal import optimal_partitions
+    from pyweka_lpdisc.jobs.discretizing import apply_cuts, csv_to_arff
+    from pyweka_lpdisc.partition.column import Partition, optimal_partitions
     from pyweka_lpdisc.report.charts import plot_cuts, plot_scores, plot_tradeoff
     from pyweka_lpdisc.report.tables import format_table
     from pyweka_lpdisc.report.tree_picture import plot_tree
+    from pyweka_lpdisc.table.dataset import Dataset
 
 __version__ = "0.1.0"
 
 __all__ = [
+    "Comparison",
     "DataWarning",
+    "Dataset",
     "InputError",
     "J48Classifier",
     "LPDiscretizer",
+    "Partition",
     "SizeSearch",
     "WekaError",
     "apply_cuts",
@@ -45,28 +50,28 @@ __all__ = [
 
 # Imported on first use: scikit-learn alone takes a second, and most commands never need it.
 _MODULES = {
-    "J48Classifier": "estimators.j48",
-    "LPDiscretizer": "estimators.discretizer",
-    "SizeSearch": "experiments.size_search",
-    "apply_cuts": "formats.jobs",
-    "compare": "experiments.comparison",
-    "csv_to_arff": "formats.jobs",
-    "explore": "experiments.exploration",
-    "format_table": "report.tables",
-    "optimal_partitions": "partition.optimal",
-    "plot_cuts": "report.charts",
-    "plot_scores": "report.charts",
-    "plot_tradeoff": "report.charts",
-    "plot_tree": "report.tree_picture",
-    "read_dataset": "formats.reading",
+    "estimators.discretizer": ["LPDiscretizer"],
+    "estimators.j48": ["J48Classifier"],
+    "experiments.comparison": ["compare"],
+    "experiments.exploration": ["explore"],
+    "experiments.results": ["Comparison"],
+    "experiments.size_search": ["SizeSearch"],
+    "formats.reading": ["read_dataset"],
+    "jobs.discretizing": ["apply_cuts", "csv_to_arff"],
+    "partition.column": ["Partition", "optimal_partitions"],
+    "report.charts": ["plot_cuts", "plot_scores", "plot_tradeoff"],
+    "report.tables": ["format_table"],
+    "report.tree_picture": ["plot_tree"],
+    "table.dataset": ["Dataset"],
 }
 
 if not TYPE_CHECKING:
 
     def __getattr__(name: str) -> object:
-        if name not in _MODULES:
-            raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-        return getattr(import_module(f"{__name__}.{_MODULES[name]}"), name)
+        for module, names in _MODULES.items():
+            if name in names:
+                return getattr(import_module(f"{__name__}.{module}"), name)
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

@@ -60,4 +60,4 @@ def require_count(option: str, value: object, lowest: int, highest: int | None =
 
 def require_jobs(n_jobs: object) -> None:
     if n_jobs is not None and (not hasattr(n_jobs, "__index__") or n_jobs == 0):
-        raise InputError(f"n_jobs (--jobs) must be a number of threads, or -1 for all: {n_jobs!r}")
+        raise InputError(f"n_jobs must be a number of threads, or -1 for all: {n_jobs!r}")

@@ -46,14 +46,15 @@ def run_java(*arguments):
 
 
 def free_positions(counts):
-    return find_positions(counts, Constraints())
+    return find_positions(counts, Constraints(), merge_runs=True)
 
 
 def network_distances(positions, objective, n_layers):
     """The network solver's distances, by layer and position."""
     module = entropy if objective == "cami" else inconsistency
     net = network_of(positions, needs_logs=True)
-    return np.array(module.distances(net, positions.required, n_layers, lambda done: None))
+    found = np.array(module.distances(net, positions.required, n_layers, lambda done: None))
+    return found * (positions.tolerance / net.tolerance)
 
 
 def java(name):

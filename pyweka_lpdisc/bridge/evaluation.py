@@ -1,7 +1,6 @@
 """Weka's own evaluation text, for predictions that are already made."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 
 import jpype
 
@@ -14,8 +13,7 @@ from pyweka_lpdisc.table.dataset import Dataset
 @in_java
 def evaluation_text(data: Dataset, tests: Iterable[tuple[Ints, Ints, Floats]]) -> str:
     """Each test is its training rows, its test rows, and the distributions for the latter."""
-    header = replace(data.header, attributes=(data.header.class_attribute,))
-    classes = Dataset(header, data.frame[header.names], data.weights)
+    classes = data.with_columns([])
     evaluation = jpype.JClass("weka.classifiers.Evaluation")(instances(classes))
     for train, test, distributions in tests:
         evaluation.setPriors(instances(classes.take(train)))

@@ -2,7 +2,6 @@
 
 import jpype
 import numpy as np
-import pandas as pd
 
 from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.bridge.calls import in_java
@@ -15,10 +14,8 @@ from pyweka_lpdisc.table.header import Attribute, Header
 def weka_folds(data: Dataset, count: int, seed: int) -> list[tuple[Ints, Ints]]:
     """Training and test rows of each fold, in the order that `weka -x count -s seed` uses."""
     classes = Attribute("class", "nominal", data.header.class_attribute.labels)
-    numbered = Dataset(
-        Header("folds", (Attribute("row"), classes), "class"),
-        pd.DataFrame({"row": range(len(data.y)), "class": data.y.array}),
-    )
+    header = Header("folds", (Attribute("row"), classes), "class")
+    numbered = Dataset(header, {"row": np.arange(data.n_rows), "class": data.classes})
     sets = jpype.JClass("lpdisc.Bulk").folds(instances(numbered), count, seed)
     rows = [np.array(each).astype(np.int64) for each in sets]
     return list(zip(rows[::2], rows[1::2], strict=True))

@@ -16,9 +16,9 @@ MDL_FILTER = "weka.filters.supervised.attribute.Discretize"
 def mdl_cuts(data: Dataset) -> dict[str, Cuts]:
     names, target = data.header.numeric_names, data.header.class_attribute
     # The filter would count a row without a class as a row of the first class.
-    labelled = data.take(np.flatnonzero(data.codes(target.name) >= 0))
+    labelled = data.take(np.flatnonzero(data.classes >= 0))
     header = Header("numeric", (*map(Attribute, names), target), target.name)
-    rows = instances(Dataset(header, labelled.frame, labelled.weights))
+    rows = instances(Dataset(header, labelled.columns, labelled.weights))
     discretize = jpype.JClass(MDL_FILTER)()
     discretize.setUseBinNumbers(True)  # its labels of six decimals can collide
     discretize.setInputFormat(rows)

@@ -1,50 +1,30 @@
 """A trained Weka classifier, driven through python-weka-wrapper3."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import jpype
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bridge.calls import in_java
+from pyweka_lpdisc.bridge.commands import CRITERION_J48, FILTERED, STOCK_J48
 from pyweka_lpdisc.bridge.rows import instances
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.cuts import Cuts, number_text
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
 
-STOCK_J48 = "weka.classifiers.trees.J48"
-CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
-_APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 _SERIALIZATION = "weka.core.SerializationHelper"
 _NOTE_KEY = "lpdisc.model"
-_FILTERED = "weka.classifiers.meta.FilteredClassifier"
 
 
-@in_java
-def split_command(line: str) -> list[str]:
-    """A Weka command line as its words, by Weka's rules for quotes."""
-    if not line.strip():
-        raise InputError("a Weka command line needs a class name")
-    return list(jpype.JClass("weka.core.Utils").splitOptions(line))
-
-
-def behind_filter(filter_line: str, command: Sequence[str]) -> list[str]:
-    return [_FILTERED, "-F", filter_line, "-W", command[0], "--", *command[1:]]
-
-
-def behind_cuts(
-    header: Header, cuts: Mapping[str, Cuts], mode: str, command: Sequence[str]
-) -> list[str]:
-    """A command for the same classifier with the cuts inside, so that it takes raw rows."""
-    entries = [
-        f"{number}:{','.join(map(number_text, cuts[name]))}"
-        for number, name in enumerate(header.names, start=1)
-        if name in cuts
-    ]
-    ordinal = " -ordinal" if mode == "dynamic" else ""
-    return behind_filter(f'{_APPLY_CUTS} -cuts "{";".join(entries)}"{ordinal}', command)
+class TreeNode(NamedTuple):
+    depth: int
+    rule: str
+    """What leads here from the parent, such as "<= 5"."""
+    text: str
+    """The attribute that it splits on, or a leaf's class and counts."""
+    label: int
+    """A leaf's class number, or -1."""
 
 
 class Model:
@@ -70,7 +50,7 @@ class Model:
     def distributions(self, data: Dataset) -> Floats:
         """Class probabilities, a column per label of the header's class."""
         cells = jpype.JClass("lpdisc.Bulk").distributions(self._classifier, instances(data))
-        return np.array(cells).reshape(len(data.frame), self._header.numClasses())
+        return np.array(cells).reshape(data.n_rows, self._header.numClasses())
 
     @in_java
     def text(self) -> str:
@@ -79,6 +59,14 @@ class Model:
     @in_java
     def dot(self) -> str:
         return str(self._learner().graph())
+
+    @in_java
+    def tree_nodes(self) -> list[TreeNode]:
+        """Each node before its children."""
+        if not isinstance(self._learner(), jpype.JClass(CRITERION_J48)):
+            raise InputError("only a J48Classifier's tree can be drawn")
+        nodes = jpype.JClass("lpdisc.Bulk").outline(self._learner().root())
+        return [TreeNode(int(a), str(b).strip(), str(c), int(d)) for a, b, c, d in nodes]
 
     @in_java
     def to_bytes(self, note: str = "") -> bytes:
@@ -117,7 +105,7 @@ class Model:
 
     def _learner(self) -> Any:
         learner = self._classifier
-        while isinstance(learner, jpype.JClass(_FILTERED)):
+        while isinstance(learner, jpype.JClass(FILTERED)):
             learner = learner.getClassifier()
         return learner
 

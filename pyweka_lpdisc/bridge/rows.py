@@ -18,8 +18,7 @@ def instances(data: Dataset) -> Any:
     header = jpype.JClass("weka.core.Instances")(reader)
     header.setClassIndex(data.header.class_index)
     cells = np.column_stack([_numbers(data, each) for each in data.header.attributes])
-    weights = np.ones(len(cells)) if data.weights is None else data.weights
-    return jpype.JClass("lpdisc.Bulk").rows(header, doubles(cells), doubles(weights))
+    return jpype.JClass("lpdisc.Bulk").rows(header, doubles(cells), doubles(data.row_weights))
 
 
 def doubles(array: Floats) -> Any:
@@ -27,11 +26,10 @@ def doubles(array: Floats) -> Any:
 
 
 def _numbers(data: Dataset, attribute: Attribute) -> Floats:
-    column = data.frame[attribute.name]
+    column = data.columns[attribute.name]
     if attribute.kind == "nominal":
-        codes = data.codes(attribute.name)
-        return np.where(codes < 0, np.nan, codes)
+        return np.where(column < 0, np.nan, column)
     if attribute.kind == "date":
-        since_1970 = as_times(column, attribute).to_numpy() - np.datetime64(0, "ms")
+        since_1970 = as_times(column, attribute) - np.datetime64(0, "ms")
         return np.asarray(since_1970 / np.timedelta64(1, "ms"))
-    return column.to_numpy(dtype=np.float64)
+    return column

@@ -7,12 +7,12 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Annotated
 
 import typer
 
 import pyweka_lpdisc
 from pyweka_lpdisc.cli import experiments, files, trees
+from pyweka_lpdisc.cli.flags import spelled_as_flags
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
 from pyweka_lpdisc.report.text import visible
@@ -55,9 +55,9 @@ def _show_version(asked: bool) -> None:
 
 
 def _common_options(
-    version: Annotated[
-        bool, typer.Option("--version", callback=_show_version, help="Show the version and exit.")
-    ] = False,
+    version: bool = typer.Option(
+        False, "--version", callback=_show_version, help="Show the version and exit."
+    ),
 ) -> None:
     pass
 
@@ -85,4 +85,4 @@ def _run(app: typer.Typer, arguments: list[str]) -> int:
 
 
 def _say(kind: str, message: object) -> None:
-    print(f"lpdisc: {kind}: {visible(str(message))}", file=sys.stderr)
+    print(f"lpdisc: {kind}: {visible(spelled_as_flags(str(message)))}", file=sys.stderr)

@@ -16,13 +16,10 @@ def explore(
     source: Source,
     reading: Reading,
     cutting: Cutting,
-    attribute: Annotated[
-        str | None,
-        Option(
-            metavar="NAME", help="Only this one, with the class counts at the --intervals size."
-        ),
-    ] = None,
-    weka: Annotated[bool, Option(help="Also run Weka's MDL filter, which needs Java.")] = True,
+    attribute: str | None = Option(
+        None, metavar="NAME", help="Only this one, with the class counts at the --intervals size."
+    ),
+    weka: bool = Option(True, help="Also run Weka's MDL filter, which needs Java."),
     format: Format = "text",
     plot: Plot = None,
     jobs: Jobs = -1,
@@ -32,8 +29,7 @@ def explore(
     from pyweka_lpdisc.formats.files import check_outputs
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.exploration import exploration_report
-    from pyweka_lpdisc.table.counting import counter
-    from pyweka_lpdisc.table.fitting import fit_partitions
+    from pyweka_lpdisc.table.fitting import fit_rows
 
     check_outputs([plot], [source])
     figures.check_picture(plot)
@@ -44,10 +40,8 @@ def explore(
             known = listing(data.header.numeric_names)
             raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")
         settings = settings.only(attribute, data.header.numeric_names)
-        data = data.with_columns([attribute, data.header.class_name])
-    chosen = {}
-    if attribute is not None or cutting.intervals:
-        chosen = fit_partitions(data.header, counter(data), settings)
+        data = data.with_columns([attribute])
+    chosen = fit_rows(data, settings) if attribute is not None or cutting.intervals else None
     sizes = size_table(data, settings, weka)
     with printing_afterwards(exploration_report(sizes, chosen, format)):
         if plot:
@@ -59,29 +53,25 @@ def compare(
     reading: Reading,
     cutting: Cutting,
     growing: Growing,
-    weka: Annotated[
-        list[str] | None,
-        Option(
-            metavar="COMMAND",
-            help="A further row: a Weka classifier, or a filter for J48, with its options.",
-        ),
-    ] = None,
-    folds: Annotated[int, Option(help="Folds of the cross-validation.")] = 10,
-    repeats: Annotated[int, Option(help="Cross-validations, each with the next seed.")] = 1,
+    weka: list[str] | None = Option(
+        None,
+        metavar="COMMAND",
+        help="A further row: a Weka classifier, or a filter for J48, with its options.",
+    ),
+    folds: int = Option(10, help="Folds of the cross-validation."),
+    repeats: int = Option(1, help="Cross-validations, each with the next seed."),
     seed: Seed = 1,
-    test: Annotated[
-        Path | None, Option(metavar="FILE", help="Test on this file instead of cross-validating.")
-    ] = None,
+    test: Path | None = Option(
+        None, metavar="FILE", help="Test on this file instead of cross-validating."
+    ),
     unseen: Unseen = "error",
-    per_fold: Annotated[
-        bool, Option("--per-fold", help="Print each fold, not the summary.")
-    ] = False,
-    show_evaluation: Annotated[
-        bool, Option("--show-evaluation", help="Add Weka's evaluation text and confusion matrices.")
-    ] = False,
-    show_diff: Annotated[
-        bool, Option("--show-diff", help="Add where each tree departs from the stock tree.")
-    ] = False,
+    per_fold: bool = Option(False, "--per-fold", help="Print each fold, not the summary."),
+    show_evaluation: bool = Option(
+        False, "--show-evaluation", help="Add Weka's evaluation text and confusion matrices."
+    ),
+    show_diff: bool = Option(
+        False, "--show-diff", help="Add where each tree departs from the stock tree."
+    ),
     format: Format = "text",
     plot: Plot = None,
     jobs: Jobs = -1,
@@ -120,17 +110,14 @@ def compare(
 
 
 def reproduce(
-    all_rows: Annotated[
-        bool, Option("--all-rows", help="All 699 rows of Breast Cancer, not a sample of 349.")
-    ] = False,
-    discretize_first: Annotated[
-        bool,
-        Option("--discretize-first", help="The paper's order: cut before folding. Optimistic."),
-    ] = False,
-    seed: Annotated[int, Option(help="The seed of the sample and of the folds.")] = 1,
-    format: Annotated[
-        Literal["text", "markdown", "csv"], Option(help="How to print the tables.")
-    ] = "text",
+    all_rows: bool = Option(
+        False, "--all-rows", help="All 699 rows of Breast Cancer, not a sample of 349."
+    ),
+    discretize_first: bool = Option(
+        False, "--discretize-first", help="The paper's order: cut before folding. Optimistic."
+    ),
+    seed: int = Option(1, help="The seed of the sample and of the folds."),
+    format: Literal["text", "markdown", "csv"] = Option("text", help="How to print the tables."),
     jobs: Jobs = -1,
 ) -> None:
     """Compute Tables 3 and 4 of the paper."""

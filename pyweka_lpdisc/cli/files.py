@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import pyweka_lpdisc
 from pyweka_lpdisc.cli.options import (
     Cutting,
     Jobs,
@@ -20,8 +21,7 @@ from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
 
 ChunkRows = Annotated[
-    int | None,
-    Option(metavar="N", help="Hold only N rows of a CSV file at once, such as 100000."),
+    int | None, Option(metavar="N", help="Hold only N rows of a CSV file at once, such as 100000.")
 ]
 _MODE_HELP = "static: nominal intervals. dynamic: interval numbers, which keep their order."
 
@@ -31,17 +31,17 @@ def discretize(
     target: Target,
     reading: Reading,
     cutting: Cutting,
-    mode: Annotated[Mode, Option(help=_MODE_HELP)] = "static",
-    save_cuts: Annotated[
-        Path | None, Option(metavar="FILE", help="Also save the cuts as JSON, for lpdisc apply.")
-    ] = None,
+    mode: Mode = Option("static", help=_MODE_HELP),
+    save_cuts: Path | None = Option(
+        None, metavar="FILE", help="Also save the cuts as JSON, for lpdisc apply."
+    ),
     plot: Plot = None,
     chunk_rows: ChunkRows = None,
     jobs: Jobs = -1,
 ) -> None:
     """Find the optimal intervals and write discretized ARFF."""
     from pyweka_lpdisc.formats.files import check_outputs
-    from pyweka_lpdisc.formats.jobs import discretize_file
+    from pyweka_lpdisc.jobs.discretizing import discretize_file
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import cuts_table
     from pyweka_lpdisc.report.tables import format_table
@@ -67,14 +67,12 @@ def apply(
     source: Source,
     target: Target,
     reading: NewRows,
-    mode: Annotated[Mode | None, Option(help=f"{_MODE_HELP} Default: as saved.")] = None,
+    mode: Mode | None = Option(None, help=f"{_MODE_HELP} Default: as saved."),
     unseen: Unseen = "error",
     chunk_rows: ChunkRows = None,
 ) -> None:
     """Give new rows the same cuts and the same header."""
-    from pyweka_lpdisc.formats.jobs import apply_cuts
-
-    apply_cuts(
+    pyweka_lpdisc.apply_cuts(
         cuts_file,
         source,
         target,
@@ -87,6 +85,6 @@ def apply(
 
 def convert(source: Source, target: Target, reading: Reading) -> None:
     """Turn CSV into ARFF or back, with nothing discretized."""
-    from pyweka_lpdisc.formats.jobs import convert_file
+    from pyweka_lpdisc.jobs.discretizing import convert_file
 
     convert_file(source, target, reading.options())

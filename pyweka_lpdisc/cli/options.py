@@ -1,12 +1,14 @@
 """The options that several commands share."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+from pyweka_lpdisc import choices
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.partition.objectives import OBJECTIVES
 
 if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
@@ -15,50 +17,48 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.table.header import Header
     from pyweka_lpdisc.table.settings import Settings
 
+Mode = Literal[choices.MODES]
 Source = Annotated[Path, Argument(metavar="IN", help="A CSV, TSV or ARFF file, or one in .gz.")]
 Target = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
-Mode = Literal["static", "dynamic"]
-Format = Annotated[
-    Literal["text", "csv", "json", "markdown", "latex"], Option(help="How to print the table.")
-]
+Format = Annotated[Literal[choices.TABLE_FORMATS], Option(help="How to print the table.")]
 Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; -1 for all cores.")]
 Plot = Annotated[
     Path | None, Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.")
 ]
 Unseen = Annotated[
-    Literal["error", "missing"], Option(help="What becomes of a label that training did not have.")
+    Literal[choices.UNSEEN], Option(help="What becomes of a label that training did not have.")
 ]
-Criterion = Literal["gain_ratio", "conditional_entropy", "cami", "cair", "effcami"]
 
 
 @dataclass
 class NewRows:
     """How to read a file whose class and column types are known from training."""
 
-    no_header: Annotated[bool, Option("--no-header", help="The CSV has no row of names.")] = False
-    delimiter: Annotated[
-        str | None, Option(metavar="CHAR", help="The separator, or 'tab'. Default: detected.")
-    ] = None
-    decimal: Annotated[
-        str | None, Option(metavar="CHAR", help="The decimal mark, . or , Default: detected.")
-    ] = None
-    missing: Annotated[
-        list[str] | None, Option(metavar="TEXTS", help="Further marks of a missing value.")
-    ] = None
-    ignore: Annotated[list[str] | None, Option(metavar="COLUMNS", help="Columns to leave out.")] = (
-        None
+    no_header: bool = Option(False, "--no-header", help="The CSV has no row of names.")
+    delimiter: str | None = Option(
+        None, metavar="CHAR", help="The separator, or 'tab'. Default: detected."
     )
-    weights: Annotated[str | None, Option(metavar="COLUMN", help="The column of row weights.")] = (
-        None
+    decimal: str | None = Option(
+        None, metavar="CHAR", help="The decimal mark, . or , Default: detected."
     )
-    encoding: Annotated[str, Option(metavar="NAME", help="Such as cp1252 or utf-16.")] = "utf-8"
+    missing: list[str] | None = Option(
+        None, metavar="TEXTS", help="Further marks of a missing value."
+    )
+    ignore: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to leave out.")
+    weights: str | None = Option(None, metavar="COLUMN", help="The column of row weights.")
+    encoding: str = Option("utf-8", metavar="NAME", help="Such as cp1252 or utf-16.")
 
     def keywords(self) -> dict[str, Any]:
         """As `read_dataset` takes them."""
-        given = {name: value for name, value in asdict(self).items() if value is not None}
-        given["header"] = not given.pop("no_header")
-        given["missing"] = [mark for marks in self.missing or () for mark in marks.split(",")]
-        return given
+        return {
+            "header": not self.no_header,
+            "delimiter": self.delimiter,
+            "decimal": self.decimal,
+            "missing": [mark for marks in self.missing or () for mark in marks.split(",")],
+            "ignore": self.ignore or (),
+            "weights": self.weights,
+            "encoding": self.encoding,
+        }
 
     def options(self) -> "ReadOptions":
         from pyweka_lpdisc.formats.options import ReadOptions
@@ -66,20 +66,24 @@ class NewRows:
         return ReadOptions(**self.keywords())
 
     def read_like(self, path: Path, trained: "Header", unseen: str) -> "Dataset":
-        from pyweka_lpdisc.formats.reading import open_like
+        from pyweka_lpdisc.formats.reading import open_source
+        from pyweka_lpdisc.formats.source import Request
 
-        return open_like(path, self.options(), trained, unseen).whole()
+        return open_source(Request(path, self.options(), None, trained, unseen)).whole()
 
 
 @dataclass
 class Reading(NewRows):
-    class_column: Annotated[
-        str | None,
-        Option("--class", metavar="COLUMN", help="By name, or position from 1. Default: the last."),
-    ] = None
-    nominal: Annotated[
-        list[str] | None, Option(metavar="COLUMNS", help="Columns to keep as labels.")
-    ] = None
+    class_column: str | None = Option(
+        None, "--class", metavar="COLUMN", help="By name, or position from 1. Default: the last."
+    )
+    nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
+
+    def keywords(self) -> dict[str, Any]:
+        return super().keywords() | {
+            "class_column": self.class_column,
+            "nominal": self.nominal or (),
+        }
 
     def read(self, path: Path) -> "Dataset":
         from pyweka_lpdisc.formats.reading import read_training_set
@@ -89,44 +93,43 @@ class Reading(NewRows):
 
 @dataclass
 class Cutting:
-    objective: Annotated[
-        Literal["cami", "inconsistency"] | None,
-        Option(help="What the cuts optimise. Default: cami."),
-    ] = None
-    intervals: Annotated[
-        str | None,
-        Option(metavar="SIZE", help="auto (the default), effcami, N, or one each: 3,3,4,2."),
-    ] = None
-    max_intervals: Annotated[
-        int | None, Option(metavar="N", help="The largest size to consider. Default: 10.")
-    ] = None
-    solver: Annotated[
-        Literal["network", "highs"] | None,
-        Option(help="Both find the same cuts; highs only on small data. Default: network."),
-    ] = None
+    objective: Literal[tuple(OBJECTIVES)] | None = Option(
+        None, help="What the cuts optimise. Default: cami."
+    )
+    intervals: str | None = Option(
+        None, metavar="SIZE", help="auto (the default), effcami, N, or one each: 3,3,4,2."
+    )
+    max_intervals: int | None = Option(
+        None, metavar="N", help="The largest size to consider. Default: 10."
+    )
+    solver: Literal[choices.SOLVERS] | None = Option(
+        None, help="Both find the same cuts; highs only on small data. Default: network."
+    )
 
-    min_interval_size: Annotated[
-        list[str] | None,
-        Option(metavar="[NAME=]N", help="Fewest rows in an interval, or a fraction below 1."),
-    ] = None
-    forced_cuts: Annotated[
-        list[str] | None, Option(metavar="[NAME=]CUTS", help="Cuts to include: age=18,65.")
-    ] = None
-    resolution: Annotated[
-        list[str] | None,
-        Option(metavar="[NAME=]STEP", help="Cut only at multiples of this: 0.5, or income=1000."),
-    ] = None
+    min_interval_size: list[str] | None = Option(
+        None, metavar="[NAME=]N", help="Fewest rows in an interval, or a fraction below 1."
+    )
+    forced_cuts: list[str] | None = Option(
+        None, metavar="[NAME=]CUTS", help="Cuts to include: age=18,65."
+    )
+    resolution: list[str] | None = Option(
+        None, metavar="[NAME=]STEP", help="Cut only at multiples of this: 0.5, or income=1000."
+    )
 
     def given(self) -> dict[str, Any]:
         """The options that the user set, as LPDiscretizer's arguments."""
-        options = {name: value for name, value in asdict(self).items() if value is not None}
-        if "intervals" in options:
-            words = [word.strip() for word in options.pop("intervals").split(",")]
-            sizes = [int(word) if word.isdecimal() else word for word in words]
-            options["n_intervals"] = sizes if len(sizes) > 1 else sizes[0]
-        for name in options.keys() & {"min_interval_size", "forced_cuts", "resolution"}:
-            options[name] = _by_attribute(name, options[name])
-        return options
+        words = [word.strip() for word in (self.intervals or "").split(",")]
+        sizes = [int(word) if word.isdecimal() else word for word in words]
+        options = {
+            "objective": self.objective,
+            "n_intervals": self.intervals and (sizes if len(sizes) > 1 else sizes[0]),
+            "max_intervals": self.max_intervals,
+            "solver": self.solver,
+            "min_interval_size": _by_attribute("min_interval_size", self.min_interval_size),
+            "forced_cuts": _by_attribute("forced_cuts", self.forced_cuts, several=True),
+            "resolution": _by_attribute("resolution", self.resolution),
+        }
+        return {name: value for name, value in options.items() if value is not None}
 
     def settings(self, jobs: int | None = None) -> "Settings":
         from pyweka_lpdisc.table.settings import Settings
@@ -134,64 +137,57 @@ class Cutting:
         return Settings(**self.given(), n_jobs=jobs)
 
 
-def _by_attribute(option: str, entries: list[str]) -> dict[str, Any]:
+def _by_attribute(
+    option: str, entries: list[str] | None, several: bool = False
+) -> dict[str, Any] | None:
     """From entries such as "0.5", for all attributes, and "income=1000"."""
-    flag, several = f"--{option.replace('_', '-')}", option == "forced_cuts"
     given: dict[str, list[float]] = {}
-    for entry in entries:
+    for entry in entries or ():
         name, _, numbers = entry.rpartition("=")
         try:
             given.setdefault(name.strip() or "*", []).extend(map(float, numbers.split(",")))
         except ValueError:
-            raise InputError(f"{flag} takes a number or NAME=number, not {entry!r}") from None
+            raise InputError(f"{option}= takes a number or NAME=number, not {entry!r}") from None
     if not several and any(len(numbers) > 1 for numbers in given.values()):
-        raise InputError(f"{flag} takes one number for an attribute, with a point for decimals")
-    return {name: numbers if several else numbers[0] for name, numbers in given.items()}
+        raise InputError(f"{option}= takes one number for an attribute, with a point for decimals")
+    return {name: numbers if several else numbers[0] for name, numbers in given.items()} or None
 
 
 @dataclass
 class Growing:
-    mode: Annotated[
-        Mode | None,
-        Option(
-            help="static: a branch per interval. dynamic (the default): splits between any two."
-        ),
-    ] = None
-    raw: Annotated[bool, Option("--raw", help="Do not discretize.")] = False
-    max_branches: Annotated[
-        int | None,
-        Option(metavar="N", help="Under effcami, the most branches of a split. Default: 4."),
-    ] = None
-    unpruned: Annotated[bool, Option("-U", "--unpruned", help="Do not prune.")] = False
-    confidence_factor: Annotated[
-        float, Option("-C", "--confidence-factor", help="Lower values prune more.")
-    ] = 0.25
-    min_num_obj: Annotated[int, Option("-M", "--min-num-obj", help="Fewest rows per leaf.")] = 2
-    reduced_error_pruning: Annotated[
-        bool, Option("-R", "--reduced-error-pruning", help="Prune on held-out rows.")
-    ] = False
-    num_folds: Annotated[
-        int, Option("-N", "--num-folds", help="With -R, one fold of this many is held out.")
-    ] = 3
-    pruning_seed: Annotated[int, Option("-Q", "--pruning-seed", help="The seed of -R.")] = 1
-    binary_splits: Annotated[bool, Option("-B", "--binary-splits", help="Always split in two.")] = (
-        False
+    mode: Mode | None = Option(
+        None, help="static: a branch per interval. dynamic (the default): splits between any two."
     )
-    use_laplace: Annotated[
-        bool, Option("-A", "--use-laplace", help="Smooth the probabilities at the leaves.")
-    ] = False
-    no_subtree_raising: Annotated[
-        bool, Option("-S", "--no-subtree-raising", help="Prune without raising subtrees.")
-    ] = False
-    no_collapse_tree: Annotated[
-        bool, Option("-O", "--no-collapse-tree", help="Keep splits that remove no training error.")
-    ] = False
-    no_use_mdl_correction: Annotated[
-        bool, Option("-J", "--no-mdl-correction", help="Do not charge for numeric thresholds.")
-    ] = False
-    no_actual_split_points: Annotated[
-        bool, Option("--no-actual-split-points", help="Leave thresholds midway between values.")
-    ] = False
+    raw: bool = Option(False, "--raw", help="Do not discretize.")
+    max_branches: int = Option(4, metavar="N", help="Under effcami, the most branches of a split.")
+    unpruned: bool = Option(False, "-U", "--unpruned", help="Do not prune.")
+    confidence_factor: float = Option(
+        0.25, "-C", "--confidence-factor", help="Lower values prune more."
+    )
+    min_num_obj: int = Option(2, "-M", "--min-num-obj", help="Fewest rows per leaf.")
+    reduced_error_pruning: bool = Option(
+        False, "-R", "--reduced-error-pruning", help="Prune on held-out rows."
+    )
+    num_folds: int = Option(
+        3, "-N", "--num-folds", help="With -R, one fold of this many is held out."
+    )
+    pruning_seed: int = Option(1, "-Q", "--pruning-seed", help="The seed of -R.")
+    binary_splits: bool = Option(False, "-B", "--binary-splits", help="Always split in two.")
+    use_laplace: bool = Option(
+        False, "-A", "--use-laplace", help="Smooth the probabilities at the leaves."
+    )
+    no_subtree_raising: bool = Option(
+        False, "-S", "--no-subtree-raising", help="Prune without raising subtrees."
+    )
+    no_collapse_tree: bool = Option(
+        False, "-O", "--no-collapse-tree", help="Keep splits that remove no training error."
+    )
+    no_use_mdl_correction: bool = Option(
+        False, "-J", "--no-mdl-correction", help="Do not charge for numeric thresholds."
+    )
+    no_actual_split_points: bool = Option(
+        False, "--no-actual-split-points", help="Leave thresholds midway between values."
+    )
 
     def classifier(self, cutting: Cutting, jobs: int | None = None) -> "J48Classifier":
         from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
@@ -200,11 +196,20 @@ class Growing:
         if self.raw and (self.mode or cutting.given()):
             raise InputError("--raw does not discretize, so it takes no option about intervals")
         cutting.settings()  # fail on a wrong option before reading the data
-        options: dict[str, Any] = {
-            name.removeprefix("no_"): not value if name.startswith("no_") else value
-            for name, value in asdict(self).items()
-            if value is not None
-        }
-        options["seed"] = options.pop("pruning_seed")
-        discretizer = None if options.pop("raw") else LPDiscretizer(**cutting.given(), n_jobs=jobs)
-        return J48Classifier(discretizer=discretizer, **options)
+        return J48Classifier(
+            discretizer=None if self.raw else LPDiscretizer(**cutting.given(), n_jobs=jobs),
+            mode=self.mode or "dynamic",
+            max_branches=self.max_branches,
+            unpruned=self.unpruned,
+            confidence_factor=self.confidence_factor,
+            min_num_obj=self.min_num_obj,
+            reduced_error_pruning=self.reduced_error_pruning,
+            num_folds=self.num_folds,
+            seed=self.pruning_seed,
+            binary_splits=self.binary_splits,
+            use_laplace=self.use_laplace,
+            subtree_raising=not self.no_subtree_raising,
+            collapse_tree=not self.no_collapse_tree,
+            use_mdl_correction=not self.no_use_mdl_correction,
+            actual_split_points=not self.no_actual_split_points,
+        )

@@ -3,10 +3,11 @@
 import os
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+from pyweka_lpdisc.choices import CRITERIA
 from pyweka_lpdisc.cli import options
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
@@ -19,25 +20,22 @@ if TYPE_CHECKING:
 
 @dataclass
 class Searching:
-    search: Annotated[
-        bool, Option("--search", help="Pick the sizes by an inner cross-validation.")
-    ] = False
-    budget: Annotated[
-        int | None, Option(metavar="N", help="With --search, the most tries. Default: 24.")
-    ] = None
-    one_se: Annotated[
-        bool,
-        Option("--one-se", help="With --search, the smallest tree within one standard error."),
-    ] = False
-    plot_search: Annotated[
-        Path | None, Option(metavar="FILE", help="With --search, draw accuracy against tree size.")
-    ] = None
+    search: bool = Option(False, "--search", help="Pick the sizes by an inner cross-validation.")
+    budget: int | None = Option(
+        None, metavar="N", help="With --search, the most tries. Default: 24."
+    )
+    one_se: bool = Option(
+        False, "--one-se", help="With --search, the smallest tree within one standard error."
+    )
+    plot_search: Path | None = Option(
+        None, metavar="FILE", help="With --search, draw accuracy against tree size."
+    )
 
     def around(self, tree: "J48Classifier", jobs: int) -> "SizeSearch | None":
         from pyweka_lpdisc.experiments.size_search import SizeSearch
 
         if not self.search:
-            if self != Searching():
+            if self.budget is not None or self.one_se or self.plot_search:
                 raise InputError("--budget, --one-se and --plot-search go only with --search")
             return None
         if tree.discretizer is None or tree.discretizer.n_intervals != "auto":
@@ -53,13 +51,13 @@ def tree(
     cutting: options.Cutting,
     growing: options.Growing,
     searching: Searching,
-    criterion: Annotated[options.Criterion, Option(help="The split rule.")] = "gain_ratio",
-    save_model: Annotated[
-        Path | None, Option(metavar="FILE", help="Save a Weka model with the cuts inside.")
-    ] = None,
-    plot: Annotated[
-        Path | None, Option(metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot.")
-    ] = None,
+    criterion: Literal[CRITERIA] = Option("gain_ratio", help="The split rule."),
+    save_model: Path | None = Option(
+        None, metavar="FILE", help="Save a Weka model with the cuts inside."
+    ),
+    plot: Path | None = Option(
+        None, metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot."
+    ),
     jobs: options.Jobs = -1,
 ) -> None:
     """Discretize, train one tree in Weka, and print it."""
@@ -99,14 +97,14 @@ def predict(
     """Write each row's class and its probabilities as CSV."""
     from pyweka_lpdisc.estimators.saved_model import load_model
     from pyweka_lpdisc.formats.files import check_outputs
-    from pyweka_lpdisc.formats.jobs import write_table
+    from pyweka_lpdisc.formats.registry import format_of
     from pyweka_lpdisc.report.predictions import predictions
 
     check_outputs([target], [model, source])
     saved = load_model(model)
     rows = reading.read_like(source, saved.header, unseen)
     table = predictions(saved.header, saved.model.distributions(rows))
-    write_table(target, table)
+    format_of(target, ".csv").write(target, table.header, [table], ())
 
 
 def classpath() -> None:

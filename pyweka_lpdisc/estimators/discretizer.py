@@ -1,7 +1,6 @@
 """The scikit-learn transformer."""
 
-from copy import copy
-from dataclasses import fields
+from copy import deepcopy
 from typing import Any, Self
 
 import numpy as np
@@ -10,22 +9,21 @@ from numpy.typing import NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
 from sklearn.utils.validation import check_is_fitted
 
+from pyweka_lpdisc.choices import ENCODINGS, UNSEEN
 from pyweka_lpdisc.errors import InputError, require_choice
 from pyweka_lpdisc.estimators.validation import (
     as_dataset,
-    features_for,
     has_names,
     has_own_names,
+    new_rows,
     record_features,
 )
 from pyweka_lpdisc.formats.files import FilePath, check_outputs
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.partition.inputs import is_partitioned
-from pyweka_lpdisc.table.counting import counter, counter_of
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.counting import counter_of
 from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, Discretization
-from pyweka_lpdisc.table.fitting import fit_cuts
-from pyweka_lpdisc.table.frames import UNSEEN, align
+from pyweka_lpdisc.table.fitting import fit_counts, fit_rows
 from pyweka_lpdisc.table.settings import Amounts, ForcedCuts, Settings, Sizes
 
 
@@ -49,6 +47,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     Attributes
     ----------
     cuts_ : dict from column name to ascending cuts. A value equal to a cut goes below it.
+        You may change them by hand; that column then has no score and no class counts.
     scores_ : dict from column name to CAMI in bits, or to the inconsistency rate
 
     Examples
@@ -84,15 +83,19 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the cuts. A row of weight 2 counts as two rows. X may be a Dask collection."""
-        require_choice("encode", self.encode, MODE_OF_ENCODING)
+        require_choice("encode", self.encode, ENCODINGS)
         require_choice("unseen", self.unseen, UNSEEN)
+        settings = settings_of(self)
         if is_partitioned(X) and y is not None:
             from pyweka_lpdisc.table.partitioned import count_partitions
 
-            header, tally = count_partitions(X, y, sample_weight, self._settings())
-            return self._adopt(fit_cuts(header, counter_of(tally), self._settings()), has_names(X))
-        data, _ = as_dataset(X, y, sample_weight)
-        return self._fit_dataset(data, has_names(X))
+            header, tally = count_partitions(X, y, sample_weight, settings)
+            return self._adopt(fit_counts(header, counter_of(tally), settings), has_names(X))
+        return self._adopt(fit_rows(as_dataset(X, y, sample_weight)[0], settings), has_names(X))
+
+    @property
+    def scores_(self) -> dict[str, float]:
+        return {name: binning.score for name, binning in fitted_bins(self).bins.items()}
 
     def transform(self, X: Any) -> Any:
         """Replace each numeric value by its interval. Other columns and missing values stay.
@@ -105,18 +108,17 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
             from pyweka_lpdisc.table.partitioned import map_rows
 
             # A copy, so that fitting again does not change a result that is not yet computed.
-            return map_rows(X, copy(self)._transform_frame, as_array=self.encode == "ordinal")
+            return map_rows(X, deepcopy(self)._transform_frame, as_array=self.encode == "ordinal")
         result = self._transform_frame(X)
         keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval"
         return result if keeps_frame else result.to_numpy(copy=True)
 
     def _transform_frame(self, X: Any) -> pd.DataFrame:
-        header = self._fitted.header
-        given = features_for(self, X, header)
-        rows = Dataset(header, align(given, header, self.unseen))
-        result = self._fitted.apply(rows, MODE_OF_ENCODING[self.encode]).frame
-        result = result.drop(columns=header.class_name)
-        for name in result.columns.difference(list(self.cuts_)):
+        fitted = fitted_bins(self)
+        rows, given = new_rows(self, X, fitted.header)
+        binned = fitted.apply(rows, MODE_OF_ENCODING[self.encode])
+        result = binned.as_frame(binned.header.features).set_axis(given.index)
+        for name in (each.name for each in fitted.header.features if each.name not in fitted.bins):
             result[name] = given[name].where(result[name].notna())
         result.attrs = given.attrs
         return result
@@ -134,33 +136,18 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
 
     def save(self, path: FilePath) -> None:
         """Write the cuts and the training header as JSON, for `load` or `lpdisc apply`."""
-        check_is_fitted(self)
         check_outputs([path], [])
-        save_cuts(path, self._as_saved())
+        save_cuts(path, saved_form(self))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """A fitted discretizer, from a file of `save` or of `lpdisc discretize --save-cuts`."""
-        return cls._from_saved(load_cuts(path))
-
-    def _as_saved(self) -> SavedCuts:
-        return SavedCuts(self._fitted, encode=self.encode, unseen=self.unseen)
-
-    @classmethod
-    def _from_saved(cls, saved: SavedCuts) -> Self:
-        restored = cls(**vars(saved.fitted.settings), encode=saved.encode, unseen=saved.unseen)
-        return restored._adopt(saved.fitted, has_own_names(saved.fitted.header))
-
-    def _settings(self) -> Settings:
-        return Settings(**{field.name: getattr(self, field.name) for field in fields(Settings)})
-
-    def _fit_dataset(self, data: Dataset, named: bool) -> Self:
-        return self._adopt(fit_cuts(data.header, counter(data), self._settings()), named)
+        saved = load_cuts(path)
+        return restored(saved, has_own_names(saved.fitted.header), cls)
 
     def _adopt(self, fitted: Discretization, named: bool) -> Self:
         self._fitted = fitted
         self.cuts_ = fitted.cuts
-        self.scores_ = fitted.scores
         record_features(self, fitted.header, named)
         return self
 
@@ -169,3 +156,33 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         tags.input_tags.allow_nan = True
         tags.target_tags.required = True
         return tags
+
+
+def settings_of(cutter: LPDiscretizer) -> Settings:
+    return Settings(
+        objective=cutter.objective,
+        n_intervals=cutter.n_intervals,
+        max_intervals=cutter.max_intervals,
+        solver=cutter.solver,
+        min_interval_size=cutter.min_interval_size,
+        forced_cuts=cutter.forced_cuts,
+        resolution=cutter.resolution,
+        n_jobs=cutter.n_jobs,
+    )
+
+
+def fitted_bins(cutter: LPDiscretizer) -> Discretization:
+    """Every use of the bins goes through here, so a change to `cuts_` holds for all of them."""
+    check_is_fitted(cutter)
+    return cutter._fitted.with_cuts(cutter.cuts_)
+
+
+def saved_form(cutter: LPDiscretizer) -> SavedCuts:
+    return SavedCuts(fitted_bins(cutter), encode=cutter.encode, unseen=cutter.unseen)
+
+
+def restored(
+    saved: SavedCuts, named: bool, kind: type[LPDiscretizer] = LPDiscretizer
+) -> LPDiscretizer:
+    cutter = kind(**vars(saved.fitted.settings), encode=saved.encode, unseen=saved.unseen)
+    return cutter._adopt(saved.fitted, named)

@@ -1,28 +1,16 @@
-"""The scikit-learn classifier."""
+"""J48 with a choice of split criterion, as a scikit-learn classifier."""
 
-from collections.abc import Mapping
 from numbers import Real
-from typing import Self
 
-from sklearn.base import clone
-from sklearn.utils.validation import check_is_fitted
-
-from pyweka_lpdisc.bridge.model import CRITERION_J48, Model, behind_cuts
+from pyweka_lpdisc.bridge.commands import CRITERION_J48
+from pyweka_lpdisc.choices import CRITERIA
 from pyweka_lpdisc.errors import InputError, require_choice, require_count
+from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
-from pyweka_lpdisc.estimators.saved_model import SavedModel, load_model, save_model
-from pyweka_lpdisc.estimators.validation import has_own_names
-from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
-from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.limits import MAX_INTERVALS, MAX_JAVA_INT
-from pyweka_lpdisc.partition.cuts import Cuts
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.discretization import MODES
-
-CRITERIA = ("gain_ratio", "conditional_entropy", "cami", "cair", "effcami")
 
 
-class J48Classifier(WekaClassifier):
+class J48Classifier(ClassifierInWeka):
     """Weka's J48 with a choice of split criterion, on raw or optimally discretized data.
 
     Parameters
@@ -51,8 +39,6 @@ class J48Classifier(WekaClassifier):
     >>> tree.predict([[0], [10]]).tolist()
     ['a', 'b']
     """
-
-    discretizer_: LPDiscretizer | None
 
     def __init__(
         self,
@@ -95,44 +81,10 @@ class J48Classifier(WekaClassifier):
 
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
-        check_is_fitted(self)
-        return self._model.dot()
-
-    def save(self, path: FilePath) -> None:
-        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
-        check_is_fitted(self)
-        parameters = self.get_params(deep=False)
-        del parameters["discretizer"]
-        cuts = None if self.discretizer_ is None else self.discretizer_._as_saved()
-        save_model(path, SavedModel(self._model, self._header, self._labels, parameters, cuts))
-
-    @classmethod
-    def load(cls, path: FilePath) -> Self:
-        """A tree from a file of `save`. Like a pickle, it must come from a trusted source."""
-        saved = load_model(path)
-        tree = cls(**saved.parameters)
-        tree.discretizer_ = LPDiscretizer._from_saved(saved.cuts) if saved.cuts else None
-        tree.discretizer = clone(tree.discretizer_) if saved.cuts else None
-        tree._adopt(saved.model, saved.header, saved.labels, has_own_names(saved.header))
-        return tree
-
-    def _train(self, data: Dataset, named: bool) -> Model:
-        self._command()  # a wrong option should fail before the cuts are searched for
-        self.discretizer_ = None
-        if self.discretizer is None:
-            return Model.train(self._command(), data)
-        discretizer = clone(self.discretizer)
-        self.discretizer_ = discretizer._fit_dataset(data, named)
-        return self._train_behind(discretizer.cuts_, data)
-
-    def _train_behind(self, cuts: Mapping[str, Cuts], data: Dataset) -> Model:
-        return Model.train(behind_cuts(data.header, cuts, self.mode, self._command()), data)
+        return trained_model(self).model.dot()
 
     def _command(self) -> list[str]:
         require_choice("criterion", self.criterion, CRITERIA)
-        require_choice("mode", self.mode, MODES)
-        if not isinstance(self.discretizer, LPDiscretizer | None):
-            raise InputError(f"discretizer must be an LPDiscretizer, not {self.discretizer!r}")
         confidence: object = self.confidence_factor
         # Above 0.5 J48 prints a warning at every node and estimates no error at all.
         if not isinstance(confidence, Real) or not 0 < float(confidence) <= 0.5:

@@ -22,7 +22,7 @@ _FORMAT = "lpdisc-model"
 _VERSION = 1
 
 
-@dataclass(frozen=True)
+@dataclass
 class SavedModel:
     model: Model
     header: Header

@@ -10,7 +10,7 @@ from sklearn.utils.validation import check_array, column_or_1d
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition.inputs import is_partitioned
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import array_names, training_set, with_text_names
+from pyweka_lpdisc.table.frames import align, array_names, training_set, with_text_names
 from pyweka_lpdisc.table.header import Header
 
 
@@ -55,9 +55,11 @@ def has_own_names(header: Header) -> bool:
     return [each.name for each in header.features] != array_names(len(header.features))
 
 
-def features_for(estimator: Any, X: Any, header: Header) -> pd.DataFrame:
+def new_rows(estimator: Any, X: Any, header: Header) -> tuple[Dataset, pd.DataFrame]:
+    """Rows for a fitted estimator: under its header, and as given but with the training names."""
     named = hasattr(estimator, "feature_names_in_")
-    return features_of(X, header, type(estimator).__name__, named)
+    given = features_of(X, header, type(estimator).__name__, named)
+    return Dataset(header, align(given, header, estimator.unseen)), given
 
 
 def features_of(X: Any, header: Header, owner: str, named: bool) -> pd.DataFrame:

@@ -11,12 +11,19 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
 from pyweka_lpdisc.estimators.validation import as_dataset, features_of
-from pyweka_lpdisc.experiments.methods import as_estimators, default_methods
+from pyweka_lpdisc.experiments.methods import default_methods, runnable, with_stock
 from pyweka_lpdisc.experiments.results import Comparison, Run
-from pyweka_lpdisc.experiments.trials import Outcome, Split, cross_validation, run_all, run_trial
+from pyweka_lpdisc.experiments.trials import (
+    Fold,
+    Outcome,
+    Split,
+    all_rows,
+    cross_validation,
+    run_all,
+)
 from pyweka_lpdisc.partition.inputs import as_series
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import align, concatenate
+from pyweka_lpdisc.table.dataset import Dataset, concatenate
+from pyweka_lpdisc.table.frames import align
 
 
 def compare(
@@ -49,7 +56,7 @@ def compare(
         y, methods = None, y
     if methods is None:
         methods = default_methods(J48Classifier(discretizer=LPDiscretizer()))
-    estimators = as_estimators(methods)
+    methods = with_stock(methods)
     several = isinstance(X, Mapping)
     if several and (not X or any(each is not None for each in (y, sample_weight, test))):
         raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
@@ -59,14 +66,14 @@ def compare(
     plans = {}
     for name, given in (X if several else {None: X if y is None else (X, y)}).items():
         data = _training_set(given, sample_weight)
-        whole = Split(np.arange(len(data.frame)), np.arange(0))
+        whole = all_rows(data)
         if test is None:
             plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
         else:
             data = concatenate([data, _test_set(test, data, unseen)])
-            held_out = np.arange(len(whole.train), len(data.frame))
+            held_out = np.arange(len(whole.train), data.n_rows)
             plans[name] = data, [whole, Split(whole.train, held_out)]
-    return Comparison(_run(plans, estimators, n_jobs))
+    return Comparison(_run(plans, methods, n_jobs))
 
 
 def _unpack(given: Any) -> tuple[Any, Any, Any]:
@@ -78,6 +85,9 @@ def _unpack(given: Any) -> tuple[Any, Any, Any]:
 
 
 def _training_set(given: Any, sample_weight: Any) -> Dataset:
+    # Once X or y has been handed out, the user may have changed it.
+    if isinstance(given, Dataset) and sample_weight is None and not vars(given).keys() & {"X", "y"}:
+        return given.with_nominal_class()
     X, y, weights = _unpack(given)
     return as_dataset(X, y, weights if sample_weight is None else sample_weight)[0]
 
@@ -87,27 +97,23 @@ def _test_set(given: Any, train: Dataset, unseen: str) -> Dataset:
     frame = features_of(X, train.header, "the training data", named=True)
     frame[train.header.class_name] = as_series(y, "the test set's y").array
     rows = Dataset(train.header, align(frame, train.header, unseen), weights)
-    if rows.y.isna().all():
+    if (rows.classes < 0).all():
         raise InputError("no row of the test set has a class, so there is nothing to score")
     return rows
 
 
 def _run(
-    plans: Mapping[Any, tuple[Dataset, list[Split]]],
-    estimators: Mapping[str, Any],
-    n_jobs: int | None,
+    plans: Mapping[Any, tuple[Dataset, list[Split]]], methods: Mapping[str, Any], n_jobs: int | None
 ) -> dict[tuple[Any, str], Run]:
     jobs = [
-        partial(_attempt, estimator, data, split)
+        partial(_run_fold, data, split, list(methods.values()))
         for data, splits in plans.values()
-        for estimator in estimators.values()
         for split in splits
     ]
-    results = run_all("Comparing", jobs, n_jobs)
-    runs, remaining = {}, iter(results)
+    runs, remaining = {}, iter(run_all("Comparing", jobs, n_jobs))
     for name, (data, splits) in plans.items():
-        for method in estimators:
-            own = list(islice(remaining, len(splits)))
+        by_method = zip(*islice(remaining, len(splits)), strict=True)
+        for method, own in zip(methods, by_method, strict=True):
             error = next((each for each in own if isinstance(each, Exception)), None)
             outcomes = [each for each in own if isinstance(each, Outcome) and not error]
             runs[name, method] = Run(data, outcomes, error)
@@ -119,8 +125,12 @@ def _run(
     return runs
 
 
-def _attempt(estimator: Any, data: Dataset, split: Split) -> Outcome | Exception:
-    try:
-        return run_trial(estimator, data, split)
-    except Exception as error:  # a user's own estimator may raise anything
-        return error
+def _run_fold(data: Dataset, split: Split, methods: list[Any]) -> list[Outcome | Exception]:
+    fold = Fold(data, split)
+    results: list[Outcome | Exception] = []
+    for method in methods:
+        try:
+            results.append(fold.run(runnable(method)))
+        except Exception as error:  # a user's own estimator may raise anything
+            results.append(error)
+    return results

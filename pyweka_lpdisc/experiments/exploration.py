@@ -1,5 +1,6 @@
 """Every size of every attribute, with its measures, beside the cuts of Weka's own filter."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
@@ -7,15 +8,16 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.bridge.mdl_filter import mdl_cuts
+from pyweka_lpdisc.choices import SIZE_RULES
 from pyweka_lpdisc.estimators.validation import as_dataset
 from pyweka_lpdisc.partition import measures
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
-from pyweka_lpdisc.partition.optimal import Partition
-from pyweka_lpdisc.partition.sizes import SIZE_RULES, choose_size
+from pyweka_lpdisc.partition.optima import Optima
+from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import note_nothing_to_cut, solve_attributes
+from pyweka_lpdisc.table.fitting import fit_rows, note_nothing_to_cut, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 _MEASURES = {
@@ -50,9 +52,7 @@ def explore(
 def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFrame:
     note_nothing_to_cut("the data", data.header)
     optima = solve_attributes(data.header, counter(data), replace(settings, n_intervals="auto"))
-    rows = [
-        _row(name, size, partitions) for name, partitions in optima.items() for size in partitions
-    ]
+    rows = [row for name, best in optima.items() for row in _rows(name, best)]
     table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
     if not weka_mdl:
         return table
@@ -61,18 +61,20 @@ def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFram
     return table.iloc[np.lexsort([table["intervals"], place])].reset_index(drop=True)
 
 
-def _row(name: str, size: int, partitions: dict[int, Partition]) -> list[Any]:
-    best = partitions[size]
-    rules = " ".join(rule for rule in SIZE_RULES if choose_size(partitions, rule) == size)
-    return [name, size, *(measure(best._table) for measure in _MEASURES.values()), rules, best.cuts]
+def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
+    picks = {rule: choose_size(best, rule) for rule in SIZE_RULES}
+    for size in best.sizes:
+        values = (measure(best.table(size)) for measure in _MEASURES.values())
+        rules = " ".join(rule for rule, pick in picks.items() if pick == size)
+        yield [name, size, *values, rules, best.cuts(size)]
 
 
 def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
     greedy = mdl_cuts(data)
     sizes = {name: len(cuts) + 1 for name, cuts in greedy.items()}
-    optima = solve_attributes(data.header, counter(data), Settings("cami", sizes))
+    optimal = fit_rows(data, Settings("cami", sizes)).bins
     rows = [
-        [name, sizes[name], _cami_of(data, name, cuts), optima[name][max(optima[name])].score, cuts]
+        [name, sizes[name], _cami_of(data, name, cuts), optimal[name].score, cuts]
         for name, cuts in greedy.items()
     ]
     return pd.DataFrame(rows, columns=["attribute", "intervals", *MDL_COLUMNS])

@@ -9,17 +9,19 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.bridge.model import STOCK_J48, Model
+from pyweka_lpdisc.bridge.commands import STOCK_J48
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from pyweka_lpdisc.errors import require_count
+from pyweka_lpdisc.estimators.base import recipe_of
 from pyweka_lpdisc.estimators.j48 import J48Classifier
+from pyweka_lpdisc.estimators.recipe import Recipe
 from pyweka_lpdisc.experiments import scores
-from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all
+from pyweka_lpdisc.experiments.trials import Fold, Split, cross_validation, run_all
 from pyweka_lpdisc.formats.reading import read_dataset
 from pyweka_lpdisc.limits import MAX_JAVA_INT
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import choose_partitions, solve_attributes
+from pyweka_lpdisc.table.fitting import choose_bins, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
@@ -65,7 +67,7 @@ def covering_sample(data: Dataset, seed: int) -> Dataset:
     """The first random sample of the paper's size in which every attribute value occurs."""
     random = np.random.RandomState(seed)  # this generator's stream is frozen for good
     while True:
-        sample = data.take(np.sort(random.permutation(len(data.frame))[:_SAMPLE_ROWS]))
+        sample = data.take(np.sort(random.permutation(data.n_rows)[:_SAMPLE_ROWS]))
         if sample.X.nunique().equals(data.X.nunique()):
             return sample
 
@@ -91,18 +93,14 @@ def _run_fold(
     data: Dataset, split: Split, discretize_first: bool
 ) -> tuple[Floats, dict[_Cell, Floats]]:
     """The confusion matrix of stock J48 on raw values, and of each cell of the tables."""
-    train, test = data.take(split.train), data.take(split.test)
-
-    def confusion(model: Model) -> Floats:
-        return scores.confusion_matrix(test, model.distributions(test))
-
-    cells = {}
+    fold, cells = Fold(data, split), {}
+    counts = counter(data if discretize_first else fold.train)
     for table, objective in OBJECTIVE_OF_TABLE.items():
-        counts = counter(data if discretize_first else train)
-        optima = solve_attributes(data.header, counts, Settings(objective, max(_SIZES)))
+        settings = Settings(objective, max(_SIZES))
+        optima = solve_attributes(data.header, counts, settings)
         for sizes in _combinations(data):
-            chosen = choose_partitions(optima, dict(zip(optima, map(int, sizes), strict=True)))
-            cuts = {name: best.cuts for name, best in chosen.items()}
+            rules = dict(zip(optima, map(int, sizes), strict=True))
+            fitted = choose_bins(data.header, settings, optima, rules)
             for name, tree in TREES.items():
-                cells[table, sizes, name] = confusion(tree._train_behind(cuts, train))
-    return confusion(Model.train([STOCK_J48], train)), cells
+                cells[table, sizes, name] = fold.run_behind(recipe_of(tree), fitted).confusion
+    return fold.run(Recipe([STOCK_J48])).confusion, cells

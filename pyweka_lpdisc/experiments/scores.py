@@ -15,9 +15,9 @@ def confusion_matrix(test: Dataset, distributions: Floats) -> Floats:
 
     One more column holds the rows that the classifier declined to classify.
     """
-    classes = test.codes(test.header.class_name)
+    classes = test.classes
     n_classes = distributions.shape[1]
-    weights = np.ones(len(classes)) if test.weights is None else test.weights
+    weights = test.row_weights
     predicted = np.where(distributions.max(axis=1) > 0, distributions.argmax(axis=1), n_classes)
     known = classes >= 0
     matrix = np.zeros((n_classes, n_classes + 1))

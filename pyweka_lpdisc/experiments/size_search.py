@@ -15,18 +15,26 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError, require_choice, require_count
-from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+from pyweka_lpdisc.estimators.base import recipe_of
+from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, settings_of
 from pyweka_lpdisc.estimators.j48 import J48Classifier
+from pyweka_lpdisc.estimators.recipe import Recipe, require_learnable
 from pyweka_lpdisc.estimators.validation import as_dataset, has_names, record_features
-from pyweka_lpdisc.estimators.weka_classifier import require_learnable
 from pyweka_lpdisc.experiments import scores
-from pyweka_lpdisc.experiments.trials import Split, cross_validation, run_all
+from pyweka_lpdisc.experiments.trials import (
+    Fold,
+    Outcome,
+    Split,
+    all_rows,
+    cross_validation,
+    run_all,
+)
 from pyweka_lpdisc.formats.files import FilePath
-from pyweka_lpdisc.partition.optimal import Partition
+from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import Optima, solve_attributes
+from pyweka_lpdisc.table.fitting import choose_bins, solve_attributes
 from pyweka_lpdisc.table.settings import Settings
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
@@ -86,19 +94,18 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         data, _ = as_dataset(X, y, sample_weight)
         require_learnable(data.header)
         splits = cross_validation(data, self.folds, 1, self.seed)
-        everything = Split(np.arange(len(data.frame)), np.arange(0))
-        solving = [partial(_Fold, data, split, settings) for split in (everything, *splits)]
+        solving = [partial(_Fold, data, split, settings) for split in (all_rows(data), *splits)]
         whole, *folds = run_all("Finding cuts", solving, self.n_jobs)
 
         def evaluate(name: str, rules: Rules) -> dict[str, Any]:
-            jobs = [partial(fold.test, tree, rules) for fold in folds]
+            jobs = [partial(fold.try_sizes, recipe_of(tree), rules) for fold in folds]
             tests = run_all("Trying sizes", jobs, self.n_jobs)
-            accuracies = pd.Series([scores.accuracy(matrix) for matrix, _ in tests])
+            accuracies = pd.Series([scores.accuracy(each.confusion) for each in tests])
             return {
                 "change": name,
-                "accuracy": scores.accuracy(sum(matrix for matrix, _ in tests)),
+                "accuracy": scores.accuracy(sum(each.confusion for each in tests)),
                 "standard_error": accuracies.sem(),
-                "mean_tree_size": np.mean([size for _, size in tests]),
+                "mean_tree_size": np.mean([each.tree_size for each in tests]),
                 "sizes": tuple(whole.sizes(rules).values()),
             }
 
@@ -137,9 +144,9 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         if not isinstance(self.estimator, J48Classifier | None):
             raise InputError(f"estimator must be a J48Classifier, not {self.estimator!r}")
         tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
-        tree._command()
+        recipe_of(tree)
         tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
-        return tree, replace(tree.discretizer._settings(), n_intervals="auto")
+        return tree, replace(settings_of(tree.discretizer), n_intervals="auto")
 
     def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
         rules = dict.fromkeys(names, "auto")
@@ -165,27 +172,25 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         return tags
 
 
-class _Fold:
+class _Fold(Fold):
     """A training set with every size of every attribute solved once, and its test set."""
 
     def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
-        self._train, self._test = data.take(split.train), data.take(split.test)
-        self.optima: Optima = solve_attributes(data.header, counter(self._train), settings)
+        super().__init__(data, split)
+        self._settings = settings
+        self.optima = solve_attributes(data.header, counter(self.train), settings)
 
     def sizes(self, rules: Rules) -> dict[str, int]:
         return {name: _size(self.optima[name], rule) for name, rule in rules.items()}
 
-    def test(self, tree: J48Classifier, rules: Rules) -> tuple[Floats, int]:
-        """The confusion matrix and the size of the tree."""
-        cuts = {name: self.optima[name][size].cuts for name, size in self.sizes(rules).items()}
-        model = tree._train_behind(cuts, self._train)
-        _, nodes = model.tree_measures() or (0, 0)
-        return scores.confusion_matrix(self._test, model.distributions(self._test)), nodes
+    def try_sizes(self, recipe: Recipe, rules: Rules) -> Outcome:
+        fitted = choose_bins(self.train.header, self._settings, self.optima, self.sizes(rules))
+        return self.run_behind(recipe, fitted)
 
 
-def _size(partitions: Mapping[int, Partition], rule: str) -> int:
+def _size(optima: Optima, rule: str) -> int:
     if rule == "max":
-        return max(partitions)
+        return optima.sizes[-1]
     base, _, more = rule.partition("+")
-    size = choose_size(partitions, int(base) if base.isdecimal() else base)
-    return choose_size(partitions, size + int(more or 0))
+    size = choose_size(optima, int(base) if base.isdecimal() else base)
+    return choose_size(optima, size + int(more or 0))

@@ -14,10 +14,14 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bridge.calls import interrupt_all
 from pyweka_lpdisc.bridge.folds import weka_folds
 from pyweka_lpdisc.errors import InputError, require_count, require_jobs
+from pyweka_lpdisc.estimators.recipe import Recipe
 from pyweka_lpdisc.experiments.scores import confusion_matrix
 from pyweka_lpdisc.limits import MAX_JAVA_INT
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.discretization import Discretization
+from pyweka_lpdisc.table.fitting import fit_rows
+from pyweka_lpdisc.table.settings import Settings
 
 T = TypeVar("T")
 
@@ -36,11 +40,68 @@ class Outcome:
     distributions: Floats
     """For each test row, a probability per label of the header's class."""
     confusion: Floats
+    seconds: float
     leaves: float
     tree_size: float
-    seconds: float
     tree_text: str
     """Kept only for a J48 tree that is tested on no rows."""
+
+
+class Fold:
+    """One split of a data set. Methods see only its training rows, and share the cuts of those."""
+
+    def __init__(self, data: Dataset, split: Split) -> None:
+        self.split, self.train, self.test = split, data.take(split.train), data.take(split.test)
+        self._cuts: dict[str, tuple[Discretization, float]] = {}
+
+    def run(self, method: Any) -> Outcome:
+        """`method` is a `Recipe`, or a scikit-learn classifier."""
+        if not isinstance(method, Recipe):
+            return self._run_estimator(method)
+        return self.run_behind(
+            method, *(self._fit(method.settings) if method.settings else (None,))
+        )
+
+    def run_behind(
+        self, recipe: Recipe, fitted: Discretization | None, spent: float = 0
+    ) -> Outcome:
+        started = time.perf_counter() - spent
+        model = recipe.train(self.train, fitted)
+        distributions = model.distributions(self.test)
+        return self._outcome(distributions, started, model.tree_measures(), model.text)
+
+    def _fit(self, settings: Settings) -> tuple[Discretization, float]:
+        """The cuts, and the seconds that they took, which count for every method that uses them."""
+        if (key := repr(settings)) not in self._cuts:
+            started = time.perf_counter()
+            self._cuts[key] = fit_rows(self.train, settings), time.perf_counter() - started
+        return self._cuts[key]
+
+    def _run_estimator(self, method: Any) -> Outcome:
+        started, train, test = time.perf_counter(), self.train, self.test
+        weights = {} if train.weights is None else {"sample_weight": train.weights}
+        fitted = clone(method).fit(train.X.copy(), train.y, **weights)
+        shares = pd.DataFrame()
+        if test.n_rows and hasattr(fitted, "predict_proba"):
+            shares = pd.DataFrame(fitted.predict_proba(test.X.copy()), columns=fitted.classes_)
+        elif test.n_rows:
+            shares = pd.get_dummies(fitted.predict(test.X.copy()))
+        shares = shares.reindex(columns=list(test.header.class_attribute.labels), fill_value=0)
+        final = fitted[-1] if hasattr(fitted, "steps") else fitted
+        tree = (final.n_leaves_, final.tree_size_) if hasattr(final, "tree_size_") else None
+        return self._outcome(shares.to_numpy(np.float64), started, tree, lambda: final.to_text())
+
+    def _outcome(
+        self, shares: Floats, started: float, tree: tuple[int, int] | None, text: Callable[[], str]
+    ) -> Outcome:
+        seconds, (leaves, nodes) = time.perf_counter() - started, tree or (np.nan, np.nan)
+        printed = text() if tree and not self.test.n_rows else ""
+        confusion = confusion_matrix(self.test, shares)
+        return Outcome(self.split, shares, confusion, seconds, leaves, nodes, printed)
+
+
+def all_rows(data: Dataset) -> Split:
+    return Split(np.arange(data.n_rows), np.arange(0))
 
 
 def cross_validation(data: Dataset, folds: int, repeats: int, seed: int) -> list[Split]:
@@ -48,44 +109,13 @@ def cross_validation(data: Dataset, folds: int, repeats: int, seed: int) -> list
     folds = require_count("folds", folds, 2)
     repeats = require_count("repeats", repeats, 1)
     seed = require_count("seed", seed, 0, MAX_JAVA_INT - repeats)
-    if folds > len(data.frame):
-        raise InputError(f"{folds} folds need as many rows, and there are {len(data.frame)}")
+    if folds > data.n_rows:
+        raise InputError(f"{folds} folds need as many rows, and there are {data.n_rows}")
     return [
         Split(train, test, repeat + 1, fold + 1)
         for repeat in range(repeats)
         for fold, (train, test) in enumerate(weka_folds(data, folds, seed + repeat))
     ]
-
-
-def run_trial(method: Any, data: Dataset, split: Split) -> Outcome:
-    """The method sees only the training rows, so any cuts are fitted on those alone."""
-    started = time.perf_counter()
-    train, test = data.take(split.train), data.take(split.test)
-    weights = {} if train.weights is None else {"sample_weight": train.weights}
-    fitted = clone(method).fit(train.X, train.y, **weights)
-    distributions = _distributions(fitted, test)
-    seconds = time.perf_counter() - started
-    final = fitted[-1] if hasattr(fitted, "steps") else fitted
-    return Outcome(
-        split,
-        distributions,
-        confusion_matrix(test, distributions),
-        leaves=getattr(final, "n_leaves_", np.nan),
-        tree_size=getattr(final, "tree_size_", np.nan),
-        seconds=seconds,
-        tree_text=final.to_text() if hasattr(final, "n_leaves_") and test.frame.empty else "",
-    )
-
-
-def _distributions(fitted: Any, test: Dataset) -> Floats:
-    labels = list(test.header.class_attribute.labels)
-    if not len(test.frame):
-        return np.zeros((0, len(labels)))
-    if hasattr(fitted, "predict_proba"):
-        shares = pd.DataFrame(fitted.predict_proba(test.X), columns=fitted.classes_)
-    else:
-        shares = pd.get_dummies(fitted.predict(test.X))
-    return shares.reindex(columns=labels, fill_value=0).to_numpy(dtype=np.float64)
 
 
 def run_all(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | None) -> list[T]:

@@ -1,1 +1,1 @@
-"""CSV, ARFF and saved cuts, to and from a Dataset. No Java."""
+"""Tables and saved cuts, to and from files. `registry.py` lists the formats. No Java."""

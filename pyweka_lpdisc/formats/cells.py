@@ -1,6 +1,7 @@
 """A Dataset's rows as text, for both writers."""
 
 from collections.abc import Callable, Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -16,11 +17,14 @@ def text_rows(
 ) -> Iterator[tuple[slice, Iterator[tuple[str, ...]]]]:
     """Blocks of rows, each with its span. Every distinct value is spelled once per block."""
     step = max(1, _CELLS_AT_ONCE // len(data.header.attributes))
-    for start in range(0, len(data.frame), step):
+    for start in range(0, data.n_rows, step):
         span = slice(start, start + step)
         columns = []
         for attribute in data.header.attributes:
-            codes, values = pd.factorize(data.frame[attribute.name].iloc[span])
-            texts = map(number_text if attribute.kind == "numeric" else spell, values.tolist())
+            column = data.columns[attribute.name][span]
+            codes, values = (
+                (column, attribute.labels) if attribute.kind == "nominal" else pd.factorize(column)
+            )
+            texts = map(number_text if attribute.kind == "numeric" else spell, list[Any](values))
             columns.append(np.array([*texts, missing], dtype=object)[codes].tolist())
         yield span, zip(*columns, strict=True)

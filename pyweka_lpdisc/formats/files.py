@@ -16,7 +16,6 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.limits import MAX_LINE_LENGTH
 
 FilePath = str | os.PathLike[str]
-Lines = Iterator[tuple[int, str]]
 
 
 def plain_name(path: FilePath) -> Path:
@@ -25,20 +24,12 @@ def plain_name(path: FilePath) -> Path:
     return name.with_suffix("") if _is_gzip(name) else name
 
 
-def is_arff(path: FilePath) -> bool:
-    return plain_name(path).suffix.lower() == ".arff"
-
-
-def is_csv(path: FilePath) -> bool:
-    return plain_name(path).suffix.lower() in (".csv", ".tsv")
-
-
 def _is_gzip(path: FilePath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
-def numbered_lines(path: FilePath, encoding: str) -> Lines:
-    """The file's lines, numbered from 1. Every kind of line end becomes a newline."""
+def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
+    """The file's lines. Every kind of line end becomes a newline."""
     opener = gzip.open if _is_gzip(path) else open
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
@@ -52,13 +43,13 @@ def numbered_lines(path: FilePath, encoding: str) -> Lines:
                     )
                 if "\0" in line:  # pandas would end the cell there without a word
                     raise UnicodeError(f"line {number} has a NUL character")
-                yield number, line
+                yield line
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeError as error:
         raise InputError(
             f"{path} is not text in the {encoding} encoding ({error}); save it as UTF-8 text, or "
-            "name its encoding with --encoding (encoding=), such as cp1252 or utf-16"
+            "name its encoding with encoding=, such as cp1252 or utf-16"
         ) from None
     except (gzip.BadGzipFile, EOFError, zlib.error) as error:
         raise InputError(f"{path} is not a whole gzip file: {error}") from None

@@ -59,7 +59,7 @@ class ReadOptions:
         if trained_class is None and len(attributes) < 2:
             raise InputError(
                 f"a class and an attribute are needed, but it has only [{listing(attributes)}]; "
-                "if the separator was missed, name it with --delimiter (delimiter=)"
+                "if the separator was missed, name it with delimiter="
             )
         class_name = trained_class
         if class_name is None:

@@ -1,11 +1,11 @@
 """Fitted cuts as JSON. Version 1 is released: a later version must still read it."""
 
 import json
-import math
-from dataclasses import dataclass, fields
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from pyweka_lpdisc.choices import ENCODINGS, MODES, UNSEEN
 from pyweka_lpdisc.errors import require_choice
 from pyweka_lpdisc.formats.files import FilePath, replacing
 from pyweka_lpdisc.formats.saved_json import (
@@ -15,9 +15,9 @@ from pyweka_lpdisc.formats.saved_json import (
     plain,
     reading_json,
 )
-from pyweka_lpdisc.partition.cuts import Cuts
-from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, MODES, Discretization
-from pyweka_lpdisc.table.frames import UNSEEN
+from pyweka_lpdisc.partition.cuts import checked_cuts
+from pyweka_lpdisc.table.binning import Binning
+from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.settings import Settings
 
 _FORMAT = "lpdisc-cuts"
@@ -47,14 +47,14 @@ def load_cuts(path: FilePath) -> SavedCuts:
 
 def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
     fitted = saved.fitted
-    settings = {each.name: getattr(fitted.settings, each.name) for each in fields(Settings)}
+    settings = dict(vars(fitted.settings))
     del settings["n_jobs"]
     return {
         "format": _FORMAT,
         "version": _VERSION,
         "mode": saved.mode,
         "cuts": plain(fitted.cuts),
-        "scores": plain(fitted.scores),
+        "scores": {name: binning.score for name, binning in fitted.bins.items()},
         "header": header_to_json(fitted.header),
         "settings": plain(settings),
         "estimator": {"encode": saved.encode, "unseen": saved.unseen},
@@ -66,21 +66,13 @@ def cuts_from_json(content: dict[str, Any]) -> SavedCuts:
     names = header.numeric_names
     if set(checked(content["cuts"], dict)) != set(names):
         raise ValueError("the cuts are not those of the header's numeric attributes")
-    fitted = Discretization(
-        header,
-        Settings(**content["settings"]),
-        cuts={name: _ascending(name, content["cuts"][name]) for name in names},
-        scores={name: float(content["scores"][name]) for name in names},
-    )
+    bins = {
+        name: Binning(checked_cuts(name, content["cuts"][name]), float(content["scores"][name]))
+        for name in names
+    }
+    fitted = Discretization(header, Settings(**content["settings"]), bins)
     saved = SavedCuts(fitted, content["mode"], **content["estimator"])
     require_choice("mode", saved.mode, MODES)
-    require_choice("encode", saved.encode, MODE_OF_ENCODING)
+    require_choice("encode", saved.encode, ENCODINGS)
     require_choice("unseen", saved.unseen, UNSEEN)
     return saved
-
-
-def _ascending(name: str, given: Any) -> Cuts:
-    cuts = [float(checked(cut, int, float)) for cut in checked(given, list)]
-    if cuts != sorted(set(cuts)) or not all(map(math.isfinite, cuts)):
-        raise ValueError(f"the cuts of {name!r} must be finite and ascend")
-    return tuple(cuts)

@@ -1,1 +1,1 @@
-"""One column: counts, measures, the two solvers and the size rules. No files, no Java."""
+"""One column: counts, objectives, the solvers and the size rules. No files, no Java."""

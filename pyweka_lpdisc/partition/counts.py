@@ -55,5 +55,5 @@ def require_room(n_values: int, width: int, what: str) -> None:
     if n_values * width > MAX_TABLE_CELLS:
         raise InputError(
             f"{n_values:,} distinct values times {width:,} {what} is past the limit of "
-            f"{MAX_TABLE_CELLS:,}; set a --resolution (resolution=), or use fewer {what}"
+            f"{MAX_TABLE_CELLS:,}; round the values with resolution=, or use fewer {what}"
         )

@@ -1,14 +1,28 @@
 """Where a cut lies between two values, and how cuts and intervals are spelled."""
 
+import math
 from collections.abc import Sequence
 from fractions import Fraction
 from itertools import pairwise
+from numbers import Real
+from typing import Any
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.errors import InputError
 
 Cuts = tuple[float, ...]
+
+
+def checked_cuts(name: str, given: Any) -> Cuts:
+    """Cuts that come from outside: a saved file, or a user's hand."""
+    listed = given.tolist() if isinstance(given, np.ndarray) else given
+    if isinstance(listed, list | tuple) and all(isinstance(cut, Real) for cut in listed):
+        cuts = [float(cut) for cut in listed]
+        if cuts == sorted(set(cuts)) and all(map(math.isfinite, cuts)):
+            return tuple(cuts)
+    raise InputError(f"the cuts of {name!r} must be a list of finite numbers that ascend")
 
 
 def as_typed(number: float) -> Fraction:

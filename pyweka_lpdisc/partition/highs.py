@@ -12,11 +12,11 @@ from typing import Any
 import numpy as np
 from scipy.optimize import linprog
 from scipy.sparse import coo_array
-from scipy.special import xlogy
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.limits import MAX_LP_VARIABLES
+from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.positions import Positions
 from pyweka_lpdisc.progress import Advance
 
@@ -37,7 +37,7 @@ class LayeredLP:
 
 
 def solve(
-    positions: Positions, objective: str, sizes: range, advance: Advance
+    positions: Positions, objective: Objective, sizes: range, advance: Advance
 ) -> dict[int, list[int]]:
     """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
     _refuse_if_large(positions.last, sizes)
@@ -49,11 +49,11 @@ def solve(
     return paths
 
 
-def layered_lp(positions: Positions, objective: str, size: int) -> LayeredLP:
+def layered_lp(positions: Positions, objective: Objective, size: int) -> LayeredLP:
     width = positions.last + 1
     arcs = [(start, end) for end in range(1, width) for start in positions.starts(end)]
     starts, ends = np.array(sorted(arcs)).T
-    costs = _interval_costs(positions.cumulative[ends] - positions.cumulative[starts], objective)
+    costs = objective.cost(positions.cumulative[ends] - positions.cumulative[starts])
     layer = np.arange(size)[:, None]
     usable = ((starts == 0) == (layer == 0)) & ((ends == positions.last) == (layer == size - 1))
     layers, intervals = np.nonzero(usable)
@@ -63,13 +63,6 @@ def layered_lp(positions: Positions, objective: str, size: int) -> LayeredLP:
         costs=costs[intervals],
         n_nodes=(size + 1) * width,
     )
-
-
-def _interval_costs(weights: Floats, objective: str) -> Floats:
-    totals = weights.sum(axis=1)
-    if objective == "inconsistency":
-        return np.asarray(totals - weights.max(axis=1))
-    return np.asarray(xlogy(totals, totals) - xlogy(weights, weights).sum(axis=1))
 
 
 def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:

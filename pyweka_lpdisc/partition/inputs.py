@@ -82,18 +82,16 @@ def encode_classes(y: Any, n_rows: int, stands_for: int = 0) -> tuple[Ints, NDAr
         ):
             raise InputError(
                 f"{what} looks continuous ({len(classes):,} distinct values in {n_rows:,} rows). "
-                "Name the real class with --class (class_column=), or, if these are labels, "
-                "declare the column with --nominal (in pandas, astype('category'))"
+                "Name the real class with class_column=, or, if these are labels, "
+                "declare the column with nominal= (in pandas, astype('category'))"
             )
         if classes.dtype.kind == "f" and np.isinf(classes).any():
             raise InputError(f"{what} contains infinity")
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{what} has {len(classes):,} labels and the limit is {MAX_CLASSES:,}; "
-            "name the real class with --class (class_column=)"
+            "name the real class with class_column="
         )
     if not (codes >= 0).any():
-        raise InputError(
-            f"{what} has no known value; name the real class with --class (class_column=)"
-        )
+        raise InputError(f"{what} has no known value; name the real class with class_column=")
     return codes.astype(np.int64, copy=False), classes.to_numpy()

@@ -12,6 +12,15 @@ def entropy(weights: Floats) -> float:
     return abs(float(shares @ np.log2(shares)))
 
 
+def entropy_cost(weights: Floats) -> Floats:
+    """Each interval's weight times its class entropy, in nats. Classes are the last axis."""
+    return np.asarray(_x_ln_x(weights.sum(axis=-1)) - _x_ln_x(weights).sum(axis=-1))
+
+
+def _x_ln_x(weights: Floats) -> Floats:
+    return np.asarray(weights * np.log(np.maximum(weights, np.finfo(float).tiny)))
+
+
 def inconsistency_rate(table: Floats) -> float:
     return _ratio(float((table.sum(axis=1) - table.max(axis=1)).sum()), float(table.sum()))
 

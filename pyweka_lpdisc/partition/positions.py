@@ -1,21 +1,20 @@
 """The places where an interval may start or end: the nodes of the LP's network."""
 
-import math
+from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
-from pyweka_lpdisc.partition.compiled import kernel
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import ValueCounts
 from pyweka_lpdisc.partition.cuts import Cuts
+from pyweka_lpdisc.progress import Advance
 
 # Two costs are tied when they differ by less than this share of the total weight. It is some
 # hundred times the rounding error of a cost.
 _TIE_SHARE = 1e-12
-_MIXED = -1
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Positions:
     offsets: Ints
     """The number of distinct values below each position."""
     cumulative: Floats
-    """The weight of each class below each position. Unless `whole`, scaled to a total below 1."""
+    """The weight of each class below each position."""
     whole: bool
     last_start: Ints
     """The highest position from which an interval may run to each position, or -1."""
@@ -49,30 +48,45 @@ class Positions:
         first = max(position for position in self.required if position < end)
         return range(first, int(self.last_start[end]) + 1)
 
+    def walk_back(
+        self, sizes: range, lowest_best_start: Callable[[int, int], int], advance: Advance
+    ) -> dict[int, list[int]]:
+        """The path of each possible size. `lowest_best_start(size, end)` is -1 if there is none."""
+        paths, step = {}, cache(lowest_best_start)
+        for size in sizes:
+            path = [self.last]
+            while path[-1] > 0 and len(path) <= size:
+                path.append(step(size + 1 - len(path), path[-1]))
+            if path[-1] == 0:
+                paths[size] = path[::-1]
+            advance(1 / len(sizes))
+        return paths
 
-def find_positions(counts: ValueCounts, constraints: Constraints) -> Positions:
-    """Merge each run of values that are pure in one class: no optimum needs a cut inside it.
 
-    Under a minimum size it may, to fill an interval, so then every value stays a segment.
-    """
-    opens_segment = np.ones(len(counts.values) + 1, dtype=bool)
-    whole = _mark_runs(counts.weights, opens_segment)
-    opens_segment |= constraints.min_size > 0
+def find_positions(counts: ValueCounts, constraints: Constraints, merge_runs: bool) -> Positions:
+    """With `merge_runs`, each run of values that are pure in one class becomes one segment."""
+    weights = counts.weights
+    opens_segment = np.ones(len(weights) + 1, dtype=bool)
+    if merge_runs:
+        opens_segment[1:-1] = ~_continues_run(weights)
     offsets, forced = _with_forced_cuts(opens_segment, counts.values, constraints.forced)
-    cumulative = np.zeros((len(offsets), counts.weights.shape[1]))
-    _accumulate(counts.weights, offsets, cumulative)
-    if not cumulative[-1].all():
-        cumulative = np.ascontiguousarray(cumulative[:, cumulative[-1] > 0])
+    cumulative = np.zeros((len(weights) + 1, weights.shape[1]))
+    np.cumsum(weights, axis=0, out=cumulative[1:])
+    cumulative = cumulative.take(offsets, axis=0)
     total, last = float(cumulative[-1].sum()), len(offsets) - 1
     last_start = np.arange(-1, last)
     if constraints.min_size:
         below = np.einsum("ps->p", cumulative)
         highest = below - constraints.least_weight(total) + _TIE_SHARE * total
         last_start = np.minimum(last_start, np.searchsorted(below, highest, side="right") - 1)
-    whole = whole and total < 2**52
-    if not whole:  # a power of two changes no digit, and keeps squares from overflowing
-        cumulative = np.ldexp(cumulative, -math.frexp(total)[1])
+    whole = total < 2**52 and bool((weights == np.floor(weights)).all())
     return Positions(offsets, cumulative, whole, last_start, (0, *forced, last))
+
+
+def _continues_run(weights: Floats) -> Flags:
+    """For each value but the first, whether it and the one before hold just one class."""
+    present = weights > 0
+    return np.asarray(np.einsum("vs->v", present[1:] | present[:-1], dtype=np.int16) == 1)
 
 
 def _with_forced_cuts(opens_segment: Flags, values: Floats, cuts: Cuts) -> tuple[Ints, list[int]]:
@@ -87,30 +101,3 @@ def _with_forced_cuts(opens_segment: Flags, values: Floats, cuts: Cuts) -> tuple
     places = np.searchsorted(free, forced)
     offsets = np.concatenate([[0], np.insert(free, places, forced), [len(values)]])
     return offsets, (1 + places + np.arange(len(forced))).tolist()
-
-
-@kernel
-def _mark_runs(weights: Floats, opens_segment: Flags) -> bool:
-    """Unmark the values that continue a pure run. Returns whether all weights are whole numbers."""
-    whole, previous = True, _MIXED
-    for value in range(len(weights)):
-        present = pure_class = 0
-        for label in range(weights.shape[1]):
-            weight = weights[value, label]
-            whole &= weight == np.floor(weight)
-            present += weight > 0
-            pure_class += label * (weight > 0)
-        pure_class = pure_class if present == 1 else _MIXED
-        opens_segment[value] = (pure_class == _MIXED) | (pure_class != previous)
-        previous = pure_class
-    return whole
-
-
-@kernel
-def _accumulate(weights: Floats, offsets: Ints, cumulative: Floats) -> None:
-    for position in range(1, len(offsets)):
-        for label in range(weights.shape[1]):
-            segment = 0.0
-            for value in range(offsets[position - 1], offsets[position]):
-                segment += weights[value, label]
-            cumulative[position, label] = cumulative[position - 1, label] + segment

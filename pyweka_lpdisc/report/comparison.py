@@ -20,13 +20,14 @@ def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
 
 
 def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iterator[str]:
-    for (dataset, method), run in result._runs.items():
-        title = visible(method if dataset is None else f"{method} on {dataset}")
-        if run.error:
-            continue
+    summary = result.summary[result.summary["error"].isna()]
+    several = summary.index.nlevels > 1
+    for key, tree_size in summary["tree_size"].items():
+        dataset, method = key if several and isinstance(key, tuple) else (None, str(key))
+        title = visible(f"{method} on {dataset}" if several else method)
         if evaluation:
             yield f"##### {title}\n\n{visible_lines(result.evaluation_text(method, dataset))}"
-        has_trees = run.outcomes[0].tree_text and not result._runs[dataset, STOCK].error
+        has_trees = tree_size > 0 and ((dataset, STOCK) if several else STOCK) in summary.index
         if diff and method != STOCK and has_trees:
             changes = visible_lines(result.tree_diff(method, dataset)) or "The same tree as stock."
             yield f"##### {title}\n\n{changes}"

@@ -6,5 +6,5 @@ from pyweka_lpdisc.table.discretization import Discretization
 
 
 def cuts_table(fitted: Discretization) -> pd.DataFrame:
-    rows = [(name, len(cuts) + 1, fitted.scores[name], cuts) for name, cuts in fitted.cuts.items()]
+    rows = [(name, len(each.labels), each.score, each.cuts) for name, each in fitted.bins.items()]
     return pd.DataFrame(rows, columns=["attribute", "intervals", fitted.settings.objective, "cuts"])

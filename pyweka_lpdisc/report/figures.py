@@ -1,4 +1,4 @@
-"""Whole figures, saved to the file of a --plot option."""
+"""Whole figures, saved to a file."""
 
 import math
 from collections.abc import Iterator
@@ -13,7 +13,6 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.formats.files import replacing, write_text
 from pyweka_lpdisc.report import charts
 from pyweka_lpdisc.report.axes import MISSING_EXTRA, label
-from pyweka_lpdisc.report.tree_picture import TreePicture
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
 
@@ -37,7 +36,7 @@ def save_cuts(path: Path, data: Dataset, fitted: Discretization) -> None:
     with _panels(path, list(fitted.cuts)) as panels:
         for name, ax in panels:
             charts.plot_cuts(
-                data.frame[name], data.y, fitted.cuts[name], sample_weight=data.weights, ax=ax
+                data.frame[name], data.y, fitted.bins[name].cuts, sample_weight=data.weights, ax=ax
             )
 
 
@@ -61,6 +60,8 @@ def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
 
 
 def save_tree(path: Path, tree: Any) -> None:
+    from pyweka_lpdisc.report.tree_picture import TreePicture  # it needs scikit-learn
+
     if path.suffix.lower() in _DOT:
         write_text(path, [tree.to_dot()])
         return

@@ -7,12 +7,12 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len
 
+from pyweka_lpdisc.choices import TABLE_FORMATS
 from pyweka_lpdisc.errors import require_choice
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.report import text
 
-FORMATS = ("text", "csv", "json", "markdown", "latex")
 FOR_PROGRAMS = ("csv", "json")
 
 # Tables for people round by column. CSV and JSON keep every digit.
@@ -40,7 +40,7 @@ def format_table(table: pd.DataFrame, format: str = "text") -> str:
     |---|---:|
     | a\\|b | 50.0000% |
     """
-    require_choice("format", format, FORMATS)
+    require_choice("format", format, TABLE_FORMATS)
     if any(name is not None for name in table.index.names):
         table = table.reset_index(allow_duplicates=True)
     names = [str(name) for name in table.columns]

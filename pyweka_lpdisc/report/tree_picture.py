@@ -1,18 +1,16 @@
 """A tree drawn from left to right, a leaf to a line, so that long names have room."""
 
-import re
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.formats.arff.syntax import unquote
+from pyweka_lpdisc.estimators.base import trained_model
 from pyweka_lpdisc.report.axes import given_or_new, label, style
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 _MOST_LEAVES = 200
-_DOT_LINE = re.compile(r'^N(\d+)(?:->N(\d+))? \[label=("(?:\\.|[^"\\])*")', re.MULTILINE)
 _INCHES_PER_CHARACTER = 0.075
 _INCHES_PER_LINE = 0.15
 _WIDTH = 24
@@ -20,9 +18,10 @@ _WIDTH = 24
 
 @dataclass
 class _Node:
-    rule: str = ""
-    text: str = ""
-    depth: int = 0
+    depth: int
+    rule: str
+    text: str
+    label: int
     children: list["_Node"] = field(default_factory=list)
     y: float = 0.0
 
@@ -31,7 +30,13 @@ class TreePicture:
     """Lays the tree out in inches."""
 
     def __init__(self, tree: Any) -> None:
-        self._classes = list(dict.fromkeys(_class_of(n) for n in self._read(tree.to_dot())))
+        model = trained_model(getattr(tree, "best_estimator_", tree)).model
+        self._nodes = [_Node(*node) for node in model.tree_nodes()]
+        latest = {}
+        for node in self._nodes:
+            latest[node.depth] = node
+            if node.depth:
+                latest[node.depth - 1].children.append(node)
         leaves = [node for node in self._nodes if not node.children]
         if len(leaves) > _MOST_LEAVES:
             raise InputError(
@@ -56,17 +61,6 @@ class TreePicture:
             width = boxes + max(_inches(node.text) for node in level)
         self.size = (width + 0.2, height + 0.2)
 
-    def _read(self, dot: str) -> list[_Node]:
-        nodes = {"0": _Node()}
-        for number, child, text in _DOT_LINE.findall(dot):
-            if child:
-                nodes[child] = _Node(unquote(text), depth=nodes[number].depth + 1)
-                nodes[number].children.append(nodes[child])
-            else:
-                nodes[number].text = unquote(text)
-        self._nodes = list(nodes.values())
-        return [node for node in self._nodes if not node.children]
-
     def draw(self, ax: "Axes") -> "Axes":
         room = ax.get_window_extent()
         scale = min(room.width / self.size[0], room.height / self.size[1]) / ax.figure.dpi
@@ -85,9 +79,7 @@ class TreePicture:
                     va="center",
                     bbox=rule_box,
                 )
-            colour = (
-                "0.4" if node.children else style(self._classes.index(_class_of(node)))["color"]
-            )
+            colour = "0.4" if node.children else style(node.label)["color"]
             frame = {
                 "boxstyle": "square" if node.children else "round",
                 "fc": "white",
@@ -107,10 +99,6 @@ def plot_tree(tree: Any, *, ax: "Axes | None" = None) -> "Axes":
         ax = given_or_new(None, picture.size)
         ax.set_position((0, 0, 1, 1))
     return picture.draw(ax)
-
-
-def _class_of(leaf: _Node) -> str:
-    return leaf.text.rpartition(" (")[0]
 
 
 def _wrapped(text: str) -> str:

@@ -13,11 +13,9 @@ Tally = dict[str, ValueCounts]
 
 
 def counter(data: Dataset) -> Counter:
-    classes = data.codes(data.header.class_name)
     n_classes = len(data.header.class_attribute.labels)
-    columns = {name: data.frame[name].to_numpy() for name in data.header.numeric_names}
     return lambda name, constraints: count_values(
-        constraints.snap(columns[name]), classes, n_classes, data.weights
+        constraints.snap(data.columns[name]), data.classes, n_classes, data.weights
     )
 
 

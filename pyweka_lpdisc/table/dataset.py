@@ -1,6 +1,6 @@
 """A table of rows under a header."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
@@ -18,26 +19,34 @@ from pyweka_lpdisc.table.header import Attribute, Header, label_text
 # The key in DataFrame.attrs for what a file's header says and dtypes cannot.
 ORIGIN = "lpdisc"
 
+Columns = dict[str, NDArray[Any]]
+"""Numbers with NaN where missing, label numbers with -1, or texts and dates with None."""
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Dataset:
-    """What `read_dataset` returns: `X` (DataFrame), `y` (Series) and `weights` (array or None).
+    """A table with its class, as `read_dataset` returns it.
 
-    In `frame`, numeric columns are floats, nominal ones are categoricals of text, and a file's
-    strings and dates are text.
+    Attributes
+    ----------
+    X : a DataFrame of the attributes. Numeric ones are floats, and nominal ones categoricals.
+    y : the class, as a Series
+    weights : an array with each row's weight, or None
+    frame : all columns in the file's order, with its strings and dates as text
     """
 
     header: Header
-    frame: pd.DataFrame
+    columns: Columns
     weights: Floats | None = None
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return self.as_frame(self.header.attributes)
 
     @cached_property
     def X(self) -> pd.DataFrame:
         features = self.header.features
-        table = self.frame.drop(columns=self.header.class_name)
-        for attribute in features:
-            if attribute.kind == "date":
-                table[attribute.name] = self._column(attribute)
+        table = self.as_frame(features, parse_dates=True)
         table.attrs[ORIGIN] = {
             "relation": self.header.relation,
             "missing": self.header.missing_markers,
@@ -49,41 +58,73 @@ class Dataset:
 
     @cached_property
     def y(self) -> "pd.Series[Any]":
-        return self._column(self.header.class_attribute)
+        return self.as_frame([self.header.class_attribute], parse_dates=True).iloc[:, 0]
 
-    def _column(self, attribute: Attribute) -> "pd.Series[Any]":
-        if attribute.kind == "date":
-            # Dates that we cannot parse stay text; training on them raises the error instead.
-            with suppress(InputError):
-                return as_times(self.frame[attribute.name], attribute)
-        return self.frame[attribute.name]
+    @property
+    def classes(self) -> Ints:
+        """Each row's class number, or -1."""
+        return self.columns[self.header.class_name]
 
-    def codes(self, name: str) -> Ints:
-        """The label numbers of a nominal column, -1 where missing."""
-        return self.frame[name].cat.codes.to_numpy().astype(np.int64)
+    @property
+    def n_rows(self) -> int:
+        return len(self.classes)
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(self.n_rows) if self.weights is None else self.weights
+
+    def as_frame(self, attributes: Sequence[Attribute], parse_dates: bool = False) -> pd.DataFrame:
+        names = [each.name for each in attributes]
+        if names and all(each.kind == "numeric" for each in attributes):  # one block is far quicker
+            block = np.array([self.columns[name] for name in names])
+            return pd.DataFrame(block.T, columns=names, copy=False)
+        arrays = (_for_pandas(self.columns[each.name], each, parse_dates) for each in attributes)
+        return pd.DataFrame(dict(zip(names, arrays, strict=True)), pd.RangeIndex(self.n_rows))
 
     def take(self, rows: Ints) -> "Dataset":
-        weights = None if self.weights is None else self.weights[rows]
-        return Dataset(self.header, self.frame.iloc[rows], weights)
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        return Dataset(self.header, columns, None if self.weights is None else self.weights[rows])
 
     def with_columns(self, names: Collection[str]) -> "Dataset":
-        kept = tuple(each for each in self.header.attributes if each.name in names)
-        header = replace(self.header, attributes=kept)
-        return Dataset(header, self.frame[header.names], self.weights)
+        """Only these attributes, and the class."""
+        wanted = {*names, self.header.class_name}
+        kept = tuple(each for each in self.header.attributes if each.name in wanted)
+        columns = {each.name: self.columns[each.name] for each in kept}
+        return Dataset(replace(self.header, attributes=kept), columns, self.weights)
 
     def with_nominal_class(self) -> "Dataset":
         """The same rows, ready to learn from: a class of numbers or strings becomes nominal."""
         name = self.header.class_name
-        codes, classes = encode_classes(self.y, len(self.frame))
-        attribute = Attribute(name, "nominal", tuple(map(label_text, classes)))
-        frame = self.frame.copy(deep=False)
-        frame[name] = nominal_column(codes, attribute)
-        return Dataset(self.header.replacing([attribute]), frame, self.weights)
+        given = self.as_frame([self.header.class_attribute], parse_dates=True)[name]
+        codes, classes = encode_classes(given, self.n_rows)
+        header = self.header.replacing(
+            [Attribute(name, "nominal", tuple(map(label_text, classes)))]
+        )
+        return Dataset(header, self.columns | {name: codes}, self.weights)
 
     def __repr__(self) -> str:
-        rows, columns = self.frame.shape
-        return f"<Dataset: {rows} rows, {columns - 1} attributes, class {self.header.class_name!r}>"
+        width, name = len(self.header.features), self.header.class_name
+        return f"<Dataset: {self.n_rows} rows, {width} attributes, class {name!r}>"
 
 
-def nominal_column(codes: Ints, attribute: Attribute) -> Any:
-    return pd.Categorical.from_codes(codes, pd.Index(attribute.labels, dtype=str))
+def concatenate(parts: list[Dataset]) -> Dataset:
+    """The rows of data sets that share a header."""
+    if len(parts) == 1:
+        return parts[0]
+    header = parts[0].header
+    columns = {
+        name: np.concatenate([each.columns[name] for each in parts]) for name in header.names
+    }
+    if all(part.weights is None for part in parts):
+        return Dataset(header, columns)
+    return Dataset(header, columns, np.concatenate([part.row_weights for part in parts]))
+
+
+def _for_pandas(column: NDArray[Any], attribute: Attribute, parse_dates: bool) -> Any:
+    if attribute.kind == "nominal":
+        return pd.Categorical.from_codes(column, pd.Index(attribute.labels, dtype=str))
+    if attribute.kind == "date" and parse_dates:
+        # Dates that we cannot parse stay text; training on them raises the error instead.
+        with suppress(InputError):
+            return as_times(column, attribute)
+    return column

@@ -3,7 +3,9 @@
 import re
 from typing import Any
 
+import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import Attribute
@@ -45,14 +47,15 @@ def strptime_format(java_format: str) -> str:
     return _JAVA_FIELD.sub(translate, java_format)
 
 
-def as_times(column: "pd.Series[Any]", attribute: Attribute) -> "pd.Series[Any]":
+def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
     """The column as times in UTC, without a zone."""
     try:
         pattern = None if column.dtype.kind == "M" else strptime_format(attribute.date_format)
-        return pd.to_datetime(column, format=pattern, utc=True).dt.tz_localize(None)
+        times = pd.to_datetime(pd.Series(column), format=pattern, utc=True)
+        return np.asarray(times.dt.tz_localize(None))
     except ValueError as error:
         cause = str(error).split(". You might")[0]
         raise InputError(
             f"the dates in {attribute.name!r} cannot be used ({cause}); leave the column out "
-            "with --ignore (ignore=)"
+            "with ignore="
         ) from None

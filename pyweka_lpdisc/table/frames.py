@@ -7,27 +7,25 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyweka_lpdisc.choices import UNSEEN
 from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
 from pyweka_lpdisc.partition.inputs import as_numbers, as_series, as_weights, encode_classes
-from pyweka_lpdisc.table.dataset import ORIGIN, Dataset, nominal_column
-from pyweka_lpdisc.table.dates import ISO_FORMAT
+from pyweka_lpdisc.table.dataset import ORIGIN, Columns, Dataset
+from pyweka_lpdisc.table.dates import ISO_FORMAT, as_times
 from pyweka_lpdisc.table.header import Attribute, Header, label_text, require_distinct, unused_name
 
-UNSEEN = ("error", "missing")
-UNSEEN_CURE = "correct it, or make such labels missing with --unseen missing (unseen='missing')"
+UNSEEN_CURE = "correct it, or make such labels missing with unseen='missing'"
 
 
 def training_set(X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any]]:
     """The rows under a header made from their dtypes, and the classes in the header's order."""
-    X = with_text_names(X)
     if 0 in X.shape:
         raise InputError(f"X needs at least one row and one attribute, and has shape {X.shape}")
     target = as_series(y, "y")
     codes, classes = encode_classes(target, len(X))
     header = training_header([X[name] for name in X], target, classes, X.attrs.get(ORIGIN, {}))
-    frame = align(X, header)
-    frame[header.class_name] = nominal_column(codes, header.class_attribute)
-    return Dataset(header, frame, as_weights(sample_weight, len(X))), classes
+    columns = align(X, header) | {header.class_name: codes}
+    return Dataset(header, columns, as_weights(sample_weight, len(X))), classes
 
 
 def training_header(
@@ -53,7 +51,7 @@ def array_names(count: int) -> list[str]:
 
 
 def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
-    names = [str(name) for name in X.columns]
+    names = [str(name) for name in X.columns.tolist()]
     require_distinct(names, "column name")
     return X.set_axis(names, axis="columns")
 
@@ -78,31 +76,19 @@ def _describe(column: "pd.Series[Any]", origin: dict[str, Any]) -> Attribute:
     return Attribute(name, "nominal", tuple(labels))
 
 
-def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> pd.DataFrame:
+def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> Columns:
     """The header's columns, found by name and given its types and labels.
 
     The class column may be absent, and is then missing in every row.
     """
     require_choice("unseen", unseen, UNSEEN)
-    require_columns(list(table.columns), header)
-    columns = {}
-    for attribute in header.attributes:
-        if attribute.name in table.columns:
-            columns[attribute.name] = _conform(table[attribute.name], attribute, unseen)
-        else:
-            columns[attribute.name] = nominal_column(np.full(len(table), -1), attribute)
-    return pd.DataFrame(columns, index=table.index, copy=False)
-
-
-def concatenate(parts: list[Dataset]) -> Dataset:
-    """The rows of data sets that share a header."""
-    if len(parts) == 1:
-        return parts[0]
-    frame = pd.concat([part.frame for part in parts], ignore_index=True)
-    if all(part.weights is None for part in parts):
-        return Dataset(parts[0].header, frame)
-    weights = [np.ones(len(part.frame)) if part.weights is None else part.weights for part in parts]
-    return Dataset(parts[0].header, frame, np.concatenate(weights))
+    require_columns(table.columns.tolist(), header)
+    return {
+        each.name: _conform(table[each.name], each, unseen)
+        if each.name in table.columns
+        else np.full(len(table), -1)
+        for each in header.attributes
+    }
 
 
 def require_columns(names: list[str], header: Header) -> None:
@@ -121,18 +107,20 @@ def note_extra_columns(path: object, names: Iterable[str], header: Header) -> No
         notify(f"{path}: columns that training did not have are left out: {listing(extra)}")
 
 
-def _conform(column: "pd.Series[Any]", attribute: Attribute, unseen: str) -> Any:
+def _conform(column: "pd.Series[Any]", attribute: Attribute, unseen: str) -> NDArray[Any]:
     if attribute.kind == "numeric":
         return as_numbers(column, f"column {attribute.name!r}")
+    if attribute.kind == "date" and column.dtype.kind == "M":
+        return as_times(column, attribute)
     if attribute.kind != "nominal":
-        return column.array
+        return np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
     codes, values = pd.factorize(column)
     texts = [label_text(value) for value in values]
-    numbers = pd.Index(attribute.labels, dtype=str).get_indexer(pd.Index(texts, dtype=str))
+    numbers = pd.Index(attribute.labels, dtype=object).get_indexer(pd.Index(texts, dtype=object))
     new = [text for text, number in zip(texts, numbers, strict=True) if number < 0]
     if new and unseen == "error":
         raise InputError(
             f"column {attribute.name!r} has a label unseen in training: {listing(new)}; "
             + UNSEEN_CURE
         )
-    return nominal_column(np.append(numbers, -1)[codes], attribute)
+    return np.asarray(np.append(numbers, -1)[codes])

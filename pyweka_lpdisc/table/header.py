@@ -1,8 +1,9 @@
 """What a table's columns are, in ARFF's terms."""
 
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, Literal
 
 import numpy as np
@@ -37,11 +38,11 @@ class Header:
         if self.class_name not in self.names:
             raise InputError(f"the class {self.class_name!r} is not among the columns")
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         return [attribute.name for attribute in self.attributes]
 
-    @property
+    @cached_property
     def class_index(self) -> int:
         return self.names.index(self.class_name)
 
@@ -49,11 +50,11 @@ class Header:
     def class_attribute(self) -> Attribute:
         return self.attributes[self.class_index]
 
-    @property
+    @cached_property
     def features(self) -> list[Attribute]:
         return [attribute for attribute in self.attributes if attribute.name != self.class_name]
 
-    @property
+    @cached_property
     def numeric_names(self) -> list[str]:
         """The attributes that get cuts."""
         return [attribute.name for attribute in self.features if attribute.kind == "numeric"]
@@ -75,6 +76,7 @@ def unused_name(name: str, taken: Collection[str]) -> str:
     return name
 
 
-def require_distinct(names: Iterable[str], what: str) -> None:
-    if repeated := [name for name, count in Counter(names).items() if count > 1]:
+def require_distinct(names: Sequence[str], what: str) -> None:
+    if len(set(names)) < len(names):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
         raise InputError(f"duplicate {what}: {listing(repeated)}; rename one of them")

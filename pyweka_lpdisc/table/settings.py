@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from pyweka_lpdisc.choices import SIZE_RULES, SOLVERS
 from pyweka_lpdisc.errors import (
     InputError,
     about,
@@ -16,8 +17,7 @@ from pyweka_lpdisc.errors import (
 )
 from pyweka_lpdisc.limits import MAX_INTERVALS
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.optimal import OBJECTIVES, SOLVERS
-from pyweka_lpdisc.partition.sizes import SIZE_RULES
+from pyweka_lpdisc.partition.objectives import OBJECTIVES
 
 Size = int | str
 Sizes = Size | Sequence[Size] | Mapping[str, Size]
@@ -25,7 +25,6 @@ Amounts = float | Mapping[str, float] | None
 ForcedCuts = Sequence[float] | Mapping[str, Sequence[float]] | None
 
 _ALL_OTHERS = "*"
-_CONSTRAINTS = ("min_interval_size", "forced_cuts", "resolution")
 
 
 @dataclass(frozen=True)
@@ -58,20 +57,25 @@ class Settings:
         return {name: _checked_size(rule) for name, rule in rules.items()}
 
     def constraints(self, names: list[str]) -> dict[str, Constraints]:
-        options = self._constraint_options(names)
+        least = _by_name("min_interval_size", self.min_interval_size, names, None)
+        forced = _by_name("forced_cuts", self.forced_cuts, names, None)
+        steps = _by_name("resolution", self.resolution, names, None)
         constraints = {}
         for name in names:
             with about(f"attribute {name!r}"):
-                constraints[name] = Constraints.checked(*(each[name] for each in options.values()))
+                constraints[name] = Constraints.checked(least[name], forced[name], steps[name])
         return constraints
 
     def only(self, name: str, names: list[str]) -> "Settings":
         """The settings that one of the attributes gets."""
-        own = {option: each[name] for option, each in self._constraint_options(names).items()}
-        return replace(self, n_intervals=self.size_rules(names)[name], **own)
-
-    def _constraint_options(self, names: list[str]) -> dict[str, dict[str, Any]]:
-        return {each: _by_name(each, getattr(self, each), names, None) for each in _CONSTRAINTS}
+        own = self.constraints(names)[name]
+        return replace(
+            self,
+            n_intervals=self.size_rules(names)[name],
+            min_interval_size=own.min_size,
+            forced_cuts=own.forced,
+            resolution=None if own.step is None else float(own.step),
+        )
 
 
 def _by_name(option: str, value: Any, names: list[str], default: Any) -> dict[str, Any]:

@@ -2,7 +2,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyweka_lpdisc import InputError, LPDiscretizer, optimal_partitions
+from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, optimal_partitions
 
 
 @pytest.mark.parametrize(
@@ -38,3 +38,32 @@ def test_labels_nominal_columns_and_missing_values():
     assert result["dose"].tolist()[:4] == ["(-inf-5]"] * 2 + ["(5-inf)"] * 2
     assert pd.isna(result.loc["t", "dose"])
     assert result["site"].equals(X["site"])
+
+
+@pytest.mark.parametrize("in_place", [True, False])
+def test_cuts_changed_by_hand_hold_everywhere(in_place, iris, tmp_path):
+    fitted = LPDiscretizer(encode="interval").fit(iris.X, iris.y)
+    if in_place:
+        fitted.cuts_["petalwidth"] = [1]
+    else:
+        fitted.cuts_ = fitted.cuts_ | {"petalwidth": np.array([1])}
+    fitted.save(tmp_path / "cuts.json")
+    for each in (fitted, LPDiscretizer.load(tmp_path / "cuts.json")):
+        counts = each.transform(iris.X)["petalwidth"].value_counts()
+        assert counts.to_dict() == {"(-inf-1]": 57, "(1-inf)": 93}
+        assert np.isnan(list(each.scores_.values())).tolist() == [False, False, False, True]
+
+
+@pytest.mark.parametrize("change", [{"petalwidth": (2, 1)}, {"petalwidth": "1"}, {"other": (1,)}])
+def test_cuts_that_cannot_hold_are_refused(change, iris):
+    fitted = LPDiscretizer().fit(iris.X, iris.y)
+    fitted.cuts_.update(change)
+    with pytest.raises(InputError, match="cuts"):
+        fitted.transform(iris.X)
+
+
+def test_cuts_inside_a_trained_tree_cannot_be_changed(iris):
+    tree = J48Classifier(discretizer=LPDiscretizer()).fit(iris.X, iris.y)
+    tree.discretizer_.cuts_["petalwidth"] = (1,)
+    with pytest.raises(InputError, match="fit again"):
+        tree.predict(iris.X)

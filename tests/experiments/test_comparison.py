@@ -13,6 +13,7 @@ from pyweka_lpdisc import (
     read_dataset,
 )
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
+from pyweka_lpdisc.table import fitting
 from tests.support import J48, java, weka_cross_validation, weka_load
 
 
@@ -155,3 +156,10 @@ def test_the_command_shows_folds_evaluations_and_diffs(lpdisc):
     assert printed.count("=== Confusion Matrix ===") == 7
     per_fold = lpdisc("compare", IRIS, "--folds", 2, "--per-fold", "--format", "csv").out
     assert len(per_fold.splitlines()) == 1 + 7 * 2
+
+
+def test_the_criteria_share_the_cuts_of_a_fold(iris, monkeypatch):
+    solves, solve = [], fitting.find_optima
+    monkeypatch.setattr(fitting, "find_optima", lambda *given: solves.append(1) or solve(*given))
+    compare(iris)
+    assert len(solves) == 4 * 11

@@ -6,7 +6,7 @@ import pytest
 
 from pyweka_lpdisc import InputError, J48Classifier, csv_to_arff, read_dataset
 from pyweka_lpdisc.formats.arff.writer import write_arff
-from pyweka_lpdisc.table.dataset import Dataset, nominal_column
+from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
 from tests.support import INPUTS, java, weka_load
 
@@ -82,8 +82,8 @@ def test_hard_names_labels_and_numbers_reach_weka_exactly(tmp_path):
             relation, (Attribute(names[0]), Attribute(names[1], "string"), nominal), names[2]
         )
         numbers = [*(rng.normal(size=5) * 10.0 ** rng.integers(-320, 300, 5)), np.nan, -np.inf]
-        columns = [numbers, [*texts(6), None], nominal_column(np.arange(-1, 6), nominal)]
-        data = Dataset(header, pd.DataFrame(dict(zip(names, columns, strict=True))), rng.random(7))
+        columns = map(np.array, [numbers, [*texts(6), None], range(-1, 6)])
+        data = Dataset(header, dict(zip(names, columns, strict=True)), rng.random(7))
         write_arff(tmp_path / "hard.arff", header, [data])
         assert_as_weka_reads_it(data, tmp_path / "hard.arff")
         assert_as_weka_reads_it(read_dataset(tmp_path / "hard.arff"), tmp_path / "hard.arff")
@@ -101,7 +101,7 @@ def test_dates_and_strings_pass_through_discretize(write, tmp_path):
 
 def test_a_string_column_is_refused_by_j48_with_the_cure(write):
     path = write(SPARSE, "data.arff")
-    with pytest.raises(InputError, match="leave 'note' out with --ignore"):
+    with pytest.raises(InputError, match="leave 'note' out with ignore="):
         J48Classifier().fit(read_dataset(path).X, read_dataset(path).y)
     for cure in ("ignore", "nominal"):
         data = read_dataset(path, **{cure: "note"})

@@ -97,10 +97,10 @@ def test_tiny_and_large_values(name, size, cuts, tmp_path):
 @pytest.mark.parametrize(
     ("name", "message"),
     [
-        ("stray-text.csv", r"line 6, column 'dose': 'about 7.5'.*--nominal"),
+        ("stray-text.csv", r"line 6, column 'dose': 'about 7.5'.*nominal="),
         ("units-row.csv", "line 2, column 'dose': 'mg'"),
         ("ragged.csv", "line 4: 3 cells"),
-        ("windows-1252.csv", "utf-8 encoding.*--encoding"),
+        ("windows-1252.csv", "utf-8 encoding.*encoding="),
     ],
 )
 def test_the_sample_faults_are_named(name, message):
@@ -122,24 +122,24 @@ def test_the_sample_faults_are_named(name, message):
         (CLEAN.replace("1.5,no", '1.5,"n\no"').replace("6.5", "x"), "line 6, column 'dose'"),
         (CLEAN + CLEAN, "line 8, column 'dose': 'dose'"),
         (CLEAN.replace("cured", "dose"), "line 1: duplicate column name: 'dose'"),
-        (CLEAN.replace(",", "|"), "--delimiter"),
+        (CLEAN.replace(",", "|"), "delimiter="),
         (CLEAN.replace("6.5", "-inf"), "line 5, column 'dose': '-inf' is infinite"),
         (CLEAN.replace("6.5", "1e999"), "line 5.*infinite"),
-        (CLEAN.replace("6.5", "#DIV/0!"), "line 5.*--missing"),
+        (CLEAN.replace("6.5", "#DIV/0!"), "line 5.*missing="),
         (CLEAN.replace("6.5", "True"), "line 5"),
         (CLEAN.replace("6.5", '"6,5"'), "line 5.*decimal mark"),
         (column_file(["$5", "$6"]), "line 2.*plain number"),
         (column_file(["5%", "6%"]), "line 2.*plain number"),
         (column_file(["5.5 mg", "6.5 mg"]), "line 2.*plain number"),
         (column_file(["1", "9007199254740993"]), "line 3.*more digits"),
-        (column_file(["1.234", "12"], ";"), "line 2, column 'x': '1.234'.*--decimal"),
-        (column_file(["7", '"1,234"']), "line 3, column 'x': '1,234'.*--decimal"),
-        (column_file(["-"] * 9 + [1, 2, 3, 4]), "line 2.*--missing"),
+        (column_file(["1.234", "12"], ";"), "line 2, column 'x': '1.234'.*decimal="),
+        (column_file(["7", '"1,234"']), "line 3, column 'x': '1,234'.*decimal="),
+        (column_file(["-"] * 9 + [1, 2, 3, 4]), "line 2.*missing="),
         (column_file([1.5] * 3000 + ["x"]), "line 3002, column 'x'"),
         (column_file([1.5] * 3000 + ["inf"]), "line 3002.*infinite"),
         (column_file([1.5] * 1000 + ["True"] * 9), "line 1002"),
         ("x,c\n" + "1" * 10_000_001, "line 2: longer than the limit"),
-        (CLEAN.encode("utf-16-le"), "--encoding"),
+        (CLEAN.encode("utf-16-le"), "encoding="),
     ],
     ids=lambda value: str(value)[:30],
 )
@@ -212,15 +212,15 @@ def test_random_tables_come_back_as_pythons_csv_module_wrote_them(write):
 @pytest.mark.parametrize(
     ("text", "notice"),
     [
-        (column_file(["NA", "EU", "EU"]), "'NA' is kept as a label.*--missing"),
+        (column_file(["NA", "EU", "EU"]), "'NA' is kept as a label.*missing="),
         (column_file(["North", "NORTH."]), "'North', 'NORTH.' are kept as different labels"),
-        (column_file(["007", "12"]), "leading zero.*--nominal"),
+        (column_file(["007", "12"]), "leading zero.*nominal="),
         (column_file(["5 mg", "7 mg"]), "remove the units"),
         (column_file(["0,5", "1.234"], ";"), "'1.234' is read as 1234"),
         (column_file(range(1, 13)), "'x' looks like a row identifier"),
         (column_file(f"name {n}" for n in range(12)), "row identifier"),
         ("Patient ID,c\n31,a\n7,b\n52,a\n", "row identifier"),
-        (ROWS, "line 1 is taken as the header but looks like data.*--no-header"),
+        (ROWS, "line 1 is taken as the header but looks like data.*header=False"),
         ("sunny,no\nrainy,yes\nsunny,no\n", "looks like data"),
         ("Results\n" + CLEAN, "above line 2 is skipped"),
         (CLEAN + ",\n", r"skipped \(1, the first on line 8\)"),
@@ -289,7 +289,7 @@ def test_a_wrong_option_is_explained(options, message, write):
 def test_a_class_that_looks_continuous_is_refused_until_it_is_declared(write, tmp_path):
     path = write("x,price\n1,0.25\n2,0.37\n2,1.99\n")
     assert pd.api.types.is_float_dtype(read_dataset(path).y)
-    with pytest.raises(InputError, match=r"data.csv.*'price' looks continuous.*--class"):
+    with pytest.raises(InputError, match=r"data.csv.*'price' looks continuous.*class_column="):
         csv_to_arff(path, tmp_path / "out.arff")
     assert csv_to_arff(path, tmp_path / "out.arff", nominal="price", n_intervals=2) == {"x": (1.5,)}
 
@@ -308,3 +308,10 @@ def test_a_notice_points_at_the_callers_line(write):
     with pytest.warns(DataWarning) as caught:
         read_dataset(write("Results\n" + CLEAN))
     assert caught[0].filename == __file__
+
+
+def test_the_command_spells_a_cure_as_its_flag(lpdisc, tmp_path):
+    printed = lpdisc("convert", INPUTS / "stray-text.csv", "-o", tmp_path / "o.arff", status=1)
+    assert printed.err.endswith(
+        "with --missing. If these are labels, declare the column with --nominal\n"
+    )

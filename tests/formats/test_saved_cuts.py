@@ -73,7 +73,7 @@ def test_a_missing_attribute_or_an_unseen_label_is_an_error(applied):
     with pytest.raises(InputError, match=r"lacks 'site' \(letter case counts\)"):
         applied("dose,Site\n1,north\n")
     new_site = "dose,site\n1,north\n2,south\n"
-    with pytest.raises(InputError, match=r"line 3, column 'site': the label 'south'.*--unseen"):
+    with pytest.raises(InputError, match=r"line 3, column 'site': the label 'south'.*unseen="):
         applied(new_site)
     with pytest.warns(DataWarning, match="unseen labels are read as missing"):
         assert applied(new_site, unseen="missing")[1] == "(-inf-5],?,?"

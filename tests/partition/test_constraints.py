@@ -77,7 +77,7 @@ def test_pruning_under_constraints_loses_nothing(shape, objective):
         counts = random_counts(rng, shape)
         share = rng.choice([0, 0.005, 0.03, 0.08]) * 1.001
         forced = np.unique(rng.choice(counts.values, rng.integers(0, 3)))
-        positions = find_positions(counts, Constraints(share, tuple(forced)))
+        positions = find_positions(counts, Constraints(share, tuple(forced)), not share)
         stops = [np.searchsorted(positions.offsets, (counts.values <= cut).sum()) for cut in forced]
         least = share * positions.total
         expected = oracles.quadratic_distances(positions.cumulative, objective, 11, least, stops)

@@ -4,15 +4,16 @@ from scipy.optimize import linprog
 
 from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.highs import layered_lp
+from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from tests.support import free_positions, network_distances
 
 
 @pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 @pytest.mark.parametrize("size", [2, 4, 5])
 def test_distances_are_a_feasible_dual_with_the_value_of_the_lp(objective, size, iris):
-    counts = count_values(iris.X["sepallength"].to_numpy(), iris.codes("class"), 3)
+    counts = count_values(iris.X["sepallength"].to_numpy(), iris.classes, 3)
     positions = free_positions(counts)
-    lp = layered_lp(positions, objective, size)
+    lp = layered_lp(positions, OBJECTIVES[objective], size)
     potentials = network_distances(positions, objective, size).ravel()
 
     # A node that no path reaches may take any potential that is high enough.

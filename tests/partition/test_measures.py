@@ -3,10 +3,13 @@ import math
 import numpy as np
 import pytest
 
-from pyweka_lpdisc import optimal_partitions
+from pyweka_lpdisc import LPDiscretizer, optimal_partitions
 from pyweka_lpdisc.partition import measures
-from pyweka_lpdisc.partition.sizes import choose_size
 from tests.oracles import entropy, information
+
+
+def chosen_size(x, y, rule):
+    return len(LPDiscretizer(n_intervals=rule).fit(np.c_[x], y).cuts_["x0"]) + 1
 
 
 def modl_by_counting(table):
@@ -35,19 +38,18 @@ def test_auto_takes_the_lowest_modl_score(iris):
     for name in iris.X:
         best = optimal_partitions(iris.X[name], iris.y)
         lowest = min(best, key=lambda size: modl_by_counting(best[size].class_counts().to_numpy()))
-        assert choose_size(best, "auto") == lowest == 3
+        assert chosen_size(iris.X[name], iris.y, "auto") == lowest == 3
 
 
 def test_auto_leaves_noise_whole():
     rng = np.random.default_rng(0)
-    best = optimal_partitions(rng.normal(size=500), rng.integers(0, 2, 500))
-    assert choose_size(best, "auto") == 1
+    assert chosen_size(rng.normal(size=500), rng.integers(0, 2, 500), "auto") == 1
 
 
 @pytest.mark.parametrize(("labels", "size"), [("aabbcc", 3), ("aabbccdd", 2)])
 def test_effcami_takes_the_best_ratio_and_the_smaller_size_on_a_tie(labels, size):
-    assert choose_size(optimal_partitions(range(len(labels)), list(labels)), "effcami") == size
+    assert chosen_size(range(len(labels)), list(labels), "effcami") == size
 
 
 def test_more_intervals_than_the_data_can_fill_gives_as_many_as_it_can():
-    assert choose_size(optimal_partitions(range(6), list("aabbaa")), 5) == 3
+    assert chosen_size(range(6), list("aabbaa"), 5) == 3

@@ -13,9 +13,10 @@ import pandas as pd
 import pytest
 
 from pyweka_lpdisc import LPDiscretizer
-from pyweka_lpdisc.partition import network
+from pyweka_lpdisc.partition import network, plain
 from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.network import costs, entropy
+from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from tests import oracles
 from tests.support import ROOT, free_positions, network_distances, run_python
 
@@ -61,7 +62,9 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
         expected = oracles.quadratic_distances(positions.cumulative, objective, layers)
         found = network_distances(positions, objective, layers)
         np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerance / 10)
-        paths = network.solve(positions, objective, range(1, layers + 1), lambda done: None)
+        problem = positions, OBJECTIVES[objective], range(1, layers + 1), lambda done: None
+        paths = network.solve(*problem)
+        assert paths == plain.solve(*problem)
         assert paths == {
             size: lowest_path(positions.cumulative, expected, objective, size, positions.tolerance)
             for size in range(1, layers + 1)

@@ -1,13 +1,15 @@
-"""Read an ARFF header. liac-arff's refuses much that Weka accepts, and can be exponential."""
+"""Read an ARFF header."""
+
+from collections.abc import Iterator
 
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
-from pyweka_lpdisc.formats.files import FilePath, Lines
+from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.table.dates import ISO_FORMAT
 from pyweka_lpdisc.table.header import Attribute, Header, require_distinct
 
 
-def read_header(path: FilePath, lines: Lines) -> Header:
+def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:
     """Consume `lines` up to and including @data. The last attribute is taken as the class."""
     relation = None
     attributes: dict[str, Attribute] = {}

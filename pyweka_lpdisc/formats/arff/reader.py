@@ -1,24 +1,19 @@
-"""Read ARFF as Weka's loader does.
-
-liac-arff decodes the rows. It refuses or misreads much of what Weka accepts (weights, comments,
-spaces for commas, some escapes), so each row is first checked and respelled as dense numbers.
-"""
+"""Read ARFF as Weka's loader does. liac-arff refuses or misreads much of what that accepts."""
 
 import re
 from collections.abc import Iterator
 from datetime import UTC, datetime
-from itertools import chain
 from typing import Any
 
-import arff
 import numpy as np
-import pandas as pd
 
 from pyweka_lpdisc.errors import InputError, listing
 from pyweka_lpdisc.formats.arff.header import read_header
 from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
-from pyweka_lpdisc.formats.files import FilePath, Lines, numbered_lines
-from pyweka_lpdisc.table.dataset import Dataset, nominal_column
+from pyweka_lpdisc.formats.files import FilePath, text_lines
+from pyweka_lpdisc.formats.source import Request, Source
+from pyweka_lpdisc.formats.typed import typed_source
+from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.dates import strptime_format
 from pyweka_lpdisc.table.header import Attribute, Header
 
@@ -26,55 +21,51 @@ _DECIMAL = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 _JAVA_NUMBER = re.compile(rf"\s*(?:({_DECIMAL})[dDfF]?|([+-]?(?:NaN|Infinity)))\s*")
 
 
-def read_arff(path: FilePath, encoding: str) -> Dataset:
-    lines = numbered_lines(path, encoding)
+def open_arff(request: Request) -> Source:
+    path = request.path
+    lines = enumerate(text_lines(path, request.options.encoding), start=1)
     header = read_header(path, lines)
-    rows = _PlainRows(header)
-    declarations = [f"@attribute a{index} numeric" for index in range(len(header.attributes))]
-    plain = chain(["@relation rows", *declarations, "@data"], rows.respell(path, lines))
-    decoded = arff.load(plain, return_type=arff.DENSE_GEN)["data"]
-    cells = np.fromiter(decoded, dtype=np.dtype((np.float64, (len(declarations),))))
+    rows = _Rows(header)
+    cells = np.fromiter(rows.decode(path, lines), np.dtype((np.float64, (len(header.names),))))
     if not len(cells):
         raise InputError(f"{path} has no data rows")
-    frame = pd.DataFrame(
-        {each.name: rows.column(each, cells[:, at]) for at, each in enumerate(header.attributes)}
-    )
+    columns = dict(map(rows.column, header.attributes, np.ascontiguousarray(cells.T)))
     weights = np.array(rows.weights)
-    return Dataset(header, frame, None if (weights == 1).all() else weights)
+    return typed_source(
+        request, Dataset(header, columns, None if (weights == 1).all() else weights)
+    )
 
 
-class _PlainRows:
-    """Respells rows as dense numbers. As inside Weka, a label or a text becomes its number."""
+class _Rows:
+    """Decodes rows as dense numbers. As inside Weka, a label or a text becomes its number."""
 
     def __init__(self, header: Header) -> None:
         self.weights: list[float] = []
         self._attributes = header.attributes
         self._numbers = {
-            each.name: {label: str(number) for number, label in enumerate(each.labels)}
+            each.name: {label: number for number, label in enumerate(each.labels)}
             for each in header.attributes
         }
 
-    def respell(self, path: FilePath, lines: Lines) -> Iterator[str]:
+    def decode(self, path: FilePath, lines: Iterator[tuple[int, str]]) -> Iterator[list[float]]:
         for number, line in lines:
             if words := tokens(line):
                 try:
-                    yield ",".join(self._row(words))
+                    yield self._row(words)
                 except InputError as error:
                     raise InputError(f"{path}, line {number}: {error}") from None
 
-    def column(self, attribute: Attribute, cells: Any) -> Any:
-        if attribute.kind == "numeric":
-            return cells
-        codes = np.nan_to_num(cells, nan=-1).astype(np.int64)
-        if attribute.kind == "nominal":
-            return nominal_column(codes, attribute)
-        texts = np.array([*self._numbers[attribute.name], None], dtype=object)
-        return pd.array(texts[codes], dtype=str)
+    def column(self, attribute: Attribute, cells: Any) -> tuple[str, Any]:
+        if attribute.kind != "numeric":
+            cells = np.nan_to_num(cells, nan=-1).astype(np.int64)
+        if attribute.kind in ("string", "date"):
+            cells = np.array([*self._numbers[attribute.name], None], dtype=object)[cells]
+        return attribute.name, cells
 
-    def _row(self, words: list[str]) -> list[str]:
+    def _row(self, words: list[str]) -> list[float]:
         weight = 1.0
         if len(words) > 3 and words[-3] == "{" and words[-1] == "}":
-            weight, words = float(_number(words[-2], "the row weight")), words[:-3]
+            weight, words = _number(words[-2], "the row weight"), words[:-3]
             if not 0 <= weight < np.inf:
                 raise InputError("a row weight must be finite and not negative")
         self.weights.append(weight)
@@ -87,7 +78,7 @@ class _PlainRows:
             )
         return list(map(self._cell, self._attributes, words))
 
-    def _sparse_row(self, words: list[str]) -> list[str]:
+    def _sparse_row(self, words: list[str]) -> list[float]:
         width = len(self._attributes)
         indices = [int(word) if word.isdecimal() else width for word in words[1:-1:2]]
         if words[-1] != "}" or len(words) % 2 or indices != sorted({*indices} & {*range(width)}):
@@ -100,16 +91,16 @@ class _PlainRows:
             for at, each in enumerate(self._attributes)
         ]
 
-    def _omitted_cell(self, attribute: Attribute) -> str:
+    def _omitted_cell(self, attribute: Attribute) -> float:
         """Zero: the number 0, the first label, the first string, or the start of 1970."""
         if attribute.kind != "date":
-            return "0"
+            return 0
         pattern = strptime_format(attribute.date_format).replace("%f", "000")
         return self._text_number(attribute, datetime.fromtimestamp(0, UTC).strftime(pattern))
 
-    def _cell(self, attribute: Attribute, word: str) -> str:
+    def _cell(self, attribute: Attribute, word: str) -> float:
         if word == "?":
-            return "nan"
+            return np.nan
         if attribute.kind == "numeric":
             return _number(word, f"column {attribute.name!r}")
         text = unquote(word)
@@ -120,12 +111,12 @@ class _PlainRows:
             )
         return self._text_number(attribute, text)
 
-    def _text_number(self, attribute: Attribute, text: str) -> str:
+    def _text_number(self, attribute: Attribute, text: str) -> float:
         numbers = self._numbers[attribute.name]
-        return numbers.setdefault(text, str(len(numbers)))
+        return numbers.setdefault(text, len(numbers))
 
 
-def _number(word: str, where: str) -> str:
+def _number(word: str, where: str) -> float:
     if number := _JAVA_NUMBER.fullmatch(word) or _JAVA_NUMBER.fullmatch(unquote(word)):
-        return number[1] or number[2]
+        return float(number[1] or number[2])
     raise InputError(f"{where}: {word!r} is not a number; write ? for a missing value")

@@ -1,4 +1,4 @@
-"""Write ARFF. Numbers keep every digit and any text survives; liac-arff's writer does neither."""
+"""Write ARFF. Numbers keep every digit and any text survives."""
 
 from collections.abc import Iterable, Iterator
 from itertools import chain

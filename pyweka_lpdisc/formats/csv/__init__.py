@@ -1,5 +1,5 @@
 """CSV and TSV as people save them.
 
-Reading goes from `records` (lines to rows) through `layout` (separator and header), `numbers` (the
-decimal mark) and `survey` (each column's type) to `reader` (typed rows). pandas parses the cells.
+`layout` finds the separator and the header in a sample. `blocks` hands the rows to pandas, `survey`
+settles each column's type, and `reader` gives typed rows.
 """

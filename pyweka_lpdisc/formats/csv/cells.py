@@ -1,6 +1,6 @@
 """A block's cells as numbers or labels. Every refusal names the line, the column and the cure."""
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from contextlib import suppress
 from typing import Any, NoReturn
 
@@ -10,7 +10,7 @@ import pandas as pd
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.csv import numbers
-from pyweka_lpdisc.formats.csv.records import Block
+from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
 
@@ -18,10 +18,13 @@ _OTHER_MARK = {".": ",", ",": "."}
 
 
 class CellReader:
-    def __init__(self, path: FilePath, decimal: str, markers: Collection[str]) -> None:
+    def __init__(
+        self, path: FilePath, decimal: str, markers: Collection[str], notify: Callable[[str], None]
+    ) -> None:
         self.path = path
         self.decimal = decimal
-        self.notices: dict[str, str] = {}
+        self._notify = notify
+        self._notices: dict[str, str] = {}
         self._markers = {*numbers.MISSING_ANYWHERE, *markers}
         self._marker_values = []
         for marker in markers:
@@ -32,21 +35,17 @@ class CellReader:
         self, block: Block, numeric: Collection[str], text: Collection[str]
     ) -> dict[str, Any]:
         """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
-        missing = [*self._markers, *numbers.MISSING_NUMBERS]
-        parsed = block.parse(
-            [*numeric, *text],
-            decimal=self.decimal,
-            dtype=dict.fromkeys(text, object),
-            na_values=dict.fromkeys(numeric, missing),
-        )
-        columns = {name: parsed[name].to_numpy() for name in text}
-        for name in numeric:
-            if parsed[name].dtype.kind in "if":
-                values = parsed[name].to_numpy(dtype=np.float64, copy=True)
+        known, missing = block.parsed, [*self._markers, *numbers.MISSING_NUMBERS]
+        fresh = [name for name in numeric if (name, False) not in known]
+        for name, column in block.parse(fresh, decimal=self.decimal, na_values=missing).items():
+            if column.dtype.kind in "if":
+                values = column.to_numpy(dtype=np.float64, copy=True)
                 if not (np.abs(values) >= numbers.EXACT_INTEGERS).any():
-                    columns[name] = values
-        doubtful = block.as_text([name for name in numeric if name not in columns])
-        return columns | {str(name): column.to_numpy() for name, column in doubtful.items()}
+                    known[str(name), False] = values
+        as_text = {*text, *(name for name in numeric if (name, False) not in known)}
+        for name, column in block.as_text([n for n in as_text if (n, True) not in known]).items():
+            known[str(name), True] = column.to_numpy()
+        return {name: known[name, name in as_text] for name in (*numeric, *text)}
 
     def labels(self, column: Any) -> tuple[Ints, list[str | None]]:
         """Each row's index into the distinct texts, of which a missing one is None."""
@@ -69,7 +68,7 @@ class CellReader:
         return np.asarray(column)
 
     def refuse(self, block: Block, name: str, rows: Any, problem: str) -> NoReturn:
-        line = block.lines[np.argmax(rows)]
+        line = block.lines[int(np.argmax(rows))]
         raise InputError(f"{self.path}, line {line}, column {name!r}: {problem}") from None
 
     def _number(self, name: str, text: str | None) -> float:
@@ -79,34 +78,32 @@ class CellReader:
         if plain is None:
             raise InputError(self._why_no_number(text))
         if np.isinf(float(plain)) and float(plain) not in self._marker_values:
-            raise InputError(
-                f"{text!r} is infinite; correct it, or make it missing with --missing (missing=)"
-            )
+            raise InputError(f"{text!r} is infinite; correct it, or make it missing with missing=")
         if numbers.loses_digits(plain):
             raise InputError(
                 f"{text!r} has more digits than a number in Weka can hold; keep the column as "
-                "labels with --nominal (nominal=), or leave it out with --ignore (ignore=)"
+                "labels with nominal=, or leave it out with ignore="
             )
         if numbers.reads_both_ways(text) and self.decimal not in text:
-            self.notices.setdefault(
-                name,
+            notice = (
                 f"{self.path}, column {name!r}: {text!r} is read as {plain}, because the file's "
-                f"decimal mark is {self.decimal!r}",
+                f"decimal mark is {self.decimal!r}"
             )
+            self._notify(self._notices.setdefault(name, notice))
         return float(plain)
 
     def _why_no_number(self, text: str) -> str:
         other = _OTHER_MARK[self.decimal]
         if numbers.plain_number(text, other):
-            cure = f"use one decimal mark throughout, or name it with --decimal {other} (decimal=)"
+            cure = f"use one decimal mark throughout, or name it with decimal={other!r}"
         elif numbers.resembles_number(text):
             cure = "write it as a plain number, without units or signs other than a leading minus"
         else:
             cure = (
                 "correct it, delete the line if it is not data, or make this text missing with "
-                "--missing (missing=)"
+                "missing="
             )
         return (
             f"{text!r} is not a number, and the column is numeric; {cure}. If these are labels, "
-            "declare the column with --nominal (nominal=)"
+            "declare the column with nominal="
         )

@@ -14,6 +14,7 @@ _QUOTED = re.compile(r'(?<![^,;\t\n ])"(?:[^"]|"")*+"')
 @dataclass(frozen=True)
 class Row:
     line: int
+    last_line: int
     cells: list[str]
     is_comment: bool
     follows_gap: bool

@@ -1,13 +1,7 @@
-"""How people spell numbers, and which decimal mark a file uses."""
+"""How people spell numbers."""
 
 import re
-from collections import Counter
-from collections.abc import Collection, Iterable
 from decimal import Decimal
-
-from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.formats.csv.records import Block
-from pyweka_lpdisc.formats.files import FilePath
 
 MISSING_ANYWHERE = ("", "?")
 MISSING_NUMBERS = ("NA", "N/A", "n/a", "NaN", "nan", "#N/A")
@@ -65,34 +59,3 @@ def loses_digits(plain: str) -> bool:
 def reads_both_ways(text: str) -> bool:
     """1,234 and 1.234 are each about one under one mark, and above a thousand under the other."""
     return bool(re.fullmatch(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text))
-
-
-def find_decimal_mark(path: FilePath, blocks: Iterable[Block], columns: Collection[str]) -> str:
-    """The mark of the first numbers that leave no doubt."""
-    doubt = None
-    for block in blocks:
-        marks = "[.]" if block.delimiter == "," and '"' not in block.text else "[.,]"
-        if not re.search(f"{marks}[0-9]", block.text):
-            continue
-        votes: Counter[str] = Counter()
-        for name, column in block.as_text(columns).items():
-            cells = dict(zip(map(str.strip, column), block.lines, strict=True))
-            known = [cell for cell in cells if not is_missing_number(cell)]
-            readable = {mark: {c for c in known if plain_number(c, mark)} for mark in ".,"}
-            if 2 * max(map(len, readable.values())) < len(known):
-                continue
-            votes.update({".": len(readable["."] - readable[","])})
-            votes.update({",": len(readable[","] - readable["."])})
-            for cell in filter(reads_both_ways, known):
-                # Programs that separate with commas or tabs and group no digits write points.
-                if "." in cell and block.delimiter != ";":
-                    votes["."] = max(votes["."], 1)
-                doubt = doubt or f"line {cells[cell]}, column {name!r}: {cell!r}"
-        if votes.total():
-            return "," if votes[","] > votes["."] else "."
-    if doubt:
-        raise InputError(
-            f"{path}, {doubt} has a decimal mark or a thousands separator, and nothing in the file "
-            "says which; name the decimal mark with --decimal . or --decimal , (decimal=)"
-        )
-    return "."

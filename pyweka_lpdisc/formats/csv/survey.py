@@ -1,5 +1,6 @@
 """Decide from all of a file's rows whether each column is numeric or nominal."""
 
+import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
@@ -9,11 +10,12 @@ import numpy as np
 
 from pyweka_lpdisc.errors import listing, notify
 from pyweka_lpdisc.formats.csv import numbers
+from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.cells import CellReader
-from pyweka_lpdisc.formats.csv.records import Block
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.limits import MAX_CLASSES
 from pyweka_lpdisc.partition.inputs import looks_continuous
+from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute
 
 Blocks = Callable[[], Iterator[Block]]
@@ -21,6 +23,10 @@ Blocks = Callable[[], Iterator[Block]]
 
 # So many distinct numbers for each distinct word mean measurements, however rare they are.
 _NUMBERS_PER_WORD = 3
+_IDENTIFIER_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:id|index|row|no|nr|#)\.?)|.*[a-z]I[Dd]|column1")
+# In fewer rows than this, values are often all different by chance.
+_ENOUGH_ROWS = 10
+_LEADING_ZERO = re.compile(r"0(?<![\w.,'-]0)\d|,0\d")
 
 
 @dataclass
@@ -49,6 +55,7 @@ def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attrib
     nominal = {name for name, tally in tallies.items() if _is_nominal(name, tally, roles, cells)}
     if any(tallies[name].lacks_texts for name in nominal):
         tallies = _tally(blocks, roles, cells, nominal)
+        nominal = {name for name in nominal if _is_nominal(name, tallies[name], roles, cells)}
     attributes = [
         _nominal(name, tally, roles, cells) if name in nominal else _numeric(name, tally, cells)
         for name, tally in tallies.items()
@@ -59,11 +66,12 @@ def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attrib
 def _tally(
     blocks: Blocks, roles: Roles, cells: CellReader, nominal: Collection[str]
 ) -> dict[str, _Tally]:
-    """The first block is read as text. After it, columns of numbers take the fast way."""
+    """Columns of numbers take the fast way, unless the first block may hold codes such as 007."""
     tallies = {name: _Tally() for name in roles.attributes}
-    as_text = set(tallies)
+    as_text = {*nominal, roles.class_name} & tallies.keys()
     for number, block in enumerate(blocks()):
-        for name, column in cells.columns(block, tallies.keys() - as_text, as_text).items():
+        texts_of = set(tallies) if number == 0 and _LEADING_ZERO.search(block.text) else as_text
+        for name, column in cells.columns(block, tallies.keys() - texts_of, texts_of).items():
             tally = tallies[name]
             if column.dtype.kind == "f":
                 tally.plain_numbers += int(np.count_nonzero(~np.isnan(column)))
@@ -73,9 +81,10 @@ def _tally(
             for text, rows in zip(texts, np.bincount(codes).tolist(), strict=True):
                 if text is not None:
                     tally.texts[text] += rows
-            settled = len(tally.texts) > MAX_CLASSES if name == roles.class_name else number == 0
-            if settled and name not in nominal and not _is_nominal(name, tally, roles, cells):
-                as_text.discard(name)
+            if number == 0 or (name == roles.class_name and len(tally.texts) > MAX_CLASSES):
+                is_few = name == roles.class_name and len(tally.texts) <= MAX_CLASSES
+                keeps = name in nominal or is_few or _is_nominal(name, tally, roles, cells)
+                as_text = as_text | {name} if keeps else as_text - {name}
     return tallies
 
 
@@ -97,7 +106,7 @@ def _numeric(name: str, tally: _Tally, cells: CellReader) -> Attribute:
     ):
         notify(
             f"{cells.path}, column {name!r} is read as numbers, so {padded!r} loses its leading "
-            "zero; if these are codes, declare the column with --nominal (nominal=)"
+            "zero; if these are codes, declare the column with nominal="
         )
     return Attribute(name)
 
@@ -115,21 +124,19 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
     if markers:
         notify(
             f"{where}: {listing(markers)} is kept as a label; if it is missing, "
-            "say so with --missing (missing=)"
+            "say so with missing="
         )
     if not declared and word is not None and tally.is_mostly_numeric():
-        notify(
-            f"{where}: {word!r} is kept as a class among numbers; confirm with --nominal (nominal=)"
-        )
+        notify(f"{where}: {word!r} is kept as a class among numbers; confirm with nominal=")
     elif not declared and known and all(map(numbers.WHOLE_WITH_UNIT.fullmatch, known)):
         notify(
             f"{where} is nominal because of text such as {word!r}; remove the units to have "
-            "numbers, or confirm with --nominal (nominal=)"
+            "numbers, or confirm with nominal="
         )
     if not declared and (twins := _look_alikes(known)):
         notify(
             f"{where}: {listing(twins)} are kept as different labels; correct them, or confirm "
-            "with --nominal (nominal=)"
+            "with nominal="
         )
     return Attribute(name, "nominal", _in_order(list(tally.texts), cells))
 
@@ -149,3 +156,23 @@ def _look_alikes(labels: list[str]) -> tuple[str, ...]:
         if first != label:
             return first, label
     return ()
+
+
+def note_identifiers(path: object, first_rows: Dataset) -> None:
+    for attribute in first_rows.header.features:
+        column = first_rows.columns[attribute.name]
+        known = ~np.isnan(column) if attribute.kind == "numeric" else column >= 0
+        if len(column) < 3 or not known.all() or len(np.unique(column)) < len(column):
+            continue
+        named = bool(_IDENTIFIER_NAME.fullmatch(attribute.name))
+        if attribute.kind == "numeric":
+            whole = bool((column == np.floor(column)).all())
+            counts_rows = column.max() - column.min() == len(column) - 1
+            suspect = whole and (named or (counts_rows and len(column) >= _ENOUGH_ROWS))
+        else:
+            suspect = named or len(column) >= _ENOUGH_ROWS
+        if suspect:
+            notify(
+                f"{path}, column {attribute.name!r} looks like a row identifier, from which a tree "
+                "learns nothing that holds for new rows; leave it out with ignore="
+            )

@@ -1,6 +1,6 @@
 """Write CSV that both a spreadsheet and our own reader take as it is meant."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 
 from pyweka_lpdisc.errors import listing, notify
@@ -12,7 +12,9 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header, unused_name
 
 
-def write_csv(path: FilePath, header: Header, chunks: Iterable[Dataset]) -> None:
+def write_csv(
+    path: FilePath, header: Header, chunks: Iterable[Dataset], comments: Sequence[str] = ()
+) -> None:
     """A name that ends in .tsv gets tabs."""
     labels = {label for attribute in header.attributes for label in attribute.labels}
     if fragile := sorted(
@@ -29,7 +31,7 @@ def _pieces(path: FilePath, chunks: Iterable[Dataset], delimiter: str) -> Iterat
         if number == 0:
             if data is not chunk:
                 name = data.header.names[0]
-                notify(f"{path}: row weights are in column {name!r}; read it with --weights {name}")
+                notify(f"{path}: row weights are in column {name!r}; read it with weights={name!r}")
             yield delimiter.join(map(csv_cell, data.header.names)) + "\n"
         # A row of bare separators would be skipped as empty.
         all_missing = delimiter.join("?" * len(data.header.attributes))
@@ -41,4 +43,4 @@ def _with_weight_column(data: Dataset) -> Dataset:
     """First, so that the last column stays the last."""
     name = unused_name("weight", data.header.names)
     header = replace(data.header, attributes=(Attribute(name), *data.header.attributes))
-    return Dataset(header, data.frame.assign(**{name: data.weights}))
+    return Dataset(header, data.columns | {name: data.row_weights})

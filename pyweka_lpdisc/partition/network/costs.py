@@ -26,6 +26,7 @@ class Network(NamedTuple):
     """ln of every whole number up to twice the total weight. None gets kernels of its own."""
     row_weight: float
     """Roughly the weight of one row."""
+    tolerance: float
     few_classes: tuple[int, ...]
     """An item per class if they are few. A tuple's length is compiled in, which unrolls loops."""
 
@@ -36,11 +37,18 @@ def network_of(positions: Positions, needs_logs: bool) -> Network:
     if positions.whole and entries < _SMALL_TABLE + _TABLE_ENTRIES_PER_POSITION * positions.last:
         logs = np.arange(entries)
         np.log(logs[1:], out=logs[1:])
-    row_weight = 1.0 if positions.whole else positions.total / positions.last
-    width = positions.cumulative.shape[1]
+    cumulative, scale = positions.cumulative, 1.0
+    if not cumulative[-1].all():
+        cumulative = np.ascontiguousarray(cumulative[:, cumulative[-1] > 0])
+    if not positions.whole:  # a power of two changes no digit, and keeps squares from overflowing
+        cumulative = np.ldexp(cumulative, -math.frexp(positions.total)[1])
+        scale = float(cumulative[-1].sum()) / positions.total
+    row_weight = 1.0 if positions.whole else scale * positions.total / positions.last
+    width = cumulative.shape[1]
     unrolled = needs_logs and width <= _FEW_CLASSES and positions.last > _WORTH_COMPILING
     few_classes = tuple(range(width if unrolled else 0))
-    return Network(positions.cumulative, positions.last_start, logs, row_weight, few_classes)
+    tolerance = scale * positions.tolerance
+    return Network(cumulative, positions.last_start, logs, row_weight, tolerance, few_classes)
 
 
 @inlined

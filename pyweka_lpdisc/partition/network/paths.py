@@ -1,7 +1,5 @@
 """From the distances back to the optimal partitions, under the tie rule."""
 
-from functools import cache
-
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
@@ -13,40 +11,32 @@ from pyweka_lpdisc.partition.network.costs import (
     inconsistency_cost,
     network_of,
 )
+from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.positions import Positions
 from pyweka_lpdisc.progress import Advance
 
-_DISTANCES = {"cami": entropy.distances, "inconsistency": inconsistency.distances}
-_SHARE_OF_DISTANCES = 0.9
+_DISTANCES = {"entropy": entropy.distances, "inconsistency": inconsistency.distances}
 
 
 def solve(
-    positions: Positions, objective: str, sizes: range, advance: Advance
+    positions: Positions, objective: Objective, sizes: range, advance: Advance
 ) -> dict[int, list[int]]:
     """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
-    by_entropy = objective == "cami"
+    by_entropy = objective.kernel == "entropy"
     net = network_of(positions, by_entropy)
     # The last layer is needed only at m, where the way back works it out.
-    layers = _DISTANCES[objective](
-        net, positions.required, sizes[-1] - 1, lambda done: advance(_SHARE_OF_DISTANCES * done)
+    layers = _DISTANCES[str(objective.kernel)](
+        net, positions.required, sizes[-1] - 1, lambda done: advance(0.9 * done)
     )
 
-    @cache
     def lowest_best_start(size: int, end: int) -> int:
         starts = positions.starts(end)
         known = layers[size][end] if size < len(layers) else np.nan
-        arcs = (net, layers[size - 1], by_entropy, starts.start, starts.stop, end)
-        return _first_within(*arcs, known, positions.tolerance)
+        return _first_within(
+            net, layers[size - 1], by_entropy, starts.start, starts.stop, end, known
+        )
 
-    paths = {}
-    for size in sizes:
-        path = [positions.last]
-        while path[-1] > 0 and len(path) <= size:
-            path.append(lowest_best_start(size + 1 - len(path), path[-1]))
-        if path[-1] == 0:
-            paths[size] = path[::-1]
-        advance((1 - _SHARE_OF_DISTANCES) / len(sizes))
-    return paths
+    return positions.walk_back(sizes, lowest_best_start, lambda done: advance(done / 10))
 
 
 @inlined
@@ -64,7 +54,6 @@ def _first_within(
     stop: int,
     end: int,
     distance: float,
-    tolerance: float,
 ) -> int:
     """The lowest start that reaches `end` at its distance, which is NaN if not known; or -1."""
     if np.isnan(distance):
@@ -73,6 +62,6 @@ def _first_within(
             distance = min(distance, _through(net, previous, by_entropy, start, end))
     if distance < np.inf:
         for start in range(first, stop):
-            if _through(net, previous, by_entropy, start, end) <= distance + tolerance:
+            if _through(net, previous, by_entropy, start, end) <= distance + net.tolerance:
                 return start
     return -1

@@ -7,7 +7,9 @@ import java.util.Enumeration;
 import java.util.List;
 import weka.classifiers.trees.criterion.Criterion;
 import weka.classifiers.trees.criterion.CriterionSelection;
+import weka.classifiers.trees.criterion.SplitOptions;
 import weka.classifiers.trees.j48.C45PruneableClassifierTree;
+import weka.classifiers.trees.j48.ClassifierTree;
 import weka.classifiers.trees.j48.PruneableClassifierTree;
 import weka.core.Instances;
 import weka.core.Option;
@@ -16,7 +18,7 @@ import weka.core.Tag;
 import weka.core.Utils;
 
 /** J48 with a choice of split criterion. Missing values, pruning and statistics are J48's own. */
-public class CriterionJ48 extends J48 {
+public class CriterionJ48 extends J48 implements SplitOptions {
   private static final long serialVersionUID = 1L;
 
   private static final Tag[] CRITERIA =
@@ -61,6 +63,11 @@ public class CriterionJ48 extends J48 {
     }
   }
 
+  /** The tree that was built. Internal. */
+  public ClassifierTree root() {
+    return m_root;
+  }
+
   public SelectedTag getCriterion() {
     return new SelectedTag(criterion.ordinal(), CRITERIA);
   }
@@ -73,6 +80,7 @@ public class CriterionJ48 extends J48 {
     return "The rule that chooses among the candidate splits at a node.";
   }
 
+  @Override
   public int getMaxBranches() {
     return maxBranches;
   }

@@ -5,7 +5,6 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
-import weka.classifiers.trees.CriterionJ48;
 import weka.classifiers.trees.j48.BinC45Split;
 import weka.classifiers.trees.j48.C45Split;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
@@ -25,12 +24,12 @@ public final class CriterionSelection extends ModelSelection {
   private static final double MANY_VALUES_SHARE = 0.3;
 
   // Needed only while the tree grows, so none of this is saved with a model.
-  private final transient CriterionJ48 options;
+  private final transient SplitOptions options;
   private final transient Criterion criterion;
   private final transient boolean allHaveManyValues;
   private transient Instances trainingSet;
 
-  public CriterionSelection(CriterionJ48 options, Criterion criterion, Instances trainingSet) {
+  public CriterionSelection(SplitOptions options, Criterion criterion, Instances trainingSet) {
     this.options = options;
     this.criterion = criterion;
     this.trainingSet = trainingSet;

@@ -3,7 +3,6 @@ package weka.classifiers.trees.criterion;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import weka.classifiers.trees.CriterionJ48;
 import weka.classifiers.trees.j48.Distribution;
 import weka.classifiers.trees.j48.InfoGainSplitCrit;
 import weka.core.Attribute;
@@ -21,7 +20,7 @@ final class MultiwaySearch {
   private MultiwaySearch() {}
 
   /** The best split of each possible size. The rows must be sorted by the attribute. */
-  static List<Candidate> candidates(Attribute attribute, Instances rows, CriterionJ48 options) {
+  static List<Candidate> candidates(Attribute attribute, Instances rows, SplitOptions options) {
     NodeColumn column = new NodeColumn(rows, attribute.index(), options.getMinNumObj());
     int[] allowed = column.allowedCuts();
     int[] positions = column.positions(allowed);

@@ -1,0 +1,115 @@
+"""What every classifier that runs inside Weka shares: rows in, probabilities out."""
+
+from copy import copy
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.choices import MODES, UNSEEN
+from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, restored, saved_form, settings_of
+from pyweka_lpdisc.estimators.recipe import Recipe
+from pyweka_lpdisc.estimators.saved_model import SavedModel, load_model, save_model
+from pyweka_lpdisc.estimators.validation import (
+    as_dataset,
+    has_names,
+    has_own_names,
+    new_rows,
+    record_features,
+)
+from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.formats.saved_cuts import SavedCuts
+from pyweka_lpdisc.table.fitting import fit_rows
+
+
+class ClassifierInWeka(ClassifierMixin, BaseEstimator):
+    discretizer: LPDiscretizer | None
+    mode: str
+    unseen: str
+
+    def _command(self) -> list[str]:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
+        recipe = recipe_of(self)
+        data, labels = as_dataset(X, y, sample_weight)
+        fitted = fit_rows(data, recipe.settings) if recipe.settings else None
+        cuts = None
+        if fitted and self.discretizer:
+            cuts = SavedCuts(fitted, encode=self.discretizer.encode, unseen=self.discretizer.unseen)
+        trained = SavedModel(recipe.train(data, fitted), data.header, labels, {}, cuts)
+        return self._adopt(trained, has_names(X))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class. As in Weka, a tie goes to the class that is declared first."""
+        likeliest = self._distributions(X).argmax(axis=1)
+        return np.asarray(self._trained.labels[likeliest])
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Class probabilities, a column for each of `classes_`."""
+        return self._distributions(X)[:, self._sorted]
+
+    def to_text(self) -> str:
+        """The model as Weka prints it."""
+        return trained_model(self).model.text()
+
+    def save(self, path: FilePath) -> None:
+        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
+        trained = copy(trained_model(self))
+        trained.parameters = self.get_params(deep=False)
+        del trained.parameters["discretizer"]
+        save_model(path, trained)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
+        saved = load_model(path)
+        classifier = cls(**saved.parameters)._adopt(saved, has_own_names(saved.header))
+        classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
+        return classifier
+
+    def _distributions(self, X: Any) -> Floats:
+        trained = trained_model(self)
+        return trained.model.distributions(new_rows(self, X, trained.header)[0])
+
+    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+        self._trained = trained
+        self.discretizer_ = restored(trained.cuts, named) if trained.cuts else None
+        # Weka's ties follow the declared order of the labels, and scikit-learn wants them sorted.
+        self._sorted = np.argsort(pd.factorize(trained.labels, sort=True)[0])
+        self.classes_ = trained.labels[self._sorted]
+        record_features(self, trained.header, named)
+        if measures := trained.model.tree_measures():
+            self.n_leaves_, self.tree_size_ = measures
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def recipe_of(classifier: ClassifierInWeka) -> Recipe:
+    require_choice("unseen", classifier.unseen, UNSEEN)
+    require_choice("mode", classifier.mode, MODES)
+    cutter = classifier.discretizer
+    if not isinstance(cutter, LPDiscretizer | None):
+        raise InputError(f"discretizer must be an LPDiscretizer, not {cutter!r}")
+    return Recipe(classifier._command(), settings_of(cutter) if cutter else None, classifier.mode)
+
+
+def trained_model(classifier: ClassifierInWeka) -> SavedModel:
+    check_is_fitted(classifier)
+    trained, cutter = classifier._trained, classifier.discretizer_
+    if trained.cuts and cutter and saved_form(cutter).fitted is not trained.cuts.fitted:
+        raise InputError(
+            "discretizer_ was changed after Weka had learned from its cuts; give your cuts to "
+            "the discretizer as forced_cuts, and fit again"
+        )
+    return trained

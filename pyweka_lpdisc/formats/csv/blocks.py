@@ -1,0 +1,123 @@
+"""A file's rows in blocks that pandas can parse.
+
+pandas pads a short row without a word and reports no line numbers, so the cells are counted here.
+"""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Collection, Iterator, Sequence
+from dataclasses import dataclass, field
+from itertools import chain, islice, repeat
+from typing import Any
+
+import pandas as pd
+
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.formats.csv.layout import Layout, split_rows
+
+_FIRST_BLOCK_ROWS = 1_000
+_BLOCK_CELLS = 1_000_000
+_FEWEST_ROWS = 20
+_SUMMARY_ROW = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class Block:
+    """Rows that all have a cell for each name, and the line on which each of them starts."""
+
+    layout: Layout
+    lines: Sequence[int]
+    text: str
+    parsed: dict[tuple[str, bool], Any] = field(default_factory=dict)
+    """Columns that an earlier pass has parsed, by name and whether they were asked for as text."""
+
+    def as_text(self, columns: Collection[str]) -> pd.DataFrame:
+        return self.parse(columns, dtype=object, na_filter=False)
+
+    def parse(self, columns: Collection[str], **options: Any) -> pd.DataFrame:
+        if not columns:
+            return pd.DataFrame()
+        table: pd.DataFrame = pd.read_csv(
+            io.BytesIO(self.text.encode()),
+            sep=self.layout.delimiter,
+            names=self.layout.names,
+            usecols=list(columns),
+            skipinitialspace=self.layout.delimiter != " ",
+            skip_blank_lines=False,
+            keep_default_na=False,
+            low_memory=False,
+            **options,
+        )
+        return table
+
+
+def read_blocks(
+    layout: Layout, lines: Iterator[str], rows_at_once: int | None, notify: Callable[[str], None]
+) -> Iterator[Block]:
+    size = max(_FEWEST_ROWS, _BLOCK_CELLS // len(layout.names))
+    sizes = chain([min(size, _FIRST_BLOCK_ROWS)], repeat(rows_at_once or size))
+    done, last = layout.lines_above_data, None
+    empty: list[int] = []
+    while batch := list(islice(lines, next(sizes))):
+        block, taken = (
+            Block(layout, range(done + 1, done + 1 + len(batch)), "".join(batch)),
+            len(batch),
+        )
+        if not _is_regular(block, batch):
+            block, taken = _tidied(layout, batch, lines, done, empty)
+        done += taken
+        if block.lines:
+            yield (last := block)
+    if last is None:
+        raise InputError(f"{layout.path} has no data rows below line {layout.first_line}")
+    if empty:
+        notify(
+            f"{layout.path}: rows without any value are skipped ({len(empty):,}, the first on "
+            f"line {empty[0]})"
+        )
+    if _SUMMARY_ROW.fullmatch(last.text[:-1].rpartition("\n")[2].partition(layout.delimiter)[0]):
+        notify(
+            f"{layout.path}, line {last.lines[-1]} is read as data but looks like a row of "
+            "totals; if it is, delete it"
+        )
+
+
+def _is_regular(block: Block, batch: list[str]) -> bool:
+    """Whether every line is a full row as it stands."""
+    delimiter, separators = block.layout.delimiter, len(block.layout.names) - 1
+    return (
+        '"' not in block.text
+        and set(map(str.count, batch, repeat(delimiter))) == {separators}
+        and all(map(str.strip, batch, repeat(delimiter + " \t\n\xa0")))
+    )
+
+
+def _tidied(
+    layout: Layout, batch: list[str], rest: Iterator[str], done: int, empty: list[int]
+) -> tuple[Block, int]:
+    """The rows without empty ones and trailing separators, and the number of lines they took."""
+    reader = split_rows(chain(batch, rest), layout.delimiter, strict=True)
+    text, starts, width = io.StringIO(), [], len(layout.names)
+    writer = csv.writer(text, delimiter=layout.delimiter, lineterminator="\n")
+    while reader.line_num < len(batch):
+        line = done + reader.line_num + 1
+        try:
+            cells = next(reader)
+        except csv.Error:
+            raise InputError(
+                f"{layout.path}, line {line}: a quote is not closed at the end of its cell; "
+                'put the whole cell in quotes, and write "" for a quote inside it'
+            ) from None
+        if not "".join(cells).strip():
+            empty += [line] * (len(cells) > 1 or width == 1)
+        elif len(cells) < width or "".join(cells[width:]).strip():
+            raise InputError(
+                f"{layout.path}, line {line}: {len(cells)} cells, but line {layout.first_line} has "
+                f"{width} columns; give each row a cell per column and quote text that holds "
+                f"{layout.delimiter!r}, or name the separator with delimiter="
+            )
+        else:
+            writer.writerow(cells[:width])
+            starts.append(line)
+    return Block(layout, starts, text.getvalue()), reader.line_num

@@ -1,0 +1,138 @@
+"""Discretize a file, apply saved cuts to another, or convert one."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from pyweka_lpdisc.choices import MODES
+from pyweka_lpdisc.errors import InputError, about, require_choice
+from pyweka_lpdisc.formats import saved_cuts
+from pyweka_lpdisc.formats.arff.syntax import quote
+from pyweka_lpdisc.formats.files import FilePath, check_outputs, plain_name
+from pyweka_lpdisc.formats.options import Column, ReadOptions
+from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, read_training_set
+from pyweka_lpdisc.formats.registry import FORMATS, format_of
+from pyweka_lpdisc.formats.source import Request, Source
+from pyweka_lpdisc.limits import MAX_CLASSES
+from pyweka_lpdisc.partition.cuts import Cuts
+from pyweka_lpdisc.table.counting import Tally, counter_of, running_total, tally_of
+from pyweka_lpdisc.table.discretization import Discretization
+from pyweka_lpdisc.table.fitting import fit_counts, fit_rows, note_nothing_to_cut
+from pyweka_lpdisc.table.settings import Settings, Sizes
+
+
+def csv_to_arff(
+    source: FilePath,
+    target: FilePath,
+    *,
+    class_column: Column | None = None,
+    n_intervals: Sizes = "auto",
+    mode: str = "static",
+    save_cuts: FilePath | None = None,
+    chunk_rows: int | None = None,
+    n_jobs: int | None = -1,
+    **options: Any,
+) -> dict[str, Cuts]:
+    """Discretize a CSV or ARFF file into an ARFF file, and return each attribute's cuts.
+
+    `mode` is "static" for nominal intervals or "dynamic" for interval numbers. `save_cuts` names a
+    JSON file for `apply_cuts`. With `chunk_rows`, only so many rows of a CSV file are in memory at
+    once. `options` are the keywords of `read_dataset`, and those of `LPDiscretizer` that decide
+    the cuts, such as `objective` and `resolution`.
+    """
+    cutting = {name: options.pop(name) for name in vars(Settings()) if name in options}
+    settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **cutting)
+    reading = ReadOptions(class_column, **options)
+    return discretize_file(source, target, reading, settings, mode, save_cuts, chunk_rows).cuts
+
+
+def discretize_file(
+    source: FilePath,
+    target: FilePath,
+    reading: ReadOptions,
+    settings: Settings,
+    mode: str,
+    cuts_file: FilePath | None,
+    chunk_rows: int | None,
+) -> Discretization:
+    require_choice("mode", mode, MODES)
+    check_outputs([target, cuts_file], [source])
+    if chunk_rows is None:
+        data = read_training_set(source, reading)
+        rows = Source(data.header, lambda: iter([data]))
+        with about(source):
+            fitted = fit_rows(data, settings)
+    else:
+        rows = open_source(Request(source, reading, chunk_rows))
+        fitted = _fit_in_chunks(source, rows, settings)
+    note_nothing_to_cut(source, fitted.header)
+    _write_bins(target, fitted, mode, rows)
+    if cuts_file is not None:
+        saved_cuts.save_cuts(cuts_file, saved_cuts.SavedCuts(fitted, mode))
+    return fitted
+
+
+def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:
+    header = rows.header
+    with about(path):
+        if not 0 < len(header.class_attribute.labels) <= MAX_CLASSES:
+            raise InputError(
+                f"the class {header.class_name!r} looks continuous, is empty, or has more than "
+                f"{MAX_CLASSES:,} labels; name the real class with class_column="
+            )
+        settings.size_rules(header.numeric_names)  # a wrong size should fail before the long pass
+        constraints = settings.constraints(header.numeric_names)
+
+    def tallies() -> Iterator[Tally]:
+        without_class = 0
+        for chunk in rows.chunks():
+            without_class += int((chunk.classes < 0).sum())
+            with about(path):
+                tally = tally_of(chunk, constraints)
+            yield tally
+        note_rows_without_class(path, header, without_class)
+
+    counts = counter_of(running_total(tallies()))
+    with about(path):
+        return fit_counts(header, counts, settings)
+
+
+def apply_cuts(
+    cuts_file: FilePath,
+    source: FilePath,
+    target: FilePath,
+    *,
+    mode: str | None = None,
+    unseen: str = "error",
+    chunk_rows: int | None = None,
+    **options: Any,
+) -> None:
+    """Discretize new rows with saved cuts, under exactly the header of the training file.
+
+    `mode` defaults to the one saved with the cuts. `unseen` is "error" or "missing", for a label
+    that training did not have. `chunk_rows` is as in `csv_to_arff`, and `options` are the keywords
+    of `read_dataset`.
+    """
+    check_outputs([target], [cuts_file, source])
+    saved = saved_cuts.load_cuts(cuts_file)
+    request = Request(source, ReadOptions(**options), chunk_rows, saved.fitted.header, unseen)
+    _write_bins(target, saved.fitted, mode or saved.mode, open_source(request))
+
+
+def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
+    check_outputs([target], [source])
+    if plain_name(target).suffix.lower() not in FORMATS:
+        raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
+    rows = open_source(Request(source, reading))
+    format_of(target, ".arff").write(target, rows.header, rows.chunks(), ())
+
+
+def _write_bins(target: FilePath, fitted: Discretization, mode: str, rows: Source) -> None:
+    # Bin numbers alone would not tell a reader of the file what they stand for.
+    legend = [
+        f"{quote(name)}: "
+        + ", ".join(f"{at} is {label}" for at, label in enumerate(binning.labels))
+        for name, binning in fitted.bins.items()
+        if mode == "dynamic"
+    ]
+    chunks = (fitted.apply(chunk, mode) for chunk in rows.chunks())
+    format_of(target, ".arff").write(target, fitted.output_header(mode), chunks, legend)

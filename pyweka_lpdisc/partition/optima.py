@@ -1,0 +1,98 @@
+"""The best partition of one column for every size, from whichever solver suits."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.partition import plain
+from pyweka_lpdisc.partition.constraints import Constraints
+from pyweka_lpdisc.partition.counts import ValueCounts, require_room
+from pyweka_lpdisc.partition.cuts import Cuts, interval_labels
+from pyweka_lpdisc.partition.objectives import Objective
+from pyweka_lpdisc.partition.positions import Positions, find_positions
+from pyweka_lpdisc.progress import Advance
+
+
+@dataclass(frozen=True)
+class Optima:
+    """Its arrays have a row for each of `sizes`, padded to the largest."""
+
+    sizes: list[int]
+    tables: Floats
+    """The weight of each class in each interval."""
+    neighbours: Floats
+    """The values below and above each cut. For a forced cut, both are the cut."""
+    constraints: Constraints
+
+    def table(self, size: int) -> Floats:
+        return np.array(self.tables[self.sizes.index(size), :size])
+
+    def cuts(self, size: int) -> Cuts:
+        pairs = self.neighbours[self.sizes.index(size), : size - 1].tolist()
+        return tuple(a if a == b else self.constraints.cut_between(a, b) for a, b in pairs)
+
+
+def find_optima(
+    counts: ValueCounts,
+    objective: Objective,
+    solver: str,
+    largest: int,
+    constraints: Constraints,
+    advance: Advance,
+) -> Optima:
+    """Solve for sizes up to `largest`, reporting a total progress of 1.
+
+    The counted values must have been snapped by the constraints.
+    """
+    smallest = len(constraints.forced) + 1
+    if smallest > largest:
+        raise InputError(
+            f"the forced cuts make {smallest} intervals, but at most {largest} are allowed; "
+            "raise the number of intervals"
+        )
+    # Under a minimum size, a cut inside a run may be needed to fill an interval.
+    positions = find_positions(counts, constraints, objective.concave and not constraints.min_size)
+    paths = {smallest: list(positions.required)}
+    if len(counts.values):
+        _require_filled(positions, constraints)
+        sizes = range(smallest, min(largest, positions.last) + 1)
+        require_room(positions.last, sizes[-1], "intervals")
+        paths = _solve(positions, objective, solver, sizes, advance)
+    bounds = np.array([path + path[-1:] * (max(paths) - size) for size, path in paths.items()])
+    values = np.concatenate([[-np.inf], counts.values, [np.inf]])
+    neighbours = values[positions.offsets[bounds[:, 1:-1, None]] + [0, 1]]
+    for position, cut in zip(positions.required[1:-1], constraints.forced, strict=True):
+        neighbours[bounds[:, 1:-1] == position] = cut
+    tables = np.diff(positions.cumulative[bounds], axis=1)
+    return Optima(list(paths), tables, neighbours, constraints)
+
+
+def _solve(
+    positions: Positions, objective: Objective, solver: str, sizes: range, advance: Advance
+) -> dict[int, list[int]]:
+    # SciPy and Numba are slow to import, so each waits until it is needed.
+    if solver == "highs":
+        from pyweka_lpdisc.partition import highs
+
+        return highs.solve(positions, objective, sizes, advance)
+    if objective.kernel:
+        from pyweka_lpdisc.partition import network
+
+        return network.solve(positions, objective, sizes, advance)
+    return plain.solve(positions, objective, sizes, advance)
+
+
+def _require_filled(positions: Positions, constraints: Constraints) -> None:
+    """If the forced cuts alone leave an interval too small, so does every partition."""
+    labels = interval_labels(constraints.forced)
+    for label, (start, end) in zip(labels, pairwise(positions.required), strict=True):
+        if start not in positions.starts(end):
+            held = (positions.cumulative[end] - positions.cumulative[start]).sum()
+            where = f"the forced interval {label}" if constraints.forced else "the whole column"
+            raise InputError(
+                f"min_interval_size asks for {constraints.least_weight(positions.total):g} "
+                f"rows in each interval, but {where} has {held:g}"
+            )
