@@ -3,10 +3,12 @@ BIN := .venv/bin
 READY := .venv/.ready
 JAVA_SOURCES := $(shell find java -name '*.java')
 
+PARALLEL := --numprocesses auto --dist worksteal
+FLOORS := .venv-floors
 OLD_STACK := .venv-javabridge
 JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
 
-.PHONY: demo test lint reproduce weka-package test-javabridge benchmark benchmark-accuracy
+.PHONY: demo test test-floors lint reproduce weka-package test-javabridge benchmark benchmark-accuracy
 
 demo: $(READY)
 	@mkdir -p build
@@ -15,7 +17,16 @@ demo: $(READY)
 
 test: $(READY)
 	$(BIN)/python -m compileall -q pyweka_lpdisc
-	$(BIN)/pytest --numprocesses auto --dist worksteal
+	$(BIN)/pytest $(PARALLEL)
+
+test-floors: $(READY) $(FLOORS)/.ready
+	$(FLOORS)/bin/pytest $(PARALLEL)
+
+$(FLOORS)/.ready: pyproject.toml | $(READY)
+	$(PYTHON) -m venv $(FLOORS)
+	$(PYTHON) scripts/floors.py > $(FLOORS)/floors.txt
+	$(FLOORS)/bin/pip install --quiet --constraint $(FLOORS)/floors.txt --editable '.[test,plot,dask]'
+	@touch $@
 
 lint: $(READY)
 	$(BIN)/ruff check
@@ -53,5 +64,5 @@ $(OLD_STACK)/.ready: | $(READY)
 $(READY): pyproject.toml scripts/build_hook.py $(JAVA_SOURCES) $(wildcard arff_data/*)
 	@sh scripts/ensure_jdk.sh
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev,plot,dask]'
+	$(BIN)/pip install --quiet --editable '.[dev,test,plot,dask]'
 	@touch $@

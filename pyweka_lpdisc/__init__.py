@@ -6,6 +6,7 @@ The names in `__all__` are the public interface. The modules behind them may cha
 from importlib import import_module
 from typing import TYPE_CHECKING
 
+from pyweka_lpdisc.bridge import forks as _forks  # noqa: F401
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
 
 if TYPE_CHECKING:

@@ -1,10 +1,7 @@
-"""Hatchling hook: compile java/ into a jar, and put it in the package with arff_data/."""
+"""Hatchling hook: put arff_data/ and java/ in the package, and the jar if there is a JDK."""
 
-import importlib.metadata
+import runpy
 import shutil
-import subprocess
-import tempfile
-import zipfile
 from pathlib import Path
 from typing import Any
 
@@ -18,22 +15,9 @@ class ResourcesHook(BuildHookInterface):  # type: ignore[type-arg]
         root = Path(self.root)
         resources = root / "pyweka_lpdisc" / "resources"
         shutil.rmtree(resources, ignore_errors=True)
-        shutil.copytree(root / "arff_data", resources / "arff_data")
-        build_jar(root / "java", resources / "lpdisc.jar")
-
-
-def build_jar(sources: Path, jar: Path) -> None:
-    javac = shutil.which("javac")
-    if javac is None:
-        raise RuntimeError(
-            "Building pyweka-lpdisc needs a JDK, 11 or later, with javac on the PATH. "
-            "On Debian or Ubuntu: sudo apt-get install default-jdk-headless"
-        )
-    wrapper = importlib.metadata.distribution("python-weka-wrapper3")
-    weka_jar = str(wrapper.locate_file("weka/lib/weka.jar"))
-    with tempfile.TemporaryDirectory() as classes:
-        flags = ["--release", "11", "-encoding", "UTF-8", "-cp", weka_jar, "-d", classes]
-        subprocess.run([javac, *flags, *sorted(sources.rglob("*.java"))], check=True)
-        with zipfile.ZipFile(jar, "w", zipfile.ZIP_DEFLATED) as archive:
-            for path in sorted(Path(classes).rglob("*")):
-                archive.write(path, path.relative_to(classes))
+        for folder in ("arff_data", "java"):
+            shutil.copytree(root / folder, resources / folder)
+        shutil.copy(root / "LICENSE", resources)
+        compiler = runpy.run_path(str(root / "pyweka_lpdisc" / "bridge" / "compiler.py"))
+        if javac := compiler["find_javac"]():
+            compiler["build_jar"](javac, root / "java", resources / "lpdisc.jar")

@@ -30,7 +30,7 @@ def run(*command, env=None, status=0, **options):
         env=os.environ | (env or {}),
         capture_output=True,
         text=True,
-        timeout=900,
+        timeout=400,
         **options,
     )
     assert result.returncode == status, result.stdout + result.stderr
@@ -74,6 +74,19 @@ def weka_train(name, options, rows):
     classifier.setOptions(options.split())
     classifier.buildClassifier(rows)
     return classifier
+
+
+def weka_object(line):
+    name, *options = java("weka.core.Utils").splitOptions(line)
+    created = java(name)()
+    created.setOptions(options)
+    return created
+
+
+def weka_filter(line, rows):
+    created = weka_object(line)
+    created.setInputFormat(rows)
+    return java("weka.filters.Filter").useFilter(rows, created)
 
 
 def weka_distributions(classifier, rows):

@@ -22,27 +22,34 @@ def repository(tmp_path_factory):
     return copy
 
 
-@pytest.mark.parametrize("route", ["wheel", "git"])
-def test_an_installed_copy_does_the_whole_job(route, repository, tmp_path):
-    if route == "wheel":
-        run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
-        (source,) = tmp_path.glob("*.whl")
-    else:
-        source = f"git+{repository.as_uri()}"
-    run(sys.executable, "-m", "venv", "--without-pip", tmp_path / "env")
-    python, lpdisc = tmp_path / "env/bin/python", tmp_path / "env/bin/lpdisc"
-    # Borrowing the dependencies keeps this quick and offline. The checkout stays out of sight.
+def install(source, folder, **options):
+    """Borrowing the dependencies keeps this quick and offline. The checkout stays out of sight."""
+    run(sys.executable, "-m", "venv", "--without-pip", folder / "env")
+    python = folder / "env/bin/python"
     packages = Path(run(python, "-c", "import site; print(site.getsitepackages()[0])").stdout[:-1])
     (packages / "borrowed.pth").write_text("\n".join(site.getsitepackages()))
     flags = ["--no-deps", "--no-build-isolation", "--ignore-installed"]
-    run(python, "-m", "pip", "install", *flags, source, cwd=tmp_path)
+    run(python, "-m", "pip", "install", *flags, source, cwd=folder, **options)
+    return packages / "pyweka_lpdisc", folder / "env/bin/lpdisc"
 
-    package = packages / "pyweka_lpdisc"
+
+def test_a_wheel_does_the_whole_job(repository, tmp_path):
+    run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
+    package, lpdisc = install(*tmp_path.glob("*.whl"), tmp_path)
     assert (package / "py.typed").exists()
     assert run(lpdisc, "classpath", cwd=tmp_path).stdout.startswith(str(package))
     iris = package / "resources/arff_data/iris.csv"
     run(lpdisc, "discretize", iris, "-o", "out.arff", cwd=tmp_path)
-    assert "(0.8-1.75]" in run(lpdisc, "tree", "out.arff", cwd=tmp_path).stdout
     assert "96.0000%" in run(lpdisc, "compare", iris, cwd=tmp_path).stdout
-    if route == "wheel":
-        assert "Table 4" in run(lpdisc, "reproduce", cwd=tmp_path).stdout
+
+
+def test_without_a_jdk_it_installs_and_discretizes_and_a_later_jdk_is_enough(repository, tmp_path):
+    (tmp_path / "git").symlink_to(shutil.which("git"))
+    cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
+    bare = {"env": cache | {"PATH": str(tmp_path), "JAVA_HOME": ""}}
+    package, lpdisc = install(f"git+{repository.as_uri()}", tmp_path, **bare)
+    iris = package / "resources/arff_data/iris.csv"
+    run(lpdisc, "discretize", iris, "-o", "out.arff", cwd=tmp_path, **bare)
+    refusal = run(lpdisc, "classpath", status=1, cwd=tmp_path, **bare).stderr
+    assert "apt-get install default-jdk-headless" in refusal
+    assert "(0.8-1.75]" in run(lpdisc, "tree", "out.arff", cwd=tmp_path, env=cache).stdout

@@ -1,15 +1,36 @@
 """Where our jar and Weka's are. Finding them starts no JVM."""
 
-import importlib.metadata
+import hashlib
+import os
 from pathlib import Path
 
-from pyweka_lpdisc.bundled import JAR
+from pyweka_lpdisc.bridge.compiler import build_jar, find_javac, weka_jars
+from pyweka_lpdisc.bundled import JAR, JAVA_SOURCES
 from pyweka_lpdisc.errors import WekaError
+
+GET_JAVA = "on Debian or Ubuntu: sudo apt-get install default-jdk-headless"
 
 
 def jars() -> list[str]:
-    if not JAR.exists():
+    """Ours first."""
+    return [str(our_jar()), *weka_jars()]
+
+
+def our_jar() -> Path:
+    """If the package was built without a JDK, the jar is compiled now, into the user's cache."""
+    if JAR.exists():
+        return JAR
+    sources = b"".join(path.read_bytes() for path in sorted(JAVA_SOURCES.rglob("*.java")))
+    if not sources:
         raise WekaError(f"{JAR} has not been built; install the package with 'pip install .'")
-    folder = importlib.metadata.distribution("python-weka-wrapper3").locate_file("weka/lib")
-    weka = sorted(jar for jar in Path(str(folder)).glob("*.jar") if not jar.stem.endswith("-src"))
-    return [str(jar) for jar in (JAR, *weka)]
+    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pyweka-lpdisc")
+    jar = cache / hashlib.sha256(sources).hexdigest()[:16] / JAR.name
+    if not jar.exists():
+        if (javac := find_javac()) is None:
+            raise WekaError(
+                f"this needs Weka, and so a JDK 11 or later with javac. Install one ({GET_JAVA}) "
+                "and run this again; the package need not be reinstalled"
+            )
+        jar.parent.mkdir(parents=True, exist_ok=True)
+        build_jar(javac, JAVA_SOURCES, jar)
+    return jar

@@ -20,7 +20,7 @@ def split_command(line: str) -> list[str]:
     """By Weka's rules for quotes."""
     if not line.strip():
         raise InputError("a Weka command line needs a class name")
-    return list(jpype.JClass("weka.core.Utils").splitOptions(line))
+    return list(map(str, jpype.JClass("weka.core.Utils").splitOptions(line)))
 
 
 def behind_filter(filter_line: str, command: Sequence[str]) -> list[str]:

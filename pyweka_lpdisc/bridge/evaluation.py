@@ -20,4 +20,4 @@ def evaluation_text(data: Dataset, tests: Iterable[tuple[Ints, Ints, Floats]]) -
         rows = instances(classes.take(test))
         jpype.JClass("lpdisc.Bulk").record(evaluation, rows, doubles(distributions))
     summary = evaluation.toSummaryString("=== Summary ===\n", False)
-    return "\n".join([summary, evaluation.toClassDetailsString(), evaluation.toMatrixString()])
+    return f"{summary}\n{evaluation.toClassDetailsString()}\n{evaluation.toMatrixString()}"

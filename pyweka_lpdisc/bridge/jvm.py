@@ -4,19 +4,20 @@ import logging
 import os
 import re
 import threading
-import zipfile
 from importlib import import_module
 from typing import Any
 
 import jpype
 
-from pyweka_lpdisc.bridge.classpath import jars
-from pyweka_lpdisc.bundled import JAR
+from pyweka_lpdisc.bridge import forks
+from pyweka_lpdisc.bridge.classpath import GET_JAVA, jars, our_jar
+from pyweka_lpdisc.bridge.joining import add_jar
 from pyweka_lpdisc.errors import WekaError
 
 HEAP_VARIABLE = "LPDISC_MAX_HEAP"
 _LEAST_HEAP_MB = 32
 _FLAGS = (
+    "-Xrs",  # SIGTERM and Ctrl-C stay Python's
     "-Djava.awt.headless=true",
     "-Dweka.packageManager.loadPackages=false",
     "-Dfile.encoding=UTF-8",
@@ -26,25 +27,35 @@ _FLAGS = (
     "-Dcom.github.fommil.netlib.LAPACK=com.github.fommil.netlib.F2jLAPACK",
 )
 
+_STOPPED = "the JVM was stopped and cannot start again; restart Python"
+_CURE = f"Install Java 11 or later ({GET_JAVA}), or point JAVA_HOME at it"
+_TOO_OLD = f"the Java that was found is too old. {_CURE}"
+
 _starting = threading.Lock()
-_owner_pid: int | None = None
+_ready = False
 
 
 def ensure_started() -> None:
-    global _owner_pid
-    with _starting:
-        if _owner_pid is None:
-            wrapper = _import_wrapper()
-            if jpype.isJVMStarted():
-                _join_running_jvm()
-            else:
-                _start_jvm()
-            wrapper.started = True
-            _owner_pid = os.getpid()
-    if _owner_pid != os.getpid():
+    global _ready
+    if forks.lost_jvm:
         raise WekaError("Java does not survive a fork; use threads, or the 'spawn' start method")
+    with _starting:
+        if not _ready:
+            wrapper = _import_wrapper()
+            if not jpype.isJVMStarted():
+                _start_jvm()
+            _require_java_11()
+            add_jar(our_jar())
+            wrapper.started = True
+            _ready = True
     if not jpype.isJVMStarted():
-        raise WekaError("the JVM was stopped and cannot start again; restart Python")
+        raise WekaError(_STOPPED)
+
+
+def _require_java_11() -> None:
+    version = str(jpype.JClass("java.lang.System").getProperty("java.specification.version"))
+    if float(version) < 11:
+        raise WekaError(_TOO_OLD)
 
 
 def _import_wrapper() -> Any:
@@ -62,12 +73,20 @@ def _start_jvm() -> None:
     flags = [*_FLAGS, *_heap_flag()]
     try:
         jpype.startJVM(*flags, classpath=jars(), convertStrings=True, interrupt=False)
-    except (jpype.JVMNotFoundException, jpype.JVMNotSupportedException, OSError) as error:
+    except (
+        jpype.JVMNotFoundException,
+        jpype.JVMNotSupportedException,
+        OSError,
+        RuntimeError,
+    ) as error:
+        if "restarted" in str(error):
+            raise WekaError(_STOPPED) from None
         raise WekaError(
-            "Java 11 or later is needed and could not be started. Install it (on Debian or "
-            "Ubuntu: sudo apt-get install default-jdk-headless), or point JAVA_HOME at it. "
-            f"The cause: {error}"
+            _TOO_OLD if "too old" in str(error) else f"Java could not be started ({error}). {_CURE}"
         ) from None
+    if threading.current_thread() is not threading.main_thread():
+        # Java would wait for this thread at exit. Its next call attaches it as a daemon.
+        jpype.JClass("java.lang.Thread").detach()
 
 
 def _heap_flag() -> list[str]:
@@ -79,22 +98,3 @@ def _heap_flag() -> list[str]:
     if not parts or int(parts[1]) * (1024 if parts[2] == "g" else 1) < _LEAST_HEAP_MB:
         raise WekaError(f"{HEAP_VARIABLE} must be like 512m or 8g, at least {_LEAST_HEAP_MB}m")
     return [f"-Xmx{size}"]
-
-
-def _join_running_jvm() -> None:
-    """Add our jar, and tell Weka's class loader manager, which creates and deserializes by name."""
-    jpype.addClassPath(jars()[0])
-    try:
-        managers = jpype.JClass("weka.core.WekaPackageClassLoaderManager")
-    except TypeError:
-        raise WekaError(
-            "a JVM is running without Weka; start it with weka.core.jvm.start"
-        ) from None
-    lookup = managers.class_.getDeclaredField("m_classBasedClassLoaderLookup")
-    lookup.setAccessible(True)
-    loaders = lookup.get(managers.getWekaPackageClassLoaderManager())
-    with zipfile.ZipFile(JAR) as jar:
-        for entry in jar.namelist():
-            if entry.endswith(".class"):
-                name = entry.removesuffix(".class").replace("/", ".")
-                loaders.put(name, jpype.JClass(name).class_.getClassLoader())

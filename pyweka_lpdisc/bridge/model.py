@@ -54,11 +54,11 @@ class Model:
 
     @in_java
     def text(self) -> str:
-        return str(self._learner().toString())
+        return str(self._printable().toString())
 
     @in_java
     def dot(self) -> str:
-        return str(self._learner().graph())
+        return str(self._printable().graph())
 
     @in_java
     def tree_nodes(self) -> list[TreeNode]:
@@ -102,6 +102,9 @@ class Model:
         if not isinstance(learner, jpype.JClass(STOCK_J48)):
             return None
         return int(learner.measureNumLeaves()), int(learner.measureTreeSize())
+
+    def _printable(self) -> Any:
+        return jpype.JClass("lpdisc.Printable").copy(self._learner(), self._header)
 
     def _learner(self) -> Any:
         learner = self._classifier

@@ -3,10 +3,12 @@
 Commands import the rest of the package when they run, so that `--help` stays quick.
 """
 
+import io
 import os
 import sys
 import warnings
 from collections.abc import Sequence
+from typing import Any
 
 import typer
 
@@ -14,8 +16,11 @@ import pyweka_lpdisc
 from pyweka_lpdisc.cli import experiments, files, trees
 from pyweka_lpdisc.cli.flags import spelled_as_flags
 from pyweka_lpdisc.cli.groups import flatten_groups
-from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
+from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError, shortened
 from pyweka_lpdisc.report.text import visible
+
+# Typer exports no name for it that holds in all its versions.
+_USAGE_ERROR: Any = typer.BadParameter.__base__
 
 _COMMANDS = (
     files.discretize,
@@ -42,6 +47,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     for command in _COMMANDS:
         app.command()(flatten_groups(command))
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # a name that the terminal lacks is spelled out
+            stream.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("default", DataWarning)
         warnings.showwarning = lambda message, *_, **__: _say("note", message)
@@ -67,7 +75,7 @@ def _run(app: typer.Typer, arguments: list[str]) -> int:
         status = app(arguments, prog_name="lpdisc", standalone_mode=False)
         sys.stdout.flush()
         return int(status or 0)
-    except typer.TyperException as error:
+    except _USAGE_ERROR as error:
         _say("error", " ".join(error.format_message().split()))
         return 2
     except (typer.Abort, KeyboardInterrupt):
@@ -77,12 +85,14 @@ def _run(app: typer.Typer, arguments: list[str]) -> int:
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
     except (InputError, WekaError) as error:
         _say("error", error)
+    except UnicodeEncodeError as error:
+        _say("error", f"{error.object!r} is not Unicode text")
     except OSError as error:
         _say("error", f"{error.filename}: {error.strerror}" if error.filename else error)
     except MemoryError:
-        _say("error", "out of memory")
+        _say("error", OutOfMemoryError())
     return 1
 
 
 def _say(kind: str, message: object) -> None:
-    print(f"lpdisc: {kind}: {visible(spelled_as_flags(str(message)))}", file=sys.stderr)
+    print(f"lpdisc: {kind}: {visible(spelled_as_flags(shortened(str(message))))}", file=sys.stderr)

@@ -26,7 +26,7 @@ def explore(
 ) -> None:
     """Show every size of every attribute, with its measures."""
     from pyweka_lpdisc.experiments.exploration import size_table
-    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.exploration import exploration_report
     from pyweka_lpdisc.table.fitting import fit_rows
@@ -79,7 +79,8 @@ def compare(
     """Evaluate the J48 variants beside stock Weka."""
     from pyweka_lpdisc.experiments import comparison
     from pyweka_lpdisc.experiments.methods import default_methods
-    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.formats.files import readable
+    from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.comparison import comparison_details, comparison_report
 
@@ -91,7 +92,7 @@ def compare(
         raise InputError("--test goes with one training file")
     methods = default_methods(growing.classifier(cutting)) | {line: line for line in weka or []}
     distinct = len({path.stem for path in sources}) == len(sources)
-    sets = {path.stem if distinct else str(path): reading.read(path) for path in sources}
+    sets = {readable(path.stem if distinct else path): reading.read(path) for path in sources}
     first = next(iter(sets.values()))
     result = comparison.compare(
         sets if len(sets) > 1 else first,
@@ -101,6 +102,7 @@ def compare(
         seed=seed,
         test=test and reading.read_like(test, first.header, unseen),
         n_jobs=jobs,
+        relative_weights=cutting.relative_weights,
     )
     details = comparison_details(result, show_evaluation, show_diff)
     with printing_afterwards(comparison_report(result, per_fold, format), *details):

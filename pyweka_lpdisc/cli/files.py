@@ -40,26 +40,23 @@ def discretize(
     jobs: Jobs = -1,
 ) -> None:
     """Find the optimal intervals and write discretized ARFF."""
-    from pyweka_lpdisc.formats.files import check_outputs
-    from pyweka_lpdisc.jobs.discretizing import discretize_file
+    from pyweka_lpdisc.formats.outputs import check_outputs
+    from pyweka_lpdisc.jobs.discretizing import fit_file, write_results
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import cuts_table
     from pyweka_lpdisc.report.tables import format_table
 
-    if plot:
-        if chunk_rows is not None:
-            raise InputError("--plot needs all rows in memory, so it does not go with --chunk-rows")
-        check_outputs([target, save_cuts, plot], [source])
-        figures.check_picture(plot)
-    settings = cutting.settings(jobs)
-    fitted = discretize_file(
-        source, target, reading.options(), settings, mode, save_cuts, chunk_rows
-    )
+    if plot and chunk_rows is not None:
+        raise InputError("--plot needs all rows in memory, so it does not go with --chunk-rows")
+    check_outputs([target, save_cuts, plot], [source])
+    figures.check_picture(plot)
+    fitted, rows = fit_file(source, reading.options(), cutting.settings(jobs), chunk_rows)
     classes = fitted.header.class_attribute
     about_class = f"The class is {classes.name!r}: {listing(classes.labels, 6)}"
     with printing_afterwards(format_table(cuts_table(fitted)), about_class):
+        write_results(target, save_cuts, fitted, mode, rows)
         if plot:
-            figures.save_cuts(plot, reading.read(source), fitted)
+            figures.save_cuts(plot, rows.whole(), fitted)
 
 
 def apply(

@@ -2,6 +2,8 @@
 
 import re
 
+from pyweka_lpdisc.errors import QUOTED_TEXT
+
 _IRREGULAR = {
     "class_column": "--class",
     "n_intervals": "--intervals",
@@ -12,10 +14,8 @@ _WITH_UNDERSCORES = (
     "n_jobs|n_intervals|max_intervals|min_interval_size|forced_cuts|max_branches|min_num_obj"
     "|confidence_factor|num_folds"
 )
-# A user's own text is in quotes, and stays as it is.
-_QUOTED = r"""(?<!\w)(?:'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*")"""
 _OPTION = re.compile(
-    rf"{_QUOTED}|(?<![^\s(])(?:([a-z_]+)=(?:True|False|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"
+    rf"{QUOTED_TEXT}|(?<![^\s(])(?:([a-z_]+)=(?:True|False|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"
 )
 
 
@@ -28,7 +28,7 @@ def spelled_as_flags(message: str) -> str:
 
 
 def _flag(found: re.Match[str]) -> str:
-    if not (name := found[1] or found[3]):
+    if not (name := found[1] or found[3]):  # a user's own text stays as it is
         return found[0]
     flag = _IRREGULAR.get(name, f"--{name.replace('_', '-')}")
     return f"{flag} {found[2]}" if found[2] else flag

@@ -115,11 +115,14 @@ class Cutting:
     resolution: list[str] | None = Option(
         None, metavar="[NAME=]STEP", help="Cut only at multiples of this: 0.5, or income=1000."
     )
+    relative_weights: bool = Option(
+        False, "--relative-weights", help="The weights are not counts of rows; scale them first."
+    )
 
     def given(self) -> dict[str, Any]:
-        """The options that the user set, as LPDiscretizer's arguments."""
+        """The options about intervals that the user set, as LPDiscretizer's arguments."""
         words = [word.strip() for word in (self.intervals or "").split(",")]
-        sizes = [int(word) if word.isdecimal() else word for word in words]
+        sizes = [int(word) if word.isdecimal() and len(word) < 18 else word for word in words]
         options = {
             "objective": self.objective,
             "n_intervals": self.intervals and (sizes if len(sizes) > 1 else sizes[0]),
@@ -134,7 +137,7 @@ class Cutting:
     def settings(self, jobs: int | None = None) -> "Settings":
         from pyweka_lpdisc.table.settings import Settings
 
-        return Settings(**self.given(), n_jobs=jobs)
+        return Settings(**self.given(), relative_weights=self.relative_weights, n_jobs=jobs)
 
 
 def _by_attribute(
@@ -199,6 +202,7 @@ class Growing:
         return J48Classifier(
             discretizer=None if self.raw else LPDiscretizer(**cutting.given(), n_jobs=jobs),
             mode=self.mode or "dynamic",
+            relative_weights=cutting.relative_weights,
             max_branches=self.max_branches,
             unpruned=self.unpruned,
             confidence_factor=self.confidence_factor,

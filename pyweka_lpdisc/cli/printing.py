@@ -7,7 +7,10 @@ from contextlib import contextmanager
 @contextmanager
 def printing_afterwards(*paragraphs: str) -> Iterator[None]:
     """Files come first, so that `| head` cannot cost them. A file that fails costs no result."""
+    from pyweka_lpdisc.formats.outputs import together
+
     try:
-        yield
+        with together():
+            yield
     finally:
         print(*paragraphs, sep="\n\n")

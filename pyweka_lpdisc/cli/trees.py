@@ -61,7 +61,7 @@ def tree(
     jobs: options.Jobs = -1,
 ) -> None:
     """Discretize, train one tree in Weka, and print it."""
-    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.tables import format_table
 
@@ -96,7 +96,7 @@ def predict(
 ) -> None:
     """Write each row's class and its probabilities as CSV."""
     from pyweka_lpdisc.estimators.saved_model import load_model
-    from pyweka_lpdisc.formats.files import check_outputs
+    from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.formats.registry import format_of
     from pyweka_lpdisc.report.predictions import predictions
 

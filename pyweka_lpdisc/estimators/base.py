@@ -1,6 +1,7 @@
 """What every classifier that runs inside Weka shares: rows in, probabilities out."""
 
 from copy import copy
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,7 +12,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.choices import MODES, UNSEEN
-from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.errors import InputError, require_choice, require_flag
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, restored, saved_form, settings_of
 from pyweka_lpdisc.estimators.recipe import Recipe
 from pyweka_lpdisc.estimators.saved_model import SavedModel, load_model, save_model
@@ -31,6 +32,7 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     discretizer: LPDiscretizer | None
     mode: str
     unseen: str
+    relative_weights: bool
 
     def _command(self) -> list[str]:
         raise NotImplementedError
@@ -39,15 +41,21 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
         recipe = recipe_of(self)
         data, labels = as_dataset(X, y, sample_weight)
+        data = data.with_usable_weights(self.relative_weights)
         fitted = fit_rows(data, recipe.settings) if recipe.settings else None
         cuts = None
         if fitted and self.discretizer:
             cuts = SavedCuts(fitted, encode=self.discretizer.encode, unseen=self.discretizer.unseen)
-        trained = SavedModel(recipe.train(data, fitted), data.header, labels, {}, cuts)
+        absent = np.setdiff1d(np.arange(len(labels)), data.classes).tolist()
+        trained = SavedModel(recipe.train(data, fitted), data.header, labels, {}, cuts, absent)
         return self._adopt(trained, has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
-        """The most probable class. As in Weka, a tie goes to the class that is declared first."""
+        """The most probable class.
+
+        As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
+        `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
+        """
         likeliest = self._distributions(X).argmax(axis=1)
         return np.asarray(self._trained.labels[likeliest])
 
@@ -76,13 +84,19 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
 
     def _distributions(self, X: Any) -> Floats:
         trained = trained_model(self)
-        return trained.model.distributions(new_rows(self, X, trained.header)[0])
+        shares = trained.model.distributions(new_rows(self, X, trained.header)[0])
+        if shares[:, trained.absent].any():  # smoothing gives a share even to a class without rows
+            shares[:, self._sorted] += np.finfo(float).tiny
+            shares[:, trained.absent] = 0
+            shares /= shares.sum(axis=1, keepdims=True)
+        return shares
 
     def _adopt(self, trained: SavedModel, named: bool) -> Self:
         self._trained = trained
         self.discretizer_ = restored(trained.cuts, named) if trained.cuts else None
         # Weka's ties follow the declared order of the labels, and scikit-learn wants them sorted.
-        self._sorted = np.argsort(pd.factorize(trained.labels, sort=True)[0])
+        order = np.argsort(pd.factorize(trained.labels, sort=True)[0])
+        self._sorted = order[~np.isin(order, trained.absent)]
         self.classes_ = trained.labels[self._sorted]
         record_features(self, trained.header, named)
         if measures := trained.model.tree_measures():
@@ -101,7 +115,11 @@ def recipe_of(classifier: ClassifierInWeka) -> Recipe:
     cutter = classifier.discretizer
     if not isinstance(cutter, LPDiscretizer | None):
         raise InputError(f"discretizer must be an LPDiscretizer, not {cutter!r}")
-    return Recipe(classifier._command(), settings_of(cutter) if cutter else None, classifier.mode)
+    require_flag("relative_weights", relative := classifier.relative_weights)
+    settings = settings_of(cutter) if cutter else None
+    if settings and relative:
+        settings = replace(settings, relative_weights=True)
+    return Recipe(classifier._command(), settings, classifier.mode, relative)
 
 
 def trained_model(classifier: ClassifierInWeka) -> SavedModel:

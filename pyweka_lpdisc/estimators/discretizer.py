@@ -18,7 +18,7 @@ from pyweka_lpdisc.estimators.validation import (
     new_rows,
     record_features,
 )
-from pyweka_lpdisc.formats.files import FilePath, check_outputs
+from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.partition.inputs import is_partitioned
 from pyweka_lpdisc.table.counting import counter_of
@@ -43,6 +43,8 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     encode : what `transform` gives: "ordinal" interval numbers from 0, or "interval" labels
     unseen : "error" or "missing", for a nominal label that training did not have
     n_jobs : attributes to solve at once, on threads, or -1 for all cores
+    relative_weights : True for weights that are not counts of rows, such as those of boosting or
+        of balanced classes. They are then scaled to add up to their effective sample size.
 
     Attributes
     ----------
@@ -69,6 +71,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         encode: str = "ordinal",
         unseen: str = "error",
         n_jobs: int | None = None,
+        relative_weights: bool = False,
     ) -> None:
         self.objective = objective
         self.n_intervals = n_intervals
@@ -80,6 +83,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         self.encode = encode
         self.unseen = unseen
         self.n_jobs = n_jobs
+        self.relative_weights = relative_weights
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the cuts. A row of weight 2 counts as two rows. X may be a Dask collection."""
@@ -91,7 +95,8 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
 
             header, tally = count_partitions(X, y, sample_weight, settings)
             return self._adopt(fit_counts(header, counter_of(tally), settings), has_names(X))
-        return self._adopt(fit_rows(as_dataset(X, y, sample_weight)[0], settings), has_names(X))
+        data = as_dataset(X, y, sample_weight)[0].with_usable_weights(self.relative_weights)
+        return self._adopt(fit_rows(data, settings), has_names(X))
 
     @property
     def scores_(self) -> dict[str, float]:
@@ -136,7 +141,6 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
 
     def save(self, path: FilePath) -> None:
         """Write the cuts and the training header as JSON, for `load` or `lpdisc apply`."""
-        check_outputs([path], [])
         save_cuts(path, saved_form(self))
 
     @classmethod
@@ -167,6 +171,7 @@ def settings_of(cutter: LPDiscretizer) -> Settings:
         min_interval_size=cutter.min_interval_size,
         forced_cuts=cutter.forced_cuts,
         resolution=cutter.resolution,
+        relative_weights=cutter.relative_weights,
         n_jobs=cutter.n_jobs,
     )
 

@@ -21,6 +21,7 @@ class J48Classifier(ClassifierInWeka):
         in order, so that the tree may split between any two. Either way `predict` takes raw rows.
     max_branches : under "effcami", the most branches of a split on a numeric attribute
     unseen : "error" or "missing", for a nominal label that training did not have
+    relative_weights : as in `LPDiscretizer`, for the tree and for its discretizer
 
     The rest are J48's: `unpruned` (-U), `confidence_factor` (-C), `min_num_obj` (-M),
     `reduced_error_pruning` (-R), `num_folds` (-N), `seed` (-Q), `binary_splits` (-B),
@@ -29,7 +30,7 @@ class J48Classifier(ClassifierInWeka):
 
     Attributes
     ----------
-    classes_ : the labels, sorted
+    classes_ : the labels that training had, sorted
     tree_size_, n_leaves_ : the number of nodes, and of leaves
     discretizer_ : the fitted discretizer, or None
 
@@ -60,6 +61,7 @@ class J48Classifier(ClassifierInWeka):
         use_mdl_correction: bool = True,
         actual_split_points: bool = True,
         unseen: str = "error",
+        relative_weights: bool = False,
     ) -> None:
         self.criterion = criterion
         self.discretizer = discretizer
@@ -78,6 +80,7 @@ class J48Classifier(ClassifierInWeka):
         self.use_mdl_correction = use_mdl_correction
         self.actual_split_points = actual_split_points
         self.unseen = unseen
+        self.relative_weights = relative_weights
 
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
@@ -87,8 +90,8 @@ class J48Classifier(ClassifierInWeka):
         require_choice("criterion", self.criterion, CRITERIA)
         confidence: object = self.confidence_factor
         # Above 0.5 J48 prints a warning at every node and estimates no error at all.
-        if not isinstance(confidence, Real) or not 0 < float(confidence) <= 0.5:
-            raise InputError(f"confidence_factor must be above 0 and at most 0.5: {confidence!r}")
+        if not isinstance(confidence, Real) or confidence <= 0 or not confidence <= 0.5:
+            raise InputError("confidence_factor must be above 0 and at most 0.5")
         values = {
             "-criterion": self.criterion,
             "-max-branches": require_count("max_branches", self.max_branches, 2, MAX_INTERVALS),

@@ -18,12 +18,15 @@ class Recipe:
     settings: Settings | None = None
     """How to discretize first, if at all."""
     mode: str = "dynamic"
+    relative_weights: bool = False
 
     def train(self, data: Dataset, fitted: Discretization | None) -> Model:
         """The caller fits the cuts, so that several models can share them."""
         require_learnable(data.header)
         command = self.command if fitted is None else behind_cuts(fitted, self.mode, self.command)
-        return Model.train(command, data)
+        return Model.train(
+            command, data.with_usable_weights(True) if self.relative_weights else data
+        )
 
 
 def require_learnable(header: Header) -> None:

@@ -5,7 +5,6 @@ Version 1 of the note is released: a later version must still read it.
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 import numpy as np
@@ -13,7 +12,8 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.bridge.model import Model
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.formats.files import FilePath, check_outputs, replacing
+from pyweka_lpdisc.formats.files import FilePath, read_saved
+from pyweka_lpdisc.formats.outputs import replacing
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, cuts_from_json, cuts_to_json
 from pyweka_lpdisc.formats.saved_json import header_from_json, header_to_json, plain, reading_json
 from pyweka_lpdisc.table.header import Header
@@ -30,6 +30,8 @@ class SavedModel:
     """The classes in the header's order, in the type that the user gave them."""
     parameters: dict[str, Any]
     cuts: SavedCuts | None
+    absent: list[int]
+    """The numbers of the declared classes that no training row had."""
 
 
 def save_model(path: FilePath, saved: SavedModel) -> None:
@@ -41,16 +43,16 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
         "version": _VERSION,
         "header": header_to_json(saved.header),
         "classes": labels,
+        "absent": saved.absent,
         "parameters": plain(saved.parameters),
         "discretizer": saved.cuts and cuts_to_json(saved.cuts),
     }
-    check_outputs([path], [])
     with replacing(path) as stream:
         stream.write(saved.model.to_bytes(json.dumps(content)))
 
 
 def load_model(path: FilePath) -> SavedModel:
-    model, text = Model.from_bytes(Path(path).read_bytes())
+    model, text = Model.from_bytes(read_saved(path))
     if model is None:
         raise InputError(
             f"{path} is damaged, or is not a model saved by lpdisc; train and save it again"
@@ -64,4 +66,5 @@ def load_model(path: FilePath) -> SavedModel:
             np.array(labels, dtype=object if has_text else None),
             content["parameters"],
             content["discretizer"] and cuts_from_json(content["discretizer"]),
+            content.get("absent", []),
         )

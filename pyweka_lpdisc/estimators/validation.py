@@ -1,5 +1,6 @@
 """scikit-learn's conventions for X and y, on the way to a Dataset."""
 
+import warnings
 from typing import Any
 
 import numpy as np
@@ -23,9 +24,8 @@ def as_frame(X: Any) -> pd.DataFrame:
             "only LPDiscretizer takes Dask collections: J48 needs its rows in one JVM, so call "
             "compute() on them first"
         )
-    array = check_array(X, dtype=np.float64, ensure_all_finite=False)
-    names = getattr(X, "columns", None) or array_names(array.shape[1])
-    return pd.DataFrame(array, columns=list(names), copy=False)
+    array = check_array(X, dtype=[np.float64, np.float32, np.float16], ensure_all_finite=False)
+    return pd.DataFrame(array, columns=_names(X) or array_names(array.shape[1]), copy=False)
 
 
 def as_dataset(X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any]]:
@@ -47,7 +47,12 @@ def record_features(estimator: Any, header: Header, named: bool) -> None:
 
 
 def has_names(X: Any) -> bool:
-    return hasattr(X, "columns") and all(isinstance(name, str) for name in X.columns)
+    return bool(_names(X)) and all(isinstance(name, str) for name in _names(X))
+
+
+def _names(X: Any) -> list[Any]:
+    names = X.column_names if hasattr(type(X), "column_names") else getattr(X, "columns", [])
+    return names.tolist() if isinstance(names, pd.Index) else list(names)
 
 
 def has_own_names(header: Header) -> bool:
@@ -58,7 +63,11 @@ def has_own_names(header: Header) -> bool:
 def new_rows(estimator: Any, X: Any, header: Header) -> tuple[Dataset, pd.DataFrame]:
     """Rows for a fitted estimator: under its header, and as given but with the training names."""
     named = hasattr(estimator, "feature_names_in_")
-    given = features_of(X, header, type(estimator).__name__, named)
+    given = features_of(X, header, owner := type(estimator).__name__, named)
+    if named != has_names(X):  # in scikit-learn's words, which users may already filter
+        problem = f"does not have valid feature names, but {owner} was fitted with"
+        problem = problem if named else f"has feature names, but {owner} was fitted without"
+        warnings.warn(f"X {problem} feature names", UserWarning, stacklevel=4)
     return Dataset(header, align(given, header, estimator.unseen)), given
 
 

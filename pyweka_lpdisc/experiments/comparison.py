@@ -38,6 +38,7 @@ def compare(
     test: Any = None,
     unseen: str = "error",
     n_jobs: int | None = None,
+    relative_weights: bool = False,
 ) -> Comparison:
     """Evaluate each method, and Weka's own J48 on the raw data (`stock`), on the same folds.
 
@@ -51,6 +52,7 @@ def compare(
     test : rows to test on instead of cross-validating, as a `read_dataset` result or (X, y)
     unseen : "error" or "missing", for a label in `test` that the training data does not have
     n_jobs : folds to run at once, through joblib. The results do not depend on it.
+    relative_weights : as in `LPDiscretizer`, for the training rows of every method
     """
     if methods is None and isinstance(y, Mapping):
         y, methods = None, y
@@ -66,6 +68,7 @@ def compare(
     plans = {}
     for name, given in (X if several else {None: X if y is None else (X, y)}).items():
         data = _training_set(given, sample_weight)
+        data.with_usable_weights(relative_weights)  # for its notice; each fold scales its own
         whole = all_rows(data)
         if test is None:
             plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
@@ -73,7 +76,7 @@ def compare(
             data = concatenate([data, _test_set(test, data, unseen)])
             held_out = np.arange(len(whole.train), data.n_rows)
             plans[name] = data, [whole, Split(whole.train, held_out)]
-    return Comparison(_run(plans, methods, n_jobs))
+    return Comparison(_run(plans, methods, n_jobs, relative_weights))
 
 
 def _unpack(given: Any) -> tuple[Any, Any, Any]:
@@ -103,10 +106,13 @@ def _test_set(given: Any, train: Dataset, unseen: str) -> Dataset:
 
 
 def _run(
-    plans: Mapping[Any, tuple[Dataset, list[Split]]], methods: Mapping[str, Any], n_jobs: int | None
+    plans: Mapping[Any, tuple[Dataset, list[Split]]],
+    methods: Mapping[str, Any],
+    n_jobs: int | None,
+    relative_weights: bool,
 ) -> dict[tuple[Any, str], Run]:
     jobs = [
-        partial(_run_fold, data, split, list(methods.values()))
+        partial(_run_fold, data, split, list(methods.values()), relative_weights)
         for data, splits in plans.values()
         for split in splits
     ]
@@ -125,8 +131,10 @@ def _run(
     return runs
 
 
-def _run_fold(data: Dataset, split: Split, methods: list[Any]) -> list[Outcome | Exception]:
-    fold = Fold(data, split)
+def _run_fold(
+    data: Dataset, split: Split, methods: list[Any], relative_weights: bool
+) -> list[Outcome | Exception]:
+    fold = Fold(data, split, relative_weights)
     results: list[Outcome | Exception] = []
     for method in methods:
         try:

@@ -50,6 +50,7 @@ def explore(
 
 
 def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFrame:
+    data = data.with_usable_weights(settings.relative_weights)
     note_nothing_to_cut("the data", data.header)
     optima = solve_attributes(data.header, counter(data), replace(settings, n_intervals="auto"))
     rows = [row for name, best in optima.items() for row in _rows(name, best)]

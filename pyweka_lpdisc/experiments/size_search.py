@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError, require_choice, require_count
 from pyweka_lpdisc.estimators.base import recipe_of
-from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, settings_of
+from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
 from pyweka_lpdisc.estimators.recipe import Recipe, require_learnable
 from pyweka_lpdisc.estimators.validation import as_dataset, has_names, record_features
@@ -61,6 +61,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
     select : "best" for the highest accuracy, or "one_se" for the smallest tree within one
         standard error of it
     n_jobs : folds to run at once
+    relative_weights : as in `LPDiscretizer`, passed on to the tree
 
     Attributes
     ----------
@@ -79,6 +80,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         seed: int = 1,
         select: str = "best",
         n_jobs: int | None = None,
+        relative_weights: bool = False,
     ) -> None:
         self.estimator = estimator
         self.budget = budget
@@ -86,6 +88,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         self.seed = seed
         self.select = select
         self.n_jobs = n_jobs
+        self.relative_weights = relative_weights
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         require_count("budget", self.budget, 1)
@@ -144,9 +147,9 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         if not isinstance(self.estimator, J48Classifier | None):
             raise InputError(f"estimator must be a J48Classifier, not {self.estimator!r}")
         tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
-        recipe_of(tree)
         tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
-        return tree, replace(settings_of(tree.discretizer), n_intervals="auto")
+        tree.relative_weights = tree.relative_weights or self.relative_weights
+        return tree, replace(recipe_of(tree).settings or Settings(), n_intervals="auto")
 
     def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
         rules = dict.fromkeys(names, "auto")
@@ -178,7 +181,8 @@ class _Fold(Fold):
     def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
         super().__init__(data, split)
         self._settings = settings
-        self.optima = solve_attributes(data.header, counter(self.train), settings)
+        rows = self.train.with_usable_weights(True) if settings.relative_weights else self.train
+        self.optima = solve_attributes(data.header, counter(rows), settings)
 
     def sizes(self, rules: Rules) -> dict[str, int]:
         return {name: _size(self.optima[name], rule) for name, rule in rules.items()}

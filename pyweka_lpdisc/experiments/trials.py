@@ -8,7 +8,9 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
+from sklearn import get_config
 from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bridge.calls import interrupt_all
@@ -16,7 +18,7 @@ from pyweka_lpdisc.bridge.folds import weka_folds
 from pyweka_lpdisc.errors import InputError, require_count, require_jobs
 from pyweka_lpdisc.estimators.recipe import Recipe
 from pyweka_lpdisc.experiments.scores import confusion_matrix
-from pyweka_lpdisc.limits import MAX_JAVA_INT
+from pyweka_lpdisc.limits import MAX_JAVA_INT, MAX_REPEATS
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
@@ -50,8 +52,10 @@ class Outcome:
 class Fold:
     """One split of a data set. Methods see only its training rows, and share the cuts of those."""
 
-    def __init__(self, data: Dataset, split: Split) -> None:
+    def __init__(self, data: Dataset, split: Split, relative_weights: bool = False) -> None:
         self.split, self.train, self.test = split, data.take(split.train), data.take(split.test)
+        if relative_weights:
+            self.train = self.train.with_usable_weights(True)
         self._cuts: dict[str, tuple[Discretization, float]] = {}
 
     def run(self, method: Any) -> Outcome:
@@ -79,7 +83,9 @@ class Fold:
 
     def _run_estimator(self, method: Any) -> Outcome:
         started, train, test = time.perf_counter(), self.train, self.test
-        weights = {} if train.weights is None else {"sample_weight": train.weights}
+        weights = dict.fromkeys(
+            [] if train.weights is None else _weight_keywords(method), train.weights
+        )
         fitted = clone(method).fit(train.X.copy(), train.y, **weights)
         shares = pd.DataFrame()
         if test.n_rows and hasattr(fitted, "predict_proba"):
@@ -100,6 +106,20 @@ class Fold:
         return Outcome(self.split, shares, confusion, seconds, leaves, nodes, printed)
 
 
+def _weight_keywords(method: Any) -> list[str]:
+    """A Pipeline takes weights step by step. Its last step must accept them."""
+    if not hasattr(method, "steps") or get_config()["enable_metadata_routing"]:
+        return ["sample_weight"]
+    return [
+        f"{name}__{keyword}"
+        for name, step in method.steps
+        if hasattr(step, "steps")
+        or step is method.steps[-1][1]
+        or (hasattr(step, "fit") and has_fit_parameter(step, "sample_weight"))
+        for keyword in _weight_keywords(step)
+    ]
+
+
 def all_rows(data: Dataset) -> Split:
     return Split(np.arange(data.n_rows), np.arange(0))
 
@@ -107,7 +127,7 @@ def all_rows(data: Dataset) -> Split:
 def cross_validation(data: Dataset, folds: int, repeats: int, seed: int) -> list[Split]:
     """Weka's folds for `seed`, then for `seed + 1` and so on."""
     folds = require_count("folds", folds, 2)
-    repeats = require_count("repeats", repeats, 1)
+    repeats = require_count("repeats", repeats, 1, MAX_REPEATS)
     seed = require_count("seed", seed, 0, MAX_JAVA_INT - repeats)
     if folds > data.n_rows:
         raise InputError(f"{folds} folds need as many rows, and there are {data.n_rows}")

@@ -1,36 +1,43 @@
-"""Opening files: input as lines of text, and output that appears whole or not at all."""
+"""The names of files, and reading them as lines of text or as bytes."""
 
 import codecs
 import gzip
 import os
-import secrets
-import shutil
 import zlib
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import IO
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.limits import MAX_LINE_LENGTH
 
 FilePath = str | os.PathLike[str]
 
+_GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
+
 
 def plain_name(path: FilePath) -> Path:
     """The file's name without a final .gz."""
     name = Path(Path(path).name)
-    return name.with_suffix("") if _is_gzip(name) else name
+    return name.with_suffix("") if is_gzip(name) else name
 
 
-def _is_gzip(path: FilePath) -> bool:
+def readable(name: FilePath) -> str:
+    """As text, even if the name is not UTF-8."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def relation_name(path: FilePath) -> str:
+    return readable(plain_name(path).stem)
+
+
+def is_gzip(path: FilePath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
 def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
     """The file's lines. Every kind of line end becomes a newline."""
-    opener = gzip.open if _is_gzip(path) else open
+    opener = gzip.open if is_gzip(path) else open
     try:
         codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
         with opener(path, "rt", encoding=codec) as stream:
@@ -51,53 +58,14 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
             f"{path} is not text in the {encoding} encoding ({error}); save it as UTF-8 text, or "
             "name its encoding with encoding=, such as cp1252 or utf-16"
         ) from None
-    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+    except _GZIP_ERRORS as error:
         raise InputError(f"{path} is not a whole gzip file: {error}") from None
 
 
-def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]) -> None:
-    """Refuse, before any work is done, outputs that would destroy something or cannot be made."""
-    taken = [Path(path) for path in inputs]
-    for output in (Path(path) for path in outputs if path is not None):
-        for other in taken:
-            both_exist = output.exists() and other.exists()
-            if output.resolve() == other.resolve() or (both_exist and output.samefile(other)):
-                raise InputError(f"writing {output} would overwrite {other}; choose another name")
-        if output.is_dir():
-            raise InputError(f"{output} is a folder; name a file in it")
-        if not output.parent.is_dir():
-            raise InputError(f"cannot write {output}: there is no folder {output.parent}")
-        taken.append(output)
-
-
-@contextmanager
-def replacing(path: FilePath) -> Iterator[IO[bytes]]:
-    """Write to a temporary file, which takes the place of `path` only once it is complete."""
-    if Path(path).exists() and not Path(path).is_file():  # a pipe or device must not be replaced
-        with Path(path).open("wb") as stream:
-            yield stream
-        return
-    target = Path(path).resolve()
-    temporary = target.with_name(f".lpdisc-{secrets.token_hex(6)}.tmp")
+def read_saved(path: FilePath) -> bytes:
+    """Saved cuts or a model. The first release wrote them unpacked even under a .gz name."""
+    content = Path(path).read_bytes()
     try:
-        with temporary.open("xb") as stream:
-            yield stream
-            stream.flush()
-            os.fsync(stream.fileno())
-        if target.exists():
-            shutil.copymode(target, temporary)
-        temporary.replace(target)
-    except OSError as error:
-        if error.filename in (None, str(temporary)):
-            raise OSError(error.errno, error.strerror, str(path)) from None
-        raise
-    finally:
-        temporary.unlink(missing_ok=True)
-
-
-def write_text(path: FilePath, pieces: Iterable[str]) -> None:
-    """Write UTF-8, compressed if the name ends in .gz."""
-    with replacing(path) as stream:
-        for piece in pieces:
-            encoded = piece.encode()
-            stream.write(gzip.compress(encoded, 6, mtime=0) if _is_gzip(path) else encoded)
+        return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+    except _GZIP_ERRORS as error:
+        raise InputError(f"{path} is damaged ({error}); save it again") from None

@@ -89,7 +89,7 @@ def _find(column: Column, names: Sequence[str]) -> str:
             if name in names:
                 return name
         position = {"first": "1", "last": str(len(names))}.get(column, column.strip())
-        if position.isdecimal() and 1 <= int(position) <= len(names):
+        if position.isdecimal() and len(position) < 18 and 1 <= int(position) <= len(names):
             return names[int(position) - 1]
     elif hasattr(column, "__index__") and -len(names) <= column < len(names):
         return names[column]

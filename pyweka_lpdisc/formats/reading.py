@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from pathlib import Path
 
-from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.errors import InputError, OutOfMemoryError, about, notify
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.options import Column, Columns, ReadOptions
 from pyweka_lpdisc.formats.registry import format_of
@@ -65,4 +65,7 @@ def open_source(request: Request) -> Source:
     path, format = Path(request.path), format_of(request.path, default=".csv")
     if request.chunk_rows and (not format.chunks or (path.exists() and not path.is_file())):
         raise InputError(f"{path}: chunks need a CSV file that can be read more than once")
-    return format.open(request)
+    try:
+        return format.open(request)
+    except MemoryError:
+        raise OutOfMemoryError(path) from None

@@ -2,12 +2,12 @@
 
 import json
 from dataclasses import dataclass
-from pathlib import Path
 from typing import Any
 
 from pyweka_lpdisc.choices import ENCODINGS, MODES, UNSEEN
 from pyweka_lpdisc.errors import require_choice
-from pyweka_lpdisc.formats.files import FilePath, replacing
+from pyweka_lpdisc.formats.files import FilePath, read_saved
+from pyweka_lpdisc.formats.outputs import write_text
 from pyweka_lpdisc.formats.saved_json import (
     checked,
     header_from_json,
@@ -36,12 +36,11 @@ class SavedCuts:
 
 def save_cuts(path: FilePath, saved: SavedCuts) -> None:
     text = json.dumps(cuts_to_json(saved), indent=2, ensure_ascii=False)
-    with replacing(path) as stream:
-        stream.write(f"{text}\n".encode())
+    write_text(path, [text, "\n"])
 
 
 def load_cuts(path: FilePath) -> SavedCuts:
-    with reading_json(path, Path(path).read_bytes(), _FORMAT, _VERSION) as content:
+    with reading_json(path, read_saved(path), _FORMAT, _VERSION) as content:
         return cuts_from_json(content)
 
 
@@ -49,6 +48,8 @@ def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
     fitted = saved.fitted
     settings = dict(vars(fitted.settings))
     del settings["n_jobs"]
+    if not settings["relative_weights"]:
+        del settings["relative_weights"]
     return {
         "format": _FORMAT,
         "version": _VERSION,

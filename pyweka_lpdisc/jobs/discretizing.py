@@ -7,13 +7,15 @@ from pyweka_lpdisc.choices import MODES
 from pyweka_lpdisc.errors import InputError, about, require_choice
 from pyweka_lpdisc.formats import saved_cuts
 from pyweka_lpdisc.formats.arff.syntax import quote
-from pyweka_lpdisc.formats.files import FilePath, check_outputs, plain_name
+from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.options import Column, ReadOptions
+from pyweka_lpdisc.formats.outputs import check_outputs, together
 from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, read_training_set
 from pyweka_lpdisc.formats.registry import FORMATS, format_of
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_CLASSES
 from pyweka_lpdisc.partition.cuts import Cuts
+from pyweka_lpdisc.partition.weights import WeightSums
 from pyweka_lpdisc.table.counting import Tally, counter_of, running_total, tally_of
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.fitting import fit_counts, fit_rows, note_nothing_to_cut
@@ -42,33 +44,35 @@ def csv_to_arff(
     cutting = {name: options.pop(name) for name in vars(Settings()) if name in options}
     settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **cutting)
     reading = ReadOptions(class_column, **options)
-    return discretize_file(source, target, reading, settings, mode, save_cuts, chunk_rows).cuts
-
-
-def discretize_file(
-    source: FilePath,
-    target: FilePath,
-    reading: ReadOptions,
-    settings: Settings,
-    mode: str,
-    cuts_file: FilePath | None,
-    chunk_rows: int | None,
-) -> Discretization:
     require_choice("mode", mode, MODES)
-    check_outputs([target, cuts_file], [source])
+    check_outputs([target, save_cuts], [source])
+    fitted, rows = fit_file(source, reading, settings, chunk_rows)
+    write_results(target, save_cuts, fitted, mode, rows)
+    return fitted.cuts
+
+
+def fit_file(
+    path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
+) -> tuple[Discretization, Source]:
     if chunk_rows is None:
-        data = read_training_set(source, reading)
+        data = read_training_set(path, reading)
         rows = Source(data.header, lambda: iter([data]))
-        with about(source):
-            fitted = fit_rows(data, settings)
+        with about(path):
+            fitted = fit_rows(data.with_usable_weights(settings.relative_weights), settings)
     else:
-        rows = open_source(Request(source, reading, chunk_rows))
-        fitted = _fit_in_chunks(source, rows, settings)
-    note_nothing_to_cut(source, fitted.header)
-    _write_bins(target, fitted, mode, rows)
-    if cuts_file is not None:
-        saved_cuts.save_cuts(cuts_file, saved_cuts.SavedCuts(fitted, mode))
-    return fitted
+        rows = open_source(Request(path, reading, chunk_rows))
+        fitted = _fit_in_chunks(path, rows, settings)
+    note_nothing_to_cut(path, fitted.header)
+    return fitted, rows
+
+
+def write_results(
+    target: FilePath, cuts_file: FilePath | None, fitted: Discretization, mode: str, rows: Source
+) -> None:
+    with together():
+        _write_bins(target, fitted, mode, rows)
+        if cuts_file is not None:
+            saved_cuts.save_cuts(cuts_file, saved_cuts.SavedCuts(fitted, mode))
 
 
 def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:
@@ -82,14 +86,23 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
         settings.size_rules(header.numeric_names)  # a wrong size should fail before the long pass
         constraints = settings.constraints(header.numeric_names)
 
+    scale = WeightSums()
+    if settings.relative_weights:
+        scale = WeightSums.added(
+            WeightSums.of(each.weights, each.classes) for each in rows.chunks()
+        )
+
     def tallies() -> Iterator[Tally]:
-        without_class = 0
+        without_class, sums = 0, WeightSums()
         for chunk in rows.chunks():
+            sums = WeightSums.added([sums, WeightSums.of(chunk.weights, chunk.classes)])
             without_class += int((chunk.classes < 0).sum())
             with about(path):
-                tally = tally_of(chunk, constraints)
+                tally = tally_of(chunk, constraints, scale)
             yield tally
         note_rows_without_class(path, header, without_class)
+        if not settings.relative_weights:
+            sums.note_if_relative()
 
     counts = counter_of(running_total(tallies()))
     with about(path):

@@ -9,7 +9,7 @@ import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.choices import SOLVERS
-from pyweka_lpdisc.errors import require_choice, require_count
+from pyweka_lpdisc.errors import about, require_choice, require_count
 from pyweka_lpdisc.limits import MAX_INTERVALS
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import count_values
@@ -17,6 +17,7 @@ from pyweka_lpdisc.partition.cuts import Cuts, interval_labels
 from pyweka_lpdisc.partition.inputs import as_numbers, as_weights, encode_classes
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from pyweka_lpdisc.partition.optima import find_optima
+from pyweka_lpdisc.partition.weights import usable_weights
 from pyweka_lpdisc.progress import progress_bar
 
 
@@ -55,12 +56,14 @@ def optimal_partitions(
     min_interval_size: float | None = None,
     forced_cuts: Iterable[float] | None = None,
     resolution: float | None = None,
+    relative_weights: bool = False,
 ) -> dict[int, Partition]:
     """The best partition of the numbers `x` for the classes `y`, keyed by number of intervals.
 
     Rows with a missing value or class take no part. Sizes that the data cannot fill are left out.
     `min_interval_size` is a number of rows, or a fraction below 1. `forced_cuts` must be present,
-    and with a `resolution` every cut is a multiple of it.
+    and with a `resolution` every cut is a multiple of it. `relative_weights` is as in
+    `LPDiscretizer`.
 
     Among tied partitions, the one with the lowest last cut wins, then the lowest cut before it.
 
@@ -75,8 +78,9 @@ def optimal_partitions(
     constraints = Constraints.checked(min_interval_size, forced_cuts, resolution)
     values = constraints.snap(as_numbers(x, "x"))
     codes, classes = encode_classes(y, len(values))
-    counts = count_values(values, codes, len(classes), as_weights(sample_weight, len(values)))
-    with progress_bar("Finding cuts", 1) as advance:
+    weights = usable_weights(as_weights(sample_weight, len(values)), codes, relative_weights)
+    with progress_bar("Finding cuts", 1) as advance, about("x"):
+        counts = count_values(values, codes, len(classes), weights)
         optima = find_optima(counts, goal, solver, largest, constraints, advance)
     tables = {size: optima.table(size) for size in optima.sizes}
     return {

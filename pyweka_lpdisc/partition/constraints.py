@@ -36,9 +36,9 @@ class Constraints:
         forced = tuple(sorted({_finite("a forced cut", cut) + 0.0 for cut in given}))
         if resolution is None:
             return cls(min_size, forced)
-        if _finite("resolution", resolution) <= 0:
+        if (step := _finite("resolution", resolution)) <= 0:
             raise InputError(f"resolution must be above zero, and is {resolution!r}")
-        constraints = cls(min_size, forced, Fraction(f"{float(resolution):.12g}"))
+        constraints = cls(min_size, forced, Fraction(f"{step:.12g}"))
         for cut, snapped in zip(forced, constraints.snap(np.array(forced)), strict=True):
             if cut != snapped:
                 raise InputError(
@@ -76,6 +76,8 @@ class Constraints:
 
 
 def _finite(option: str, value: Any) -> float:
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise InputError(f"{option} is far too large")
     if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        return float(value)
+        return float(str(value) if isinstance(value, np.floating) else value)
     raise InputError(f"{option} must be a finite number, not {value!r}")

@@ -35,9 +35,22 @@ def as_numbers(column: Any, what: str) -> Floats:
     if series.dtype.kind in "cmM":
         raise InputError(f"{what} must hold real numbers, not {series.dtype}")
     try:
+        if size := _short_float_size(series.dtype):
+            return _as_printed(series.to_numpy(f"f{size}", na_value=np.nan))
         return series.to_numpy(dtype=np.float64, na_value=np.nan)
-    except (TypeError, ValueError) as error:
+    except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{what} must hold numbers: {error}") from None
+
+
+def _short_float_size(dtype: Any) -> int:
+    size = getattr(dtype, "itemsize", 8) if dtype.kind == "f" else 8
+    return size if size < 8 else 0
+
+
+def _as_printed(values: NDArray[Any]) -> Floats:
+    """Widened, a float32 0.3 would be 0.30000001192, and above a cut at 0.3."""
+    distinct, places = np.unique(values, return_inverse=True)
+    return distinct.astype(str).astype(np.float64)[places]
 
 
 def as_weights(sample_weight: Any, n_rows: int, may_all_be_zero: bool = False) -> Floats | None:

@@ -10,7 +10,7 @@ from typing import Any
 import pandas as pd
 
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.formats.files import replacing, write_text
+from pyweka_lpdisc.formats.outputs import replacing, write_text
 from pyweka_lpdisc.report import charts
 from pyweka_lpdisc.report.axes import MISSING_EXTRA, label
 from pyweka_lpdisc.table.dataset import Dataset

@@ -1,10 +1,12 @@
 """Value-by-class counts of a table's attributes. Those of its parts add up to the whole's."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 
 from pyweka_lpdisc.errors import about
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import ValueCounts, add_counts, count_values
+from pyweka_lpdisc.partition.weights import WeightSums
 from pyweka_lpdisc.table.dataset import Dataset
 
 Counter = Callable[[str, Constraints], ValueCounts]
@@ -23,8 +25,9 @@ def counter_of(tally: Tally) -> Counter:
     return lambda name, constraints: tally[name]
 
 
-def tally_of(data: Dataset, constraints: Mapping[str, Constraints]) -> Tally:
-    count, tally = counter(data), {}
+def tally_of(data: Dataset, constraints: Mapping[str, Constraints], scale: WeightSums) -> Tally:
+    """Of one part of a table. `scale` is of the whole, or is empty if weights count as they are."""
+    count, tally = counter(replace(data, weights=scale.scaled(data.weights))), {}
     for name in constraints:
         with about(f"attribute {name!r}"):
             tally[name] = count(name, constraints[name])

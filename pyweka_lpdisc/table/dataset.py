@@ -13,6 +13,7 @@ from numpy.typing import NDArray
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition.inputs import encode_classes
+from pyweka_lpdisc.partition.weights import usable_weights
 from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute, Header, label_text
 
@@ -84,6 +85,11 @@ class Dataset:
     def take(self, rows: Ints) -> "Dataset":
         columns = {name: column[rows] for name, column in self.columns.items()}
         return Dataset(self.header, columns, None if self.weights is None else self.weights[rows])
+
+    def with_usable_weights(self, relative: bool) -> "Dataset":
+        if self.weights is None:
+            return self
+        return replace(self, weights=usable_weights(self.weights, self.classes, relative))
 
     def with_columns(self, names: Collection[str]) -> "Dataset":
         """Only these attributes, and the class."""

@@ -1,6 +1,10 @@
-"""ARFF dates. A file's dates stay text, and become times only where a number is needed."""
+"""ARFF dates, read as Java's SimpleDateFormat reads them, in UTC.
+
+A file's dates stay text, and become times only where a number is needed.
+"""
 
 import re
+from datetime import UTC, date, datetime, time
 from typing import Any
 
 import numpy as np
@@ -12,50 +16,123 @@ from pyweka_lpdisc.table.header import Attribute
 
 ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 
-_JAVA_FIELD = re.compile(r"'([^']*)'|([A-Za-z])\2*|%")
-# Two-digit years and zone names are left out: Java and Python read them differently.
-_DIRECTIVES = {
-    "y|yyy+": "%Y",
-    "MM?": "%m",
-    "MMM": "%b",
-    "MMMM+": "%B",
-    "d+": "%d",
-    "E{1,3}": "%a",
-    "EEEE+": "%A",
-    "H+": "%H",
-    "h+": "%I",
-    "a+": "%p",
-    "m+": "%M",
-    "s+": "%S",
-    "SSS": "%f",
-    "Z+|X+": "%z",
-    "%": "%%",
+_PIECE = re.compile(r"'((?:[^']|'')*)'|(([A-Za-z])\3*)|.", re.DOTALL)
+_MONTHS = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"]
+_ZONE = r"(?:GMT)?[+-]\d\d?(?::?\d\d)?|[A-Za-z]+"
+_WORDS = {"E": "[A-Za-z]+", "a": "[AaPp][Mm]", "z": _ZONE, "Z": _ZONE, "X": _ZONE}
+_START_OF_1970 = dict(zip("yMdDHkKhmsS", [1970, 1, 1, 1, 0, 24, 0, 12, 0, 0, 0], strict=True))
+# Hours ahead of UTC. Names that mean different zones in different places are left out.
+_ZONES = {
+    "Z": 0,
+    "UTC": 0,
+    "GMT": 0,
+    "WET": 0,
+    "WEST": 1,
+    "BST": 1,
+    "CET": 1,
+    "CEST": 2,
+    "EET": 2,
+    "EEST": 3,
+    "JST": 9,
+    "KST": 9,
+    "AEST": 10,
+    "AEDT": 11,
+    "NZST": 12,
+    "NZDT": 13,
+    "EDT": -4,
+    "EST": -5,
+    "CDT": -5,
+    "CST": -6,
+    "MDT": -6,
+    "MST": -7,
+    "PDT": -7,
+    "PST": -8,
+    "HST": -10,
 }
-
-
-def strptime_format(java_format: str) -> str:
-    """Translate a pattern of Java's SimpleDateFormat."""
-
-    def translate(field: re.Match[str]) -> str:
-        if field[1] is not None:
-            return field[1].replace("%", "%%") or "'"
-        for pattern, directive in _DIRECTIVES.items():
-            if re.fullmatch(pattern, field[0]):
-                return directive
-        raise InputError(f"{field[0]!r} in the date format {java_format!r} is not supported")
-
-    return _JAVA_FIELD.sub(translate, java_format)
+_FIRST_GREGORIAN_DAY = date(1582, 10, 15)
 
 
 def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
     """The column as times in UTC, without a zone."""
+    if column.dtype.kind == "M":
+        return np.asarray(pd.to_datetime(pd.Series(column), utc=True).dt.tz_localize(None))
+    codes, texts = pd.factorize(column)
     try:
-        pattern = None if column.dtype.kind == "M" else strptime_format(attribute.date_format)
-        times = pd.to_datetime(pd.Series(column), format=pattern, utc=True)
-        return np.asarray(times.dt.tz_localize(None))
+        expression, fields = _expression(attribute.date_format)
+        times = [_time(str(text), expression, fields) for text in texts]
     except ValueError as error:
-        cause = str(error).split(". You might")[0]
         raise InputError(
-            f"the dates in {attribute.name!r} cannot be used ({cause}); leave the column out "
-            "with ignore="
+            f"the dates in {attribute.name!r} cannot be read as {attribute.date_format!r} "
+            f"({error}); leave the column out with ignore="
         ) from None
+    return np.asarray(np.array([*times, "NaT"], dtype="datetime64[ms]")[codes], "datetime64[us]")
+
+
+def start_of_1970(pattern: str) -> str:
+    """What a date that a sparse row leaves out would say."""
+
+    def spell(piece: re.Match[str]) -> str:
+        if not (field := piece[2]):
+            return _literal(piece)
+        if field[0] in _WORDS or field.startswith("MMM"):
+            return {"M": "Jan", "E": "Thu", "a": "AM", "X": "Z"}.get(field[0], "+0000")
+        return "70" if field == "yy" else str(_START_OF_1970.get(field[0], 1)).zfill(len(field))
+
+    return _PIECE.sub(spell, pattern)
+
+
+def _literal(piece: re.Match[str]) -> str:
+    return piece[0] if piece[1] is None else piece[1].replace("''", "'") or "'"
+
+
+def _expression(pattern: str) -> tuple[re.Pattern[str], list[str]]:
+    pieces, parts = list(_PIECE.finditer(pattern)), []
+    for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
+        if not (field := piece[2]):
+            parts.append(re.escape(_literal(piece)))
+        elif field[0] in _WORDS or field.startswith("MMM"):
+            parts.append(f" *({_WORDS.get(field[0], '[A-Za-z]+')})")
+        elif field[0] not in _START_OF_1970:
+            raise ValueError(f"{field!r} is not supported")
+        else:  # a number has a fixed width only where another follows at once
+            abuts = following and following[3] in _START_OF_1970 and following[0][:3] != "MMM"
+            parts.append(rf" *(\d{{1,{len(field) if abuts else 9}}})")
+    return re.compile("".join(parts)), [piece[2] for piece in pieces if piece[2]]
+
+
+def _time(text: str, expression: re.Pattern[str], fields: list[str]) -> int:
+    """In milliseconds from 1970, which is also the year of a date that has none."""
+    if not (found := expression.match(text)):
+        raise ValueError(f"{text!r} does not fit")
+    words = {field[0]: word for field, word in zip(fields, found.groups(), strict=True)}
+    numbers = {letter: int(word) for letter, word in words.items() if word.isdecimal()}
+    year, month, day = numbers.get("y", 1970), numbers.get("M", 1), numbers.get("d", 1)
+    if words.get("M", "").isalpha():
+        month = _MONTHS.index(words["M"][:3].lower()) + 1
+    if len(words.get("y", "")) == 2 and {"y", "yy"}.intersection(fields):
+        today = datetime.now(UTC)  # within the 80 years before today, or the 20 after
+        year = today.year - 80 + (year - today.year + 80) % 100
+        year += 100 * ((year, month, day) < (today.year - 80, today.month, today.day))
+    on_dial = numbers.get("h", numbers.get("K", 0)) % 12 + 12 * (words.get("a", "").upper() == "PM")
+    hour = numbers.get("H", numbers["k"] % 24 if "k" in numbers else on_dial)
+    clock = time(hour, numbers.get("m", 0), numbers.get("s", 0), 1000 * numbers.get("S", 0))
+    days = _day_number(year, month, day) + numbers.get("D", 1) - 1
+    zone = words.get("z") or words.get("Z") or words.get("X") or "UTC"
+    minutes = (24 * days + hour) * 60 + clock.minute - _minutes_ahead(zone)
+    return (60 * minutes + clock.second) * 1000 + clock.microsecond // 1000
+
+
+def _day_number(year: int, month: int, day: int) -> int:
+    days = (date(year, month, day) - date(1970, 1, 1)).days
+    if date(year, month, day) < _FIRST_GREGORIAN_DAY:  # Java's calendar is Julian until then
+        centuries = (year - (month < 3)) // 100
+        days += centuries - centuries // 4 - 2
+    return days
+
+
+def _minutes_ahead(zone: str) -> int:
+    if offset := re.fullmatch(r"(?:GMT)?([+-])(\d\d?):?(\d\d)?", zone):
+        return int(f"{offset[1]}1") * (60 * int(offset[2]) + int(offset[3] or 0))
+    if zone.upper() not in _ZONES:
+        raise ValueError(f"the zone {zone!r} is ambiguous or unknown; write it as +0530 is")
+    return 60 * _ZONES[zone.upper()]

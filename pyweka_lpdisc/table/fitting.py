@@ -19,6 +19,8 @@ from pyweka_lpdisc.table.threads import on_threads
 
 
 def fit_rows(data: Dataset, settings: Settings) -> Discretization:
+    """It gives no notice about the weights, since it may run once for every fold."""
+    data = data.with_usable_weights(True) if settings.relative_weights else data
     return fit_counts(data.header, counter(data), settings)
 
 

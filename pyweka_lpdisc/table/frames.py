@@ -1,6 +1,6 @@
 """A user's DataFrame as a Dataset: described for training, or aligned with a training header."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 import numpy as np
@@ -12,7 +12,14 @@ from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
 from pyweka_lpdisc.partition.inputs import as_numbers, as_series, as_weights, encode_classes
 from pyweka_lpdisc.table.dataset import ORIGIN, Columns, Dataset
 from pyweka_lpdisc.table.dates import ISO_FORMAT, as_times
-from pyweka_lpdisc.table.header import Attribute, Header, label_text, require_distinct, unused_name
+from pyweka_lpdisc.table.header import (
+    Attribute,
+    Header,
+    label_text,
+    marked_numbers,
+    require_distinct,
+    unused_name,
+)
 
 UNSEEN_CURE = "correct it, or make such labels missing with unseen='missing'"
 
@@ -84,7 +91,7 @@ def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> Columns
     require_choice("unseen", unseen, UNSEEN)
     require_columns(table.columns.tolist(), header)
     return {
-        each.name: _conform(table[each.name], each, unseen)
+        each.name: _conform(table[each.name], each, header.missing_markers, unseen)
         if each.name in table.columns
         else np.full(len(table), -1)
         for each in header.attributes
@@ -107,17 +114,26 @@ def note_extra_columns(path: object, names: Iterable[str], header: Header) -> No
         notify(f"{path}: columns that training did not have are left out: {listing(extra)}")
 
 
-def _conform(column: "pd.Series[Any]", attribute: Attribute, unseen: str) -> NDArray[Any]:
+def _conform(
+    column: "pd.Series[Any]", attribute: Attribute, marks: Sequence[str], unseen: str
+) -> NDArray[Any]:
     if attribute.kind == "numeric":
-        return as_numbers(column, f"column {attribute.name!r}")
+        if marks and column.dtype.kind not in "iufb":
+            column = column.astype(object).mask(column.astype(str).str.strip().isin(marks))
+        values = as_numbers(column, f"column {attribute.name!r}")
+        return np.where(np.isin(values, marked_numbers(marks)), np.nan, values) if marks else values
     if attribute.kind == "date" and column.dtype.kind == "M":
         return as_times(column, attribute)
     if attribute.kind != "nominal":
         return np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))
-    codes, values = pd.factorize(column)
-    texts = [label_text(value) for value in values]
+    codes, distinct = pd.factorize(column)
+    texts = [label_text(value) for value in distinct]
     numbers = pd.Index(attribute.labels, dtype=object).get_indexer(pd.Index(texts, dtype=object))
-    new = [text for text, number in zip(texts, numbers, strict=True) if number < 0]
+    new = [
+        text
+        for text, number in zip(texts, numbers, strict=True)
+        if number < 0 and text not in marks
+    ]
     if new and unseen == "error":
         raise InputError(
             f"column {attribute.name!r} has a label unseen in training: {listing(new)}; "

@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Literal
@@ -67,7 +68,16 @@ class Header:
 
 def label_text(value: Any) -> str:
     """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
-    return number_text(float(value)) if isinstance(value, float | np.floating) else str(value)
+    return number_text(float(str(value))) if isinstance(value, float | np.floating) else str(value)
+
+
+def marked_numbers(marks: Iterable[str]) -> list[float]:
+    """Those marks of a missing value that are numbers. -99 then covers -99.0 too."""
+    numbers = []
+    for mark in marks:
+        with suppress(ValueError):
+            numbers.append(float(mark.replace(",", ".")))
+    return numbers
 
 
 def unused_name(name: str, taken: Collection[str]) -> str:

@@ -1,6 +1,7 @@
 """Dask collections: count each partition, and add up. Dask does all the scheduling."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable
+from functools import partial
 from itertools import pairwise
 from typing import Any
 
@@ -12,8 +13,8 @@ import pandas as pd
 from dask.delayed import delayed
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.inputs import as_series, as_weights, encode_classes, is_partitioned
+from pyweka_lpdisc.partition.weights import WeightSums
 from pyweka_lpdisc.table.counting import Tally, add_tallies, tally_of
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align, array_names, training_header, with_text_names
@@ -26,8 +27,12 @@ _ADDED_AT_ONCE = 8
 def count_partitions(
     X: Any, y: Any, sample_weight: Any, settings: Settings
 ) -> tuple[Header, Tally]:
-    """Two passes: one for the labels, which every partition must number alike, and one to count."""
-    frames = list(_as_dask_frame(X).to_delayed())
+    """Two passes: one for the labels, which every partition must number alike, and one to count.
+
+    Weights take a third.
+    """
+    # Optimising would merge the partitions of X and of y in different ways.
+    frames = list(_as_dask_frame(X).to_delayed(optimize_graph=False))
     if is_partitioned(y):
         targets = _column_parts(y, "y", X, len(frames))
         surveys, classes = dask.compute(
@@ -50,8 +55,14 @@ def count_partitions(
         if sample_weight is None
         else _parts(sample_weight, "sample_weight", X, lengths)
     )
-    count = delayed(_Count(header, constraints))
-    tallies = list(map(count, frames, _parts(y, "y", X, lengths), weights))
+    parts = list(map(delayed(_Reader(header)), frames, _parts(y, "y", X, lengths), weights))
+    sums = WeightSums()
+    if sample_weight is not None:
+        sums = WeightSums.added(dask.compute(*map(delayed(_weight_sums), parts)))
+    if not settings.relative_weights:
+        sums.note_if_relative()
+        sums = WeightSums()
+    tallies = list(map(delayed(partial(tally_of, constraints=constraints, scale=sums)), parts))
     while len(tallies) > 1:
         groups = (
             tallies[at : at + _ADDED_AT_ONCE] for at in range(0, len(tallies), _ADDED_AT_ONCE)
@@ -69,21 +80,23 @@ def map_rows(X: Any, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array
     return result
 
 
-class _Count:
+class _Reader:
     """A class, so that Dask does not take the header apart in search of collections."""
 
-    def __init__(self, header: Header, constraints: Mapping[str, Constraints]) -> None:
-        self._header, self._constraints = header, constraints
+    def __init__(self, header: Header) -> None:
+        self._header = header
 
-    def __call__(self, X: pd.DataFrame, y: Any, sample_weight: Any) -> Tally:
+    def __call__(self, X: pd.DataFrame, y: Any, sample_weight: Any) -> Dataset:
         classes = as_series(y, "y")
         if len(classes) != len(X):
             raise InputError("X and y must be partitioned alike; take both from one DataFrame")
         table = with_text_names(X).assign(**{self._header.class_name: classes.array})
         weights = as_weights(sample_weight, len(X), may_all_be_zero=True)
-        return tally_of(
-            Dataset(self._header, align(table, self._header), weights), self._constraints
-        )
+        return Dataset(self._header, align(table, self._header), weights)
+
+
+def _weight_sums(data: Dataset) -> WeightSums:
+    return WeightSums.of(data.weights, data.classes)
 
 
 def _as_dask_frame(X: Any, named: bool = True) -> Any:
@@ -92,7 +105,9 @@ def _as_dask_frame(X: Any, named: bool = True) -> Any:
     if not isinstance(X, da.Array) or X.ndim != 2:
         raise InputError("a Dask X must be a DataFrame or a two-dimensional array")
     names = array_names(X.shape[1]) if named else list(range(X.shape[1]))
-    return dd.from_dask_array(X.astype(np.float64).rechunk({1: -1}), columns=names)
+    return dd.from_dask_array(
+        (X if X.dtype.kind == "f" else X.astype(np.float64)).rechunk({1: -1}), columns=names
+    )
 
 
 def _parts(column: Any, what: str, X: Any, lengths: list[int]) -> list[Any]:
@@ -107,7 +122,7 @@ def _parts(column: Any, what: str, X: Any, lengths: list[int]) -> list[Any]:
 def _column_parts(column: Any, what: str, X: Any, count: int) -> list[Any]:
     if isinstance(column, da.Array) and isinstance(X, da.Array) and column.shape == X.shape[:1]:
         column = column.rechunk((X.chunks[0],)) if not np.isnan(X.shape[0]) else column
-    parts = list(column.to_delayed())
+    parts = list(column.to_delayed(optimize_graph=False))
     if column.ndim != 1 or len(parts) != count:
         raise InputError(f"{what} must be one column, partitioned as X is")
     return parts

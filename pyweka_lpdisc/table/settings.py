@@ -13,6 +13,7 @@ from pyweka_lpdisc.errors import (
     listing,
     require_choice,
     require_count,
+    require_flag,
     require_jobs,
 )
 from pyweka_lpdisc.limits import MAX_INTERVALS
@@ -36,12 +37,14 @@ class Settings:
     min_interval_size: Amounts = None
     forced_cuts: ForcedCuts = None
     resolution: Amounts = None
+    relative_weights: bool = False
     n_jobs: int | None = None
 
     def __post_init__(self) -> None:
         require_choice("objective", self.objective, OBJECTIVES)
         require_choice("solver", self.solver, SOLVERS)
         require_count("max_intervals", self.max_intervals, 1, MAX_INTERVALS)
+        require_flag("relative_weights", self.relative_weights)
         require_jobs(self.n_jobs)
 
     def size_rules(self, names: list[str]) -> dict[str, Size]:

@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import CancelledError, ThreadPoolExecutor
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
 from typing import TypeVar
 
 from pyweka_lpdisc.progress import Advance, progress_bar
@@ -27,7 +27,12 @@ def on_threads(
 
         pool = ThreadPoolExecutor(n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
         try:
-            return list(pool.map(lambda name: work(name, advance), names))
+            futures = [pool.submit(work, name, advance) for name in names]
+            for future in futures:
+                while not future.done():  # under a user's JVM, Ctrl-C does not end a plain wait
+                    wait([future], 0.1)
+                future.result()
+            return [future.result() for future in futures]
         finally:
             stopped.set()
             pool.shutdown(wait=False, cancel_futures=True)

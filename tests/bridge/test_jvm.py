@@ -1,12 +1,13 @@
 """The JVM starts once per process, so each of these runs in a process of its own."""
 
+import os
 import signal
 import subprocess
 import sys
 
 import pytest
 
-from tests.support import run_python
+from tests.support import FIXTURES, run_python
 
 FIT = """
 from pyweka_lpdisc import J48Classifier, LPDiscretizer, WekaError
@@ -32,14 +33,60 @@ def test_it_starts_silently_and_leaves_logging_alone():
     assert result.stdout + result.stderr == ""
 
 
-def test_it_joins_the_jvm_that_the_user_started():
-    result = run_python(
-        "import weka.core.jvm as jvm\njvm.start()\n" + FIT + "print(*fit().predict([[0], [9]]))\n"
-        "from weka.classifiers import Classifier\n"
-        "ours = Classifier(classname='weka.classifiers.trees.CriterionJ48')\n"
-        "print(Classifier.make_copy(ours).classname)\njvm.stop()"
-    )
-    assert result.stdout.split() == ["a", "b", "weka.classifiers.trees.CriterionJ48"]
+@pytest.mark.parametrize(
+    "start",
+    [
+        "jvm.start(packages=True)",
+        "jvm.start()\nClassifier(classname='weka.classifiers.meta.Bagging', options=['-I', '2'])",
+        "jvm.add_bundled_jars(jars := [])\njpype.startJVM(classpath=jars, convertStrings=False)",
+    ],
+    ids=["packages", "after a meta classifier", "strings not converted"],
+)
+def test_it_joins_the_jvm_that_the_user_started(start, tmp_path):
+    code = f"""
+import jpype, weka.core.jvm as jvm
+from weka.classifiers import Classifier
+{start}
+{FIT}
+import pickle
+from pyweka_lpdisc import compare
+print(J48Classifier.load({str(FIXTURES / "iris-version-1.model")!r}).tree_size_ > 1)
+fit().save("tree.model")
+print(*pickle.loads(pickle.dumps(J48Classifier.load("tree.model"))).predict([[0], [9]]))
+bagged = "weka.classifiers.meta.Bagging -W weka.classifiers.trees.CriterionJ48"
+result = compare([[1], [2], [8], [9]] * 9, list("aabb") * 9, {{"bagged": bagged}}, folds=2)
+print(*result.summary["accuracy"], "Confusion" in result.evaluation_text("bagged"))
+"""
+    assert run_python(code, cwd=tmp_path).stdout.split() == ["True", "a", "b", "1.0", "1.0", "True"]
+
+
+def test_a_first_fit_on_a_thread_lets_python_exit():
+    code = "import threading\nthreading.Thread(target=lambda: print(fit().tree_size_)).start()"
+    assert run_python(FIT + code).stdout == "3\n"
+
+
+def test_sigterm_ends_the_process_in_the_usual_way(tmp_path):
+    code = "import os, signal, time\nfit()\nos.kill(os.getpid(), signal.SIGTERM)\ntime.sleep(60)"
+    run_python(FIT + code, status=-signal.SIGTERM, cwd=tmp_path)
+    assert list(tmp_path.iterdir()) == []
+
+
+@pytest.mark.parametrize("start", [FIT + "fit()", "import weka.core.jvm as jvm\njvm.start()"])
+def test_a_fork_is_named_and_the_child_can_exit(start):
+    code = f"{start}\nimport os, sys\nif os.fork():\n    sys.exit(os.wait()[1])\n{FIT}{REPORT}"
+    assert "does not survive a fork" in run_python(code).stdout
+
+
+@pytest.mark.parametrize("use", ["", "fit()"])
+def test_a_stopped_jvm_is_named(use):
+    code = f"{FIT}import weka.core.jvm as jvm\njvm.start()\n{use}\njvm.stop()\n{REPORT}"
+    assert "was stopped" in run_python(code).stdout
+
+
+@pytest.mark.skipif("LPDISC_JAVA_8" not in os.environ, reason="LPDISC_JAVA_8 is not set")
+def test_java_8_is_named():
+    printed = run_python(FIT + REPORT, env={"JAVA_HOME": os.environ["LPDISC_JAVA_8"]}).stdout
+    assert "too old. Install Java 11" in printed
 
 
 def test_the_user_can_use_the_wrapper_after_us():

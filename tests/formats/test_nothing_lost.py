@@ -1,13 +1,15 @@
 import csv
 import gzip
+import os
+import signal
 import sys
 
 import pytest
 
-from pyweka_lpdisc import InputError, csv_to_arff, read_dataset
-from pyweka_lpdisc.bundled import BREAST_CANCER
-from pyweka_lpdisc.formats.files import write_text
-from tests.support import INPUTS, run_python
+from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, csv_to_arff, read_dataset
+from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
+from pyweka_lpdisc.formats.outputs import write_text
+from tests.support import INPUTS, run, run_python
 
 
 @pytest.mark.parametrize("failure", [KeyboardInterrupt, InputError])
@@ -76,3 +78,60 @@ def test_brackets_and_escape_codes_stay_text_on_the_terminal(command, write, lpd
     output = ["-o", tmp_path / "out.arff"] if command == "discretize" else []
     assert "[red]\\x1b[2Jdose" in lpdisc(command, path, *output).out
     assert "\x1b" not in lpdisc(command, path, *output, "--class", "x", status=1).err
+
+
+@pytest.mark.parametrize("redirection", [">>", ">"])
+def test_standard_output_is_written_where_the_shell_left_it(redirection, tmp_path):
+    command = f"""echo old > log; (echo first; "$0" -m pyweka_lpdisc discretize "$1" -o /dev/stdout
+    ) {redirection} log"""
+    run("sh", "-c", command, sys.executable, INPUTS / "clean.csv", cwd=tmp_path)
+    log = (tmp_path / "log").read_text()
+    assert log.startswith("old\n" * (redirection == ">>") + "first\n@relation clean")
+    assert "(5-inf),yes\nattribute" in log
+
+
+def test_a_write_protected_output_is_refused(write, lpdisc):
+    path = write("old", "out.arff")
+    path.chmod(0o444)
+    assert "write-protected" in lpdisc("discretize", IRIS, "-o", path, status=1).err
+    assert path.read_text() == "old"
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "discretize -o old --save-cuts /dev/full",
+        "discretize -o /dev/full --save-cuts old",
+        "discretize -o old --plot full.png",
+        "tree --save-model old --plot full.png",
+    ],
+)
+def test_outputs_change_together_or_not_at_all(command, write, lpdisc, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    path = write("old", "old")
+    (tmp_path / "full.png").symlink_to("/dev/full")
+    assert "No space left" in lpdisc(*command.split(), IRIS, status=1).err
+    assert (path.read_text(), sorted(os.listdir())) == ("old", ["full.png", "old"])  # noqa: PTH208
+
+
+@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
+def test_a_signal_leaves_no_temporary_file(number, write, tmp_path):
+    code = f"""
+        import signal
+        from pyweka_lpdisc.formats.outputs import replacing
+        signal.signal({number}, signal.SIG_DFL)
+        with replacing("data.csv"):
+            signal.raise_signal({number})
+    """
+    write("old")
+    run_python(code, cwd=tmp_path, status=-number)
+    assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
+
+
+@pytest.mark.parametrize("kind", [LPDiscretizer, J48Classifier])
+def test_whatever_is_named_gz_is_compressed_and_loads(kind, iris, tmp_path):
+    path = tmp_path / "saved.gz"
+    kind().fit(iris.X, iris.y).save(path)
+    assert kind.load(path).n_features_in_ == 4
+    path.write_bytes(gzip.decompress(path.read_bytes()))  # as the first release wrote it
+    assert kind.load(path).n_features_in_ == 4

@@ -113,10 +113,23 @@ SOLVE = """
 """
 
 
-def test_only_the_first_run_compiles_and_it_says_so(tmp_path):
-    first, second = (run_python(SOLVE, env={"NUMBA_CACHE_DIR": str(tmp_path)}) for _ in range(2))
-    assert first.stderr.count("compiling") == 1
-    assert (second.stderr, second.stdout) == ("", "(5.0,)\n")
+def test_only_the_first_run_compiles_unless_the_cache_is_stale_or_damaged(tmp_path):
+    package, cache = tmp_path / "pyweka_lpdisc", tmp_path / "cache"
+    shutil.copytree(ROOT / package.name, package, ignore=shutil.ignore_patterns("__pycache__"))
+
+    def notices():
+        result = run_python(SOLVE, env={"NUMBA_CACHE_DIR": str(cache)}, cwd=tmp_path)
+        assert result.stdout == "(5.0,)\n"
+        return result.stderr.count("compiling")
+
+    assert [notices(), notices()] == [1, 0]
+    with (package / "partition/network/costs.py").open("a") as source:
+        source.write("# an upgrade of a file that the kernels only call\n")
+    assert notices() == 1
+    for pattern in ("*predict*.nbi", "*within*.nbc"):
+        (path,) = cache.rglob(pattern)
+        path.write_bytes(path.read_bytes()[:40])
+    assert [notices(), notices()] == [1, 0]
 
 
 def test_it_works_where_no_cache_can_be_written(tmp_path):
@@ -133,12 +146,14 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
     assert "compiling" in result.stderr
 
 
-@pytest.mark.parametrize("n_jobs", [1, 2])
-def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(n_jobs):
+@pytest.mark.parametrize(("n_jobs", "with_jvm"), [(1, False), (2, True)])
+def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(n_jobs, with_jvm):
     pty = pytest.importorskip("pty")
     code = f"""if True:
         import numpy as np
-        from pyweka_lpdisc import LPDiscretizer
+        from pyweka_lpdisc import J48Classifier, LPDiscretizer
+        if {with_jvm}:
+            J48Classifier().fit([[1], [2]], ["a", "b"])
         rng = np.random.default_rng(0)
         X, y = rng.random((200_000, 4)), rng.integers(0, 26, 200_000)
         try:

@@ -5,7 +5,8 @@ from itertools import chain
 
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.cells import text_rows
-from pyweka_lpdisc.formats.files import FilePath, write_text
+from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.formats.outputs import write_text
 from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header

@@ -19,6 +19,9 @@ from pyweka_lpdisc.formats.csv.layout import Layout, split_rows
 _FIRST_BLOCK_ROWS = 1_000
 _BLOCK_CELLS = 1_000_000
 _FEWEST_ROWS = 20
+# From pandas 3.1 on this is the default, and asking for it is deprecated.
+_IS_OLD_PANDAS = [int(part) for part in pd.__version__.split(".")[:2]] < [3, 1]
+_EVERY_DIGIT: dict[str, Any] = {"float_precision": "round_trip"} if _IS_OLD_PANDAS else {}
 _SUMMARY_ROW = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
 
 
@@ -47,6 +50,7 @@ class Block:
             skip_blank_lines=False,
             keep_default_na=False,
             low_memory=False,
+            **_EVERY_DIGIT,
             **options,
         )
         return table

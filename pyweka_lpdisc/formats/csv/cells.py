@@ -1,7 +1,6 @@
 """A block's cells as numbers or labels. Every refusal names the line, the column and the cure."""
 
 from collections.abc import Callable, Collection
-from contextlib import suppress
 from typing import Any, NoReturn
 
 import numpy as np
@@ -13,6 +12,7 @@ from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.table.header import marked_numbers
 
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -26,10 +26,7 @@ class CellReader:
         self._notify = notify
         self._notices: dict[str, str] = {}
         self._markers = {*numbers.MISSING_ANYWHERE, *markers}
-        self._marker_values = []
-        for marker in markers:
-            with suppress(ValueError):
-                self._marker_values.append(float(marker.replace(",", ".")))
+        self._marker_values = marked_numbers(markers)
 
     def columns(
         self, block: Block, numeric: Collection[str], text: Collection[str]

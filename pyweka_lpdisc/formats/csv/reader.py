@@ -15,7 +15,7 @@ from pyweka_lpdisc.formats.csv.decimal_mark import find_decimal_mark
 from pyweka_lpdisc.formats.csv.layout import find_layout
 from pyweka_lpdisc.formats.csv.numbers import is_missing_number, resembles_number
 from pyweka_lpdisc.formats.csv.survey import note_identifiers, survey
-from pyweka_lpdisc.formats.files import plain_name, text_lines
+from pyweka_lpdisc.formats.files import relation_name, text_lines
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
@@ -77,7 +77,7 @@ class _CsvFile:
             if name in roles.attributes and name not in spacers:
                 notify(f"{path}: a column without a name is called {name!r}")
         kept = tuple(each for each in attributes if each.name not in spacers)
-        return Header(plain_name(path).stem, kept, roles.class_name, markers)
+        return Header(relation_name(path), kept, roles.class_name, markers)
 
     def _typed(self, block: Block) -> Dataset:
         in_file, weight_name = set(self._roles.attributes), self._roles.weights

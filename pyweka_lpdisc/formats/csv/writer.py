@@ -7,7 +7,8 @@ from pyweka_lpdisc.errors import listing, notify
 from pyweka_lpdisc.formats.cells import text_rows
 from pyweka_lpdisc.formats.csv.numbers import MISSING_ANYWHERE
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
-from pyweka_lpdisc.formats.files import FilePath, plain_name, write_text
+from pyweka_lpdisc.formats.files import FilePath, plain_name
+from pyweka_lpdisc.formats.outputs import write_text
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header, unused_name
 

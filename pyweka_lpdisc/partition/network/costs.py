@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.partition.compiled import inlined
+from pyweka_lpdisc.partition.network.compiled import inlined
 from pyweka_lpdisc.partition.positions import Positions
 
 # A table of logarithms pays only while it is not much longer than the list of positions.

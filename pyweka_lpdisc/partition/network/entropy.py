@@ -11,8 +11,8 @@ from itertools import pairwise
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.partition.compiled import inlined, kernel
 from pyweka_lpdisc.partition.network import lanes
+from pyweka_lpdisc.partition.network.compiled import inlined, kernel
 from pyweka_lpdisc.partition.network.costs import Network, entropy_cost
 from pyweka_lpdisc.partition.network.lanes import WIDTH
 from pyweka_lpdisc.partition.network.pruning import Walk, prune

@@ -9,7 +9,7 @@ from itertools import pairwise, product
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.partition.compiled import kernel
+from pyweka_lpdisc.partition.network.compiled import kernel
 from pyweka_lpdisc.partition.network.costs import Network
 from pyweka_lpdisc.progress import Advance
 

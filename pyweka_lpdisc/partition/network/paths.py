@@ -3,8 +3,8 @@
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.partition.compiled import inlined, kernel
 from pyweka_lpdisc.partition.network import entropy, inconsistency
+from pyweka_lpdisc.partition.network.compiled import inlined, kernel
 from pyweka_lpdisc.partition.network.costs import (
     Network,
     entropy_cost,

@@ -13,8 +13,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.partition.compiled import inlined
 from pyweka_lpdisc.partition.network import lanes
+from pyweka_lpdisc.partition.network.compiled import inlined
 from pyweka_lpdisc.partition.network.costs import (
     Network,
     class_weight,

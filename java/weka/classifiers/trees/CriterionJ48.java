@@ -5,6 +5,7 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
+import lpdisc.BinNumbers;
 import weka.classifiers.trees.criterion.Criterion;
 import weka.classifiers.trees.criterion.CriterionSelection;
 import weka.classifiers.trees.criterion.SplitOptions;
@@ -32,7 +33,8 @@ public class CriterionJ48 extends J48 implements SplitOptions {
   private int maxBranches = DEFAULT_MAX_BRANCHES;
 
   @Override
-  public void buildClassifier(Instances data) throws Exception {
+  public void buildClassifier(Instances given) throws Exception {
+    Instances data = BinNumbers.withoutStaleCuts(given);
     checkOptions(data);
     getCapabilities().testWithFail(data);
     CriterionSelection selection = new CriterionSelection(this, criterion, data);

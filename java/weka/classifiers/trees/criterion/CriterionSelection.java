@@ -5,6 +5,7 @@ import java.util.Collections;
 import java.util.List;
 import java.util.OptionalDouble;
 import java.util.function.Consumer;
+import lpdisc.BinNumbers;
 import weka.classifiers.trees.j48.BinC45Split;
 import weka.classifiers.trees.j48.C45Split;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
@@ -14,7 +15,6 @@ import weka.classifiers.trees.j48.NoSplit;
 import weka.core.Attribute;
 import weka.core.Instances;
 import weka.core.Utils;
-import weka.filters.unsupervised.attribute.ApplyCuts;
 
 /** Lets each attribute offer a split at a node, and takes the one that the criterion ranks first. */
 public final class CriterionSelection extends ModelSelection {
@@ -109,7 +109,7 @@ public final class CriterionSelection extends ModelSelection {
     if (!split.checkModel()) {
       return null;
     }
-    if (ApplyCuts.cutsOf(attribute) == null) {
+    if (BinNumbers.cutsOf(attribute) == null) {
       return new Candidate(attribute, split, gain, snapToValues);
     }
     // The same split, but J48's own class would print an interval number in place of the cut.

@@ -2,13 +2,13 @@ package weka.classifiers.trees.criterion;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import lpdisc.BinNumbers;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
 import weka.classifiers.trees.j48.Distribution;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Utils;
-import weka.filters.unsupervised.attribute.ApplyCuts;
 
 /** A branch for each interval of a numeric attribute, printed in the attribute's own units. */
 final class IntervalSplit extends ClassifierSplitModel {
@@ -90,7 +90,7 @@ final class IntervalSplit extends ClassifierSplitModel {
   }
 
   private String thresholdText(int number, Instances header) {
-    String[] cuts = ApplyCuts.cutsOf(header.attribute(index));
+    String[] cuts = BinNumbers.cutsOf(header.attribute(index));
     // Interval n ends at cut n, so "interval <= 1.5" and "interval <= 1" are both "value <= cut 1".
     double threshold = thresholds[number];
     return cuts == null ? Utils.doubleToString(threshold, 6) : cuts[(int) threshold];

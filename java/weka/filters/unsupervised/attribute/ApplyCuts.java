@@ -5,14 +5,13 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import java.util.Properties;
+import lpdisc.BinNumbers;
 import weka.core.Attribute;
 import weka.core.Capabilities;
 import weka.core.DenseInstance;
 import weka.core.Instance;
 import weka.core.Instances;
 import weka.core.Option;
-import weka.core.ProtectedProperties;
 import weka.core.Utils;
 import weka.core.WeightedAttributesHandler;
 import weka.core.WeightedInstancesHandler;
@@ -24,8 +23,6 @@ public class ApplyCuts extends SimpleStreamFilter
     implements UnsupervisedFilter, WeightedInstancesHandler, WeightedAttributesHandler {
   private static final long serialVersionUID = 1L;
 
-  private static final String CUTS_KEY = "lpdisc.cuts";
-
   private String cuts = "";
   private boolean ordinal;
 
@@ -34,9 +31,7 @@ public class ApplyCuts extends SimpleStreamFilter
 
   /** The cuts behind an attribute of interval numbers, or null for any other. Internal. */
   public static String[] cutsOf(Attribute attribute) {
-    Properties metadata = attribute.getMetadata();
-    String cuts = metadata == null ? null : metadata.getProperty(CUTS_KEY);
-    return cuts == null ? null : cuts.split(",");
+    return BinNumbers.cutsOf(attribute);
   }
 
   @Override
@@ -55,6 +50,7 @@ public class ApplyCuts extends SimpleStreamFilter
       String[] texts = split(parts[1], ",");
       thresholds[index] = ascending(texts);
       attributes.set(index, intervals(input.attribute(index).name(), texts));
+      attributes.get(index).setWeight(input.attribute(index).weight());
     }
     Instances output = new Instances(input.relationName(), attributes, 0);
     output.setClassIndex(input.classIndex());
@@ -63,9 +59,7 @@ public class ApplyCuts extends SimpleStreamFilter
 
   private Attribute intervals(String name, String[] texts) {
     if (ordinal) {
-      Properties metadata = new Properties();
-      metadata.setProperty(CUTS_KEY, String.join(",", texts));
-      return new Attribute(name, new ProtectedProperties(metadata));
+      return BinNumbers.attribute(name, List.of(texts));
     }
     List<String> labels = new ArrayList<>();
     String lower = "-inf";
