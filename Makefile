@@ -13,7 +13,8 @@ JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac
 demo: $(READY)
 	@mkdir -p build
 	$(BIN)/lpdisc discretize arff_data/iris.csv -o build/iris-discretized.arff
-	$(BIN)/lpdisc compare arff_data/iris.csv
+	$(BIN)/lpdisc compare arff_data/iris.csv --learner weka.classifiers.bayes.NaiveBayes
+	@echo "\njoint beats weka_mdl on this one small set; docs/benchmarks.md has 16, and the losses."
 
 test: $(READY)
 	$(BIN)/python -m compileall -q pyweka_lpdisc

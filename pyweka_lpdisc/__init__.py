@@ -12,6 +12,7 @@ from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
 if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
     from pyweka_lpdisc.estimators.j48 import J48Classifier
+    from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
     from pyweka_lpdisc.experiments.comparison import compare
     from pyweka_lpdisc.experiments.exploration import explore
     from pyweka_lpdisc.experiments.results import Comparison
@@ -20,6 +21,7 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.jobs.discretizing import apply_cuts, csv_to_arff
     from pyweka_lpdisc.partition.column import Partition, optimal_partitions
     from pyweka_lpdisc.report.charts import plot_cuts, plot_scores, plot_tradeoff
+    from pyweka_lpdisc.report.rank_picture import plot_ranks
     from pyweka_lpdisc.report.tables import format_table
     from pyweka_lpdisc.report.tree_picture import plot_tree
     from pyweka_lpdisc.table.dataset import Dataset
@@ -35,6 +37,7 @@ __all__ = [
     "LPDiscretizer",
     "Partition",
     "SizeSearch",
+    "WekaClassifier",
     "WekaError",
     "apply_cuts",
     "compare",
@@ -43,6 +46,7 @@ __all__ = [
     "format_table",
     "optimal_partitions",
     "plot_cuts",
+    "plot_ranks",
     "plot_scores",
     "plot_tradeoff",
     "plot_tree",
@@ -53,6 +57,7 @@ __all__ = [
 _MODULES = {
     "estimators.discretizer": ["LPDiscretizer"],
     "estimators.j48": ["J48Classifier"],
+    "estimators.weka_classifier": ["WekaClassifier"],
     "experiments.comparison": ["compare"],
     "experiments.exploration": ["explore"],
     "experiments.results": ["Comparison"],
@@ -61,6 +66,7 @@ _MODULES = {
     "jobs.discretizing": ["apply_cuts", "csv_to_arff"],
     "partition.column": ["Partition", "optimal_partitions"],
     "report.charts": ["plot_cuts", "plot_scores", "plot_tradeoff"],
+    "report.rank_picture": ["plot_ranks"],
     "report.tables": ["format_table"],
     "report.tree_picture": ["plot_tree"],
     "table.dataset": ["Dataset"],

@@ -21,6 +21,10 @@ FIXTURES = ROOT / "tests" / "fixtures"
 INPUTS = FIXTURES / "inputs"
 J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
+BAYES = "weka.classifiers.bayes.NaiveBayes"
+FILTERED = "weka.classifiers.meta.FilteredClassifier"
+MDL = "weka.filters.supervised.attribute.Discretize"
+LP_FILTER = "weka.filters.supervised.attribute.LPDiscretize"
 CRITERIA = ["gain_ratio", "conditional_entropy", "cami", "cair", "effcami"]
 
 

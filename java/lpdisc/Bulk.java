@@ -4,10 +4,12 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Random;
+import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
 import weka.classifiers.Evaluation;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
 import weka.classifiers.trees.j48.ClassifierTree;
+import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instances;
 
@@ -26,6 +28,15 @@ public final class Bulk {
     return rows;
   }
 
+  public static void addStrings(Attribute attribute, String[] texts) {
+    Arrays.stream(texts).forEach(attribute::addStringValue);
+  }
+
+  /** The labels of a nominal attribute, or the texts of a string attribute. */
+  public static String[] values(Attribute attribute) {
+    return IntStream.range(0, attribute.numValues()).mapToObj(attribute::value).toArray(String[]::new);
+  }
+
   /** Each row's class distribution, in row-major order. */
   public static double[] distributions(Classifier model, Instances rows) throws Exception {
     int width = rows.numClasses();
@@ -34,7 +45,10 @@ public final class Bulk {
       if (Thread.currentThread().isInterrupted()) {
         throw new InterruptedException();
       }
-      System.arraycopy(model.distributionForInstance(rows.get(row)), 0, cells, row * width, width);
+      synchronized (model) { // a filter inside it keeps state from row to row
+        double[] distribution = model.distributionForInstance(rows.get(row));
+        System.arraycopy(distribution, 0, cells, row * width, width);
+      }
     }
     return cells;
   }

@@ -9,9 +9,10 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.commands import CRITERION_J48, FILTERED, STOCK_J48
-from pyweka_lpdisc.bridge.rows import instances
+from pyweka_lpdisc.bridge.rows import header_of, instances
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
 
 _SERIALIZATION = "weka.core.SerializationHelper"
 _NOTE_KEY = "lpdisc.model"
@@ -78,19 +79,45 @@ class Model:
 
     @staticmethod
     @in_java
-    def from_bytes(content: bytes) -> tuple["Model | None", str]:
-        """The model and its note. There is no model if `to_bytes` did not write this."""
+    def from_bytes(content: bytes) -> tuple["Model", str | None]:
+        """The model, and its note if `to_bytes` wrote it."""
         stream = jpype.JClass("java.io.ByteArrayInputStream")(content)
         try:
-            objects = list(jpype.JClass(_SERIALIZATION).readAll(stream))
+            classifier, header = [*jpype.JClass(_SERIALIZATION).readAll(stream), None, None][:2]
+        except jpype.JClass("java.lang.ClassNotFoundException") as error:
+            raise InputError(
+                f"it needs a class that this Weka lacks ({error.getMessage()})"
+            ) from None
         except jpype.JClass("java.lang.Exception"):
-            return None, ""
-        if len(objects) != 2 or not isinstance(objects[1], jpype.JClass("weka.core.Instances")):
-            return None, ""
-        classifier, header = objects
-        metadata = header.classAttribute().getMetadata() if header.classIndex() >= 0 else None
+            classifier = header = None
+        if not isinstance(classifier, jpype.JClass("weka.classifiers.Classifier")):
+            raise InputError("it is damaged, or is not a model saved by lpdisc or by Weka")
+        if not isinstance(header, jpype.JClass("weka.core.Instances")):
+            raise InputError(
+                "it is damaged, or is not a model saved with its header; save it from the "
+                "Explorer, or with Weka's -d"
+            )
+        if header.classIndex() < 0 or not header.classAttribute().isNominal():
+            raise InputError("its class is not nominal, and only classifiers are supported")
+        metadata = header.classAttribute().getMetadata()
         note = None if metadata is None else metadata.getProperty(_NOTE_KEY)
-        return (None, "") if note is None else (Model(classifier, header), str(note))
+        return Model(classifier, header), None if note is None else str(note)
+
+    @in_java
+    def header(self) -> Header:
+        return header_of(self._header)
+
+    @in_java
+    def command(self, skip_filter: bool) -> str:
+        learner = self._classifier.getClassifier() if skip_filter else self._classifier
+        return str(jpype.JClass("weka.core.Utils").toCommandLine(learner)).strip()
+
+    @in_java
+    def filtered_header(self) -> Header | None:
+        """What the classifier sees behind its filter, if it has one."""
+        if not isinstance(self._classifier, jpype.JClass(FILTERED)):
+            return None
+        return header_of(self._classifier.getFilter().getOutputFormat())
 
     def __reduce__(self) -> tuple[Any, ...]:
         return _unpickle, (self.to_bytes(),)
@@ -128,7 +155,4 @@ def _with_note(header: Any, note: str) -> Any:
 
 
 def _unpickle(content: bytes) -> Model:
-    model, _ = Model.from_bytes(content)
-    if model is None:
-        raise InputError("the pickled Weka model is damaged")
-    return model
+    return Model.from_bytes(content)[0]

@@ -1,23 +1,30 @@
-"""A Dataset as Weka's Instances, sent as one array of doubles."""
+"""A Dataset as Weka's Instances and back, as one array of doubles. Call these inside `in_java`."""
 
 from typing import Any
 
 import jpype
 import numpy as np
+import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.arff.writer import header_text
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.dates import as_times
-from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.header import Attribute, Header
 
 
 def instances(data: Dataset) -> Any:
-    """Call this only inside `in_java`."""
     reader = jpype.JClass("java.io.StringReader")(header_text(data.header))
     header = jpype.JClass("weka.core.Instances")(reader)
     header.setClassIndex(data.header.class_index)
-    cells = np.column_stack([_numbers(data, each) for each in data.header.attributes])
+    cells = np.empty((data.n_rows, len(data.header.attributes)))
+    for at, attribute in enumerate(data.header.attributes):
+        column = data.columns[attribute.name]
+        if attribute.kind == "string":
+            column, texts = pd.factorize(column)
+            jpype.JClass("lpdisc.Bulk").addStrings(header.attribute(at), list(map(str, texts)))
+        cells[:, at] = _numbers(column, attribute)
     return jpype.JClass("lpdisc.Bulk").rows(header, doubles(cells), doubles(data.row_weights))
 
 
@@ -25,11 +32,28 @@ def doubles(array: Floats) -> Any:
     return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(array, dtype=np.float64).ravel())
 
 
-def _numbers(data: Dataset, attribute: Attribute) -> Floats:
-    column = data.columns[attribute.name]
-    if attribute.kind == "nominal":
-        return np.where(column < 0, np.nan, column)
+def _numbers(column: Any, attribute: Attribute) -> Any:
     if attribute.kind == "date":
-        since_1970 = as_times(column, attribute) - np.datetime64(0, "ms")
-        return np.asarray(since_1970 / np.timedelta64(1, "ms"))
-    return column
+        return (as_times(column, attribute) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
+    return column if attribute.kind == "numeric" else np.where(column < 0, np.nan, column)
+
+
+def header_of(rows: Any) -> Header:
+    """Without a class index, the class is the last attribute."""
+    attributes = tuple(_attribute(rows.attribute(at)) for at in range(rows.numAttributes()))
+    return Header(str(rows.relationName()), attributes, attributes[rows.classIndex()].name)
+
+
+def _attribute(given: Any) -> Attribute:
+    name = str(given.name())
+    if given.isRelationValued():
+        raise InputError(f"{name!r} is a relational attribute; remove or flatten it in Weka first")
+    if given.isDate():
+        return Attribute(name, "date", date_format=str(given.getDateFormat()))
+    if given.isNominal():
+        return Attribute(name, "nominal", tuple(_texts(given)))
+    return Attribute(name, "string" if given.isString() else "numeric")
+
+
+def _texts(attribute: Any) -> list[str]:
+    return list(map(str, jpype.JClass("lpdisc.Bulk").values(attribute)))

@@ -13,7 +13,7 @@ from typing import Any
 import typer
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli import experiments, files, trees
+from pyweka_lpdisc.cli import comparing, experiments, files, models
 from pyweka_lpdisc.cli.flags import spelled_as_flags
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError, shortened
@@ -27,11 +27,12 @@ _COMMANDS = (
     files.apply,
     files.convert,
     experiments.explore,
-    trees.tree,
-    trees.predict,
-    experiments.compare,
+    models.train,
+    models.tree,
+    models.predict,
+    comparing.compare,
     experiments.reproduce,
-    trees.classpath,
+    models.classpath,
 )
 
 

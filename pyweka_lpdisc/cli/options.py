@@ -11,7 +11,6 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
 
 if TYPE_CHECKING:
-    from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.formats.options import ReadOptions
     from pyweka_lpdisc.table.dataset import Dataset
     from pyweka_lpdisc.table.header import Header
@@ -97,7 +96,7 @@ class Cutting:
         None, help="What the cuts optimise. Default: cami."
     )
     intervals: str | None = Option(
-        None, metavar="SIZE", help="auto (the default), effcami, N, or one each: 3,3,4,2."
+        None, metavar="SIZE", help="auto (the default), joint, effcami, N, or one each: 3,3,4,2."
     )
     max_intervals: int | None = Option(
         None, metavar="N", help="The largest size to consider. Default: 10."
@@ -154,66 +153,3 @@ def _by_attribute(
     if not several and any(len(numbers) > 1 for numbers in given.values()):
         raise InputError(f"{option}= takes one number for an attribute, with a point for decimals")
     return {name: numbers if several else numbers[0] for name, numbers in given.items()} or None
-
-
-@dataclass
-class Growing:
-    mode: Mode | None = Option(
-        None, help="static: a branch per interval. dynamic (the default): splits between any two."
-    )
-    raw: bool = Option(False, "--raw", help="Do not discretize.")
-    max_branches: int = Option(4, metavar="N", help="Under effcami, the most branches of a split.")
-    unpruned: bool = Option(False, "-U", "--unpruned", help="Do not prune.")
-    confidence_factor: float = Option(
-        0.25, "-C", "--confidence-factor", help="Lower values prune more."
-    )
-    min_num_obj: int = Option(2, "-M", "--min-num-obj", help="Fewest rows per leaf.")
-    reduced_error_pruning: bool = Option(
-        False, "-R", "--reduced-error-pruning", help="Prune on held-out rows."
-    )
-    num_folds: int = Option(
-        3, "-N", "--num-folds", help="With -R, one fold of this many is held out."
-    )
-    pruning_seed: int = Option(1, "-Q", "--pruning-seed", help="The seed of -R.")
-    binary_splits: bool = Option(False, "-B", "--binary-splits", help="Always split in two.")
-    use_laplace: bool = Option(
-        False, "-A", "--use-laplace", help="Smooth the probabilities at the leaves."
-    )
-    no_subtree_raising: bool = Option(
-        False, "-S", "--no-subtree-raising", help="Prune without raising subtrees."
-    )
-    no_collapse_tree: bool = Option(
-        False, "-O", "--no-collapse-tree", help="Keep splits that remove no training error."
-    )
-    no_use_mdl_correction: bool = Option(
-        False, "-J", "--no-mdl-correction", help="Do not charge for numeric thresholds."
-    )
-    no_actual_split_points: bool = Option(
-        False, "--no-actual-split-points", help="Leave thresholds midway between values."
-    )
-
-    def classifier(self, cutting: Cutting, jobs: int | None = None) -> "J48Classifier":
-        from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
-        from pyweka_lpdisc.estimators.j48 import J48Classifier
-
-        if self.raw and (self.mode or cutting.given()):
-            raise InputError("--raw does not discretize, so it takes no option about intervals")
-        cutting.settings()  # fail on a wrong option before reading the data
-        return J48Classifier(
-            discretizer=None if self.raw else LPDiscretizer(**cutting.given(), n_jobs=jobs),
-            mode=self.mode or "dynamic",
-            relative_weights=cutting.relative_weights,
-            max_branches=self.max_branches,
-            unpruned=self.unpruned,
-            confidence_factor=self.confidence_factor,
-            min_num_obj=self.min_num_obj,
-            reduced_error_pruning=self.reduced_error_pruning,
-            num_folds=self.num_folds,
-            seed=self.pruning_seed,
-            binary_splits=self.binary_splits,
-            use_laplace=self.use_laplace,
-            subtree_raising=not self.no_subtree_raising,
-            collapse_tree=not self.no_collapse_tree,
-            use_mdl_correction=not self.no_use_mdl_correction,
-            actual_split_points=not self.no_actual_split_points,
-        )

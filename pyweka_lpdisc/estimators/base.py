@@ -33,8 +33,13 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     mode: str
     unseen: str
     relative_weights: bool
+    _drops_weightless_rows = False
 
     def _command(self) -> list[str]:
+        raise NotImplementedError
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
         raise NotImplementedError
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
@@ -78,7 +83,7 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     def load(cls, path: FilePath) -> Self:
         """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
         saved = load_model(path)
-        classifier = cls(**saved.parameters)._adopt(saved, has_own_names(saved.header))
+        classifier = cls(**cls._parameters_of(saved))._adopt(saved, has_own_names(saved.header))
         classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
         return classifier
 
@@ -119,7 +124,13 @@ def recipe_of(classifier: ClassifierInWeka) -> Recipe:
     settings = settings_of(cutter) if cutter else None
     if settings and relative:
         settings = replace(settings, relative_weights=True)
-    return Recipe(classifier._command(), settings, classifier.mode, relative)
+    return Recipe(
+        classifier._command(),
+        settings,
+        classifier.mode,
+        relative,
+        classifier._drops_weightless_rows,
+    )
 
 
 def trained_model(classifier: ClassifierInWeka) -> SavedModel:

@@ -33,8 +33,9 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     Parameters
     ----------
     objective : "cami" or "inconsistency"
-    n_intervals : "auto", "effcami" or a number; or a list or dict of these, by numeric column
-    max_intervals : the largest size that "auto" and "effcami" consider
+    n_intervals : "auto", "joint", "effcami" or a number; or a list or dict of these, by column.
+        "auto" judges each column alone. "joint" picks all sizes together, for naive Bayes.
+    max_intervals : the largest size that a size rule considers
     solver : "network", or "highs" for small data. Both find the same cuts.
     min_interval_size : the fewest rows in an interval, or a fraction below 1
     forced_cuts : cuts that must be present, such as {"age": [18]}

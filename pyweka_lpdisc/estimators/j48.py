@@ -1,12 +1,14 @@
 """J48 with a choice of split criterion, as a scikit-learn classifier."""
 
 from numbers import Real
+from typing import Any
 
 from pyweka_lpdisc.bridge.commands import CRITERION_J48
 from pyweka_lpdisc.choices import CRITERIA
 from pyweka_lpdisc.errors import InputError, require_choice, require_count
 from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+from pyweka_lpdisc.estimators.saved_model import SavedModel
 from pyweka_lpdisc.limits import MAX_INTERVALS, MAX_JAVA_INT
 
 
@@ -85,6 +87,12 @@ class J48Classifier(ClassifierInWeka):
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
         return trained_model(self).model.dot()
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        if "criterion" not in saved.parameters:
+            raise InputError("this model is not a J48Classifier's; use WekaClassifier.load")
+        return saved.parameters
 
     def _command(self) -> list[str]:
         require_choice("criterion", self.criterion, CRITERIA)

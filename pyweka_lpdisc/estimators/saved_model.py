@@ -11,7 +11,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.bridge.model import Model
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.errors import about
 from pyweka_lpdisc.formats.files import FilePath, read_saved
 from pyweka_lpdisc.formats.outputs import replacing
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, cuts_from_json, cuts_to_json
@@ -52,11 +52,14 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
 
 
 def load_model(path: FilePath) -> SavedModel:
-    model, text = Model.from_bytes(read_saved(path))
-    if model is None:
-        raise InputError(
-            f"{path} is damaged, or is not a model saved by lpdisc; train and save it again"
-        )
+    """From a file of `save_model`, or one that Weka saved, which has no parameters."""
+    saved_bytes = read_saved(path)
+    with about(path):
+        model, text = Model.from_bytes(saved_bytes)
+        if text is None:
+            header = model.header()
+            classes = np.array(header.class_attribute.labels, dtype=object)
+            return SavedModel(model, header, classes, {}, None, [])
     with reading_json(path, text, _FORMAT, _VERSION) as content:
         labels = content["classes"]
         has_text = any(isinstance(label, str) for label in labels)

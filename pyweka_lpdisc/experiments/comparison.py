@@ -7,12 +7,15 @@ from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.errors import InputError, notify, require_choice
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
 from pyweka_lpdisc.estimators.validation import as_dataset, features_of
-from pyweka_lpdisc.experiments.methods import default_methods, runnable, with_stock
-from pyweka_lpdisc.experiments.results import Comparison, Run
+from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
+from pyweka_lpdisc.experiments.methods import STOCK, WEKA_MDL, default_methods, runnable, with_stock
+from pyweka_lpdisc.experiments.results import Comparison
+from pyweka_lpdisc.experiments.runs import Run
+from pyweka_lpdisc.experiments.scores import METRICS
 from pyweka_lpdisc.experiments.trials import (
     Fold,
     Outcome,
@@ -39,6 +42,9 @@ def compare(
     unseen: str = "error",
     n_jobs: int | None = None,
     relative_weights: bool = False,
+    learner: str | WekaClassifier | None = None,
+    baseline: str | None = None,
+    metric: str = "accuracy",
 ) -> Comparison:
     """Evaluate each method, and Weka's own J48 on the raw data (`stock`), on the same folds.
 
@@ -53,12 +59,20 @@ def compare(
     unseen : "error" or "missing", for a label in `test` that the training data does not have
     n_jobs : folds to run at once, through joblib. The results do not depend on it.
     relative_weights : as in `LPDiscretizer`, for the training rows of every method
+    learner : a Weka command line, or a `WekaClassifier` whose discretizer gives further options.
+        It runs as `raw`, `weka_mdl`, `equal_frequency`, `pkid`, `auto` and `joint`, in the place
+        of the default methods.
+    baseline : the method that the others are tested against: `stock`, or with a learner `weka_mdl`
+    metric : what the tests and ranks use: "accuracy", "kappa", "auc", "f_measure" or "log_loss"
     """
     if methods is None and isinstance(y, Mapping):
         y, methods = None, y
-    if methods is None:
+    if methods is None and learner is None:
         methods = default_methods(J48Classifier(discretizer=LPDiscretizer()))
-    methods = with_stock(methods)
+    methods = with_stock({} if methods is None else methods, learner)
+    baseline = (STOCK if learner is None else WEKA_MDL) if baseline is None else baseline
+    require_choice("baseline", baseline, methods)
+    require_choice("metric", metric, METRICS)
     several = isinstance(X, Mapping)
     if several and (not X or any(each is not None for each in (y, sample_weight, test))):
         raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
@@ -76,7 +90,7 @@ def compare(
             data = concatenate([data, _test_set(test, data, unseen)])
             held_out = np.arange(len(whole.train), data.n_rows)
             plans[name] = data, [whole, Split(whole.train, held_out)]
-    return Comparison(_run(plans, methods, n_jobs, relative_weights))
+    return Comparison(_run(plans, methods, n_jobs, relative_weights), baseline, metric)
 
 
 def _unpack(given: Any) -> tuple[Any, Any, Any]:

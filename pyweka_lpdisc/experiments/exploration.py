@@ -8,17 +8,18 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.bridge.mdl_filter import mdl_cuts
-from pyweka_lpdisc.choices import SIZE_RULES
 from pyweka_lpdisc.estimators.validation import as_dataset
 from pyweka_lpdisc.partition import measures
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
 from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.sizes import choose_size
+from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import fit_rows, note_nothing_to_cut, solve_attributes
+from pyweka_lpdisc.table.fitting import fit_rows, note_nothing_to_cut
 from pyweka_lpdisc.table.settings import Settings
+from pyweka_lpdisc.table.solving import solve_plans
 
 _MEASURES = {
     "inconsistency": measures.inconsistency_rate,
@@ -49,10 +50,16 @@ def explore(
     return size_table(data, Settings(**settings), weka_mdl)
 
 
-def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFrame:
+def size_table(
+    data: Dataset, settings: Settings, weka_mdl: bool, only: str | None = None
+) -> pd.DataFrame:
     data = data.with_usable_weights(settings.relative_weights)
     note_nothing_to_cut("the data", data.header)
-    optima = solve_attributes(data.header, counter(data), replace(settings, n_intervals="auto"))
+    plans = replace(settings, n_intervals="auto").plans(data.header)
+    if only is not None:
+        data, plans = data.with_columns([only]), {only: plans[only]}
+    with progress_bar("Finding cuts", len(plans)) as show:
+        optima = solve_plans(plans, counter(data), settings, show)
     rows = [row for name, best in optima.items() for row in _rows(name, best)]
     table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
     if not weka_mdl:
@@ -63,7 +70,7 @@ def size_table(data: Dataset, settings: Settings, weka_mdl: bool) -> pd.DataFram
 
 
 def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
-    picks = {rule: choose_size(best, rule) for rule in SIZE_RULES}
+    picks = {rule: choose_size(best, rule) for rule in ("auto", "effcami")}
     for size in best.sizes:
         values = (measure(best.table(size)) for measure in _MEASURES.values())
         rules = " ".join(rule for rule, pick in picks.items() if pick == size)

@@ -21,8 +21,9 @@ from pyweka_lpdisc.formats.reading import read_dataset
 from pyweka_lpdisc.limits import MAX_JAVA_INT
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import choose_bins, solve_attributes
+from pyweka_lpdisc.table.fitting import choose_bins
 from pyweka_lpdisc.table.settings import Settings
+from pyweka_lpdisc.table.solving import solve_attributes
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
 TREES = {
@@ -102,5 +103,7 @@ def _run_fold(
             rules = dict(zip(optima, map(int, sizes), strict=True))
             fitted = choose_bins(data.header, settings, optima, rules)
             for name, tree in TREES.items():
-                cells[table, sizes, name] = fold.run_behind(recipe_of(tree), fitted).confusion
-    return fold.run(Recipe([STOCK_J48])).confusion, cells
+                cells[table, sizes, name] = fold.run_behind(
+                    recipe_of(tree), fitted
+                ).predictions.confusion
+    return fold.run(Recipe([STOCK_J48])).predictions.confusion, cells

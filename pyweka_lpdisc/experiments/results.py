@@ -1,7 +1,6 @@
 """What a comparison found."""
 
 import difflib
-from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
 
@@ -9,51 +8,17 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.bridge.evaluation import evaluation_text
-from pyweka_lpdisc.errors import InputError, listing
-from pyweka_lpdisc.experiments import scores
+from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
+from pyweka_lpdisc.experiments import ranks
 from pyweka_lpdisc.experiments.methods import STOCK
-from pyweka_lpdisc.experiments.trials import Outcome
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.experiments.runs import Run
+from pyweka_lpdisc.experiments.scores import METRICS
 
-_SIGNIFICANCE = 0.05
 _SUMMARY_COLUMNS = [
     *("accuracy", "accuracy_std", "kappa", "leaves", "tree_size", "mean_tree_size", "seconds"),
-    *("p_value", "versus_stock", "error"),
+    *("p_value", "versus_stock", "error", "auc", "f_measure", "log_loss", "intervals"),
 ]
-
-
-@dataclass(frozen=True)
-class Run:
-    """One method on one data set. The first outcome is trained on all rows and tests none."""
-
-    data: Dataset
-    outcomes: list[Outcome]
-    error: Exception | None
-
-    @property
-    def tested(self) -> list[Outcome]:
-        return self.outcomes[1:]
-
-    @cached_property
-    def folds(self) -> pd.DataFrame:
-        return pd.DataFrame(
-            {
-                "repeat": each.split.repeat,
-                "fold": each.split.fold,
-                "train_rows": len(each.split.train),
-                "test_rows": len(each.split.test),
-                "accuracy": scores.accuracy(each.confusion),
-                "kappa": scores.kappa(each.confusion),
-                "leaves": each.leaves,
-                "tree_size": each.tree_size,
-                "seconds": each.seconds,
-            }
-            for each in self.tested
-        )
-
-    @property
-    def confusion(self) -> Any:
-        return sum(each.confusion for each in self.tested)
+_MARKS = {"win": " +", "loss": " -"}
 
 
 class Comparison:
@@ -61,22 +26,35 @@ class Comparison:
 
     Attributes
     ----------
-    summary : a row per method. `accuracy` and `kappa` pool all test rows, as Weka's command line
-        does. `leaves` and `tree_size` are of the tree on all rows. `accuracy_std`,
-        `mean_tree_size` and `seconds` are over the folds. `p_value` is the corrected resampled
-        t-test against `stock`, and `versus_stock` its verdict at 0.05. `error` says why a method
-        has no figures.
+    summary : a row per method, with the columns below
     folds : a row per method and fold
-    wins_ties_losses : each method's verdicts, counted over the data sets
+    wins_ties_losses : each method's verdicts against the baseline, counted over the data sets
+    baseline, metric : as given to `compare`
+
+    Notes
+    -----
+    - `accuracy`, `kappa`, `auc`, `f_measure`, `log_loss`: over all test rows together. The first
+      four equal Weka's, so `f_measure` is missing if some class is never predicted.
+    - `accuracy_std`, `mean_tree_size`, `seconds`, `intervals`: over the folds. `intervals` is the
+      mean per numeric attribute, and `seconds` covers training and testing.
+    - `leaves`, `tree_size`: of the tree on all rows.
+    - `p_value`: the corrected resampled t-test of the metric against the baseline, as in Weka's
+      Experimenter. It is not adjusted for multiple comparisons.
+    - `versus_stock`, and `versus_NAME` for another baseline: that test's verdict at 0.05.
+    - `error`: why a method has no figures.
     """
 
-    def __init__(self, runs: dict[tuple[Any, str], Run]) -> None:
-        self._runs = runs
-        names = ["dataset", "method"]
-        rows = [_summary_row(run, runs[dataset, STOCK]) for (dataset, _), run in runs.items()]
+    def __init__(self, runs: dict[tuple[Any, str], Run], baseline: str, metric: str) -> None:
+        self._runs, self.baseline, self.metric = runs, baseline, metric
+        names, versus = ["dataset", "method"], f"versus_{baseline}"
+        rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
         index = pd.MultiIndex.from_tuples(list(runs), names=names)
-        self.summary = pd.DataFrame(rows, index, _SUMMARY_COLUMNS)
-        self.wins_ties_losses = _count_verdicts(self.summary["versus_stock"])
+        self.summary = pd.DataFrame(rows, index, list(dict.fromkeys([*_SUMMARY_COLUMNS, versus])))
+        verdicts = {"wins": "win", "ties": "tie", "losses": "loss"}
+        flags = pd.DataFrame(
+            {name: self.summary[versus] == each for name, each in verdicts.items()}
+        )
+        self.wins_ties_losses = flags.groupby("method", sort=False).sum().drop(baseline)
         self.folds = pd.concat(
             run.folds.assign(dataset=dataset, method=method)
             for (dataset, method), run in runs.items()
@@ -85,20 +63,78 @@ class Comparison:
         if (None, STOCK) in runs:
             self.summary, self.folds = self.summary.droplevel(0), self.folds.droplevel(0)
 
+    @property
+    def ranks(self) -> pd.DataFrame:
+        """Each method's `mean_rank` by the metric over the data sets, where 1 is best.
+
+        `p_value` tests it against the baseline's, and `holm_p_value` adjusts that for the number
+        of methods. Only data sets on which every method has a figure count; `datasets` says how
+        many those are.
+        """
+        return ranks.rank_table(self._ranks, self.baseline)
+
+    @property
+    def friedman_p_value(self) -> float:
+        """Friedman's test of whether the methods differ at all. It needs two data sets."""
+        return ranks.friedman_p_value(self._ranks)
+
+    def table(self, metric: str | None = None) -> pd.DataFrame:
+        """Data sets by methods, and a row of means, as text for `format_table`.
+
+        A + or - marks a significant win or loss against the baseline. Accuracy is in per cent.
+        The `metric` may also be "intervals", which has no marks.
+        """
+        metric = self.metric if metric is None else metric
+        require_choice("metric", metric, [*METRICS, "intervals"])
+        figures = self._figures(metric) * (100 if metric == "accuracy" else 1)
+        digits = 2 if metric in ("accuracy", "intervals") else 4
+        numbers = np.vstack([figures, figures.mean(skipna=False)])
+        cells = np.where(np.isnan(numbers), "", np.char.mod(f"%.{digits}f", numbers)).astype(object)
+        for at, ((dataset, _), run) in enumerate(self._runs.items() if metric in METRICS else ()):
+            verdict = run.versus(self._runs[dataset, self.baseline], metric)[1]
+            cells.flat[at] += _MARKS.get(str(verdict), "") if cells.flat[at] else ""
+        return pd.DataFrame(
+            cells, pd.Index([*figures.index, "mean"], name="dataset"), figures.columns
+        )
+
+    def predictions(self, method: str, dataset: Any = None) -> pd.DataFrame:
+        """What the method said of each row while that row was held out, once for each repeat.
+
+        `row` counts from 0, in the data set or in the separate test set.
+        """
+        run = self._run(method, dataset)
+        labels, splits = (
+            list(run.data.header.class_attribute.labels),
+            [each.split for each in run.tested],
+        )
+        rows, lengths = (
+            np.concatenate([each.test for each in splits]),
+            [len(each.test) for each in splits],
+        )
+        table = {
+            "row": rows - rows.min(),
+            "repeat": np.repeat([each.repeat for each in splits], lengths),
+            "fold": np.repeat([each.fold for each in splits], lengths),
+            "actual": pd.Categorical.from_codes(run.pooled.classes, pd.Index(labels)),
+            "predicted": pd.Categorical.from_codes(run.pooled.predicted, pd.Index(labels)),
+            **{f"p({label})": run.pooled.distributions[:, at] for at, label in enumerate(labels)},
+        }
+        return pd.DataFrame(table).sort_values(["repeat", "row"], ignore_index=True)
+
     def confusion_matrix(self, method: str, dataset: Any = None) -> pd.DataFrame:
         """Test weight by actual class (rows) and predicted class, summed over the repeats."""
         run = self._run(method, dataset)
         labels = list(run.data.header.class_attribute.labels)
-        return pd.DataFrame(
-            run.confusion[:, :-1],
-            pd.Index(labels, name="actual"),
-            pd.Index(labels, name="predicted"),
-        )
+        axes = pd.Index(labels, name="actual"), pd.Index(labels, name="predicted")
+        return pd.DataFrame(run.pooled.confusion[:, :-1], *axes)
 
     def evaluation_text(self, method: str, dataset: Any = None) -> str:
         """Weka's usual summary, accuracy by class and confusion matrix."""
         run = self._run(method, dataset)
-        tests = [(each.split.train, each.split.test, each.distributions) for each in run.tested]
+        tests = [
+            (each.split.train, each.split.test, each.predictions.distributions)
+            for each in run.tested
+        ]
         return evaluation_text(run.data, tests)
 
     def tree_diff(self, method: str, dataset: Any = None) -> str:
@@ -108,6 +144,27 @@ class Comparison:
             raise InputError(f"{method!r} builds no J48 tree")
         stock, own = (text.splitlines() for text in texts)
         return "\n".join(difflib.unified_diff(stock, own, STOCK, str(method), lineterm=""))
+
+    def _summary_row(self, dataset: Any, run: Run) -> dict[str, Any]:
+        row = run.figures()
+        for name in (STOCK, self.baseline):
+            row["p_value"], verdict = run.versus(self._runs[dataset, name], self.metric)
+            row[f"versus_{name}"] = verdict or np.nan
+        return row
+
+    def _figures(self, column: str) -> pd.DataFrame:
+        datasets, methods = (list(dict.fromkeys(part)) for part in zip(*self._runs, strict=True))
+        figures = self.summary[column].to_numpy(np.float64).reshape(len(datasets), -1)
+        names = ["data" if each is None else each for each in datasets]
+        return pd.DataFrame(figures, pd.Series(names), pd.Series(methods, name="method"))
+
+    @cached_property
+    def _ranks(self) -> pd.DataFrame:
+        figures = self._figures(self.metric).dropna(axis="columns", how="all")
+        if partial := list(figures.index[figures.isna().any(axis="columns")]):
+            notify(f"the ranks leave out {listing(partial)}, where a method has no {self.metric}")
+        # Rounding keeps float noise from breaking a tie.
+        return (-METRICS[self.metric].sign * figures.dropna().round(12)).rank(axis="columns")
 
     def _run(self, method: str, dataset: Any) -> Run:
         if (dataset, method) not in self._runs:
@@ -123,31 +180,5 @@ class Comparison:
     def __repr__(self) -> str:
         return self.summary.dropna(axis="columns", how="all").to_string(na_rep="")
 
-
-def _summary_row(run: Run, stock: Run) -> dict[str, Any]:
-    if run.error:
-        return {"error": str(run.error) or type(run.error).__name__}
-    row: dict[str, Any] = {
-        "accuracy": scores.accuracy(run.confusion),
-        "accuracy_std": run.folds["accuracy"].std(),
-        "kappa": scores.kappa(run.confusion),
-        "leaves": run.outcomes[0].leaves,
-        "tree_size": run.outcomes[0].tree_size,
-        "mean_tree_size": run.folds["tree_size"].mean(),
-        "seconds": run.folds["seconds"].mean(),
-    }
-    if run is not stock and not stock.error:
-        differences = (run.folds["accuracy"] - stock.folds["accuracy"]).to_numpy()
-        test_to_train = run.folds["test_rows"].sum() / run.folds["train_rows"].sum()
-        row["p_value"] = scores.corrected_p_value(differences, test_to_train)
-        if row["p_value"] < _SIGNIFICANCE:
-            row["versus_stock"] = "win" if np.nanmean(differences) > 0 else "loss"
-        elif not np.isnan(row["p_value"]):
-            row["versus_stock"] = "tie"
-    return row
-
-
-def _count_verdicts(verdicts: "pd.Series[Any]") -> pd.DataFrame:
-    columns = {"wins": "win", "ties": "tie", "losses": "loss"}
-    flags = pd.DataFrame({column: verdicts == verdict for column, verdict in columns.items()})
-    return flags.groupby("method", sort=False).sum().drop(STOCK)
+    def _repr_html_(self) -> str:
+        return self.summary.dropna(axis="columns", how="all").to_html(na_rep="")

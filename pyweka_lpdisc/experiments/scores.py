@@ -1,28 +1,49 @@
-"""Accuracy, kappa and the corrected resampled t-test, as Weka defines them."""
+"""Measures of predictions, and the corrected resampled t-test, as Weka defines them."""
 
 import math
-from typing import Any
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Self
 
 import numpy as np
 from scipy.special import stdtr
 
-from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.arrays import Floats, Ints
 
 
-def confusion_matrix(test: Dataset, distributions: Floats) -> Floats:
-    """Weight by actual class (rows) and predicted class.
+@dataclass(frozen=True)
+class Predictions:
+    classes: Ints
+    """The actual ones. A row without a class, -1, counts in no measure."""
+    row_weights: Floats
+    distributions: Floats
+    """For each row, a probability per label of the header's class."""
 
-    One more column holds the rows that the classifier declined to classify.
-    """
-    classes = test.classes
-    n_classes = distributions.shape[1]
-    weights = test.row_weights
-    predicted = np.where(distributions.max(axis=1) > 0, distributions.argmax(axis=1), n_classes)
-    known = classes >= 0
-    matrix = np.zeros((n_classes, n_classes + 1))
-    np.add.at(matrix, (classes[known], predicted[known]), weights[known])
-    return matrix
+    @classmethod
+    def pooled(cls, parts: Sequence["Predictions"]) -> Self:
+        return cls(
+            np.concatenate([part.classes for part in parts]),
+            np.concatenate([part.row_weights for part in parts]),
+            np.concatenate([part.distributions for part in parts]),
+        )
+
+    @property
+    def weights(self) -> Floats:
+        return np.where(self.classes >= 0, self.row_weights, 0)
+
+    @property
+    def predicted(self) -> Ints:
+        """-1 where the classifier declined to classify."""
+        return np.where(self.distributions.max(axis=1) > 0, self.distributions.argmax(axis=1), -1)
+
+    @cached_property
+    def confusion(self) -> Floats:
+        """Weight by actual class (rows) and predicted class, with a last column for neither."""
+        width = self.distributions.shape[1]
+        matrix = np.zeros((width, width + 1))
+        np.add.at(matrix, (self.classes, self.predicted), self.weights)
+        return matrix
 
 
 def accuracy(matrix: Any) -> float:
@@ -35,6 +56,56 @@ def kappa(matrix: Any) -> float:
         return np.nan
     chance = float(classified.sum(axis=0) @ classified.sum(axis=1) / classified.sum() ** 2)
     return (accuracy(classified) - chance) / (1 - chance) if chance < 1 else 1.0
+
+
+def _f_measure(found: Predictions) -> float:
+    """As in Weka, it is undefined if a class that occurs is never predicted."""
+    matrix = found.confusion[:, :-1]
+    actual, predicted = matrix.sum(axis=1), matrix.sum(axis=0)
+    return _by_class(
+        found, lambda s: 2 * matrix[s, s] / (actual[s] + predicted[s]) if predicted[s] else np.nan
+    )
+
+
+def _auc(found: Predictions) -> float:
+    def against_the_rest(label: int) -> float:
+        _, level = np.unique(found.distributions[:, label], return_inverse=True)
+        hits = np.bincount(level, found.weights * (found.classes == label))
+        rest = np.bincount(level, found.weights * (found.classes != label))
+        pairs = hits.sum() * rest.sum()
+        return float(hits @ (np.cumsum(rest) - rest / 2) / pairs) if pairs else np.nan
+
+    return _by_class(found, against_the_rest)
+
+
+def _by_class(found: Predictions, measure: Callable[[int], float]) -> float:
+    """The mean over the classes that occur, weighted by their size."""
+    sizes = found.confusion[:, :-1].sum(axis=1)
+    total = sum(sizes[label] * measure(label) for label in np.flatnonzero(sizes).tolist())
+    return float(total / sizes.sum()) if sizes.any() else np.nan
+
+
+def _log_loss(found: Predictions) -> float:
+    """In nats. A probability of zero counts as 2e-16, as in scikit-learn."""
+    given = found.distributions[np.arange(len(found.classes)), found.classes]
+    losses = -np.log(np.maximum(given, np.finfo(float).eps))
+    return float(np.average(losses, weights=found.weights)) if found.weights.any() else np.nan
+
+
+@dataclass(frozen=True)
+class Metric:
+    measure: Callable[[Predictions], float]
+    sign: int = 1
+    """-1 if lower is better."""
+
+
+METRICS = {
+    "accuracy": Metric(lambda found: accuracy(found.confusion)),
+    "kappa": Metric(lambda found: kappa(found.confusion)),
+    "auc": Metric(_auc),
+    "f_measure": Metric(_f_measure),
+    "log_loss": Metric(_log_loss, sign=-1),
+}
 
 
 def corrected_p_value(differences: Floats, test_to_train: float) -> float:

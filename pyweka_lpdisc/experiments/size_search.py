@@ -34,8 +34,9 @@ from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import choose_bins, solve_attributes
+from pyweka_lpdisc.table.fitting import choose_bins
 from pyweka_lpdisc.table.settings import Settings
+from pyweka_lpdisc.table.solving import solve_attributes
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
 _CHANGES = ("auto+2", "1", "max", "2", "auto+1")
@@ -103,10 +104,10 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         def evaluate(name: str, rules: Rules) -> dict[str, Any]:
             jobs = [partial(fold.try_sizes, recipe_of(tree), rules) for fold in folds]
             tests = run_all("Trying sizes", jobs, self.n_jobs)
-            accuracies = pd.Series([scores.accuracy(each.confusion) for each in tests])
+            accuracies = pd.Series([scores.accuracy(each.predictions.confusion) for each in tests])
             return {
                 "change": name,
-                "accuracy": scores.accuracy(sum(each.confusion for each in tests)),
+                "accuracy": scores.accuracy(sum(each.predictions.confusion for each in tests)),
                 "standard_error": accuracies.sem(),
                 "mean_tree_size": np.mean([each.tree_size for each in tests]),
                 "sizes": tuple(whole.sizes(rules).values()),

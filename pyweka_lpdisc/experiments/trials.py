@@ -1,7 +1,7 @@
 """Train on some rows and predict others: the unit of work of every experiment."""
 
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
@@ -15,10 +15,12 @@ from sklearn.utils.validation import has_fit_parameter
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bridge.calls import interrupt_all
 from pyweka_lpdisc.bridge.folds import weka_folds
+from pyweka_lpdisc.bridge.model import Model
 from pyweka_lpdisc.errors import InputError, require_count, require_jobs
 from pyweka_lpdisc.estimators.recipe import Recipe
-from pyweka_lpdisc.experiments.scores import confusion_matrix
+from pyweka_lpdisc.experiments.scores import Predictions
 from pyweka_lpdisc.limits import MAX_JAVA_INT, MAX_REPEATS
+from pyweka_lpdisc.partition.cuts import Cuts
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
@@ -39,12 +41,12 @@ class Split:
 @dataclass(frozen=True)
 class Outcome:
     split: Split
-    distributions: Floats
-    """For each test row, a probability per label of the header's class."""
-    confusion: Floats
+    predictions: Predictions
     seconds: float
     leaves: float
     tree_size: float
+    intervals: float
+    """The mean per numeric attribute."""
     tree_text: str
     """Kept only for a J48 tree that is tested on no rows."""
 
@@ -72,7 +74,13 @@ class Fold:
         started = time.perf_counter() - spent
         model = recipe.train(self.train, fitted)
         distributions = model.distributions(self.test)
-        return self._outcome(distributions, started, model.tree_measures(), model.text)
+        sizes = _sizes(fitted.cuts) if fitted else self._sizes_behind_filter(model)
+        return self._outcome(distributions, started, sizes, model.tree_measures(), model.text)
+
+    def _sizes_behind_filter(self, model: Model) -> list[int]:
+        header, numeric = model.filtered_header(), set(self.train.header.numeric_names)
+        cut = (each for each in (header.attributes if header else ()) if each.name in numeric)
+        return [len(each.labels) for each in cut if each.kind == "nominal"]
 
     def _fit(self, settings: Settings) -> tuple[Discretization, float]:
         """The cuts, and the seconds that they took, which count for every method that uses them."""
@@ -95,15 +103,39 @@ class Fold:
         shares = shares.reindex(columns=list(test.header.class_attribute.labels), fill_value=0)
         final = fitted[-1] if hasattr(fitted, "steps") else fitted
         tree = (final.n_leaves_, final.tree_size_) if hasattr(final, "tree_size_") else None
-        return self._outcome(shares.to_numpy(np.float64), started, tree, lambda: final.to_text())
+        return self._outcome(
+            shares.to_numpy(np.float64),
+            started,
+            _sizes(_cuts_in(fitted)),
+            tree,
+            lambda: final.to_text(),
+        )
 
     def _outcome(
-        self, shares: Floats, started: float, tree: tuple[int, int] | None, text: Callable[[], str]
+        self,
+        shares: Floats,
+        started: float,
+        sizes: list[int],
+        tree: tuple[int, int] | None,
+        text: Callable[[], str],
     ) -> Outcome:
         seconds, (leaves, nodes) = time.perf_counter() - started, tree or (np.nan, np.nan)
         printed = text() if tree and not self.test.n_rows else ""
-        confusion = confusion_matrix(self.test, shares)
-        return Outcome(self.split, shares, confusion, seconds, leaves, nodes, printed)
+        found = Predictions(self.test.classes, self.test.row_weights, shares)
+        intervals = float(np.mean(sizes)) if sizes else np.nan
+        return Outcome(self.split, found, seconds, leaves, nodes, intervals, printed)
+
+
+def _sizes(cuts: Mapping[str, Cuts]) -> list[int]:
+    return [len(each) + 1 for each in cuts.values()]
+
+
+def _cuts_in(estimator: Any) -> Mapping[str, Cuts]:
+    """Those of the first discretizer in a pipeline, a search or a classifier of ours."""
+    inner = [getattr(estimator, name, None) for name in ("best_estimator_", "discretizer_")]
+    inner += [step for _, step in getattr(estimator, "steps", ())]
+    found = (_cuts_in(each) for each in inner if each is not None)
+    return getattr(estimator, "cuts_", None) or next(filter(None, found), {})
 
 
 def _weight_keywords(method: Any) -> list[str]:

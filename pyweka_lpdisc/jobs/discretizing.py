@@ -16,7 +16,7 @@ from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_CLASSES
 from pyweka_lpdisc.partition.cuts import Cuts
 from pyweka_lpdisc.partition.weights import WeightSums
-from pyweka_lpdisc.table.counting import Tally, counter_of, running_total, tally_of
+from pyweka_lpdisc.table.counting import Tally, counter_of, plans_for_parts, running_total, tally_of
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.fitting import fit_counts, fit_rows, note_nothing_to_cut
 from pyweka_lpdisc.table.settings import Settings, Sizes
@@ -83,8 +83,7 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
                 f"the class {header.class_name!r} looks continuous, is empty, or has more than "
                 f"{MAX_CLASSES:,} labels; name the real class with class_column="
             )
-        settings.size_rules(header.numeric_names)  # a wrong size should fail before the long pass
-        constraints = settings.constraints(header.numeric_names)
+        plans = plans_for_parts(header, settings)
 
     scale = WeightSums()
     if settings.relative_weights:
@@ -98,7 +97,7 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
             sums = WeightSums.added([sums, WeightSums.of(chunk.weights, chunk.classes)])
             without_class += int((chunk.classes < 0).sum())
             with about(path):
-                tally = tally_of(chunk, constraints, scale)
+                tally = tally_of(chunk, plans, scale)
             yield tally
         note_rows_without_class(path, header, without_class)
         if not settings.relative_weights:

@@ -18,16 +18,18 @@ _EXACT_INTEGERS = 2**52
 
 @dataclass(frozen=True)
 class Constraints:
-    min_size: float = 0.0
+    min_size: float | None = None
     forced: Cuts = ()
     step: Fraction | None = None
+    lenient: bool = False
+    """Whether a minimum size that cannot be met gives way, instead of being an error."""
 
     @classmethod
     def checked(cls, min_interval_size: Any, forced_cuts: Any, resolution: Any) -> Self:
         min_size = (
-            0.0 if min_interval_size is None else _finite("min_interval_size", min_interval_size)
+            None if min_interval_size is None else _finite("min_interval_size", min_interval_size)
         )
-        if min_size < 0:
+        if min_size and min_size < 0:
             raise InputError(
                 f"min_interval_size must not be negative, and is {min_interval_size!r}"
             )
@@ -48,7 +50,8 @@ class Constraints:
         return constraints
 
     def least_weight(self, total: float) -> float:
-        return self.min_size * total if self.min_size < 1 else self.min_size
+        least = self.min_size or 0.0
+        return least * total if least < 1 else least
 
     def snap(self, values: Floats) -> Floats:
         """Each value raised to a multiple of the step. No allowed cut tells the two apart."""

@@ -1,6 +1,7 @@
 """The best partition of one column for every size, from whichever solver suits."""
 
-from dataclasses import dataclass
+import math
+from dataclasses import dataclass, replace
 from itertools import pairwise
 
 import numpy as np
@@ -10,7 +11,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition import plain
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import ValueCounts, require_room
-from pyweka_lpdisc.partition.cuts import Cuts, interval_labels
+from pyweka_lpdisc.partition.cuts import Cuts, interval_labels, interval_numbers
 from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.positions import Positions, find_positions
 from pyweka_lpdisc.progress import Advance
@@ -53,6 +54,8 @@ def find_optima(
             f"the forced cuts make {smallest} intervals, but at most {largest} are allowed; "
             "raise the number of intervals"
         )
+    if constraints.lenient:
+        constraints = _within_reach(constraints, counts)
     # Under a minimum size, a cut inside a run may be needed to fill an interval.
     positions = find_positions(counts, constraints, objective.concave and not constraints.min_size)
     paths = {smallest: list(positions.required)}
@@ -83,6 +86,14 @@ def _solve(
 
         return network.solve(positions, objective, sizes, advance)
     return plain.solve(positions, objective, sizes, advance)
+
+
+def _within_reach(constraints: Constraints, counts: ValueCounts) -> Constraints:
+    intervals = interval_numbers(counts.values, constraints.forced)
+    held = np.bincount(intervals, np.einsum("vs->v", counts.weights), len(constraints.forced) + 1)
+    if constraints.least_weight(held.sum()) <= held.min():
+        return constraints
+    return replace(constraints, min_size=math.floor(held.min()))
 
 
 def _require_filled(positions: Positions, constraints: Constraints) -> None:

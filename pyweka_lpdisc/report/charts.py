@@ -1,6 +1,7 @@
 """Charts of cuts, scores and results. Each draws on the axes it is given, and returns them."""
 
 from collections.abc import Sequence
+from itertools import pairwise
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -35,15 +36,15 @@ def plot_cuts(
     weights = as_weights(sample_weight, len(values))
     ax = given_or_new(ax)
     known = np.isfinite(values) & (codes >= 0)
-    edges = _edges(values[known])
+    edges = _edges(values[known], cuts)
+    bins = np.searchsorted(edges[1:-1], values)  # a value on an edge goes below it, as at a cut
     below, bars = np.zeros(len(edges) - 1), []
-    for number in range(len(classes)):
-        rows = known & (codes == number)
-        top = (
-            below
-            + np.histogram(values[rows], edges, weights=None if weights is None else weights[rows])[
-                0
-            ]
+    # Sorted, so that a class keeps its colour in whatever order it was declared.
+    order = sorted(range(len(classes)), key=lambda code: str(classes[code]))
+    for number, code in enumerate(order):
+        rows = known & (codes == code)
+        top = below + np.bincount(
+            bins[rows], None if weights is None else weights[rows], len(below)
         )
         shade = {"color": style(number)["color"], "alpha": 0.85 / (1 + number // 10)}
         bars.append(ax.stairs(top, edges, baseline=below, fill=True, **shade))
@@ -54,18 +55,25 @@ def plot_cuts(
     ax.set_title(label(f"Cuts: {listed}" if len(cuts) else "No cuts", 64, 2), fontsize="small")
     ax.set_xlabel(label(getattr(x, "name", None) or "value", 50, 2))
     ax.set_ylabel("Rows" if weights is None else "Weight")
-    legend(ax, bars, list(classes))
+    legend(ax, bars, list(classes[order]))
     return ax
 
 
-def _edges(values: Any) -> Any:
-    """A bar spans whole steps of the values, or some bars would hold an extra value."""
+def _edges(values: Any, cuts: Sequence[float]) -> Any:
+    """Bars end at the cuts. They span whole steps of the values, or some would hold one extra."""
     distinct = np.unique(values)
     if len(distinct) < 2:
-        return np.histogram_bin_edges(distinct, 1)
+        return np.union1d(np.histogram_bin_edges(distinct, 1), cuts)
     step = max(np.diff(distinct).min(), np.ptp(distinct) / 1e6)
     width = step * np.ceil(np.ptp(distinct) / step / _BINS)
-    return distinct[0] - step / 2 + width * np.arange(np.ptp(distinct) // width + 2)
+    ends = np.union1d([distinct[0] - step / 2, distinct[-1] + step / 2], cuts)
+    pieces = (
+        np.linspace(a, b, 1 + min(_BINS, max(1, round((b - a) / width)))) for a, b in pairwise(ends)
+    )
+    grid = np.concatenate([piece[1:-1] for piece in pieces])
+    between = distinct[0] + step * (np.floor((grid - distinct[0]) / step) + 0.5)
+    clear = np.abs(between[:, None] - ends).min(axis=1) > step / 2
+    return np.union1d(ends, between[clear])
 
 
 def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None" = None) -> "Axes":
@@ -89,10 +97,13 @@ def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None"
 
 
 def plot_tradeoff(results: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
-    """Accuracy against tree size, from `Comparison.summary` or `SizeSearch.results_`."""
-    trees = results.dropna(subset=["accuracy", "mean_tree_size"])
+    """Accuracy against tree size, from `Comparison.summary` or `SizeSearch.results_`.
+
+    A method that builds no tree is a line across the picture.
+    """
+    trees = results.dropna(subset="accuracy")
     if trees.empty:
-        raise InputError("no row has both an accuracy and a tree size")
+        raise InputError("no row has an accuracy")
     ax = given_or_new(ax)
     points, names = [], []
     if "chosen" in trees:  # the tries of a search are too many to name
@@ -100,18 +111,16 @@ def plot_tradeoff(results: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
         names.append("combinations tried")
         trees = trees[trees["chosen"] | (trees.index == trees.index[0])]
     for number, (key, row) in enumerate(trees.iterrows()):
-        marker = {"marker": _MARKERS[number % len(_MARKERS)], "color": style(number)["color"]}
-        # Hollow, so that methods with the same result all stay in sight.
-        points += ax.plot(
-            row["mean_tree_size"],
-            100 * row["accuracy"],
-            linestyle="",
-            fillstyle="none",
-            ms=10,
-            **marker,
-        )
+        accuracy, colour = 100 * row["accuracy"], style(number)["color"]
+        if np.isnan(row["mean_tree_size"]):
+            dashes = (number * 2, (6, 4))  # staggered, so that equal results all stay in sight
+            points.append(ax.axhline(accuracy, color=colour, linestyle=dashes))
+        else:  # hollow, for the same reason
+            look: Any = {"marker": _MARKERS[number % len(_MARKERS)], "ms": 10, "fillstyle": "none"}
+            points += ax.plot(row["mean_tree_size"], accuracy, color=colour, linestyle="", **look)
         name = ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
         names.append(f"{name} (chosen)" if row.get("chosen") else name)
+        names[-1] += " (no tree)" if np.isnan(row["mean_tree_size"]) else ""
     ax.margins(0.08)
     ax.set(xlabel="Nodes in the tree, mean over the folds", ylabel="Accuracy (%)")
     legend(ax, points, names)

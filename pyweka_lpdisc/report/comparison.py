@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pyweka_lpdisc.experiments.methods import STOCK
 from pyweka_lpdisc.experiments.results import Comparison
 from pyweka_lpdisc.report.tables import FOR_PROGRAMS, format_table
-from pyweka_lpdisc.report.text import visible, visible_lines
+from pyweka_lpdisc.report.text import sentence, visible, visible_lines
 
 
 def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
@@ -13,10 +13,19 @@ def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
         return format_table(result.folds, format)
     if format in FOR_PROGRAMS:
         return format_table(result.summary, format)
-    tables = [result.summary.dropna(axis="columns", how="all")]
-    if result.summary.index.nlevels > 1:
-        tables.append(result.wins_ties_losses)
-    return "\n\n".join(format_table(table, format) for table in tables)
+    summary = result.summary.dropna(axis="columns", how="all")
+    if result.baseline != STOCK:
+        summary = summary.drop(columns="versus_stock", errors="ignore")
+    parts = [format_table(summary, format)]
+    if summary.index.nlevels > 1:
+        caption = (
+            f"{result.metric}: + and - mark a significant win and loss against {result.baseline}."
+        )
+        friedman = f"Friedman's test: p = {result.friedman_p_value:.4g}"
+        parts += [format_table(result.wins_ties_losses, format), sentence(caption, format)]
+        parts += [format_table(table, format) for table in (result.table(), result.ranks)]
+        parts.append(sentence(friedman, format))
+    return "\n\n".join(parts)
 
 
 def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iterator[str]:

@@ -16,7 +16,8 @@ def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, forma
     if "mdl_cami" in sizes:
         tables.append(sizes.dropna(subset="mdl_cami")[["attribute", "intervals", *MDL_COLUMNS]])
     for name, binning in chosen.bins.items() if chosen else ():
-        assert chosen and binning.counts is not None
+        if chosen is None or binning.counts is None or name not in set(sizes["attribute"]):
+            continue
         classes = chosen.header.class_attribute.labels
         tables.append(counts_frame(binning.counts, list(binning.labels), classes).rename_axis(name))
     return "\n\n".join(format_table(table, format) for table in tables)

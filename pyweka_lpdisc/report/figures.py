@@ -59,6 +59,13 @@ def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
             charts.plot_tradeoff(rows, ax=ax).set_title(label(name, 50, 2))
 
 
+def save_ranks(path: Path, result: Any) -> None:
+    from pyweka_lpdisc.report.rank_picture import plot_ranks  # it needs scikit-learn
+
+    with _figure(path, (8, 2 + 0.25 * len(result.ranks))) as figure:
+        plot_ranks(result, ax=figure.subplots())
+
+
 def save_tree(path: Path, tree: Any) -> None:
     from pyweka_lpdisc.report.tree_picture import TreePicture  # it needs scikit-learn
 

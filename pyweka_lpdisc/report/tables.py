@@ -24,6 +24,8 @@ _ROUNDING = {
     "tree_size": "{:.0f}",
     "mean_tree_size": "{:.1f}",
     "seconds": "{:.3f}",
+    "intervals": "{:.2f}",
+    "mean_rank": "{:.2f}",
     "modl": "{:.2f}",
 }
 

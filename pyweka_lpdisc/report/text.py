@@ -34,3 +34,7 @@ def markdown(text: str) -> str:
 
 def latex(text: str) -> str:
     return visible(text).translate(_LATEX)
+
+
+def sentence(text: str, format: str) -> str:
+    return {"markdown": markdown, "latex": latex}.get(format, visible)(text)

@@ -3,11 +3,13 @@
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 
-from pyweka_lpdisc.errors import about
+from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import ValueCounts, add_counts, count_values
 from pyweka_lpdisc.partition.weights import WeightSums
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.settings import Plan, Settings
 
 Counter = Callable[[str, Constraints], ValueCounts]
 """Gives an attribute's counts by name. Asking late keeps one table per thread in memory."""
@@ -25,12 +27,23 @@ def counter_of(tally: Tally) -> Counter:
     return lambda name, constraints: tally[name]
 
 
-def tally_of(data: Dataset, constraints: Mapping[str, Constraints], scale: WeightSums) -> Tally:
+def plans_for_parts(header: Header, settings: Settings) -> dict[str, Plan]:
+    """Checked before the long pass over the rows."""
+    plans = settings.plans(header)
+    if any(plan.rule == "joint" for plan in plans.values()):
+        raise InputError(
+            "the joint rule needs all its rows in memory, so it works neither in chunks nor on "
+            "Dask; fit it on a sample and apply the saved cuts to the rest, or use auto"
+        )
+    return plans
+
+
+def tally_of(data: Dataset, plans: Mapping[str, Plan], scale: WeightSums) -> Tally:
     """Of one part of a table. `scale` is of the whole, or is empty if weights count as they are."""
     count, tally = counter(replace(data, weights=scale.scaled(data.weights))), {}
-    for name in constraints:
+    for name in plans:
         with about(f"attribute {name!r}"):
-            tally[name] = count(name, constraints[name])
+            tally[name] = count(name, plans[name].constraints)
     return tally
 
 

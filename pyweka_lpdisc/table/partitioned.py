@@ -15,7 +15,7 @@ from dask.delayed import delayed
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.partition.inputs import as_series, as_weights, encode_classes, is_partitioned
 from pyweka_lpdisc.partition.weights import WeightSums
-from pyweka_lpdisc.table.counting import Tally, add_tallies, tally_of
+from pyweka_lpdisc.table.counting import Tally, add_tallies, plans_for_parts, tally_of
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align, array_names, training_header, with_text_names
 from pyweka_lpdisc.table.header import Header
@@ -49,7 +49,7 @@ def count_partitions(
         columns, target, encode_classes(target, len(target), sum(lengths))[1], {}
     )
 
-    constraints = settings.constraints(header.numeric_names)
+    plans = plans_for_parts(header, settings)
     weights = (
         [None] * len(frames)
         if sample_weight is None
@@ -62,7 +62,7 @@ def count_partitions(
     if not settings.relative_weights:
         sums.note_if_relative()
         sums = WeightSums()
-    tallies = list(map(delayed(partial(tally_of, constraints=constraints, scale=sums)), parts))
+    tallies = list(map(delayed(partial(tally_of, plans=plans, scale=sums)), parts))
     while len(tallies) > 1:
         groups = (
             tallies[at : at + _ADDED_AT_ONCE] for at in range(0, len(tallies), _ADDED_AT_ONCE)

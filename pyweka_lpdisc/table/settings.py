@@ -1,7 +1,7 @@
 """How to discretize a table, and what that means for each of its attributes."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -19,6 +19,7 @@ from pyweka_lpdisc.errors import (
 from pyweka_lpdisc.limits import MAX_INTERVALS
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
+from pyweka_lpdisc.table.header import Header
 
 Size = int | str
 Sizes = Size | Sequence[Size] | Mapping[str, Size]
@@ -26,6 +27,15 @@ Amounts = float | Mapping[str, float] | None
 ForcedCuts = Sequence[float] | Mapping[str, Sequence[float]] | None
 
 _ALL_OTHERS = "*"
+
+
+@dataclass(frozen=True)
+class Plan:
+    """What the settings mean for one attribute."""
+
+    rule: Size
+    largest: int
+    constraints: Constraints
 
 
 @dataclass(frozen=True)
@@ -47,7 +57,19 @@ class Settings:
         require_flag("relative_weights", self.relative_weights)
         require_jobs(self.n_jobs)
 
-    def size_rules(self, names: list[str]) -> dict[str, Size]:
+    def plans(self, header: Header) -> dict[str, Plan]:
+        rules, constraints = (
+            self._size_rules(header.numeric_names),
+            self._constraints(header.numeric_names),
+        )
+        return {
+            name: Plan(
+                rule, rule if isinstance(rule, int) else self.max_intervals, constraints[name]
+            )
+            for name, rule in rules.items()
+        }
+
+    def _size_rules(self, names: list[str]) -> dict[str, Size]:
         sizes: Any = self.n_intervals
         if not isinstance(sizes, Mapping) and np.ndim(sizes) == 1:
             if len(sizes) != len(names):
@@ -59,7 +81,7 @@ class Settings:
         rules = _by_name("n_intervals", sizes, names, "auto")
         return {name: _checked_size(rule) for name, rule in rules.items()}
 
-    def constraints(self, names: list[str]) -> dict[str, Constraints]:
+    def _constraints(self, names: list[str]) -> dict[str, Constraints]:
         least = _by_name("min_interval_size", self.min_interval_size, names, None)
         forced = _by_name("forced_cuts", self.forced_cuts, names, None)
         steps = _by_name("resolution", self.resolution, names, None)
@@ -68,17 +90,6 @@ class Settings:
             with about(f"attribute {name!r}"):
                 constraints[name] = Constraints.checked(least[name], forced[name], steps[name])
         return constraints
-
-    def only(self, name: str, names: list[str]) -> "Settings":
-        """The settings that one of the attributes gets."""
-        own = self.constraints(names)[name]
-        return replace(
-            self,
-            n_intervals=self.size_rules(names)[name],
-            min_interval_size=own.min_size,
-            forced_cuts=own.forced,
-            resolution=None if own.step is None else float(own.step),
-        )
 
 
 def _by_name(option: str, value: Any, names: list[str], default: Any) -> dict[str, Any]:

@@ -105,7 +105,7 @@ def test_what_is_not_our_model_is_refused(write, tmp_path):
     stock = weka_train(J48, "", weka_load(IRIS))
     java("weka.core.SerializationHelper").write(str(tmp_path / "stock.model"), stock)
     for content in [b"", b"text", whole[:900], whole[:-9], (tmp_path / "stock.model").read_bytes()]:
-        with pytest.raises(InputError, match="is damaged, or is not a model saved by lpdisc"):
+        with pytest.raises(InputError, match="is damaged, or is not a model saved"):
             J48Classifier.load(write(content, "tree.model"))
     newer = whole.replace(b'"lpdisc-model", "version": 1', b'"lpdisc-model", "version": 2')
     with pytest.raises(InputError, match="format version 2"):

@@ -6,12 +6,19 @@ from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
 from sklearn.utils.estimator_checks import parametrize_with_checks
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer
+from pyweka_lpdisc import J48Classifier, LPDiscretizer, WekaClassifier
 from tests.support import run_python
 
 
 @parametrize_with_checks(
-    [LPDiscretizer(), J48Classifier(), J48Classifier("effcami", discretizer=LPDiscretizer())]
+    [
+        LPDiscretizer(),
+        J48Classifier(),
+        J48Classifier("effcami", discretizer=LPDiscretizer()),
+        LPDiscretizer(n_intervals="joint"),
+        WekaClassifier("weka.classifiers.bayes.NaiveBayes"),
+        WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=LPDiscretizer()),
+    ]
 )
 def test_check_estimator(estimator, check):
     check(estimator)

@@ -13,7 +13,7 @@ from pyweka_lpdisc import (
     read_dataset,
 )
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
-from pyweka_lpdisc.table import fitting
+from pyweka_lpdisc.table import solving
 from tests.support import J48, java, weka_cross_validation, weka_load
 
 
@@ -159,7 +159,7 @@ def test_the_command_shows_folds_evaluations_and_diffs(lpdisc):
 
 
 def test_the_criteria_share_the_cuts_of_a_fold(iris, monkeypatch):
-    solves, solve = [], fitting.find_optima
-    monkeypatch.setattr(fitting, "find_optima", lambda *given: solves.append(1) or solve(*given))
+    solves, solve = [], solving.find_optima
+    monkeypatch.setattr(solving, "find_optima", lambda *given: solves.append(1) or solve(*given))
     compare(iris)
     assert len(solves) == 4 * 11

@@ -5,7 +5,7 @@ import pytest
 
 from pyweka_lpdisc import J48Classifier, LPDiscretizer, SizeSearch, compare
 from pyweka_lpdisc.bundled import IRIS
-from pyweka_lpdisc.table import fitting
+from pyweka_lpdisc.table import solving
 
 
 @pytest.fixture(scope="module")
@@ -54,8 +54,8 @@ def test_one_se_takes_the_smallest_tree_near_the_best(breast_cancer):
 
 @pytest.mark.parametrize("budget", [2, 12])
 def test_each_attribute_is_solved_once_per_fold_whatever_the_budget(budget, iris, monkeypatch):
-    solves, solve = [], fitting.find_optima
-    monkeypatch.setattr(fitting, "find_optima", lambda *given: solves.append(1) or solve(*given))
+    solves, solve = [], solving.find_optima
+    monkeypatch.setattr(solving, "find_optima", lambda *given: solves.append(1) or solve(*given))
     assert len(SizeSearch(budget=budget, folds=3).fit(iris.X, iris.y).results_) == budget
     assert len(solves) == 4 * (3 + 2)  # on all rows: once for the table, once for the final tree
 

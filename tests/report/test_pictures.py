@@ -43,7 +43,8 @@ def test_scores_against_size(iris, ax):
 
 def test_accuracy_against_tree_size(iris, ax):
     summary = compare(iris, {"no tree": "weka.classifiers.rules.ZeroR"}).summary
-    assert legend_of(plot_tradeoff(summary, ax=ax)) == ["stock"]
+    assert legend_of(plot_tradeoff(summary, ax=ax)) == ["stock", "no tree (no tree)"]
+    assert ax.lines[1].get_ydata()[0] == pytest.approx(100 / 3)
     assert ax.lines[0].get_xydata().tolist() == [[8.4, 96]]
 
 
@@ -76,3 +77,22 @@ def test_the_commands_draw(arguments, name, start, lpdisc, tmp_path, monkeypatch
     assert "must end in" in lpdisc(*arguments, "a.doc", IRIS, status=1).err
     lpdisc(*arguments, name, IRIS)
     assert (tmp_path / name).read_bytes().startswith(start)
+
+
+@pytest.mark.parametrize("cuts", [(0.8, 1.75), (1.0, 1.02, 1.3), (-5, 0.1, 2.5)])
+def test_no_bar_straddles_a_cut(cuts, iris, ax):
+    x = iris.X["petalwidth"]
+    top = plot_cuts(x, iris.y, cuts, ax=ax).patches[-1].get_data()
+    for cut in cuts:
+        assert cut in top.edges
+        assert top.values[top.edges[1:] <= cut].sum() == (x <= cut).sum()
+
+
+def test_a_class_has_one_colour_in_every_panel(iris):
+    def colours(y):
+        ax = plot_cuts(iris.X["petalwidth"], y, (), ax=Figure().subplots())
+        return {
+            name: bars.get_facecolor() for name, bars in zip(legend_of(ax), ax.patches, strict=True)
+        }
+
+    assert colours(iris.y) == colours(iris.y.cat.reorder_categories(iris.y.cat.categories[::-1]))

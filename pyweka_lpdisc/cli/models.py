@@ -1,4 +1,4 @@
-"""Commands that train a tree or use one."""
+"""Commands that train a model or use one."""
 
 import os
 from dataclasses import dataclass
@@ -9,6 +9,7 @@ from typer import Argument, Option
 
 from pyweka_lpdisc.choices import CRITERIA
 from pyweka_lpdisc.cli import options
+from pyweka_lpdisc.cli.learners import Feeding, Growing
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.report.text import visible_lines
@@ -16,6 +17,10 @@ from pyweka_lpdisc.report.text import visible_lines
 if TYPE_CHECKING:
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.experiments.size_search import SizeSearch
+
+SaveModel = Annotated[
+    Path | None, Option(metavar="FILE", help="Save a Weka model with the cuts inside.")
+]
 
 
 @dataclass
@@ -49,12 +54,10 @@ def tree(
     source: options.Source,
     reading: options.Reading,
     cutting: options.Cutting,
-    growing: options.Growing,
+    growing: Growing,
     searching: Searching,
     criterion: Literal[CRITERIA] = Option("gain_ratio", help="The split rule."),
-    save_model: Path | None = Option(
-        None, metavar="FILE", help="Save a Weka model with the cuts inside."
-    ),
+    save_model: SaveModel = None,
     plot: Path | None = Option(
         None, metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot."
     ),
@@ -85,9 +88,31 @@ def tree(
             figures.save_tree(plot, fitted)
 
 
+def train(
+    source: options.Source,
+    learner: Annotated[
+        str, Option(metavar="COMMAND", help="A Weka classifier's class name, with its options.")
+    ],
+    reading: options.Reading,
+    cutting: options.Cutting,
+    feeding: Feeding,
+    save_model: SaveModel = None,
+    jobs: options.Jobs = -1,
+) -> None:
+    """Discretize, train any Weka classifier, and print it."""
+    from pyweka_lpdisc.formats.outputs import check_outputs
+
+    check_outputs([save_model], [source])
+    classifier, data = feeding.learner(learner, cutting, jobs), reading.read(source)
+    classifier.fit(data.X, data.y, data.weights)
+    with printing_afterwards(visible_lines(classifier.to_text())):
+        if save_model:
+            classifier.save(save_model)
+
+
 def predict(
     model: Annotated[
-        Path, Argument(metavar="MODEL", help="From --save-model, and from a source you trust.")
+        Path, Argument(metavar="MODEL", help="Saved by lpdisc or by Weka; only one that you trust.")
     ],
     source: options.Source,
     target: options.Target,

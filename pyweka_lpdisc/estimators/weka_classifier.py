@@ -1,0 +1,64 @@
+"""Any Weka classifier as a scikit-learn classifier."""
+
+from typing import Any
+
+from pyweka_lpdisc.bridge.commands import split_command
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.estimators.base import ClassifierInWeka
+from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+from pyweka_lpdisc.estimators.saved_model import SavedModel
+
+
+class WekaClassifier(ClassifierInWeka):
+    """Any Weka classifier, with the cuts inside it, so that it takes raw rows.
+
+    `load` also opens a model that Weka itself saved with its header.
+
+    Parameters
+    ----------
+    command : its class name and options, such as "weka.classifiers.lazy.IBk -K 5"
+    discretizer : an `LPDiscretizer`, fitted with the classifier, or None for raw values
+    mode : with a discretizer, "static" gives Weka nominal intervals, and "dynamic" their numbers
+    unseen : "error" or "missing", for a nominal label that training did not have
+    relative_weights : as in `LPDiscretizer`, for the classifier and for its discretizer
+
+    Attributes
+    ----------
+    classes_ : the labels that training had, sorted
+    discretizer_ : the fitted discretizer, or None
+
+    Examples
+    --------
+    >>> cutter = LPDiscretizer(n_intervals=2)
+    >>> bayes = WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=cutter)
+    >>> bayes.fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).predict_proba([[0]]).tolist()
+    [[0.75, 0.25]]
+    """
+
+    _drops_weightless_rows = True
+
+    def __init__(
+        self,
+        command: str,
+        *,
+        discretizer: LPDiscretizer | None = None,
+        mode: str = "static",
+        unseen: str = "error",
+        relative_weights: bool = False,
+    ) -> None:
+        self.command = command
+        self.discretizer = discretizer
+        self.mode = mode
+        self.unseen = unseen
+        self.relative_weights = relative_weights
+
+    def _command(self) -> list[str]:
+        if not isinstance(self.command, str):
+            raise InputError(f"command must be a Weka class name and options, not {self.command!r}")
+        return split_command(self.command)
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        shared = ("command", "mode", "unseen", "relative_weights")
+        given = {name: saved.parameters[name] for name in shared if name in saved.parameters}
+        return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | given

@@ -1,0 +1,72 @@
+"""What one attribute says about the class of each held-out row, at each of its sizes."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.partition.optima import Optima
+from pyweka_lpdisc.partition.sizes import choose_size
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Attribute
+
+
+@dataclass(frozen=True)
+class Ballot:
+    """Rows that no size tells apart share a piece, so nothing here is sizes times rows."""
+
+    pieces: Ints
+    """By row."""
+    bins: Ints
+    """By size and piece, a column of `likelihoods`."""
+    likelihoods: Floats
+    """By class and bin: (n[j,s] + 1) / (n[s] + g), whose logarithm is the vote."""
+
+    def of_sizes(self, places: slice) -> Floats:
+        """By class, size and row."""
+        return self.likelihoods.take(self.bins[places], axis=1).take(self.pieces, axis=2)
+
+    @classmethod
+    def joined(cls, folds: list["Ballot"]) -> Self:
+        pieces, bins, n_pieces, n_bins = [], [], 0, 0
+        for fold in folds:
+            pieces.append(fold.pieces + n_pieces)
+            bins.append(fold.bins + n_bins)
+            n_pieces, n_bins = n_pieces + fold.bins.shape[1], n_bins + fold.likelihoods.shape[1]
+        likelihoods = np.hstack([fold.likelihoods for fold in folds])
+        return cls(np.concatenate(pieces), np.hstack(bins), likelihoods)
+
+
+def numeric_ballot(optima: Optima, sizes: list[int], values: Floats, classes: Ints) -> Ballot:
+    """`optima` are of the training rows, which may not reach every size; `values` are held out."""
+    places = [optima.sizes.index(choose_size(optima, size)) for size in sizes]
+    cuts = (optima.neighbours[places] / 2).sum(axis=2)
+    edges = np.unique(np.append(cuts, np.inf))
+    own_sizes = np.array(optima.sizes)[places]
+    intervals = np.array(
+        [row[: size - 1].searchsorted(edges) for row, size in zip(cuts, own_sizes, strict=True)]
+    )
+    pieces = edges.searchsorted(optima.constraints.snap(values))  # NaN sorts after every edge
+    return _ballot(pieces, intervals, optima.tables[places][:, :, classes], own_sizes)
+
+
+def nominal_ballot(attribute: Attribute, train: Dataset, test: Dataset, classes: Ints) -> Ballot:
+    width, codes = len(attribute.labels), train.columns[attribute.name]
+    table = np.zeros((width + 1, len(train.header.class_attribute.labels)))
+    np.add.at(table, (codes, train.classes), train.row_weights)
+    pieces, seen = test.columns[attribute.name] % (width + 1), table[:-1].any(axis=1).sum()
+    return _ballot(
+        pieces, np.arange(width)[None], table[None, :-1][:, :, classes], np.array([seen])
+    )
+
+
+def _ballot(pieces: Ints, intervals: Ints, tables: Floats, sizes: Ints) -> Ballot:
+    """The piece after the last is that of a missing value, which casts no vote."""
+    n_sizes, width, n_classes = tables.shape
+    shares = (tables + 1) / (tables.sum(axis=1) + np.maximum(sizes, 1)[:, None])[:, None]
+    likelihoods = np.ones((n_classes, n_sizes * width + 1))
+    likelihoods[:, 1:] = shares.reshape(-1, n_classes).T
+    bins = np.zeros((n_sizes, intervals.shape[1] + 1), dtype=np.int32)
+    bins[:, :-1] = intervals + 1 + width * np.arange(n_sizes)[:, None]
+    return Ballot(pieces.astype(np.int32), bins, likelihoods)

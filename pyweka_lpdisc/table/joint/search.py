@@ -1,0 +1,138 @@
+"""Choose the combination of sizes. docs/method.md gives the steps."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.partition.measures import entropy_cost
+from pyweka_lpdisc.partition.optima import Optima
+from pyweka_lpdisc.partition.sizes import choose_size
+from pyweka_lpdisc.progress import Advance, progress_bar
+from pyweka_lpdisc.table.counting import counter
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.joint.ballots import Ballot, nominal_ballot, numeric_ballot
+from pyweka_lpdisc.table.joint.folds import N_FOLDS, in_fixed_order, split
+from pyweka_lpdisc.table.settings import Plan, Settings
+from pyweka_lpdisc.table.solving import solve_plans
+
+_PASSES = 3
+_PRICE_OF_AN_INTERVAL = 0.1
+_TIE = 1e-9
+_CELLS_AT_ONCE = 200_000
+
+
+def joint_sizes(data: Dataset, settings: Settings) -> tuple[dict[str, Optima], dict[str, int]]:
+    """Each attribute's optima on all the rows, and the size to take."""
+    plans, rows = settings.plans(data.header), in_fixed_order(data)
+    total = float(rows.row_weights.sum())
+    classes = np.array(list(dict.fromkeys(rows.classes.tolist())), dtype=np.int64)
+    with progress_bar("Choosing the sizes", (N_FOLDS + 2) * len(plans)) as show:
+        own = {name: _plan_for(plan, total) for name, plan in plans.items()}
+        optima = solve_plans(own, counter(data), settings, show)
+        options = {
+            name: best.sizes
+            if plans[name].rule == "joint"
+            else [choose_size(best, plans[name].rule)]
+            for name, best in optima.items()
+        }
+        places = {
+            name: _start(optima[name], len(classes)) if len(sizes) > 1 else 0
+            for name, sizes in options.items()
+        }
+        if len(classes) > 1:
+            _Election(rows, classes, plans, options, settings, show).improve(places, show)
+    return optima, {name: sizes[places[name]] for name, sizes in options.items()}
+
+
+def _plan_for(plan: Plan, weight: float, share_of_rows: float | None = None) -> Plan:
+    """Only the user's own minimum size, on all the rows, is an error if it cannot be met."""
+    least = plan.constraints.min_size
+    if least is None and plan.rule == "joint":
+        least = math.floor(math.sqrt(weight) + _TIE)
+    elif not least or share_of_rows is None:
+        return plan
+    elif least >= 1:
+        least = max(1, least * share_of_rows)
+    return replace(plan, constraints=replace(plan.constraints, min_size=least, lenient=True))
+
+
+def _start(optima: Optima, n_classes: int) -> int:
+    costs = entropy_cost(optima.tables).sum(axis=1)
+    return _first_lowest(costs + np.multiply(optima.sizes, n_classes - 1))
+
+
+def _first_lowest(losses: Floats) -> int:
+    lowest = losses.min()
+    return int(np.argmax(losses <= lowest + _TIE * max(1, lowest)))
+
+
+class _Election:
+    """Every attribute's votes on the held-out rows of all the folds."""
+
+    def __init__(
+        self,
+        rows: Dataset,
+        classes: Ints,
+        plans: Mapping[str, Plan],
+        options: Mapping[str, list[int]],
+        settings: Settings,
+        show: Advance,
+    ) -> None:
+        nominal = [each for each in rows.header.features if each.kind == "nominal"]
+        ballots: dict[str, list[Ballot]] = {
+            name: [] for name in (*plans, *(each.name for each in nominal))
+        }
+        priors, truths, weights = [], [], []
+        for fold in range(N_FOLDS):
+            train, test = split(rows, fold)
+            weight = float(train.row_weights.sum())
+            share = weight / rows.row_weights.sum()
+            own = {name: _plan_for(plan, weight, share) for name, plan in plans.items()}
+            for name, best in solve_plans(own, counter(train), settings, show).items():
+                ballots[name].append(
+                    numeric_ballot(best, options[name], test.columns[name], classes)
+                )
+            for attribute in nominal:
+                ballots[attribute.name].append(nominal_ballot(attribute, train, test, classes))
+            counts = np.bincount(train.classes, train.weights, classes.max() + 1)[classes]
+            priors.append(np.repeat(np.log(counts + 1)[:, None], test.n_rows, axis=1))
+            truths.append(test.classes == classes[:, None])
+            weights.append(test.row_weights)
+        self._ballots = {name: Ballot.joined(ballots.pop(name)) for name in list(ballots)}
+        self._priors, self._weights = np.hstack(priors), np.concatenate(weights)
+        self._truth, self._options = np.hstack(truths).astype(np.float64), options
+
+    def improve(self, places: dict[str, int], show: Advance) -> None:
+        """`places` are indices into each attribute's sizes."""
+        scores = self._priors + sum(
+            self._votes(name, places.get(name, 0)) for name in self._ballots
+        )
+        for _ in range(_PASSES):
+            before = dict(places)
+            for name, sizes in self._options.items():
+                if len(sizes) > 1:
+                    scores -= self._votes(name, places[name])
+                    prices = _PRICE_OF_AN_INTERVAL * np.array(sizes)
+                    places[name] = _first_lowest(self._brier_scores(name, scores) + prices)
+                    scores += self._votes(name, places[name])
+                show(1 / _PASSES)
+            if places == before:
+                return
+
+    def _votes(self, name: str, place: int) -> Floats:
+        return np.log(self._ballots[name].of_sizes(slice(place, place + 1))[:, 0])
+
+    def _brier_scores(self, name: str, others: Floats) -> Floats:
+        """For each size of this attribute, with the votes of the others held."""
+        odds, scores = np.exp(others - others.max(axis=0))[:, None], []
+        step = max(1, _CELLS_AT_ONCE // odds.size)
+        for first in range(0, len(self._options[name]), step):
+            errors = self._ballots[name].of_sizes(slice(first, first + step))
+            errors *= odds
+            errors /= errors.sum(axis=0)
+            errors -= self._truth[:, None]
+            scores.append(np.einsum("csr,csr,r->s", errors, errors, self._weights))
+        return np.concatenate(scores)
