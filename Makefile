@@ -40,7 +40,8 @@ reproduce: $(READY)
 	$(BIN)/lpdisc reproduce
 
 weka-package: $(READY)
-	$(BIN)/python scripts/weka_package.py dist/lpdisc-weka-package.zip
+	@mkdir -p dist
+	$(BIN)/lpdisc weka-package -o dist/lpdisc-weka-package.zip
 
 benchmark: $(READY)
 	$(BIN)/python -m benchmarks.speed $(ARGS)

@@ -10,6 +10,7 @@ from pyweka_lpdisc.bridge import forks as _forks  # noqa: F401
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
 
 if TYPE_CHECKING:
+    from pyweka_lpdisc.estimators.crossing import from_weka, to_weka
     from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
     from pyweka_lpdisc.estimators.j48 import J48Classifier
     from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
@@ -26,7 +27,7 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.report.tree_picture import plot_tree
     from pyweka_lpdisc.table.dataset import Dataset
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "Comparison",
@@ -44,6 +45,7 @@ __all__ = [
     "csv_to_arff",
     "explore",
     "format_table",
+    "from_weka",
     "optimal_partitions",
     "plot_cuts",
     "plot_ranks",
@@ -51,10 +53,12 @@ __all__ = [
     "plot_tradeoff",
     "plot_tree",
     "read_dataset",
+    "to_weka",
 ]
 
 # Imported on first use: scikit-learn alone takes a second, and most commands never need it.
 _MODULES = {
+    "estimators.crossing": ["from_weka", "to_weka"],
     "estimators.discretizer": ["LPDiscretizer"],
     "estimators.j48": ["J48Classifier"],
     "estimators.weka_classifier": ["WekaClassifier"],

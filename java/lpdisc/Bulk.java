@@ -28,6 +28,19 @@ public final class Bulk {
     return rows;
   }
 
+  /** The cells attribute by attribute, and then the weights. */
+  public static double[] columns(Instances rows) {
+    int length = rows.size();
+    double[] cells = new double[Math.multiplyExact(rows.numAttributes() + 1, length)];
+    for (int row = 0; row < length; row++) {
+      double[] values = rows.get(row).toDoubleArray();
+      for (int at = 0; at <= values.length; at++) {
+        cells[at * length + row] = at < values.length ? values[at] : rows.get(row).weight();
+      }
+    }
+    return cells;
+  }
+
   public static void addStrings(Attribute attribute, String[] texts) {
     Arrays.stream(texts).forEach(attribute::addStringValue);
   }

@@ -1,5 +1,6 @@
 """Run Java work so that Ctrl-C stops it and Java's errors become Python's."""
 
+import atexit
 import functools
 from collections.abc import Callable
 from concurrent.futures import Future, wait
@@ -7,6 +8,7 @@ from typing import Any, ParamSpec, TypeVar
 
 import jpype
 
+from pyweka_lpdisc.bridge import forks
 from pyweka_lpdisc.bridge.jvm import HEAP_VARIABLE, ensure_started
 from pyweka_lpdisc.errors import WekaError
 
@@ -17,6 +19,7 @@ T = TypeVar("T")
 _STACK_BYTES = 256 << 20
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 1.0
+_EXIT_WAIT_MILLISECONDS = 10_000
 
 _running: set[Any] = set()
 
@@ -34,6 +37,8 @@ def in_java(work: Callable[P, T]) -> Callable[P, T]:
                 outcome.set_result(work(*args, **kwargs))
             except BaseException as error:
                 outcome.set_exception(error)
+            finally:
+                _running.discard(thread)
 
         runnable = jpype.JProxy("java.lang.Runnable", {"run": run})
         thread = jpype.JClass("java.lang.Thread")(None, runnable, "lpdisc", _STACK_BYTES)
@@ -50,8 +55,6 @@ def in_java(work: Callable[P, T]) -> Callable[P, T]:
             raise
         except jpype.JException as error:
             raise _explain(error) from None
-        finally:
-            _running.discard(thread)
 
     return call
 
@@ -60,6 +63,14 @@ def interrupt_all() -> None:
     """Stop the Java work of other Python threads, which Ctrl-C does not reach."""
     for thread in list(_running):
         thread.interrupt()
+
+
+@atexit.register
+def _let_stopped_work_end() -> None:
+    """Java work that comes back to a Python that is shutting down would crash it."""
+    for thread in list(_running) if jpype.isJVMStarted() and not forks.lost_jvm else ():
+        thread.interrupt()
+        thread.join(_EXIT_WAIT_MILLISECONDS)
 
 
 def _explain(error: Any) -> WekaError:

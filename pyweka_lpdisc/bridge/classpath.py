@@ -9,6 +9,13 @@ from pyweka_lpdisc.bundled import JAR, JAVA_SOURCES
 from pyweka_lpdisc.errors import WekaError
 
 GET_JAVA = "on Debian or Ubuntu: sudo apt-get install default-jdk-headless"
+QUIET_FLAGS = (
+    "-Dfile.encoding=UTF-8",
+    # Naming the pure Java back ends silences the warnings about missing native ones.
+    "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",
+    "-Dcom.github.fommil.netlib.BLAS=com.github.fommil.netlib.F2jBLAS",
+    "-Dcom.github.fommil.netlib.LAPACK=com.github.fommil.netlib.F2jLAPACK",
+)
 
 
 def jars() -> list[str]:

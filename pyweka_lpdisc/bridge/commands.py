@@ -6,7 +6,7 @@ import jpype
 
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.cuts import number_text
+from pyweka_lpdisc.formats.weka_bins import bin_lists
 from pyweka_lpdisc.table.discretization import Discretization
 
 STOCK_J48 = "weka.classifiers.trees.J48"
@@ -27,12 +27,12 @@ def behind_filter(filter_line: str, command: Sequence[str]) -> list[str]:
     return [FILTERED, "-F", filter_line, "-W", command[0], "--", *command[1:]]
 
 
+def apply_cuts_command(fitted: Discretization, mode: str) -> list[str]:
+    cuts, more = bin_lists(fitted)
+    return [_APPLY_CUTS, "-cuts", cuts, "-more-bins", more, *["-ordinal"] * (mode == "dynamic")]
+
+
 def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> list[str]:
     """A command for the same classifier with the cuts inside, so that it takes raw rows."""
-    entries = [
-        f"{number}:{','.join(map(number_text, fitted.bins[name].cuts))}"
-        for number, name in enumerate(fitted.header.names, start=1)
-        if name in fitted.bins
-    ]
-    ordinal = " -ordinal" if mode == "dynamic" else ""
-    return behind_filter(f'{_APPLY_CUTS} -cuts "{";".join(entries)}"{ordinal}', command)
+    name, *options = apply_cuts_command(fitted, mode)
+    return behind_filter(" ".join([name, *(f'"{word}"' for word in options)]), command)

@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import sys
 import threading
 from importlib import import_module
 from typing import Any
@@ -10,7 +11,7 @@ from typing import Any
 import jpype
 
 from pyweka_lpdisc.bridge import forks
-from pyweka_lpdisc.bridge.classpath import GET_JAVA, jars, our_jar
+from pyweka_lpdisc.bridge.classpath import GET_JAVA, QUIET_FLAGS, jars, our_jar
 from pyweka_lpdisc.bridge.joining import add_jar
 from pyweka_lpdisc.errors import WekaError
 
@@ -20,11 +21,7 @@ _FLAGS = (
     "-Xrs",  # SIGTERM and Ctrl-C stay Python's
     "-Djava.awt.headless=true",
     "-Dweka.packageManager.loadPackages=false",
-    "-Dfile.encoding=UTF-8",
-    # Naming the pure Java back ends silences the warnings about missing native ones.
-    "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",
-    "-Dcom.github.fommil.netlib.BLAS=com.github.fommil.netlib.F2jBLAS",
-    "-Dcom.github.fommil.netlib.LAPACK=com.github.fommil.netlib.F2jLAPACK",
+    *QUIET_FLAGS,
 )
 
 _STOPPED = "the JVM was stopped and cannot start again; restart Python"
@@ -46,6 +43,7 @@ def ensure_started() -> None:
                 _start_jvm()
             _require_java_11()
             add_jar(our_jar())
+            jpype.JClass("java.lang.System").setProperty("lpdisc.python", sys.executable)
             wrapper.started = True
             _ready = True
     if not jpype.isJVMStarted():

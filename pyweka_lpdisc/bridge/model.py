@@ -104,6 +104,14 @@ class Model:
         return Model(classifier, header), None if note is None else str(note)
 
     @in_java
+    def wrapped(self) -> Any:
+        """A copy, so that training it again leaves this model as it is."""
+        from weka.classifiers import Classifier
+
+        copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(self._classifier)
+        return Classifier(jobject=copied)
+
+    @in_java
     def header(self) -> Header:
         return header_of(self._header)
 

@@ -9,7 +9,7 @@ import pandas as pd
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.arff.writer import header_text
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.dataset import Dataset, from_numbers
 from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute, Header
 
@@ -36,6 +36,14 @@ def _numbers(column: Any, attribute: Attribute) -> Any:
     if attribute.kind == "date":
         return (as_times(column, attribute) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
     return column if attribute.kind == "numeric" else np.where(column < 0, np.nan, column)
+
+
+def dataset_of(rows: Any) -> Dataset:
+    header = header_of(rows)
+    cells = np.array(jpype.JClass("lpdisc.Bulk").columns(rows), dtype=np.float64)
+    *columns, weights = cells.reshape(len(header.attributes) + 1, -1)
+    strings = [each.name for each in header.attributes if each.kind == "string"]
+    return from_numbers(header, columns, weights, {n: _texts(rows.attribute(n)) for n in strings})
 
 
 def header_of(rows: Any) -> Header:

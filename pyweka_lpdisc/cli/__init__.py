@@ -8,19 +8,14 @@ import os
 import sys
 import warnings
 from collections.abc import Sequence
-from typing import Any
 
 import typer
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli import comparing, experiments, files, models
-from pyweka_lpdisc.cli.flags import spelled_as_flags
+from pyweka_lpdisc.cli import comparing, experiments, files, models, serving, weka
 from pyweka_lpdisc.cli.groups import flatten_groups
-from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError, shortened
-from pyweka_lpdisc.report.text import visible
-
-# Typer exports no name for it that holds in all its versions.
-_USAGE_ERROR: Any = typer.BadParameter.__base__
+from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
+from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError
 
 _COMMANDS = (
     files.discretize,
@@ -32,7 +27,9 @@ _COMMANDS = (
     models.predict,
     comparing.compare,
     experiments.reproduce,
-    models.classpath,
+    weka.gui,
+    weka.weka_package,
+    weka.classpath,
 )
 
 
@@ -47,6 +44,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.callback()(_common_options)
     for command in _COMMANDS:
         app.command()(flatten_groups(command))
+    app.command(hidden=True)(serving.serve)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name that the terminal lacks is spelled out
@@ -76,8 +74,8 @@ def _run(app: typer.Typer, arguments: list[str]) -> int:
         status = app(arguments, prog_name="lpdisc", standalone_mode=False)
         sys.stdout.flush()
         return int(status or 0)
-    except _USAGE_ERROR as error:
-        _say("error", " ".join(error.format_message().split()))
+    except USAGE_ERROR as error:
+        _say("error", error)
         return 2
     except (typer.Abort, KeyboardInterrupt):
         return 130
@@ -96,4 +94,4 @@ def _run(app: typer.Typer, arguments: list[str]) -> int:
 
 
 def _say(kind: str, message: object) -> None:
-    print(f"lpdisc: {kind}: {visible(spelled_as_flags(shortened(str(message))))}", file=sys.stderr)
+    print(f"lpdisc: {kind}: {one_line(message)}", file=sys.stderr)

@@ -1,6 +1,5 @@
 """Commands that train a model or use one."""
 
-import os
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -130,10 +129,3 @@ def predict(
     rows = reading.read_like(source, saved.header, unseen)
     table = predictions(saved.header, saved.model.distributions(rows))
     format_of(target, ".csv").write(target, table.header, [table], ())
-
-
-def classpath() -> None:
-    """Print the class path that plain Java needs to run CriterionJ48."""
-    from pyweka_lpdisc.bridge.classpath import jars
-
-    print(os.pathsep.join(jars()))

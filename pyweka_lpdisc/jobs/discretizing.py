@@ -1,6 +1,7 @@
 """Discretize a file, apply saved cuts to another, or convert one."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from typing import Any
 
 from pyweka_lpdisc.choices import MODES
@@ -136,6 +137,13 @@ def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> No
         raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
     rows = open_source(Request(source, reading))
     format_of(target, ".arff").write(target, rows.header, rows.chunks(), ())
+
+
+def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
+    """As ARFF with the class last, where the Explorer expects it."""
+    data = open_source(Request(source, reading)).whole()
+    header = replace(data.header, attributes=(*data.header.features, data.header.class_attribute))
+    FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
 
 
 def _write_bins(target: FilePath, fitted: Discretization, mode: str, rows: Source) -> None:

@@ -1,6 +1,6 @@
 """A table of rows under a header."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -111,6 +111,23 @@ class Dataset:
     def __repr__(self) -> str:
         width, name = len(self.header.features), self.header.class_name
         return f"<Dataset: {self.n_rows} rows, {width} attributes, class {name!r}>"
+
+
+def from_numbers(
+    header: Header, cells: Iterable[Floats], weights: Floats, texts: Mapping[str, Iterable[str]]
+) -> Dataset:
+    """From columns as in Weka: labels and `texts` by number, other dates in milliseconds."""
+    columns: Columns = {}
+    for attribute, column in zip(header.attributes, cells, strict=True):
+        name = attribute.name
+        if attribute.kind == "nominal" or name in texts:
+            codes = np.where(np.isnan(column), -1, column).astype(np.int64)
+            columns[name] = (
+                np.array([*texts[name], None], object)[codes] if name in texts else codes
+            )
+        else:
+            columns[name] = column.astype("datetime64[ms]") if attribute.kind == "date" else column
+    return Dataset(header, columns, None if (weights == 1).all() else weights)
 
 
 def concatenate(parts: list[Dataset]) -> Dataset:

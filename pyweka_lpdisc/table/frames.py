@@ -53,6 +53,10 @@ def training_header(
     )
 
 
+def no_rows(header: Header) -> Dataset:
+    return Dataset(header, align(pd.DataFrame(columns=header.names), header))
+
+
 def array_names(count: int) -> list[str]:
     return [f"x{index}" for index in range(count)]
 

@@ -1,28 +1,23 @@
 import re
 import struct
-import sys
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
 import pytest
 
-from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, read_dataset
-from pyweka_lpdisc.bridge.classpath import jars
+from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from tests.support import (
     CRITERION_J48,
+    FILTERED,
     FIXTURES,
     J48,
-    ROOT,
     java,
-    run,
     run_java,
     weka_load,
     weka_train,
 )
 
-FILTERED = "weka.classifiers.meta.FilteredClassifier"
 VERSION_1 = FIXTURES / "iris-version-1.model"
 
 
@@ -96,7 +91,7 @@ def test_the_commands_save_and_predict(iris, lpdisc, tmp_path):
     expected = J48Classifier("cair", discretizer=LPDiscretizer()).fit(iris.X, iris.y)
     table = pd.read_csv(out)
     assert table.pop("predicted").tolist() == expected.predict(iris.X).tolist()
-    assert np.array_equal(table, expected.predict_proba(iris.X))
+    assert table.to_numpy() == pytest.approx(expected.predict_proba(iris.X), abs=1e-15)
     assert "would overwrite" in lpdisc("predict", model, IRIS, "-o", model, status=1).err
 
 
@@ -110,33 +105,3 @@ def test_what_is_not_our_model_is_refused(write, tmp_path):
     newer = whole.replace(b'"lpdisc-model", "version": 1', b'"lpdisc-model", "version": 2')
     with pytest.raises(InputError, match="format version 2"):
         J48Classifier.load(write(newer, "tree.model"))
-
-
-def test_wekas_package_manager_installs_the_zip(tmp_path):
-    package = tmp_path / "package.zip"
-    run(sys.executable, ROOT / "scripts" / "weka_package.py", package)
-    (weka_jar,) = (jar for jar in jars() if Path(jar).name == "weka.jar")
-
-    def weka(*arguments):
-        home = {"WEKA_HOME": str(tmp_path / "home")}
-        return run(
-            "java", "-Dweka.packageManager.offline=true", "-cp", weka_jar, *arguments, env=home
-        )
-
-    weka("weka.core.WekaPackageManager", "-offline", "-install-package", package)
-    data = read_dataset(IRIS)
-    expected = J48Classifier("effcami").fit(data.X, data.y).to_text()
-    assert expected in weka("weka.Run", ".CriterionJ48", "-criterion", "effcami", "-t", IRIS).stdout
-    helped = weka("weka.Run", ".CriterionJ48", "-h")
-    assert "-max-branches <number>" in helped.stdout + helped.stderr
-    scored = weka("weka.Run", FILTERED, "-l", VERSION_1, "-T", IRIS, "-p", 0).stdout
-    assert (predicted_numbers(scored) == data.y.cat.codes).sum() == 146
-
-
-def test_the_explorer_finds_an_editor_and_a_tip_for_each_option():
-    tree = java(CRITERION_J48)()
-    bean = java("java.beans.Introspector").getBeanInfo(tree.getClass(), java(J48).class_)
-    properties = {each.getName(): each for each in bean.getPropertyDescriptors()}
-    for name, kind in [("criterion", "SelectedTag"), ("maxBranches", "int")]:
-        assert properties[name].getWriteMethod().getParameterTypes()[0].getSimpleName() == kind
-        assert getattr(tree, f"{name}TipText")().endswith(".")

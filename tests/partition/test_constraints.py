@@ -14,6 +14,8 @@ from tests.support import network_distances
 
 objectives = pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 
+pytestmark = pytest.mark.filterwarnings("ignore:the weights count as")
+
 
 @objectives
 @pytest.mark.parametrize(("sized", "forced", "stepped"), list(product([0, 1], repeat=3))[1:])

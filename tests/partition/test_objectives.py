@@ -11,6 +11,8 @@ from pyweka_lpdisc.partition.objectives import OBJECTIVES, Objective
 from tests import oracles
 from tests.support import run_python
 
+pytestmark = pytest.mark.filterwarnings("ignore:the weights count as")
+
 
 @pytest.mark.parametrize("solver", ["network", "highs"])
 def test_any_interval_cost_is_solved_exactly_even_one_that_cuts_pure_runs(solver, monkeypatch):

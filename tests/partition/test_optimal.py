@@ -12,6 +12,8 @@ OPTIMA = pd.read_csv(FIXTURES / "optima.csv")
 solvers = pytest.mark.parametrize("solver", ["network", "highs"])
 objectives = pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 
+pytestmark = pytest.mark.filterwarnings("ignore:the weights count as")
+
 
 def small_column(rng):
     rows = rng.integers(2, 25)

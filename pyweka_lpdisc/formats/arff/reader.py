@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from itertools import islice, pairwise
-from typing import Any
 
 import numpy as np
 
@@ -14,7 +13,7 @@ from pyweka_lpdisc.formats.files import FilePath, text_lines
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.formats.typed import typed_source
 from pyweka_lpdisc.limits import MAX_FILE_CELLS, require_cells
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.dataset import Dataset, from_numbers
 from pyweka_lpdisc.table.dates import start_of_1970
 from pyweka_lpdisc.table.header import Attribute, Header
 
@@ -77,15 +76,12 @@ class _Table:
             )
 
     def dataset(self) -> Dataset:
-        columns = dict(map(self._column, self._attributes, self._cells))
-        return Dataset(self._header, columns, None if (self._weights == 1).all() else self._weights)
-
-    def _column(self, attribute: Attribute, cells: Any) -> tuple[str, Any]:
-        if attribute.kind != "numeric":
-            cells = np.nan_to_num(cells, nan=-1).astype(np.int64)
-        if attribute.kind in ("string", "date"):
-            cells = np.array([*self._numbers[attribute.name], None], dtype=object)[cells]
-        return attribute.name, cells
+        texts = {
+            each.name: self._numbers[each.name]
+            for each in self._attributes
+            if each.kind in ("string", "date")
+        }
+        return from_numbers(self._header, self._cells, self._weights, texts)
 
     def _sparse_indices(self, words: list[str]) -> list[int]:
         width = len(self._attributes)

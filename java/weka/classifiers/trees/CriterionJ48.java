@@ -6,6 +6,7 @@ import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import lpdisc.BinNumbers;
+import lpdisc.Citation;
 import weka.classifiers.trees.criterion.Criterion;
 import weka.classifiers.trees.criterion.CriterionSelection;
 import weka.classifiers.trees.criterion.SplitOptions;
@@ -16,6 +17,7 @@ import weka.core.Instances;
 import weka.core.Option;
 import weka.core.SelectedTag;
 import weka.core.Tag;
+import weka.core.TechnicalInformation;
 import weka.core.Utils;
 
 /** J48 with a choice of split criterion. Missing values, pruning and statistics are J48's own. */
@@ -104,6 +106,13 @@ public class CriterionJ48 extends J48 implements SplitOptions {
         + "Classification\" (AMCIS 2001). With gain_ratio it builds J48's own tree. cami and "
         + "conditional_entropy both take the highest information gain. cair divides the gain by "
         + "the joint entropy, and effcami by the most that the number of branches could gain.";
+  }
+
+  @Override
+  public TechnicalInformation getTechnicalInformation() {
+    TechnicalInformation sources = Citation.paper();
+    sources.add(super.getTechnicalInformation());
+    return sources;
   }
 
   @Override

@@ -1,0 +1,86 @@
+package lpdisc;
+
+import java.io.Serializable;
+import java.net.URLDecoder;
+import java.nio.charset.StandardCharsets;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import weka.core.Attribute;
+
+/** The bins of one attribute. Saved models hold these fields: never rename one. */
+final class Binning implements Serializable {
+  private static final long serialVersionUID = 1L;
+
+  private final String[] cutTexts;
+  private final double[] cuts;
+  private String[] labels;
+  private double[] special = {};
+  private int[] groups = {};
+  private boolean missingBin;
+
+  Binning(String[] cutTexts) {
+    this.cutTexts = cutTexts;
+    cuts = numbers(cutTexts);
+    if (!Arrays.equals(cuts, Arrays.stream(cuts).sorted().distinct().toArray())) {
+      throw new IllegalArgumentException("Cuts must ascend: " + String.join(",", cutTexts));
+    }
+    List<String> intervals = new ArrayList<>();
+    String lower = "-inf";
+    for (String upper : cutTexts) {
+      intervals.add("(" + lower + "-" + upper + "]");
+      lower = upper;
+    }
+    intervals.add(cuts.length == 0 ? "All" : "(" + lower + "-inf)");
+    labels = intervals.toArray(new String[0]);
+  }
+
+  /** The labels name all the bins. One more than the other bins need is that of missing values. */
+  void extend(String[] specialValues, String[] groupOfLabel, String[] encodedLabels) {
+    special = numbers(specialValues);
+    groups = Arrays.stream(groupOfLabel).mapToInt(Integer::parseInt).toArray();
+    labels =
+        Arrays.stream(encodedLabels)
+            .map(label -> URLDecoder.decode(label, StandardCharsets.UTF_8))
+            .toArray(String[]::new);
+    int ordinary = Arrays.stream(groups).max().orElse(cuts.length) + 1;
+    missingBin = labels.length > ordinary + special.length;
+  }
+
+  boolean fits(Attribute input) {
+    return input.isNominal() ? groups.length == input.numValues() : input.isNumeric();
+  }
+
+  /** Groups of labels have no order that a rule could print, so they are always nominal. */
+  Attribute output(Attribute input, boolean ordinal) {
+    // "<= 5" would hide that the special and missing bins follow the intervals.
+    String[] ends = labels.length > cuts.length + 1 ? labels : cutTexts;
+    Attribute output =
+        ordinal && input.isNumeric()
+            ? BinNumbers.attribute(input.name(), List.of(ends))
+            : new Attribute(input.name(), List.of(labels));
+    output.setWeight(input.weight());
+    return output;
+  }
+
+  double binOf(double value) {
+    if (Double.isNaN(value)) {
+      return missingBin ? labels.length - 1 : value;
+    }
+    if (groups.length > 0) {
+      return groups[(int) value];
+    }
+    for (int at = 0; at < special.length; at++) {
+      if (special[at] == value) {
+        return cuts.length + 1 + at;
+      }
+    }
+    int found = Arrays.binarySearch(cuts, value + 0.0);
+    return found >= 0 ? found : -found - 1;
+  }
+
+  /** Adding zero turns -0.0, which binarySearch puts below 0.0, into 0.0. */
+  private static double[] numbers(String[] texts) {
+    return Arrays.stream(texts).mapToDouble(text -> Double.parseDouble(text) + 0.0).toArray();
+  }
+}

@@ -1,0 +1,142 @@
+package weka.filters.supervised.attribute;
+
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Enumeration;
+import java.util.List;
+import lpdisc.Bins;
+import lpdisc.Citation;
+import lpdisc.Fitting;
+import weka.core.Attribute;
+import weka.core.Capabilities;
+import weka.core.Capabilities.Capability;
+import weka.core.Instance;
+import weka.core.Instances;
+import weka.core.Option;
+import weka.core.Range;
+import weka.core.TechnicalInformation;
+import weka.core.TechnicalInformationHandler;
+import weka.core.Utils;
+import weka.core.WeightedAttributesHandler;
+import weka.core.WeightedInstancesHandler;
+import weka.filters.SupervisedFilter;
+
+/** Fits optimal cuts to its first batch. Python finds them; once fitted, it needs only the jar. */
+public class LPDiscretize extends CuttingFilter
+    implements SupervisedFilter,
+        WeightedInstancesHandler,
+        WeightedAttributesHandler,
+        TechnicalInformationHandler {
+  private static final long serialVersionUID = 1L;
+
+  private final Range range = new Range("first-last");
+  private boolean ordinal;
+  private Bins bins;
+
+  @Override
+  public boolean allowAccessToFullInputFormat() {
+    return true;
+  }
+
+  @Override
+  protected Instances determineOutputFormat(Instances rows) throws Exception {
+    range.setUpper(rows.numAttributes() - 1);
+    List<Attribute> sent = new ArrayList<>();
+    List<String> flags = cuttingWords("--");
+    flags.remove("--group-labels");
+    for (int index = 0; index < rows.numAttributes(); index++) {
+      Attribute attribute = rows.attribute(index);
+      boolean chosen = range.isInRange(index) && index != rows.classIndex();
+      // Every nominal attribute has a say in the joint rule.
+      if (attribute.isNominal() || (chosen && attribute.type() == Attribute.NUMERIC)) {
+        sent.add(attribute);
+      }
+      if (chosen && attribute.isNominal() && getGroupLabels()) {
+        flags.add("--group=" + attribute.name());
+      }
+    }
+    bins = Fitting.fit(rows, sent, flags);
+    return bins.outputFormat(rows, ordinal);
+  }
+
+  @Override
+  protected Instances process(Instances rows) {
+    Instances result = new Instances(outputFormatPeek(), rows.size());
+    for (Instance row : rows) {
+      Instance binned = bins.apply(row);
+      copyValues(binned, false, rows, result);
+      result.add(binned);
+    }
+    return result;
+  }
+
+  @Override
+  public Capabilities getCapabilities() {
+    Capabilities capabilities = new Capabilities(this);
+    capabilities.enableAllAttributes();
+    capabilities.enable(Capability.MISSING_VALUES);
+    capabilities.enable(Capability.NOMINAL_CLASS);
+    capabilities.enable(Capability.MISSING_CLASS_VALUES);
+    capabilities.setMinimumNumberInstances(0);
+    return capabilities;
+  }
+
+  @Override
+  public String globalInfo() {
+    return "Cuts numeric attributes into the intervals that are provably best for the class, for "
+        + "their number. By default the numbers are chosen together, which suits naive Bayes. Put "
+        + "it inside a FilteredClassifier, so that every fold fits its own cuts. Fitting needs "
+        + "Python with pyweka-lpdisc; a fitted filter does not.\n\n"
+        + getTechnicalInformation();
+  }
+
+  @Override
+  public TechnicalInformation getTechnicalInformation() {
+    return Citation.paper();
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = new ArrayList<>();
+    options.add(new Option("\t" + attributeIndicesTipText(), "R", 1, "-R <range>"));
+    options.add(new Option("\t" + invertSelectionTipText(), "V", 0, "-V"));
+    options.add(new Option("\t" + ordinalTipText(), "ordinal", 0, "-ordinal"));
+    options.addAll(Collections.list(super.listOptions()));
+    return Collections.enumeration(options);
+  }
+
+  @Override
+  public void setOptions(String[] options) throws Exception {
+    String given = Utils.getOption('R', options);
+    setAttributeIndices(given.isEmpty() ? "first-last" : given);
+    setInvertSelection(Utils.getFlag('V', options));
+    setOrdinal(Utils.getFlag("ordinal", options));
+    super.setOptions(options);
+    Utils.checkForRemainingOptions(options);
+  }
+
+  @Override
+  public String[] getOptions() {
+    List<String> words = new ArrayList<>(List.of("-R", getAttributeIndices()));
+    words.addAll(getInvertSelection() ? List.of("-V") : List.of());
+    words.addAll(ordinal ? List.of("-ordinal") : List.of());
+    Collections.addAll(words, super.getOptions());
+    return words.toArray(new String[0]);
+  }
+
+  public String getAttributeIndices() { return range.getRanges(); }
+  public void setAttributeIndices(String value) { range.setRanges(value); }
+  public String attributeIndicesTipText() { return "The attributes to cut, such as 1-3,5 or first-last."; }
+
+  public boolean getInvertSelection() { return range.getInvert(); }
+  public void setInvertSelection(boolean value) { range.setInvert(value); }
+  public String invertSelectionTipText() { return "Cut the attributes outside the range instead."; }
+
+  public boolean getOrdinal() { return ordinal; }
+  public void setOrdinal(boolean value) { ordinal = value; }
+  public String ordinalTipText() { return "Give interval numbers, which keep their order."; }
+
+  public static void main(String[] args) {
+    runFilter(new LPDiscretize(), args);
+  }
+}

@@ -1,0 +1,39 @@
+"""python-weka-wrapper3's own objects, from and to ours."""
+
+from typing import Any
+
+import jpype
+
+from pyweka_lpdisc.bridge.calls import in_java
+from pyweka_lpdisc.bridge.commands import apply_cuts_command
+from pyweka_lpdisc.bridge.rows import dataset_of, instances
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.discretization import Discretization
+from pyweka_lpdisc.table.frames import no_rows
+
+
+@in_java
+def unwrapped_rows(given: Any) -> Dataset:
+    rows = getattr(given, "jobject", given)
+    if not isinstance(rows, jpype.JClass("weka.core.Instances")):
+        raise InputError(f"from_weka takes Weka's Instances, not {type(given).__name__}")
+    return dataset_of(rows)
+
+
+@in_java
+def wrapped_rows(data: Dataset) -> Any:
+    from weka.core.dataset import Instances
+
+    return Instances(instances(data))
+
+
+@in_java
+def wrapped_filter(fitted: Discretization, mode: str) -> Any:
+    from weka.filters import Filter
+
+    name, *options = apply_cuts_command(fitted, mode)
+    created = jpype.JClass(name)()
+    created.setOptions(options)
+    created.setInputFormat(instances(no_rows(fitted.header)))
+    return Filter(jobject=created)

@@ -1,0 +1,43 @@
+"""Errors and notices as one line. The layers below name an option, and here it becomes a flag."""
+
+import re
+from typing import Any
+
+import typer
+
+from pyweka_lpdisc.errors import QUOTED_TEXT, shortened
+from pyweka_lpdisc.report.text import visible
+
+# Typer exports no name for it that holds in all its versions.
+USAGE_ERROR: Any = typer.BadParameter.__base__
+
+_IRREGULAR = {
+    "class_column": "class",
+    "n_intervals": "intervals",
+    "n_jobs": "jobs",
+    "header": "no-header",
+}
+_WITH_UNDERSCORES = (
+    "n_jobs|n_intervals|max_intervals|min_interval_size|forced_cuts|max_branches|min_num_obj"
+    "|confidence_factor|num_folds"
+)
+_OPTION = re.compile(
+    rf"{QUOTED_TEXT}|(?<![^\s(])(?:([a-z_]+)=(?:True|False|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"
+)
+
+
+def one_line(message: Any, dashes: str = "--") -> str:
+    """
+    >>> one_line("'a nominal=' needs unseen='missing', nominal= or max_intervals")
+    "'a nominal=' needs --unseen missing, --nominal or --max-intervals"
+    """
+
+    def as_flag(found: re.Match[str]) -> str:
+        if not (name := found[1] or found[3]):  # a user's own text stays as it is
+            return found[0]
+        flag = dashes + _IRREGULAR.get(name, name.replace("_", "-"))
+        return f"{flag} {found[2]}" if found[2] else flag
+
+    if isinstance(message, USAGE_ERROR):
+        message = " ".join(message.format_message().split()).replace("'--", f"'{dashes}")
+    return visible(_OPTION.sub(as_flag, shortened(str(message))))

@@ -1,0 +1,106 @@
+"""The Python end of Weka's LPDiscretize filter. `PythonProcess.java` is the other."""
+
+import os
+import signal
+import struct
+import sys
+import threading
+import warnings
+from collections.abc import Iterator
+from queue import SimpleQueue
+from typing import IO, TYPE_CHECKING, Any
+
+import typer
+
+from pyweka_lpdisc.cli.groups import flatten_groups
+from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
+from pyweka_lpdisc.cli.options import Cutting
+from pyweka_lpdisc.errors import DataWarning, InputError
+
+if TYPE_CHECKING:
+    from pyweka_lpdisc import Dataset
+
+_GREETING = b"lpdisc filter protocol 1\n"
+_LENGTH = struct.Struct(">i")
+
+
+def serve() -> None:
+    """Find cuts for Weka's LPDiscretize filter, over standard input and output."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the JVM to act on
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever else gets printed must not pass for an answer
+    answers.write(_GREETING)
+    answers.flush()
+    requests: SimpleQueue[list[bytes]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
+    while True:
+        parts = [text.encode(errors="replace") for text in _answer(iter(requests.get()))]
+        answers.write(_LENGTH.pack(len(parts)))
+        answers.writelines(_LENGTH.pack(len(part)) + part for part in parts)
+        answers.flush()
+
+
+def _listen(stream: IO[bytes], requests: "SimpleQueue[list[bytes]]") -> None:
+    """On a thread, so that the end of the JVM is seen in the middle of a fit too."""
+
+    def number() -> int:
+        return int(_LENGTH.unpack(stream.read(_LENGTH.size))[0])
+
+    try:
+        while True:
+            requests.put([stream.read(number()) for _ in range(number())])
+    finally:
+        os._exit(0)
+
+
+def _answer(parts: Iterator[bytes]) -> list[str]:
+    """An error, or else the two lists of bins and any notices."""
+    from pyweka_lpdisc.formats.weka_bins import bin_lists
+    from pyweka_lpdisc.table.fitting import fit_rows
+
+    with warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always", DataWarning)
+        try:
+            settings = _settings(_texts(parts))
+            data, numbers = _table(parts)
+            fitted = fit_rows(data.with_usable_weights(settings.relative_weights), settings)
+        except (InputError, USAGE_ERROR) as error:
+            return [one_line(error, dashes="-")]
+    noted = (f"LPDiscretize: {one_line(each.message, dashes='-')}" for each in notices)
+    return [*bin_lists(fitted, numbers), *noted]
+
+
+def _settings(flags: list[str]) -> Any:
+    def parse(cutting: Cutting) -> Any:
+        return cutting.settings(jobs=-1)
+
+    app = typer.Typer(add_completion=False)
+    app.command()(flatten_groups(parse))
+    return typer.main.get_command(app).main(flags, standalone_mode=False)
+
+
+def _texts(parts: Iterator[bytes]) -> list[str]:
+    return [next(parts).decode() for _ in range(int(next(parts)))]
+
+
+def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
+    """The rows, and Weka's number for each of their attributes."""
+    import numpy as np
+
+    from pyweka_lpdisc.partition.inputs import as_weights
+    from pyweka_lpdisc.table.dataset import from_numbers
+    from pyweka_lpdisc.table.header import Attribute, Header
+
+    (class_name,), weights = _texts(parts), np.frombuffer(next(parts), ">f8").astype(float)
+    numbers, attributes, columns = [], [], []
+    for _ in parts:  # the count of the three texts
+        number, name, kind = (next(parts).decode() for _ in range(3))
+        numbers.append(int(number))
+        attributes.append(
+            Attribute(name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),))
+        )
+        columns.append(np.frombuffer(next(parts), ">f8").astype(float))
+    as_weights(weights, len(weights), may_all_be_zero=True)
+    return from_numbers(
+        Header("rows", tuple(attributes), class_name), columns, weights, {}
+    ), numbers

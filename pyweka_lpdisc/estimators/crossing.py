@@ -1,0 +1,36 @@
+"""Carry data and fitted estimators to and from a python-weka-wrapper3 script."""
+
+from typing import Any
+
+from pyweka_lpdisc.bridge import wrapper
+from pyweka_lpdisc.choices import MODES
+from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
+from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, fitted_bins
+from pyweka_lpdisc.table.dataset import Dataset
+
+
+def from_weka(instances: Any) -> Dataset:
+    """python-weka-wrapper3's `Instances` as a `Dataset`. If no class is set, it is the last."""
+    return wrapper.unwrapped_rows(instances)
+
+
+def to_weka(source: Any, *, mode: str = "static") -> Any:
+    """python-weka-wrapper3's own object for one of ours.
+
+    A `Dataset` becomes `Instances`. A fitted `LPDiscretizer` becomes a `Filter`, which gives
+    nominal bins, or their numbers if `mode` is "dynamic". A fitted classifier becomes a
+    `Classifier` with the cuts inside. Weka goes by position, so give these two only rows with the
+    columns and labels of the training data, in their order.
+    """
+    require_choice("mode", mode, MODES)
+    source = getattr(source, "best_estimator_", source)
+    if isinstance(source, Dataset):
+        return wrapper.wrapped_rows(source)
+    if isinstance(source, LPDiscretizer):
+        return wrapper.wrapped_filter(fitted_bins(source), mode)
+    if isinstance(source, ClassifierInWeka):
+        return trained_model(source).model.wrapped()
+    raise InputError(
+        f"to_weka takes a Dataset, or a fitted estimator of ours, not {type(source).__name__}"
+    )

@@ -1,0 +1,120 @@
+"""Our classes in Java processes of their own."""
+
+import os
+import re
+import shutil
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import psutil
+import pytest
+
+from pyweka_lpdisc import J48Classifier
+from pyweka_lpdisc.bridge.classpath import jars
+from pyweka_lpdisc.bundled import IRIS
+from tests.support import BAYES, FILTERED, FIXTURES, LP_FILTER, run
+
+JAVA = shutil.which("java")
+NO_PYTHON = {"PATH": "/nowhere", "LPDISC_PYTHON": ""}
+FIT = [LP_FILTER, "-i", IRIS, "-c", "last"]
+(WEKA_JAR,) = (jar for jar in jars() if Path(jar).name == "weka.jar")
+WEKAS = [WEKA_JAR, *os.environ.get("LPDISC_OLD_WEKA", "").split()]
+
+
+@pytest.fixture
+def apart(tmp_path):
+    """Runs Java with copies of the jars that lie in no Python environment."""
+    path = os.pathsep.join(shutil.copy(jar, tmp_path) for jar in (jars()[0], WEKA_JAR))
+
+    def java(*arguments, **env):
+        result = run(JAVA, "-cp", path, *arguments, env=NO_PYTHON | env)
+        return result.stdout + result.stderr
+
+    return java
+
+
+def test_python_is_found_beside_the_jars_by_its_variable_or_on_the_path(apart):
+    assert "(0.8-1.75]" in run(JAVA, "-cp", os.pathsep.join(jars()), *FIT, env=NO_PYTHON).stdout
+    assert "(0.8-1.75]" in apart(*FIT, LPDISC_PYTHON=sys.executable)
+    assert "(0.8-1.75]" in apart(*FIT, PATH=str(Path(sys.executable).parent))
+
+
+@pytest.mark.parametrize(
+    ("script", "cause"),
+    [
+        (None, "Cannot run program"),
+        ("echo 'lpdisc filter protocol 99'", "another version"),
+        ("echo \"No such command 'serve'\" >&2; exit 2", "exit status 2 No such command"),
+    ],
+)
+def test_a_python_that_is_absent_or_does_not_fit(script, cause, apart, write):
+    python = write(f"#!/bin/sh\n{script}\n", "python")
+    python.chmod(0o755)
+    printed = apart(*FIT, LPDISC_PYTHON=str(python) if script else "")
+    assert "Install or upgrade it with pip" in printed
+    assert cause in printed
+
+
+def test_a_released_model_with_the_filter_needs_only_the_jar(apart):
+    printed = apart(FILTERED, "-l", FIXTURES / "iris-filter-version-2.model", "-T", IRIS)
+    assert re.search("Correctly Classified Instances +146 ", printed)
+
+
+def test_python_ends_when_its_jvm_is_killed():
+    command = [
+        FILTERED,
+        "-t",
+        IRIS,
+        "-x",
+        "150",
+        "-F",
+        LP_FILTER,
+        "-W",
+        "weka.classifiers.meta.Bagging",
+    ]
+    with subprocess.Popen(
+        [JAVA, "-cp", os.pathsep.join(jars()), *command], stdout=subprocess.PIPE
+    ) as jvm:
+        while not (
+            children := [c for c in psutil.Process(jvm.pid).children() if c.num_threads() > 1]
+        ):
+            time.sleep(0.05)
+        jvm.kill()
+    _, alive = psutil.wait_procs(children, timeout=5)
+    assert [each for each in alive if each.status() != "zombie"] == []
+
+
+@pytest.mark.parametrize("weka_jar", WEKAS, ids=["current", "old"][: len(WEKAS)])
+def test_wekas_package_manager_installs_the_zip(weka_jar, iris, lpdisc, tmp_path):
+    package, jar = tmp_path / "package.zip", shutil.copy(weka_jar, tmp_path)
+    lpdisc("weka-package", "-o", package)
+
+    def weka(*arguments):
+        flags = [
+            "-Dweka.packageManager.offline=true",
+            "--add-opens=java.base/java.lang=ALL-UNNAMED",
+        ]
+        env = NO_PYTHON | {"WEKA_HOME": str(tmp_path / "home")}
+        return run(JAVA, *flags, "-cp", jar, *arguments, env=env).stdout
+
+    weka("weka.core.WekaPackageManager", "-offline", "-install-package", package)
+    expected = J48Classifier("effcami").fit(iris.X, iris.y).to_text()
+    assert expected in weka("weka.Run", ".CriterionJ48", "-criterion", "effcami", "-t", IRIS)
+    assert "95.3333 %" in weka("weka.Run", FILTERED, "-t", IRIS, "-F", LP_FILTER, "-W", BAYES)
+    if weka_jar == WEKA_JAR:
+        scored = weka("weka.Run", FILTERED, "-l", FIXTURES / "iris-version-1.model", "-T", IRIS)
+        assert re.search("Correctly Classified Instances +146 ", scored)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="other systems always have a display")
+@pytest.mark.parametrize(
+    ("env", "message"),
+    [
+        ({"DISPLAY": ""}, "no display"),
+        ({"DISPLAY": ":987", "JAVA_TOOL_OPTIONS": "-Djava.awt.headless=true"}, "is headless"),
+    ],
+)
+def test_the_explorer_says_why_it_cannot_open(env, message):
+    assert message in run(sys.executable, "-m", "pyweka_lpdisc", "gui", env=env, status=1).stderr
