@@ -8,7 +8,7 @@ FLOORS := .venv-floors
 OLD_STACK := .venv-javabridge
 JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
 
-.PHONY: demo test test-floors lint reproduce weka-package test-javabridge benchmark benchmark-accuracy
+.PHONY: demo test test-floors lint reproduce weka-package test-javabridge benchmark benchmark-accuracy benchmark-scorecard
 
 demo: $(READY)
 	@mkdir -p build
@@ -26,7 +26,7 @@ test-floors: $(READY) $(FLOORS)/.ready
 $(FLOORS)/.ready: pyproject.toml | $(READY)
 	$(PYTHON) -m venv $(FLOORS)
 	$(PYTHON) scripts/floors.py > $(FLOORS)/floors.txt
-	$(FLOORS)/bin/pip install --quiet --constraint $(FLOORS)/floors.txt --editable '.[test,plot,dask]'
+	$(FLOORS)/bin/pip install --quiet --constraint $(FLOORS)/floors.txt --editable '.[test,all]'
 	@touch $@
 
 lint: $(READY)
@@ -49,6 +49,10 @@ benchmark: $(READY)
 benchmark-accuracy: $(READY)
 	$(BIN)/python -m benchmarks.accuracy $(ARGS)
 
+benchmark-scorecard: $(READY)
+	$(BIN)/pip install --quiet optbinning
+	$(BIN)/python -m benchmarks.scorecard
+
 test-javabridge: $(READY) $(OLD_STACK)/.ready
 	JAVA_HOME=$(JDK_HOME) LPDISC_JAVABRIDGE_PYTHON=$(OLD_STACK)/bin/python \
 		$(BIN)/pytest tests/test_docs.py -k javabridge
@@ -66,5 +70,5 @@ $(OLD_STACK)/.ready: | $(READY)
 $(READY): pyproject.toml scripts/build_hook.py $(JAVA_SOURCES) $(wildcard arff_data/*)
 	@sh scripts/ensure_jdk.sh
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv
-	$(BIN)/pip install --quiet --editable '.[dev,test,plot,dask]'
+	$(BIN)/pip install --quiet --editable '.[dev,test,all]'
 	@touch $@

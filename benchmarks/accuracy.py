@@ -1,42 +1,35 @@
-"""Accuracy and tree size on the numeric attributes of 16 UCI sets, cuts fitted inside each fold."""
+"""Accuracy on the numeric attributes of 16 UCI sets, with cuts fitted inside each fold."""
 
 import argparse
-import os
-from pathlib import Path
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from sklearn.datasets import load_breast_cancer, load_digits
 
+from benchmarks.corpus import read_sets
 from pyweka_lpdisc import (
     J48Classifier,
     LPDiscretizer,
     SizeSearch,
     compare,
     format_table,
-    read_dataset,
 )
-from pyweka_lpdisc.experiments.size_search import Evaluate
+from pyweka_lpdisc.experiments.methods import with_stock
 
 SETS = [
     *("iris", "breast.w", "diabetes", "glass", "ionosphere", "sonar", "vehicle", "wine", "ecoli"),
     *("heart.statlog", "balance.scale", "segment", "haberman", "column3C", "vowel", "page.blocks"),
 ]
-CLASS_COLUMNS = {"wine": "class"}  # elsewhere it is the last
-SHARED_RULES = [
-    "auto",
-    "auto+1",
-    "auto+2",
-    "max",
-    "4",
-    "auto+4",
-    "6",
-    "3",
-    "2",
-    "effcami",
-    "5",
-    "8",
-]
+# These played no part in the design of any rule. They keep their nominal attributes and gaps.
+OTHER_SETS = ["anneal", "autos", "colic", "credit.g", "hypothyroid", "labor"]
+LEARNERS = {
+    "NaiveBayes": "weka.classifiers.bayes.NaiveBayes",
+    "BayesNet, TAN": "weka.classifiers.bayes.BayesNet -D -Q weka.classifiers.bayes.net.search.local.TAN",
+    "IBk, 5": "weka.classifiers.lazy.IBk -K 5",
+    "PART": "weka.classifiers.rules.PART",
+    "J48": "weka.classifiers.trees.J48",
+}
 UNSUPERVISED = "weka.filters.unsupervised.attribute.Discretize"
 
 
@@ -66,41 +59,59 @@ def branches() -> dict[str, Any]:
     }
 
 
-class SharedRuleSearch(SizeSearch):
-    """The alternative to changing one attribute at a time: rules that all attributes share."""
-
-    def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
-        return [evaluate(rule, dict.fromkeys(names, rule)) for rule in SHARED_RULES]
-
-
 def search() -> dict[str, Any]:
     """Each search runs inside the training folds, so this is a nested cross-validation."""
     return {
         "no search: auto": tree(),
         "SizeSearch": SizeSearch(),
         "SizeSearch, one_se": SizeSearch(select="one_se"),
-        "12 shared rules": SharedRuleSearch(),
-        "12 shared rules, one_se": SharedRuleSearch(select="one_se"),
     }
 
 
 STUDIES = {"variants": variants, "branches": branches, "search": search}
 
 
+def learners(sets: dict[str, Any], names: list[str], repeats: int) -> None:
+    """All learners go into one comparison, so that they share each fold's cuts."""
+    methods = {
+        f"{learner}/{row}": method
+        for learner in names
+        for row, method in with_stock({}, LEARNERS[learner]).items()
+        if row != "stock"
+    }
+    result = compare(sets, methods, repeats=repeats, n_jobs=-1, baseline=f"{names[0]}/weka_mdl")
+    for metric in ("accuracy", "intervals"):
+        table = result.table(metric).drop(columns="stock")
+        for learner in names if metric == "accuracy" else names[:1]:
+            own = table.filter(like=f"{learner}/").rename(
+                columns=lambda name: name.partition("/")[2]
+            )
+            shown = own if learner == names[0] and metric == "accuracy" else own.tail(1)
+            print(f"{learner}, {metric}\n\n{format_table(shown, 'markdown')}\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("study", nargs="?", choices=STUDIES, default="variants")
+    parser.add_argument(
+        "study", nargs="?", choices=["learners", "other-sets", *STUDIES], default="learners"
+    )
     parser.add_argument("--repeats", type=int, default=3)
+    parser.add_argument("--learner", action="append", choices=LEARNERS, help="by default all")
     parser.add_argument("--per-set", action="store_true", help="also print each set's figures")
     options = parser.parse_args()
-    corpus = Path(os.environ.get("LPDISC_CORPUS", "."))
-    if absent := [name for name in SETS if not (corpus / f"{name}.arff").exists()]:
-        parser.error(f"set LPDISC_CORPUS to a folder that has, as .arff: {', '.join(absent)}")
-    loaded = {
-        name: read_dataset(corpus / f"{name}.arff", class_column=CLASS_COLUMNS.get(name))
-        for name in SETS
+    if options.study == "other-sets":
+        shipped = {
+            "wdbc": load_breast_cancer(return_X_y=True),
+            "digits": load_digits(return_X_y=True),
+        }
+        return learners(
+            read_sets(OTHER_SETS) | shipped, options.learner or ["NaiveBayes"], options.repeats
+        )
+    sets = {
+        name: (data.X.select_dtypes("number"), data.y) for name, data in read_sets(SETS).items()
     }
-    sets = {name: (data.X.select_dtypes("number"), data.y) for name, data in loaded.items()}
+    if options.study == "learners":
+        return learners(sets, options.learner or list(LEARNERS), options.repeats)
 
     result = compare(sets, STUDIES[options.study](), repeats=options.repeats, n_jobs=-1)
     summary = result.summary
@@ -117,7 +128,7 @@ def main() -> None:
         },
         index=accuracy.index,
     )
-    print(format_table(table, "markdown"))
+    return print(format_table(table, "markdown"))
 
 
 if __name__ == "__main__":

@@ -5,15 +5,22 @@ import statistics
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
+import jpype
 import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.bridge.jvm import ensure_started
+from pyweka_lpdisc.bridge.mdl_filter import MDL_FILTER
+from pyweka_lpdisc.bridge.rows import instances
+from pyweka_lpdisc.estimators.validation import as_dataset
 
+Rows = Iterator[dict[str, str]]
 RUNS = 3
 LPDISC = [sys.executable, "-m", "pyweka_lpdisc"]
 
@@ -37,24 +44,39 @@ def column(shape: str, rows: int, n_classes: int) -> tuple[Floats, Ints]:
         return x, (logits + random.gumbel(size=logits.shape)).argmax(axis=1)
     if shape == "alternating":
         return np.arange(rows, dtype=np.float64), np.arange(rows) % n_classes
+    if shape == "pairs":
+        return np.arange(rows, dtype=np.float64) // n_classes, np.arange(rows) % n_classes
+    if shape == "runs":
+        return np.arange(rows, dtype=np.float64), np.arange(rows) * 5 // rows % n_classes
     y = random.integers(0, n_classes, rows)
     if shape == "rare class":
         y = np.where(random.random(rows) < 1e-4, n_classes - 1, y % (n_classes - 1))
     return random.normal(size=rows) + (0 if shape == "noise" else 2 * y / n_classes), y
 
 
-def table(rows: int, seed: int = 0) -> pd.DataFrame:
-    """Ten attributes, from pure noise to a clear shift, and a class of two labels."""
+def table(rows: int, width: int = 10, seed: int = 0) -> pd.DataFrame:
+    """Attributes from pure noise to a clear shift, and a class of two labels."""
     random = np.random.default_rng(seed)
     y = random.integers(0, 2, rows)
-    values = random.normal(size=(rows, 10)) + np.outer(y, np.linspace(0, 1, 10))
-    frame = pd.DataFrame(values.round(6), columns=[f"a{number}" for number in range(10)])
+    values = random.normal(size=(rows, width)) + np.outer(y, np.linspace(0, 1, width))
+    frame = pd.DataFrame(values.round(6), columns=[f"a{number}" for number in range(width)])
     return frame.assign(label=pd.Categorical.from_codes(y, pd.Index(["no", "yes"])))
 
 
-def side_by_side(*works: Callable[[], object]) -> list[float]:
+def in_jvm(X: Any, y: Any) -> Any:
+    ensure_started()
+    return instances(as_dataset(X, y, None)[0])
+
+
+def weka_discretize(rows: Any) -> None:
+    discretize = jpype.JClass(MDL_FILTER)()
+    discretize.setInputFormat(rows)
+    jpype.JClass("weka.filters.Filter").useFilter(rows, discretize)
+
+
+def side_by_side(*works: Callable[[], object], runs: int = RUNS) -> list[float]:
     """Each one's median seconds. They take turns, after a first round that is not counted."""
-    rounds = [[_seconds(work) for work in works] for _ in range(RUNS + 1)]
+    rounds = [[_seconds(work) for work in works] for _ in range(runs + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 

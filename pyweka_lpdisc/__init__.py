@@ -21,6 +21,7 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.formats.reading import read_dataset
     from pyweka_lpdisc.jobs.discretizing import apply_cuts, csv_to_arff
     from pyweka_lpdisc.partition.column import Partition, optimal_partitions
+    from pyweka_lpdisc.report.bin_picture import plot_bins
     from pyweka_lpdisc.report.charts import plot_cuts, plot_scores, plot_tradeoff
     from pyweka_lpdisc.report.rank_picture import plot_ranks
     from pyweka_lpdisc.report.tables import format_table
@@ -47,6 +48,7 @@ __all__ = [
     "format_table",
     "from_weka",
     "optimal_partitions",
+    "plot_bins",
     "plot_cuts",
     "plot_ranks",
     "plot_scores",
@@ -69,6 +71,7 @@ _MODULES = {
     "formats.reading": ["read_dataset"],
     "jobs.discretizing": ["apply_cuts", "csv_to_arff"],
     "partition.column": ["Partition", "optimal_partitions"],
+    "report.bin_picture": ["plot_bins"],
     "report.charts": ["plot_cuts", "plot_scores", "plot_tradeoff"],
     "report.rank_picture": ["plot_ranks"],
     "report.tables": ["format_table"],

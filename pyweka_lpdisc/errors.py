@@ -6,6 +6,7 @@ import sys
 import warnings
 from collections.abc import Hashable, Iterable, Iterator
 from contextlib import contextmanager
+from importlib.util import find_spec
 from typing import Any
 
 QUOTED_TEXT = r"""(?<!\w)(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")"""
@@ -37,6 +38,10 @@ class OutOfMemoryError(InputError, MemoryError):
             f"{self.args[0]} needs more memory than there is; use fewer rows or columns, round "
             "the values with resolution=, or read a CSV file in parts with chunk_rows="
         )
+
+
+class MissingExtraError(InputError, ImportError):
+    """An optional library is not installed."""
 
 
 class WekaError(RuntimeError):
@@ -99,3 +104,11 @@ def require_jobs(n_jobs: Any) -> None:
 def require_flag(option: str, value: object) -> None:
     if not isinstance(value, Hashable) or value not in (True, False):
         raise InputError(f"{option} must be True or False, not {value!r}")
+
+
+def require_extra(module: str, extra: str, purpose: str) -> None:
+    if find_spec(module) is None:
+        raise MissingExtraError(
+            f"{purpose} needs {module}: install the package with its {extra} extra, such as with "
+            f"pip install '.[{extra}]' in a clone"
+        )

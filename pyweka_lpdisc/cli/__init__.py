@@ -12,7 +12,7 @@ from collections.abc import Sequence
 import typer
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli import comparing, experiments, files, models, serving, weka
+from pyweka_lpdisc.cli import bins, comparing, experiments, files, models, serving, weka
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
 from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError
@@ -21,6 +21,8 @@ _COMMANDS = (
     files.discretize,
     files.apply,
     files.convert,
+    bins.bins,
+    bins.sql,
     experiments.explore,
     models.train,
     models.tree,

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from pyweka_lpdisc.choices import METRICS
+from pyweka_lpdisc.cli.cutting import Cutting
 from pyweka_lpdisc.cli.learners import Growing, sets_tree_options
-from pyweka_lpdisc.cli.options import Cutting, Format, Jobs, NewRows, Plot, Unseen
+from pyweka_lpdisc.cli.options import Format, Jobs, NewRows, Plot, Unseen
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
 

@@ -4,7 +4,8 @@ from typing import Literal
 
 from typer import Option
 
-from pyweka_lpdisc.cli.options import Cutting, Format, Jobs, Plot, Reading, Source
+from pyweka_lpdisc.cli.cutting import Cutting
+from pyweka_lpdisc.cli.options import Format, Jobs, Plot, Reading, Source
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
 

@@ -1,18 +1,20 @@
 """Commands that turn one file into another. None of them starts a JVM."""
 
-from pathlib import Path
 from typing import Annotated
 
-from typer import Argument, Option
+from typer import Option
 
 import pyweka_lpdisc
+from pyweka_lpdisc.cli.cutting import Cutting
 from pyweka_lpdisc.cli.options import (
-    Cutting,
+    CutsFile,
+    Encode,
     Jobs,
     Mode,
     NewRows,
     Plot,
     Reading,
+    SaveCuts,
     Source,
     Target,
     Unseen,
@@ -32,16 +34,15 @@ def discretize(
     reading: Reading,
     cutting: Cutting,
     mode: Mode = Option("static", help=_MODE_HELP),
-    save_cuts: Path | None = Option(
-        None, metavar="FILE", help="Also save the cuts as JSON, for lpdisc apply."
-    ),
+    encode: Encode = None,
+    save_cuts: SaveCuts = None,
     plot: Plot = None,
     chunk_rows: ChunkRows = None,
     jobs: Jobs = -1,
 ) -> None:
     """Find the optimal intervals and write discretized ARFF."""
     from pyweka_lpdisc.formats.outputs import check_outputs
-    from pyweka_lpdisc.jobs.discretizing import fit_file, write_results
+    from pyweka_lpdisc.jobs.discretizing import as_saved, fit_file, write_results
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import cuts_table
     from pyweka_lpdisc.report.tables import format_table
@@ -51,20 +52,22 @@ def discretize(
     check_outputs([target, save_cuts, plot], [source])
     figures.check_picture(plot)
     fitted, rows = fit_file(source, reading.options(), cutting.settings(jobs), chunk_rows)
+    saved = as_saved(fitted, mode, encode)
     classes = fitted.header.class_attribute
     about_class = f"The class is {classes.name!r}: {listing(classes.labels, 6)}"
     with printing_afterwards(format_table(cuts_table(fitted)), about_class):
-        write_results(target, save_cuts, fitted, mode, rows)
+        write_results(target, save_cuts, saved, rows)
         if plot:
             figures.save_cuts(plot, rows.whole(), fitted)
 
 
 def apply(
-    cuts_file: Annotated[Path, Argument(metavar="CUTS.json", help="From --save-cuts.")],
+    cuts_file: CutsFile,
     source: Source,
     target: Target,
     reading: NewRows,
     mode: Mode | None = Option(None, help=f"{_MODE_HELP} Default: as saved."),
+    encode: Encode = None,
     unseen: Unseen = "error",
     chunk_rows: ChunkRows = None,
 ) -> None:
@@ -74,6 +77,7 @@ def apply(
         source,
         target,
         mode=mode,
+        encode=encode,
         unseen=unseen,
         chunk_rows=chunk_rows,
         **reading.keywords(),

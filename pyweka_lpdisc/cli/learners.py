@@ -5,7 +5,8 @@ from typing import TYPE_CHECKING
 
 from typer import Option
 
-from pyweka_lpdisc.cli.options import Cutting, Mode
+from pyweka_lpdisc.cli.cutting import Cutting
+from pyweka_lpdisc.cli.options import Mode
 from pyweka_lpdisc.errors import InputError
 
 if TYPE_CHECKING:

@@ -19,7 +19,7 @@ _IRREGULAR = {
 }
 _WITH_UNDERSCORES = (
     "n_jobs|n_intervals|max_intervals|min_interval_size|forced_cuts|max_branches|min_num_obj"
-    "|confidence_factor|num_folds"
+    "|pos_label|special_values|group_labels|confidence_factor|num_folds"
 )
 _OPTION = re.compile(
     rf"{QUOTED_TEXT}|(?<![^\s(])(?:([a-z_]+)=(?:True|False|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"

@@ -8,6 +8,7 @@ from typer import Argument, Option
 
 from pyweka_lpdisc.choices import CRITERIA
 from pyweka_lpdisc.cli import options
+from pyweka_lpdisc.cli.cutting import Cutting
 from pyweka_lpdisc.cli.learners import Feeding, Growing
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
@@ -52,7 +53,7 @@ class Searching:
 def tree(
     source: options.Source,
     reading: options.Reading,
-    cutting: options.Cutting,
+    cutting: Cutting,
     growing: Growing,
     searching: Searching,
     criterion: Literal[CRITERIA] = Option("gain_ratio", help="The split rule."),
@@ -93,7 +94,7 @@ def train(
         str, Option(metavar="COMMAND", help="A Weka classifier's class name, with its options.")
     ],
     reading: options.Reading,
-    cutting: options.Cutting,
+    cutting: Cutting,
     feeding: Feeding,
     save_model: SaveModel = None,
     jobs: options.Jobs = -1,

@@ -7,14 +7,11 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 from pyweka_lpdisc import choices
-from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.objectives import OBJECTIVES
 
 if TYPE_CHECKING:
     from pyweka_lpdisc.formats.options import ReadOptions
     from pyweka_lpdisc.table.dataset import Dataset
     from pyweka_lpdisc.table.header import Header
-    from pyweka_lpdisc.table.settings import Settings
 
 Mode = Literal[choices.MODES]
 Source = Annotated[Path, Argument(metavar="IN", help="A CSV, TSV or ARFF file, or one in .gz.")]
@@ -23,6 +20,12 @@ Format = Annotated[Literal[choices.TABLE_FORMATS], Option(help="How to print the
 Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; -1 for all cores.")]
 Plot = Annotated[
     Path | None, Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.")
+]
+CutsFile = Annotated[Path, Argument(metavar="CUTS.json", help="From --save-cuts.")]
+SaveCuts = Annotated[Path | None, Option(metavar="FILE", help="Also save the bins as JSON.")]
+Encode = Annotated[
+    Literal[choices.ENCODINGS] | None,
+    Option(help="Bins as numbers, labels, weights of evidence, or columns of 0 and 1."),
 ]
 Unseen = Annotated[
     Literal[choices.UNSEEN], Option(help="What becomes of a label that training did not have.")
@@ -88,68 +91,3 @@ class Reading(NewRows):
         from pyweka_lpdisc.formats.reading import read_training_set
 
         return read_training_set(path, self.options())
-
-
-@dataclass
-class Cutting:
-    objective: Literal[tuple(OBJECTIVES)] | None = Option(
-        None, help="What the cuts optimise. Default: cami."
-    )
-    intervals: str | None = Option(
-        None, metavar="SIZE", help="auto (the default), joint, effcami, N, or one each: 3,3,4,2."
-    )
-    max_intervals: int | None = Option(
-        None, metavar="N", help="The largest size to consider. Default: 10."
-    )
-    solver: Literal[choices.SOLVERS] | None = Option(
-        None, help="Both find the same cuts; highs only on small data. Default: network."
-    )
-
-    min_interval_size: list[str] | None = Option(
-        None, metavar="[NAME=]N", help="Fewest rows in an interval, or a fraction below 1."
-    )
-    forced_cuts: list[str] | None = Option(
-        None, metavar="[NAME=]CUTS", help="Cuts to include: age=18,65."
-    )
-    resolution: list[str] | None = Option(
-        None, metavar="[NAME=]STEP", help="Cut only at multiples of this: 0.5, or income=1000."
-    )
-    relative_weights: bool = Option(
-        False, "--relative-weights", help="The weights are not counts of rows; scale them first."
-    )
-
-    def given(self) -> dict[str, Any]:
-        """The options about intervals that the user set, as LPDiscretizer's arguments."""
-        words = [word.strip() for word in (self.intervals or "").split(",")]
-        sizes = [int(word) if word.isdecimal() and len(word) < 18 else word for word in words]
-        options = {
-            "objective": self.objective,
-            "n_intervals": self.intervals and (sizes if len(sizes) > 1 else sizes[0]),
-            "max_intervals": self.max_intervals,
-            "solver": self.solver,
-            "min_interval_size": _by_attribute("min_interval_size", self.min_interval_size),
-            "forced_cuts": _by_attribute("forced_cuts", self.forced_cuts, several=True),
-            "resolution": _by_attribute("resolution", self.resolution),
-        }
-        return {name: value for name, value in options.items() if value is not None}
-
-    def settings(self, jobs: int | None = None) -> "Settings":
-        from pyweka_lpdisc.table.settings import Settings
-
-        return Settings(**self.given(), relative_weights=self.relative_weights, n_jobs=jobs)
-
-
-def _by_attribute(
-    option: str, entries: list[str] | None, several: bool = False
-) -> dict[str, Any] | None:
-    """From entries such as "0.5", for all attributes, and "income=1000"."""
-    given: dict[str, list[float]] = {}
-    for entry in entries or ():
-        name, _, numbers = entry.rpartition("=")
-        try:
-            given.setdefault(name.strip() or "*", []).extend(map(float, numbers.split(",")))
-        except ValueError:
-            raise InputError(f"{option}= takes a number or NAME=number, not {entry!r}") from None
-    if not several and any(len(numbers) > 1 for numbers in given.values()):
-        raise InputError(f"{option}= takes one number for an attribute, with a point for decimals")
-    return {name: numbers if several else numbers[0] for name, numbers in given.items()} or None

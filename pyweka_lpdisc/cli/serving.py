@@ -12,9 +12,9 @@ from typing import IO, TYPE_CHECKING, Any
 
 import typer
 
+from pyweka_lpdisc.cli.cutting import Cutting
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
-from pyweka_lpdisc.cli.options import Cutting
 from pyweka_lpdisc.errors import DataWarning, InputError
 
 if TYPE_CHECKING:

@@ -120,6 +120,11 @@ def recipe_of(classifier: ClassifierInWeka) -> Recipe:
     cutter = classifier.discretizer
     if not isinstance(cutter, LPDiscretizer | None):
         raise InputError(f"discretizer must be an LPDiscretizer, not {cutter!r}")
+    if cutter and cutter.encode in ("woe", "onehot"):
+        raise InputError(
+            f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, put "
+            "the discretizer before the classifier in a Pipeline"
+        )
     require_flag("relative_weights", relative := classifier.relative_weights)
     settings = settings_of(cutter) if cutter else None
     if settings and relative:

@@ -1,5 +1,6 @@
 """The scikit-learn transformer."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from typing import Any, Self
 
@@ -21,10 +22,10 @@ from pyweka_lpdisc.estimators.validation import (
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.partition.inputs import is_partitioned
-from pyweka_lpdisc.table.counting import counter_of
-from pyweka_lpdisc.table.discretization import MODE_OF_ENCODING, Discretization
+from pyweka_lpdisc.table.bin_tables import bin_summary, bin_table
+from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.fitting import fit_counts, fit_rows
-from pyweka_lpdisc.table.settings import Amounts, ForcedCuts, Settings, Sizes
+from pyweka_lpdisc.table.settings import Amounts, Numbers, Settings, Sizes, Trends
 
 
 class LPDiscretizer(TransformerMixin, BaseEstimator):
@@ -41,11 +42,19 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     forced_cuts : cuts that must be present, such as {"age": [18]}
     resolution : cuts lie only on multiples of this
         Each of these three holds for all columns, or is a dict by column with "*" for the others.
-    encode : what `transform` gives: "ordinal" interval numbers from 0, or "interval" labels
+    encode : what `transform` gives: "ordinal" bin numbers from 0, "interval" labels, "woe"
+        weights of evidence (two classes), or "onehot" columns of 0 and 1
     unseen : "error" or "missing", for a nominal label that training did not have
     n_jobs : attributes to solve at once, on threads, or -1 for all cores
     relative_weights : True for weights that are not counts of rows, such as those of boosting or
         of balanced classes. They are then scaled to add up to their effective sample size.
+    trend : for two classes, what the event rate must do from interval to interval: "increasing",
+        "decreasing", "monotone" (the better of those), "peak" or "valley"; or a dict by column.
+        A number of intervals then means at most so many.
+    pos_label : the event, of two classes. By default the last in sorted order.
+    missing_bin : True to give missing values a bin of their own, the last
+    special_values : codes that each get a bin and take no part in the cuts: {"months": [-9, -8]}
+    group_labels : True to merge the labels of every nominal column into groups, or a list of them
 
     Attributes
     ----------
@@ -67,12 +76,17 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         max_intervals: int = 10,
         solver: str = "network",
         min_interval_size: Amounts = None,
-        forced_cuts: ForcedCuts = None,
+        forced_cuts: Numbers = None,
         resolution: Amounts = None,
         encode: str = "ordinal",
         unseen: str = "error",
         n_jobs: int | None = None,
         relative_weights: bool = False,
+        trend: Trends = None,
+        pos_label: Any = None,
+        missing_bin: bool = False,
+        special_values: Numbers = None,
+        group_labels: bool | Sequence[str] = False,
     ) -> None:
         self.objective = objective
         self.n_intervals = n_intervals
@@ -85,6 +99,11 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         self.unseen = unseen
         self.n_jobs = n_jobs
         self.relative_weights = relative_weights
+        self.trend = trend
+        self.pos_label = pos_label
+        self.missing_bin = missing_bin
+        self.special_values = special_values
+        self.group_labels = group_labels
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Find the cuts. A row of weight 2 counts as two rows. X may be a Dask collection."""
@@ -95,16 +114,20 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
             from pyweka_lpdisc.table.partitioned import count_partitions
 
             header, tally = count_partitions(X, y, sample_weight, settings)
-            return self._adopt(fit_counts(header, counter_of(tally), settings), has_names(X))
-        data = as_dataset(X, y, sample_weight)[0].with_usable_weights(self.relative_weights)
-        return self._adopt(fit_rows(data, settings), has_names(X))
+            fitted = fit_counts(header, tally.counter(), settings)
+        else:
+            data = as_dataset(X, y, sample_weight)[0].with_usable_weights(self.relative_weights)
+            fitted = fit_rows(data, settings)
+        if self.encode == "woe" and fitted.bins:
+            fitted.evidence(next(iter(fitted.bins)))  # fails now if there are not two classes
+        return self._adopt(fitted, has_names(X))
 
     @property
     def scores_(self) -> dict[str, float]:
         return {name: binning.score for name, binning in fitted_bins(self).bins.items()}
 
     def transform(self, X: Any) -> Any:
-        """Replace each numeric value by its interval. Other columns and missing values stay.
+        """Replace each value by its bin. Other columns stay, as do missing values with no bin.
 
         The result is a DataFrame if X is one or `encode` is "interval", and otherwise an array.
         For a Dask collection it is a lazy one.
@@ -114,7 +137,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
             from pyweka_lpdisc.table.partitioned import map_rows
 
             # A copy, so that fitting again does not change a result that is not yet computed.
-            return map_rows(X, deepcopy(self)._transform_frame, as_array=self.encode == "ordinal")
+            return map_rows(X, deepcopy(self)._transform_frame, as_array=self.encode != "interval")
         result = self._transform_frame(X)
         keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval"
         return result if keeps_frame else result.to_numpy(copy=True)
@@ -122,7 +145,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     def _transform_frame(self, X: Any) -> pd.DataFrame:
         fitted = fitted_bins(self)
         rows, given = new_rows(self, X, fitted.header)
-        binned = fitted.apply(rows, MODE_OF_ENCODING[self.encode])
+        binned = fitted.apply(rows, self.encode)
         result = binned.as_frame(binned.header.features).set_axis(given.index)
         for name in (each.name for each in fitted.header.features if each.name not in fitted.bins):
             result[name] = given[name].where(result[name].notna())
@@ -130,15 +153,48 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
         return result
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
-        check_is_fitted(self)
-        names = [attribute.name for attribute in self._fitted.header.features]
-        if input_features is None:
-            return np.array(names, dtype=object)
-        if len(input_features) != len(names):
+        fitted = fitted_bins(self)
+        names = [attribute.name for attribute in fitted.header.features]
+        given = names if input_features is None else list(input_features)
+        if len(given) != len(names):
             raise InputError(f"input_features should have length equal to {len(names)}")
-        if hasattr(self, "feature_names_in_") and list(input_features) != names:
+        if hasattr(self, "feature_names_in_") and given != names:
             raise InputError("input_features is not equal to feature_names_in_")
-        return np.array(input_features, dtype=object)
+        outputs = fitted.outputs(self.encode)
+        pairs = zip(names, given, strict=True)
+        return np.array(
+            [f"{new}{each.name[len(old) :]}" for old, new in pairs for each in outputs[old]],
+            dtype=object,
+        )
+
+    def table(self, attribute: str) -> pd.DataFrame:
+        """A row for each of the column's bins, in the order of their numbers.
+
+        It has the bin's `label`, `count` and `share`, and a count for each class. With two classes
+        it has `event_rate`, `woe` and `iv`, and for groups of labels their `members`.
+        """
+        return bin_table(fitted_bins(self), str(attribute))
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each column: its number of `bins`, and the `cami` of its intervals or groups.
+
+        With two classes it has the `iv` of all bins, and the `trend` that the intervals show.
+        `exact` says whether they are proven best for their number. If not, `gap` is the most by
+        which the best score can differ.
+        """
+        return bin_summary(fitted_bins(self))
+
+    def to_sql(self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = ()) -> str:
+        """A SELECT of the columns that `transform` gives, after any that are named in `keep`.
+
+        `dialect` is SQLGlot's, such as "sqlite", "duckdb", "postgres", "mysql" or "spark". A query
+        cannot raise an error, so under `unseen="error"` an unseen label gets no bin.
+        """
+        from pyweka_lpdisc.formats.sql import select
+
+        return select(
+            saved_form(self), table, dialect, self.encode, [keep] if isinstance(keep, str) else keep
+        )
 
     def save(self, path: FilePath) -> None:
         """Write the cuts and the training header as JSON, for `load` or `lpdisc apply`."""
@@ -152,7 +208,7 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
 
     def _adopt(self, fitted: Discretization, named: bool) -> Self:
         self._fitted = fitted
-        self.cuts_ = fitted.cuts
+        self.cuts_ = dict(fitted.cuts)
         record_features(self, fitted.header, named)
         return self
 
@@ -173,6 +229,11 @@ def settings_of(cutter: LPDiscretizer) -> Settings:
         forced_cuts=cutter.forced_cuts,
         resolution=cutter.resolution,
         relative_weights=cutter.relative_weights,
+        trend=cutter.trend,
+        pos_label=cutter.pos_label,
+        missing_bin=cutter.missing_bin,
+        special_values=cutter.special_values,
+        group_labels=cutter.group_labels,
         n_jobs=cutter.n_jobs,
     )
 

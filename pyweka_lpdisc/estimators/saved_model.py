@@ -1,6 +1,6 @@
 """A Weka .model file, with what Python needs to know as a JSON note in its header.
 
-Version 1 of the note is released: a later version must still read it.
+Versions 1 and 2 of the note are released: a later version must still read them.
 """
 
 import json
@@ -19,7 +19,7 @@ from pyweka_lpdisc.formats.saved_json import header_from_json, header_to_json, p
 from pyweka_lpdisc.table.header import Header
 
 _FORMAT = "lpdisc-model"
-_VERSION = 1
+_VERSION = 2
 
 
 @dataclass

@@ -14,12 +14,11 @@ from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
 from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.sizes import choose_size
-from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.fitting import fit_rows, note_nothing_to_cut
-from pyweka_lpdisc.table.settings import Settings
-from pyweka_lpdisc.table.solving import solve_plans
+from pyweka_lpdisc.table.settings import Plan, Settings
+from pyweka_lpdisc.table.solving import Task
 
 _MEASURES = {
     "inconsistency": measures.inconsistency_rate,
@@ -55,11 +54,10 @@ def size_table(
 ) -> pd.DataFrame:
     data = data.with_usable_weights(settings.relative_weights)
     note_nothing_to_cut("the data", data.header)
-    plans = replace(settings, n_intervals="auto").plans(data.header)
-    if only is not None:
-        data, plans = data.with_columns([only]), {only: plans[only]}
-    with progress_bar("Finding cuts", len(plans)) as show:
-        optima = solve_plans(plans, counter(data), settings, show)
+    task = Task.of(data.header, counter(data), replace(settings, n_intervals="auto"))
+    data = data if only is None else data.with_columns([only])
+    plans = {name: task.plans[name] for name in data.header.numeric_names}
+    optima = replace(task, plans=plans).solve(counter(data))
     rows = [row for name, best in optima.items() for row in _rows(name, best)]
     table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
     if not weka_mdl:
@@ -89,7 +87,7 @@ def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
 
 
 def _cami_of(data: Dataset, name: str, cuts: Cuts) -> float:
-    counts = counter(data)(name, Constraints())
+    counts = counter(data).of(name, Plan("auto", 1, Constraints()))
     table = np.zeros((len(cuts) + 1, counts.weights.shape[1]))
     np.add.at(table, interval_numbers(counts.values, cuts), counts.weights)
     return measures.cami(table)

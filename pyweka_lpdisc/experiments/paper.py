@@ -23,7 +23,7 @@ from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.fitting import choose_bins
 from pyweka_lpdisc.table.settings import Settings
-from pyweka_lpdisc.table.solving import solve_attributes
+from pyweka_lpdisc.table.solving import Task
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
 TREES = {
@@ -97,11 +97,11 @@ def _run_fold(
     fold, cells = Fold(data, split), {}
     counts = counter(data if discretize_first else fold.train)
     for table, objective in OBJECTIVE_OF_TABLE.items():
-        settings = Settings(objective, max(_SIZES))
-        optima = solve_attributes(data.header, counts, settings)
+        task = Task.of(data.header, counts, Settings(objective, max(_SIZES)))
+        optima = task.solve(counts)
         for sizes in _combinations(data):
             rules = dict(zip(optima, map(int, sizes), strict=True))
-            fitted = choose_bins(data.header, settings, optima, rules)
+            fitted = choose_bins(task, optima, rules)
             for name, tree in TREES.items():
                 cells[table, sizes, name] = fold.run_behind(
                     recipe_of(tree), fitted

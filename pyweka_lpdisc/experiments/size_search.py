@@ -36,7 +36,7 @@ from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.fitting import choose_bins
 from pyweka_lpdisc.table.settings import Settings
-from pyweka_lpdisc.table.solving import solve_attributes
+from pyweka_lpdisc.table.solving import Task
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
 _CHANGES = ("auto+2", "1", "max", "2", "auto+1")
@@ -181,15 +181,15 @@ class _Fold(Fold):
 
     def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
         super().__init__(data, split)
-        self._settings = settings
         rows = self.train.with_usable_weights(True) if settings.relative_weights else self.train
-        self.optima = solve_attributes(data.header, counter(rows), settings)
+        self._task = Task.of(data.header, counter(rows), settings)
+        self.optima = self._task.solve(counter(rows))
 
     def sizes(self, rules: Rules) -> dict[str, int]:
         return {name: _size(self.optima[name], rule) for name, rule in rules.items()}
 
     def try_sizes(self, recipe: Recipe, rules: Rules) -> Outcome:
-        fitted = choose_bins(self.train.header, self._settings, self.optima, self.sizes(rules))
+        fitted = choose_bins(self._task, self.optima, self.sizes(rules))
         return self.run_behind(recipe, fitted)
 
 

@@ -7,10 +7,11 @@ import pandas as pd
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.formats.source import Request, Source
+from pyweka_lpdisc.partition.cuts import label_text
 from pyweka_lpdisc.partition.inputs import as_numbers, as_weights
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align, note_extra_columns
-from pyweka_lpdisc.table.header import Attribute, Header, label_text
+from pyweka_lpdisc.table.header import Attribute, Header
 
 
 def typed_source(request: Request, data: Dataset) -> Source:

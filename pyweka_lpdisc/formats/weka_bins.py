@@ -1,8 +1,10 @@
 """Fitted bins as the two lists that our Weka filters apply. `ApplyCuts.java` describes them."""
 
 from collections.abc import Iterable
+from urllib.parse import quote
 
 from pyweka_lpdisc.partition.cuts import number_text
+from pyweka_lpdisc.table.binning import Binning
 from pyweka_lpdisc.table.discretization import Discretization
 
 
@@ -13,4 +15,15 @@ def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> t
     cuts = (
         f"{number[name]}:{','.join(map(number_text, each))}" for name, each in fitted.cuts.items()
     )
-    return ";".join(cuts), ""
+    more = (
+        f"{number[name]}:{_lists(each)}"
+        for name, each in fitted.bins.items()
+        if each.groups or each.special or each.missing_bin
+    )
+    return ";".join(cuts), ";".join(more)
+
+
+def _lists(binning: Binning) -> str:
+    labels = (quote(label, safe="") for label in binning.labels)
+    lists = map(number_text, binning.special), map(str, binning.groups), labels
+    return ":".join(map(",".join, lists))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-from pyweka_lpdisc.choices import MODES
+from pyweka_lpdisc.choices import ENCODING_OF_MODE, ENCODINGS, MODES
 from pyweka_lpdisc.errors import InputError, about, require_choice
 from pyweka_lpdisc.formats import saved_cuts
 from pyweka_lpdisc.formats.arff.syntax import quote
@@ -13,11 +13,12 @@ from pyweka_lpdisc.formats.options import Column, ReadOptions
 from pyweka_lpdisc.formats.outputs import check_outputs, together
 from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, read_training_set
 from pyweka_lpdisc.formats.registry import FORMATS, format_of
+from pyweka_lpdisc.formats.saved_cuts import SavedCuts
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_CLASSES
 from pyweka_lpdisc.partition.cuts import Cuts
 from pyweka_lpdisc.partition.weights import WeightSums
-from pyweka_lpdisc.table.counting import Tally, counter_of, plans_for_parts, running_total, tally_of
+from pyweka_lpdisc.table.counting import Tally, plans_for_parts, running_total, tally_of
 from pyweka_lpdisc.table.discretization import Discretization
 from pyweka_lpdisc.table.fitting import fit_counts, fit_rows, note_nothing_to_cut
 from pyweka_lpdisc.table.settings import Settings, Sizes
@@ -33,11 +34,13 @@ def csv_to_arff(
     save_cuts: FilePath | None = None,
     chunk_rows: int | None = None,
     n_jobs: int | None = -1,
+    encode: str | None = None,
     **options: Any,
 ) -> dict[str, Cuts]:
     """Discretize a CSV or ARFF file into an ARFF file, and return each attribute's cuts.
 
-    `mode` is "static" for nominal intervals or "dynamic" for interval numbers. `save_cuts` names a
+    `mode` is "static" for nominal intervals or "dynamic" for interval numbers; an `encode` as in
+    `LPDiscretizer` takes its place. `save_cuts` names a
     JSON file for `apply_cuts`. With `chunk_rows`, only so many rows of a CSV file are in memory at
     once. `options` are the keywords of `read_dataset`, and those of `LPDiscretizer` that decide
     the cuts, such as `objective` and `resolution`.
@@ -45,11 +48,11 @@ def csv_to_arff(
     cutting = {name: options.pop(name) for name in vars(Settings()) if name in options}
     settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **cutting)
     reading = ReadOptions(class_column, **options)
-    require_choice("mode", mode, MODES)
+    file_encoding(mode, encode)
     check_outputs([target, save_cuts], [source])
     fitted, rows = fit_file(source, reading, settings, chunk_rows)
-    write_results(target, save_cuts, fitted, mode, rows)
-    return fitted.cuts
+    write_results(target, save_cuts, as_saved(fitted, mode, encode), rows)
+    return dict(fitted.cuts)
 
 
 def fit_file(
@@ -63,17 +66,33 @@ def fit_file(
     else:
         rows = open_source(Request(path, reading, chunk_rows))
         fitted = _fit_in_chunks(path, rows, settings)
-    note_nothing_to_cut(path, fitted.header)
+    note_nothing_to_cut(path, fitted.header, bool(fitted.bins))
     return fitted, rows
 
 
+def file_encoding(mode: str | None, encode: str | None) -> str | None:
+    if mode is not None:
+        require_choice("mode", mode, MODES)
+    if encode is None:
+        return ENCODING_OF_MODE.get(mode or "")
+    require_choice("encode", encode, ENCODINGS)
+    if mode == "dynamic" and encode != "ordinal":
+        raise InputError("mode='dynamic' is the ordinal encoding, so it takes no other")
+    return encode
+
+
+def as_saved(fitted: Discretization, mode: str, encode: str | None) -> SavedCuts:
+    mode = "dynamic" if file_encoding(mode, encode) == "ordinal" else "static"
+    return SavedCuts(fitted, mode, encode or "ordinal")
+
+
 def write_results(
-    target: FilePath, cuts_file: FilePath | None, fitted: Discretization, mode: str, rows: Source
+    target: FilePath, cuts_file: FilePath | None, saved: SavedCuts, rows: Source
 ) -> None:
     with together():
-        _write_bins(target, fitted, mode, rows)
+        _write_bins(target, saved.fitted, saved.file_encoding, rows)
         if cuts_file is not None:
-            saved_cuts.save_cuts(cuts_file, saved_cuts.SavedCuts(fitted, mode))
+            saved_cuts.save_cuts(cuts_file, saved)
 
 
 def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:
@@ -104,7 +123,7 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
         if not settings.relative_weights:
             sums.note_if_relative()
 
-    counts = counter_of(running_total(tallies()))
+    counts = running_total(tallies()).counter()
     with about(path):
         return fit_counts(header, counts, settings)
 
@@ -117,18 +136,24 @@ def apply_cuts(
     mode: str | None = None,
     unseen: str = "error",
     chunk_rows: int | None = None,
+    encode: str | None = None,
     **options: Any,
 ) -> None:
     """Discretize new rows with saved cuts, under exactly the header of the training file.
 
-    `mode` defaults to the one saved with the cuts. `unseen` is "error" or "missing", for a label
-    that training did not have. `chunk_rows` is as in `csv_to_arff`, and `options` are the keywords
-    of `read_dataset`.
+    `mode` and `encode` default to those saved with the cuts. `unseen` is "error" or "missing", for
+    a label that training did not have. `chunk_rows` is as in `csv_to_arff`, and `options` are the
+    keywords of `read_dataset`.
     """
     check_outputs([target], [cuts_file, source])
     saved = saved_cuts.load_cuts(cuts_file)
     request = Request(source, ReadOptions(**options), chunk_rows, saved.fitted.header, unseen)
-    _write_bins(target, saved.fitted, mode or saved.mode, open_source(request))
+    _write_bins(
+        target,
+        saved.fitted,
+        file_encoding(mode, encode) or saved.file_encoding,
+        open_source(request),
+    )
 
 
 def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
@@ -146,13 +171,13 @@ def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> N
     FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
 
 
-def _write_bins(target: FilePath, fitted: Discretization, mode: str, rows: Source) -> None:
+def _write_bins(target: FilePath, fitted: Discretization, encode: str, rows: Source) -> None:
     # Bin numbers alone would not tell a reader of the file what they stand for.
     legend = [
         f"{quote(name)}: "
-        + ", ".join(f"{at} is {label}" for at, label in enumerate(binning.labels))
+        + ", ".join(f"{at} is {quote(label)}" for at, label in enumerate(binning.labels))
         for name, binning in fitted.bins.items()
-        if mode == "dynamic"
+        if encode == "ordinal"
     ]
-    chunks = (fitted.apply(chunk, mode) for chunk in rows.chunks())
-    format_of(target, ".arff").write(target, fitted.output_header(mode), chunks, legend)
+    chunks = (fitted.apply(chunk, encode) for chunk in rows.chunks())
+    format_of(target, ".arff").write(target, fitted.output_header(encode), chunks, legend)

@@ -1,8 +1,8 @@
 """What a partition of one column must satisfy, besides being best."""
 
 import math
-from collections.abc import Iterable
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from numbers import Real
 from typing import Any, Self
@@ -10,7 +10,8 @@ from typing import Any, Self
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.choices import TRENDS
+from pyweka_lpdisc.errors import InputError, require_choice
 from pyweka_lpdisc.partition.cuts import Cuts, cut_between, number_text
 
 _EXACT_INTEGERS = 2**52
@@ -21,11 +22,20 @@ class Constraints:
     min_size: float | None = None
     forced: Cuts = ()
     step: Fraction | None = None
+    trend: str | None = None
+    event: int = 0
+    """The class whose rate has the trend."""
+    rough: bool = False
+    """Whether a quick answer under a trend will do, as in an inner fold."""
     lenient: bool = False
     """Whether a minimum size that cannot be met gives way, instead of being an error."""
 
     @classmethod
-    def checked(cls, min_interval_size: Any, forced_cuts: Any, resolution: Any) -> Self:
+    def checked(
+        cls, min_interval_size: Any, forced_cuts: Any, resolution: Any, trend: Any = None
+    ) -> Self:
+        if trend is not None:
+            require_choice("trend", trend, TRENDS)
         min_size = (
             None if min_interval_size is None else _finite("min_interval_size", min_interval_size)
         )
@@ -33,14 +43,12 @@ class Constraints:
             raise InputError(
                 f"min_interval_size must not be negative, and is {min_interval_size!r}"
             )
-        given = () if forced_cuts is None else forced_cuts
-        given = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-        forced = tuple(sorted({_finite("a forced cut", cut) + 0.0 for cut in given}))
+        forced = finite_numbers("a forced cut", forced_cuts)
         if resolution is None:
-            return cls(min_size, forced)
+            return cls(min_size, forced, None, trend)
         if (step := _finite("resolution", resolution)) <= 0:
             raise InputError(f"resolution must be above zero, and is {resolution!r}")
-        constraints = cls(min_size, forced, Fraction(f"{step:.12g}"))
+        constraints = cls(min_size, forced, Fraction(f"{step:.12g}"), trend)
         for cut, snapped in zip(forced, constraints.snap(np.array(forced)), strict=True):
             if cut != snapped:
                 raise InputError(
@@ -48,6 +56,12 @@ class Constraints:
                     f"{number_text(resolution)}; change one of them"
                 )
         return constraints
+
+    def for_classes(self, classes: Sequence[int]) -> Self:
+        """`classes` are those that occur, with the event last."""
+        if self.trend and len(classes) > 2:
+            raise InputError(f"a trend needs two classes, and there are {len(classes)}")
+        return replace(self, event=classes[-1]) if self.trend and classes else self
 
     def least_weight(self, total: float) -> float:
         least = self.min_size or 0.0
@@ -76,6 +90,13 @@ class Constraints:
             return cut_between(lower, upper)
         first, beyond = (round(Fraction(value) / self.step) for value in (lower, upper))
         return float((first + beyond - 1) // 2 * self.step)
+
+
+def finite_numbers(what: str, given: Any) -> tuple[float, ...]:
+    """From none, one or several, in ascending order."""
+    is_several = isinstance(given, Iterable) and not isinstance(given, str)
+    numbers = () if given is None else given if is_several else [given]
+    return tuple(sorted({_finite(what, each) + 0.0 for each in numbers}))
 
 
 def _finite(option: str, value: Any) -> float:

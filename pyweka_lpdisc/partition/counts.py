@@ -1,6 +1,6 @@
 """The value-by-class table of one attribute: all that the solvers need to know of the data."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -16,29 +16,45 @@ class ValueCounts:
 
     values: Floats
     weights: Floats
+    outside: Floats
+    """The weights of each special value and then of missing ones, which take no part in cuts."""
 
 
 def count_values(
-    values: Floats, classes: Ints, n_classes: int, row_weights: Floats | None = None
+    values: Floats,
+    classes: Ints,
+    n_classes: int,
+    row_weights: Floats | None = None,
+    special: Sequence[float] = (),
+    snap: Callable[[Floats], Floats] = lambda values: values,
 ) -> ValueCounts:
-    """Tabulate the rows that have a value, a class and a positive weight."""
+    """Tabulate the rows that have a class and a positive weight."""
     if np.isinf(values).any():
         raise InputError("it has an infinite value; make that value missing, or finite")
-    known = ~np.isnan(values) & (classes >= 0)
     if row_weights is not None:
         # Summing in order of weight makes the totals independent of row order, to the last bit.
-        rows = np.flatnonzero(known & (row_weights > 0))
+        rows = np.flatnonzero((classes >= 0) & (row_weights > 0))
         rows = rows[np.argsort(row_weights[rows])]
         values, classes, row_weights = values[rows], classes[rows], row_weights[rows]
-    elif not known.all():
-        values, classes = values[known], classes[known]
-    distinct, cells = np.unique(values, return_inverse=True)
+    elif classes.min(initial=0) < 0:
+        values, classes = values[classes >= 0], classes[classes >= 0]
+    apart = np.isin(values, special) | np.isnan(values) if special else np.isnan(values)
+    if apart.any():
+        distinct, inside = np.unique(snap(values[~apart]), return_inverse=True)
+        cells = np.empty(len(values), dtype=np.int64)
+        cells[~apart], cells[apart] = (
+            inside,
+            len(distinct) + np.searchsorted(special, values[apart]),
+        )
+    else:
+        distinct, cells = np.unique(snap(values), return_inverse=True)
     require_room(len(distinct), n_classes, "classes")
     cells *= n_classes
     cells += classes
     weights = np.ones(len(cells)) if row_weights is None else row_weights
-    table = np.bincount(cells, weights, len(distinct) * n_classes).astype(np.float64, copy=False)
-    return ValueCounts(distinct, table.reshape(-1, n_classes))
+    sums = np.bincount(cells, weights, (len(distinct) + len(special) + 1) * n_classes)
+    table = sums.astype(np.float64, copy=False).reshape(-1, n_classes)
+    return ValueCounts(distinct, table[: len(distinct)], table[len(distinct) :].copy())
 
 
 def add_counts(parts: Sequence[ValueCounts]) -> ValueCounts:
@@ -48,7 +64,7 @@ def add_counts(parts: Sequence[ValueCounts]) -> ValueCounts:
     weights = np.zeros((len(values), parts[0].weights.shape[1]))
     for part in parts:
         weights[np.searchsorted(values, part.values)] += part.weights
-    return ValueCounts(values, weights)
+    return ValueCounts(values, weights, np.sum([part.outside for part in parts], axis=0))
 
 
 def require_room(n_values: int, width: int, what: str) -> None:

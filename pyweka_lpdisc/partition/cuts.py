@@ -45,6 +45,11 @@ def number_text(number: float) -> str:
     return text.replace("e-0", "e-").replace("e+", "e").replace("inf", "Infinity")
 
 
+def label_text(value: Any) -> str:
+    """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
+    return number_text(float(str(value))) if isinstance(value, float | np.floating) else str(value)
+
+
 def interval_labels(cuts: Sequence[float]) -> list[str]:
     """Weka's spelling: (-inf-5.55], (5.55-6.15], (6.15-inf), or All."""
     if not cuts:

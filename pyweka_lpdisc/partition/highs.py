@@ -17,7 +17,7 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.limits import MAX_LP_VARIABLES
 from pyweka_lpdisc.partition.objectives import Objective
-from pyweka_lpdisc.partition.positions import Positions
+from pyweka_lpdisc.partition.positions import Paths, Positions
 from pyweka_lpdisc.progress import Advance
 
 # HiGHS accepts no tighter tolerance, and costs are scaled to this total to make the most of it.
@@ -36,9 +36,7 @@ class LayeredLP:
     n_nodes: int
 
 
-def solve(
-    positions: Positions, objective: Objective, sizes: range, advance: Advance
-) -> dict[int, list[int]]:
+def solve(positions: Positions, objective: Objective, sizes: range, advance: Advance) -> Paths:
     """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
     _refuse_if_large(positions.last, sizes)
     paths = {}

@@ -1,5 +1,7 @@
 """Check a user's values, classes and weights, and turn them into plain arrays."""
 
+from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 import numpy as np
@@ -7,8 +9,9 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.errors import InputError, listing
 from pyweka_lpdisc.limits import MAX_CLASSES
+from pyweka_lpdisc.partition.cuts import label_text
 
 _FEW_CLASSES = 20
 
@@ -108,3 +111,18 @@ def encode_classes(y: Any, n_rows: int, stands_for: int = 0) -> tuple[Ints, NDAr
     if not (codes >= 0).any():
         raise InputError(f"{what} has no known value; name the real class with class_column=")
     return codes.astype(np.int64, copy=False), classes.to_numpy()
+
+
+def event_last(labels: Sequence[str], class_weights: Floats, pos_label: Any) -> tuple[int, ...]:
+    """The numbers of the classes that occur, sorted by label, but with `pos_label` last."""
+    present = sorted(np.flatnonzero(class_weights).tolist(), key=labels.__getitem__)
+    with suppress(ValueError):
+        present = sorted(present, key=lambda number: float(labels[number]))
+    if pos_label is not None:
+        if label_text(pos_label) not in labels:
+            raise InputError(f"pos_label must be one of {listing(labels)}, not {pos_label!r}")
+        if len(present) > 2:
+            raise InputError(f"pos_label needs two classes, and there are {len(present)}")
+        event = labels.index(label_text(pos_label))
+        present = [*(number for number in present if number != event), event]
+    return tuple(present)

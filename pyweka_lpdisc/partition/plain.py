@@ -4,15 +4,13 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.partition.objectives import Objective
-from pyweka_lpdisc.partition.positions import Positions
+from pyweka_lpdisc.partition.positions import Paths, Positions
 from pyweka_lpdisc.progress import Advance
 
 _CELLS_AT_ONCE = 100_000
 
 
-def solve(
-    positions: Positions, objective: Objective, sizes: range, advance: Advance
-) -> dict[int, list[int]]:
+def solve(positions: Positions, objective: Objective, sizes: range, advance: Advance) -> Paths:
     """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
     distances = np.full((sizes[-1], positions.last + 1), np.inf)
     distances[0, 0] = 0

@@ -16,6 +16,9 @@ from pyweka_lpdisc.progress import Advance
 # hundred times the rounding error of a cost.
 _TIE_SHARE = 1e-12
 
+Paths = dict[int, list[int]]
+"""By size, the positions 0, ..., m that bound the intervals."""
+
 
 @dataclass(frozen=True)
 class Positions:
@@ -48,9 +51,17 @@ class Positions:
         first = max(position for position in self.required if position < end)
         return range(first, int(self.last_start[end]) + 1)
 
+    def only(self, kept: Ints) -> "Positions":
+        """The network on some of the positions, which must include the required ones."""
+        last_start = kept.searchsorted(self.last_start[kept], side="right") - 1
+        required = tuple(kept.searchsorted(self.required).tolist())
+        return Positions(
+            self.offsets[kept], self.cumulative[kept], self.whole, last_start, required
+        )
+
     def walk_back(
         self, sizes: range, lowest_best_start: Callable[[int, int], int], advance: Advance
-    ) -> dict[int, list[int]]:
+    ) -> Paths:
         """The path of each possible size. `lowest_best_start(size, end)` is -1 if there is none."""
         paths, step = {}, cache(lowest_best_start)
         for size in sizes:

@@ -12,7 +12,8 @@ def choose_size(optima: Optima, rule: str | int) -> int:
     if isinstance(rule, int):
         return max((size for size in sizes if size <= rule), default=sizes[0])
     if rule == "auto":
-        losses = {size: measures.modl(optima.table(size)) for size in sizes}
+        n_labels = 0 if optima.seen is None else int(optima.seen.sum())
+        losses = {size: measures.modl(optima.table(size), n_labels) for size in sizes}
     else:
         sizes = [size for size in sizes if size > 1] or sizes
         losses = {size: -measures.effcami_ratio(optima.table(size)) for size in sizes}

@@ -3,16 +3,16 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.errors import InputError, notify, require_extra
 from pyweka_lpdisc.formats.outputs import replacing, write_text
 from pyweka_lpdisc.report import charts
-from pyweka_lpdisc.report.axes import MISSING_EXTRA, label
+from pyweka_lpdisc.report.axes import label
+from pyweka_lpdisc.report.bin_picture import draw_bins
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.discretization import Discretization
 
@@ -28,16 +28,22 @@ def check_picture(path: Path | None, may_be_dot: bool = False) -> None:
         return
     if path.suffix.lower() not in _IMAGES:
         raise InputError(f"the picture {path} must end in one of {', '.join(_IMAGES)}")
-    if not find_spec("matplotlib"):
-        raise InputError(MISSING_EXTRA)
+    require_extra("matplotlib", "plot", "a picture")
 
 
 def save_cuts(path: Path, data: Dataset, fitted: Discretization) -> None:
     with _panels(path, list(fitted.cuts)) as panels:
         for name, ax in panels:
+            values = data.frame[name].mask(data.frame[name].isin(fitted.bins[name].special))
             charts.plot_cuts(
-                data.frame[name], data.y, fitted.bins[name].cuts, sample_weight=data.weights, ax=ax
+                values, data.y, fitted.bins[name].cuts, sample_weight=data.weights, ax=ax
             )
+
+
+def save_bins(path: Path, fitted: Discretization, names: list[str]) -> None:
+    with _panels(path, names) as panels:
+        for name, ax in panels:
+            draw_bins(fitted, name, ax)
 
 
 def save_scores(path: Path, sizes: pd.DataFrame, measure: str) -> None:

@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.partition.cuts import label_text
 from pyweka_lpdisc.partition.inputs import encode_classes
 from pyweka_lpdisc.partition.weights import usable_weights
 from pyweka_lpdisc.table.dates import as_times
-from pyweka_lpdisc.table.header import Attribute, Header, label_text
+from pyweka_lpdisc.table.header import Attribute, Header
 
 # The key in DataFrame.attrs for what a file's header says and dtypes cannot.
 ORIGIN = "lpdisc"

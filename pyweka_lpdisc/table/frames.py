@@ -9,13 +9,13 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.choices import UNSEEN
 from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
+from pyweka_lpdisc.partition.cuts import label_text
 from pyweka_lpdisc.partition.inputs import as_numbers, as_series, as_weights, encode_classes
 from pyweka_lpdisc.table.dataset import ORIGIN, Columns, Dataset
 from pyweka_lpdisc.table.dates import ISO_FORMAT, as_times
 from pyweka_lpdisc.table.header import (
     Attribute,
     Header,
-    label_text,
     marked_numbers,
     require_distinct,
     unused_name,

@@ -5,12 +5,9 @@ from collections.abc import Collection, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, Literal
-
-import numpy as np
+from typing import Literal
 
 from pyweka_lpdisc.errors import InputError, listing
-from pyweka_lpdisc.partition.cuts import number_text
 
 Kind = Literal["numeric", "nominal", "string", "date"]
 
@@ -66,11 +63,6 @@ class Header:
         return replace(self, attributes=tuple(new.get(old.name, old) for old in self.attributes))
 
 
-def label_text(value: Any) -> str:
-    """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
-    return number_text(float(str(value))) if isinstance(value, float | np.floating) else str(value)
-
-
 def marked_numbers(marks: Iterable[str]) -> list[float]:
     """Those marks of a missing value that are numbers. -99 then covers -99.0 too."""
     numbers = []
@@ -84,6 +76,16 @@ def unused_name(name: str, taken: Collection[str]) -> str:
     while name in taken:
         name += "_"
     return name
+
+
+def distinct_names(wanted: list[str]) -> list[str]:
+    """A name that is taken gets an underscore."""
+    if len(set(wanted)) == len(wanted):
+        return wanted
+    names: dict[str, None] = {}
+    for name in wanted:
+        names[unused_name(name, names)] = None
+    return list(names)
 
 
 def require_distinct(names: Sequence[str], what: str) -> None:

@@ -16,6 +16,7 @@ from tests.support import run_python
         J48Classifier(),
         J48Classifier("effcami", discretizer=LPDiscretizer()),
         LPDiscretizer(n_intervals="joint"),
+        LPDiscretizer(encode="onehot", missing_bin=True),
         WekaClassifier("weka.classifiers.bayes.NaiveBayes"),
         WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=LPDiscretizer()),
     ]

@@ -1,12 +1,14 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 from pyweka_lpdisc import (
     DataWarning,
     InputError,
     LPDiscretizer,
+    WekaClassifier,
     apply_cuts,
     csv_to_arff,
     read_dataset,
@@ -15,6 +17,7 @@ from pyweka_lpdisc.bundled import BREAST_CANCER
 from tests.support import FIXTURES, INPUTS, weka_load
 
 VERSION_1 = FIXTURES / "cuts-version-1.json"
+VERSION_2 = FIXTURES / "cuts-version-2.json"
 
 
 @pytest.fixture
@@ -107,5 +110,43 @@ def test_a_file_cut_short_or_of_a_newer_version_is_refused(write):
     for length in range(0, len(text) - 2, 7):
         with pytest.raises(InputError, match="is damaged"):
             LPDiscretizer.load(write(text[:length], "cuts.json"))
-    with pytest.raises(InputError, match=r"format version 2.*upgrade"):
-        LPDiscretizer.load(write('{"format": "lpdisc-cuts", "version": 2}', "cuts.json"))
+    with pytest.raises(InputError, match=r"format version 3.*upgrade"):
+        LPDiscretizer.load(write('{"format": "lpdisc-cuts", "version": 3}', "cuts.json"))
+
+
+def test_version_1_has_no_counts():
+    with pytest.raises(InputError, match=r"'dose' has no counts.*version 1"):
+        LPDiscretizer.load(VERSION_1).table("dose")
+
+
+def test_version_2_loads_for_good():
+    bins = LPDiscretizer.load(VERSION_2)
+    assert bins.table("dose")[["label", "no", "yes"]].to_numpy().tolist() == [
+        ["(-inf-5]", 9, 0],
+        ["(5-inf)", 0, 9],
+        ["Special -9", 2, 1],
+        ["Missing", 1, 2],
+    ]
+    rows = pd.DataFrame({"dose": [5, -9, -999], "site": ["north", "west", None]})
+    expected = [[np.log(19), np.log(25)], [np.log(2), -np.log(25)], [-np.log(2), 0]]
+    assert bins.transform(rows).to_numpy() == pytest.approx(np.array(expected))
+    model = WekaClassifier.load(FIXTURES / "trial-version-2.model")
+    assert model.predict(rows).tolist() == ["no", "yes", "yes"]
+
+
+def test_cuts_that_are_edited_in_the_file_hold_and_lose_their_counts(write):
+    content = json.loads(VERSION_2.read_text()) | {"cuts": {"dose": [4]}}
+    bins = LPDiscretizer.load(write(json.dumps(content), "cuts.json"))
+    assert bins.cuts_ == {"dose": (4,)}
+    with pytest.raises(InputError, match="set by hand"):
+        bins.table("dose")
+
+
+@pytest.mark.parametrize(
+    "change", [{"groups": [["north"]]}, {"counts": [[1, 2]]}, {"missing": 1}, {"special": "x"}]
+)
+def test_damaged_bins_are_refused(change, write):
+    content = json.loads(VERSION_2.read_text())
+    content["bins"]["site"] |= change
+    with pytest.raises(InputError, match="is damaged"):
+        LPDiscretizer.load(write(json.dumps(content), "cuts.json"))

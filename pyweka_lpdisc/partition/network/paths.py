@@ -12,15 +12,13 @@ from pyweka_lpdisc.partition.network.costs import (
     network_of,
 )
 from pyweka_lpdisc.partition.objectives import Objective
-from pyweka_lpdisc.partition.positions import Positions
+from pyweka_lpdisc.partition.positions import Paths, Positions
 from pyweka_lpdisc.progress import Advance
 
 _DISTANCES = {"entropy": entropy.distances, "inconsistency": inconsistency.distances}
 
 
-def solve(
-    positions: Positions, objective: Objective, sizes: range, advance: Advance
-) -> dict[int, list[int]]:
+def solve(positions: Positions, objective: Objective, sizes: range, advance: Advance) -> Paths:
     """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
     by_entropy = objective.kernel == "entropy"
     net = network_of(positions, by_entropy)

@@ -1,7 +1,7 @@
 """What one attribute says about the class of each held-out row, at each of its sizes."""
 
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.settings import Plan
 
 
 @dataclass(frozen=True)
@@ -38,17 +39,28 @@ class Ballot:
         return cls(np.concatenate(pieces), np.hstack(bins), likelihoods)
 
 
-def numeric_ballot(optima: Optima, sizes: list[int], values: Floats, classes: Ints) -> Ballot:
-    """`optima` are of the training rows, which may not reach every size; `values` are held out."""
-    places = [optima.sizes.index(choose_size(optima, size)) for size in sizes]
-    cuts = (optima.neighbours[places] / 2).sum(axis=2)
-    edges = np.unique(np.append(cuts, np.inf))
-    own_sizes = np.array(optima.sizes)[places]
-    intervals = np.array(
-        [row[: size - 1].searchsorted(edges) for row, size in zip(cuts, own_sizes, strict=True)]
-    )
-    pieces = edges.searchsorted(optima.constraints.snap(values))  # NaN sorts after every edge
-    return _ballot(pieces, intervals, optima.tables[places][:, :, classes], own_sizes)
+def binned_ballot(
+    optima: Optima, sizes: list[int], column: Any, plan: Plan, missing_bin: bool, classes: Ints
+) -> Ballot:
+    """`optima` are of the training rows, which may not reach every size; `column` is held out."""
+    own_sizes = [choose_size(optima, size) for size in sizes]
+    cuts = [optima.midpoints(size) for size in own_sizes]
+    edges = np.unique(np.concatenate([*cuts, [np.inf]]))
+    outside = optima.outside if missing_bin else optima.outside[:-1]
+    silent = len(edges) + len(outside)
+    if optima.keys is None:
+        pieces, missing = edges.searchsorted(optima.constraints.snap(column)), np.isnan(column)
+    else:  # a label that the training rows lack casts no vote
+        of_label = np.where(np.asarray(optima.seen), edges.searchsorted(optima.keys), silent)
+        pieces, missing = np.append(of_label, silent)[column], column < 0
+    for piece, value in enumerate(plan.special, start=len(edges)):
+        pieces[column == value] = piece
+    pieces[missing] = silent - missing_bin
+    tables = optima.tables[[optima.sizes.index(size) for size in own_sizes]]
+    beyond = tables.shape[1] + np.arange(len(outside))
+    bins = np.array([np.concatenate([each.searchsorted(edges), beyond]) for each in cuts])
+    tables = np.concatenate([tables, outside[None].repeat(len(sizes), axis=0)], axis=1)
+    return _ballot(pieces, bins, tables[:, :, classes], np.add(own_sizes, len(outside)))
 
 
 def nominal_ballot(attribute: Attribute, train: Dataset, test: Dataset, classes: Ints) -> Ballot:
@@ -62,7 +74,7 @@ def nominal_ballot(attribute: Attribute, train: Dataset, test: Dataset, classes:
 
 
 def _ballot(pieces: Ints, intervals: Ints, tables: Floats, sizes: Ints) -> Ballot:
-    """The piece after the last is that of a missing value, which casts no vote."""
+    """The piece after the last casts no vote. It is that of a missing value without a bin."""
     n_sizes, width, n_classes = tables.shape
     shares = (tables + 1) / (tables.sum(axis=1) + np.maximum(sizes, 1)[:, None])[:, None]
     likelihoods = np.ones((n_classes, n_sizes * width + 1))

@@ -6,17 +6,17 @@ from dataclasses import replace
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.partition.measures import entropy_cost
 from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.joint.ballots import Ballot, nominal_ballot, numeric_ballot
+from pyweka_lpdisc.table.joint.ballots import Ballot, binned_ballot, nominal_ballot
 from pyweka_lpdisc.table.joint.folds import N_FOLDS, in_fixed_order, split
-from pyweka_lpdisc.table.settings import Plan, Settings
-from pyweka_lpdisc.table.solving import solve_plans
+from pyweka_lpdisc.table.settings import Plan
+from pyweka_lpdisc.table.solving import Task
 
 _PASSES = 3
 _PRICE_OF_AN_INTERVAL = 0.1
@@ -24,14 +24,14 @@ _TIE = 1e-9
 _CELLS_AT_ONCE = 200_000
 
 
-def joint_sizes(data: Dataset, settings: Settings) -> tuple[dict[str, Optima], dict[str, int]]:
+def joint_sizes(data: Dataset, task: Task) -> tuple[dict[str, Optima], dict[str, int]]:
     """Each attribute's optima on all the rows, and the size to take."""
-    plans, rows = settings.plans(data.header), in_fixed_order(data)
+    plans, rows = task.plans, in_fixed_order(data)
     total = float(rows.row_weights.sum())
-    classes = np.array(list(dict.fromkeys(rows.classes.tolist())), dtype=np.int64)
+    classes = task.classes
     with progress_bar("Choosing the sizes", (N_FOLDS + 2) * len(plans)) as show:
         own = {name: _plan_for(plan, total) for name, plan in plans.items()}
-        optima = solve_plans(own, counter(data), settings, show)
+        optima = replace(task, plans=own).solve(counter(data), show)
         options = {
             name: best.sizes
             if plans[name].rule == "joint"
@@ -43,7 +43,7 @@ def joint_sizes(data: Dataset, settings: Settings) -> tuple[dict[str, Optima], d
             for name, sizes in options.items()
         }
         if len(classes) > 1:
-            _Election(rows, classes, plans, options, settings, show).improve(places, show)
+            _Election(rows, task, options, show).improve(places, show)
     return optima, {name: sizes[places[name]] for name, sizes in options.items()}
 
 
@@ -56,7 +56,12 @@ def _plan_for(plan: Plan, weight: float, share_of_rows: float | None = None) -> 
         return plan
     elif least >= 1:
         least = max(1, least * share_of_rows)
-    return replace(plan, constraints=replace(plan.constraints, min_size=least, lenient=True))
+    return replace(
+        plan,
+        constraints=replace(
+            plan.constraints, min_size=least, lenient=True, rough=share_of_rows is not None
+        ),
+    )
 
 
 def _start(optima: Optima, n_classes: int) -> int:
@@ -75,13 +80,20 @@ class _Election:
     def __init__(
         self,
         rows: Dataset,
-        classes: Ints,
-        plans: Mapping[str, Plan],
+        task: Task,
         options: Mapping[str, list[int]],
-        settings: Settings,
         show: Advance,
     ) -> None:
-        nominal = [each for each in rows.header.features if each.kind == "nominal"]
+        plans, classes, missing_bin = (
+            task.plans,
+            np.array(task.classes),
+            bool(task.settings.missing_bin),
+        )
+        nominal = [
+            each
+            for each in rows.header.features
+            if each.kind == "nominal" and each.name not in plans
+        ]
         ballots: dict[str, list[Ballot]] = {
             name: [] for name in (*plans, *(each.name for each in nominal))
         }
@@ -91,9 +103,11 @@ class _Election:
             weight = float(train.row_weights.sum())
             share = weight / rows.row_weights.sum()
             own = {name: _plan_for(plan, weight, share) for name, plan in plans.items()}
-            for name, best in solve_plans(own, counter(train), settings, show).items():
+            for name, best in replace(task, plans=own).solve(counter(train), show).items():
                 ballots[name].append(
-                    numeric_ballot(best, options[name], test.columns[name], classes)
+                    binned_ballot(
+                        best, options[name], test.columns[name], plans[name], missing_bin, classes
+                    )
                 )
             for attribute in nominal:
                 ballots[attribute.name].append(nominal_ballot(attribute, train, test, classes))

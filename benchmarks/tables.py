@@ -1,0 +1,103 @@
+"""Whole tables, beside Weka's supervised Discretize."""
+
+import os
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from benchmarks.corpus import read_sets
+from benchmarks.measuring import (
+    LPDISC,
+    Rows,
+    in_jvm,
+    processes_side_by_side,
+    side_by_side,
+    table,
+    usage,
+    weka_discretize,
+)
+from pyweka_lpdisc import LPDiscretizer
+from pyweka_lpdisc.bridge.classpath import jars
+from pyweka_lpdisc.bridge.mdl_filter import MDL_FILTER
+from pyweka_lpdisc.cli import main as lpdisc
+
+REAL = ["iris", "sonar", "diabetes", "vehicle", "segment", "hypothyroid", "page.blocks"]
+
+
+def _apart(frame: pd.DataFrame) -> tuple[Any, Any]:
+    return frame.iloc[:, :-1], frame.iloc[:, -1]
+
+
+def _fit(X: Any, y: Any, rule: str = "auto") -> None:
+    LPDiscretizer(n_intervals=rule, n_jobs=-1).fit_transform(X, y)
+
+
+def in_process() -> Rows:
+    sets = {
+        name: (data.X.select_dtypes("number"), data.y) for name, data in read_sets(REAL).items()
+    }
+    sets |= {"made up": _apart(table(19_000)), "made up, wide": _apart(table(100, 5000))}
+    for name, (X, y) in sets.items():
+        works = partial(weka_discretize, in_jvm(X, y)), partial(_fit, X, y)
+        for _ in range(10):  # until Java has compiled its filter
+            works[0]()
+        weka, auto, joint = side_by_side(*works, partial(_fit, X, y, "joint"), runs=5)
+        yield {
+            "table": f"{name}, {X.shape[0]:,} x {X.shape[1]:,}",
+            "Weka": f"{1000 * weka:.1f} ms",
+            "auto / Weka": f"{auto / weka:.2f}",
+            "joint / auto": f"{joint / auto:.1f}",
+        }
+
+
+def commands() -> Rows:
+    real = {name: data.frame for name, data in read_sets(["iris", "diabetes"]).items()}
+    cases = [(name, frame, ".csv") for name, frame in real.items()]
+    cases += [
+        ("made up", table(100, 5000), ".csv"),
+        *(("made up", table(200_000), s) for s in (".csv", ".arff")),
+    ]
+    weka = ["java", "-cp", os.pathsep.join(jars()), MDL_FILTER, "-c", "last"]
+    for name, frame, suffix in cases:
+        with tempfile.TemporaryDirectory() as folder:
+            text, source, target = (
+                Path(folder, each) for each in ("a.csv", f"b{suffix}", "c.arff")
+            )
+            frame.to_csv(text, index=False)
+            lpdisc(["convert", str(text), "-o", str(source)])
+            # An empty kernel cache makes every run of a small table a first run.
+            cold = ["env", f"NUMBA_CACHE_DIR={os.devnull}"] if len(frame) < 1000 else []
+            ours, theirs = processes_side_by_side(
+                [*cold, *LPDISC, "discretize", source, "-o", target],
+                [*weka, "-i", source, "-o", target],
+            )
+        yield {
+            "file": f"{name}, {len(frame):,} x {frame.shape[1] - 1:,}, {suffix}",
+            "Weka": f"{theirs.seconds:.2f} s",
+            "time / Weka": f"{ours.seconds / theirs.seconds:.2f}",
+            "memory / Weka": f"{ours.megabytes / theirs.megabytes:.2f}",
+        }
+
+
+def table_growth() -> Rows:
+    shapes = [(10_000, 10), (100_000, 10), (10_000, 100)]
+    for rule in ("auto", "joint"):
+        seconds = side_by_side(
+            *(partial(_fit, *_apart(table(*shape)), rule) for shape in shapes), runs=1
+        )
+        code = "from benchmarks import tables as t; t._fit(*t._apart(t.table(*{})), {!r})"
+        peaks = [
+            usage([sys.executable, "-c", code.format(shape, rule)]).megabytes for shape in shapes
+        ]
+        growth = np.divide(seconds, seconds[0])
+        yield {
+            "rule": rule,
+            "10,000 x 10": f"{seconds[0]:.2f} s, {peaks[0]:.0f} MB",
+            "ten times the rows": f"{growth[1]:.1f} times, {peaks[1]:.0f} MB",
+            "ten times the columns": f"{growth[2]:.1f} times, {peaks[2]:.0f} MB",
+        }

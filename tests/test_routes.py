@@ -1,0 +1,165 @@
+"""Every route puts a row into the same bin."""
+
+import sqlite3
+
+import dask.dataframe as dd
+import duckdb
+import numpy as np
+import pandas as pd
+import pytest
+import sqlglot
+
+from pyweka_lpdisc import (
+    LPDiscretizer,
+    WekaClassifier,
+    apply_cuts,
+    csv_to_arff,
+    read_dataset,
+    to_weka,
+)
+from tests.support import BAYES, LP_FILTER, java, weka_filter, weka_load
+
+LABELS = [
+    "o'k",
+    'say "x"',
+    "a\\b",
+    "a;b:c,d",
+    "%+ é",
+    "Missing",
+    "a|b",
+    "a",
+    "b",
+    "A",
+    "--",
+    "x\ny",
+]
+NUMBER, TEXT, PLAIN = 'a "b"; --', "select`", "t.left"
+OPTIONS = {
+    "missing_bin": True,
+    "special_values": {NUMBER: [-9, 0]},
+    "group_labels": [TEXT],
+    "trend": "peak",
+}
+FLAGS = ["--missing-bin", "--special-values", f"{NUMBER}=-9,0", "--group", TEXT, "--trend", "peak"]
+
+
+def random_table(seed, rows=150):
+    rng = np.random.default_rng(seed)
+    y = rng.integers(0, 2, rows)
+    x = rng.normal(y).round(rng.choice([1, 17])) * 10.0 ** rng.choice([0, 0, -30, 12, 200])
+    x[rng.permutation(rows)[:30]] = rng.choice([-9, 0, np.nan], 30)
+    labels = np.array([*LABELS, None])[(rng.integers(0, 9, rows) + 4 * y)]
+    return pd.DataFrame({NUMBER: x, TEXT: labels, PLAIN: rng.choice(["u", "v"], rows)}), pd.Series(
+        y, name="y"
+    )
+
+
+def on_the_edges(X, cuts):
+    """Rows with each cut, its two neighbours, and labels that training did not have."""
+    edges = np.r_[cuts, np.nextafter(cuts, np.inf), np.nextafter(cuts, -np.inf), -0.0]
+    return pd.concat([X, pd.DataFrame({NUMBER: edges, TEXT: "new", PLAIN: "w"})], ignore_index=True)
+
+
+def plain_rows(table):
+    return table.astype(object).where(table.notna(), None).to_numpy().tolist()
+
+
+@pytest.mark.parametrize("encode", ["ordinal", "interval", "woe", "onehot"])
+@pytest.mark.parametrize(
+    ("dialect", "connect"), [("sqlite", sqlite3.connect), ("duckdb", duckdb.connect)]
+)
+def test_sql_in_a_real_database(dialect, connect, encode):
+    for seed in range(8):
+        X, y = random_table(seed)
+        options = OPTIONS | {"missing_bin": bool(seed % 2), "unseen": "missing", "encode": encode}
+        bins = LPDiscretizer(n_intervals=6, **options).fit(X, y)
+        rows, database = on_the_edges(X[:40], bins.cuts_[NUMBER]), connect(":memory:")
+        database.execute(
+            'CREATE TABLE "my ""loans""" (id INT, "a ""b""; --" DOUBLE, '
+            '"select`" TEXT, "t.left" TEXT)'
+        )
+        database.executemany(
+            'INSERT INTO "my ""loans""" VALUES (?, ?, ?, ?)', plain_rows(rows.reset_index())
+        )
+        found = database.execute(bins.to_sql('my "loans"', dialect, keep="id") + " ORDER BY 1")
+        assert [each[0] for each in found.description] == ["id", *bins.get_feature_names_out()]
+        assert [list(row[1:]) for row in found.fetchall()] == plain_rows(bins.transform(rows))
+        database.close()
+
+
+def test_sqlite_reads_every_cut_exactly():
+    rng, database = np.random.default_rng(0), sqlite3.connect(":memory:")
+    bins = LPDiscretizer().fit([[0], [1]], [0, 1])
+    database.execute("CREATE TABLE r (x0)")
+    for _ in range(3):
+        cuts = np.sort(rng.normal(size=400) * 10.0 ** rng.choice([0, 0, 0, -300, 300], 400))
+        bins.cuts_["x0"] = cuts
+        database.execute("DELETE FROM r")
+        database.executemany(
+            "INSERT INTO r VALUES (?)", np.c_[np.r_[cuts, np.nextafter(cuts, np.inf)]].tolist()
+        )
+        assert [row[0] for row in database.execute(bins.to_sql("r"))] == [
+            *range(400),
+            *range(1, 401),
+        ]
+    database.close()
+
+
+@pytest.mark.parametrize("dialect", ["postgres", "mysql", "spark"])
+def test_names_and_labels_stay_text_in_other_dialects(dialect, lpdisc, tmp_path):
+    LPDiscretizer(**OPTIONS).fit(*random_table(0)).save(tmp_path / "cuts.json")
+    printed = lpdisc("sql", tmp_path / "cuts.json", "--table", "bank.loans", "--dialect", dialect)
+    (query,) = sqlglot.parse(printed.out, dialect)
+    assert query.named_selects == [NUMBER, TEXT, PLAIN]
+    assert query.find(sqlglot.exp.Table).db == "bank"
+    assert {each.this for each in query.find_all(sqlglot.exp.Literal)} >= set(LABELS)
+
+
+@pytest.mark.parametrize("encode", ["ordinal", "interval", "woe", "onehot"])
+def test_files_chunks_and_dask(encode, lpdisc, tmp_path):
+    X, y = random_table(1, rows=1500)
+    source, cuts, out, again = (
+        tmp_path / name for name in ("in.csv", "c.json", "o.arff", "a.arff")
+    )
+    X.assign(y=y).to_csv(source, index=False)
+    expected = LPDiscretizer(encode=encode, **OPTIONS).fit_transform(X, y)
+    with pytest.warns(UserWarning, match="kept as different labels"):
+        csv_to_arff(source, out, encode=encode, save_cuts=cuts, **OPTIONS)
+    assert plain_rows(read_dataset(out).X) == plain_rows(expected)
+    assert weka_load(out).numAttributes() == expected.shape[1] + 1
+    lpdisc("discretize", source, "-o", again, "--encode", encode, "--chunk-rows", 100, *FLAGS)
+    assert again.read_text() == out.read_text()
+    apply_cuts(cuts, source, again, chunk_rows=100)
+    assert again.read_text() == out.read_text()
+    assert plain_rows(LPDiscretizer.load(cuts).transform(X)) == plain_rows(expected)
+    lazy = dd.from_pandas(X, 5)
+    found = LPDiscretizer(encode=encode, **OPTIONS).fit(lazy, y).transform(lazy).compute()
+    assert plain_rows(found) == plain_rows(expected)
+
+
+@pytest.mark.parametrize("mode", ["static", "dynamic"])
+def test_a_saved_model_and_the_filter_in_plain_weka(mode, lpdisc, tmp_path):
+    X, y = random_table(2)
+    X.assign(y=y).to_csv(tmp_path / "in.csv", index=False)
+    lpdisc("convert", tmp_path / "in.csv", "-o", tmp_path / "in.arff")
+    data, rows = read_dataset(tmp_path / "in.arff"), weka_load(tmp_path / "in.arff")
+    model = WekaClassifier(
+        BAYES, discretizer=LPDiscretizer(n_intervals="joint", **OPTIONS), mode=mode
+    )
+    model.fit(data.X, data.y).save(tmp_path / "model")
+    inside = java("weka.core.SerializationHelper").read(str(tmp_path / "model")).getFilter()
+    special = java("weka.core.Utils").joinOptions([f"{NUMBER}=-9,0"])
+    line = f"{LP_FILTER} -R 1,2 -missing-bin -group-labels -trend peak -special-values {special}"
+    for binned in (
+        java("weka.filters.Filter").useFilter(rows, inside),
+        weka_filter(line + " -ordinal" * (mode == "dynamic"), rows),
+        java("weka.filters.Filter").useFilter(rows, to_weka(model.discretizer_, mode=mode).jobject),
+    ):
+        for at, name in enumerate([NUMBER, TEXT]):
+            assert (
+                list(binned.attributeToDoubleArray(at))
+                == model.discretizer_.transform(data.X)[name].tolist()
+            )
+            if binned.attribute(at).isNominal():
+                labels = java("lpdisc.Bulk").values(binned.attribute(at))
+                assert list(labels) == model.discretizer_.table(name)["label"].tolist()
