@@ -25,7 +25,8 @@ SETS = [
 OTHER_SETS = ["anneal", "autos", "colic", "credit.g", "hypothyroid", "labor"]
 LEARNERS = {
     "NaiveBayes": "weka.classifiers.bayes.NaiveBayes",
-    "BayesNet, TAN": "weka.classifiers.bayes.BayesNet -D -Q weka.classifiers.bayes.net.search.local.TAN",
+    "BayesNet, TAN": "weka.classifiers.bayes.BayesNet -D "
+    "-Q weka.classifiers.bayes.net.search.local.TAN",
     "IBk, 5": "weka.classifiers.lazy.IBk -K 5",
     "PART": "weka.classifiers.rules.PART",
     "J48": "weka.classifiers.trees.J48",

@@ -90,7 +90,7 @@ def main() -> None:
     results = pd.DataFrame(
         [cross_validate(*each) for each in sets.values()], pd.Index(sets, name="data")
     )
-    results.columns = pd.MultiIndex.from_tuples(results.columns.tolist())
+    results.columns = pd.MultiIndex.from_tuples(list[Any](results.columns))
     aucs, seconds = pd.DataFrame(results["auc"]), pd.DataFrame(results["seconds"]).sum()
     aucs.loc["mean"] = aucs.mean()
     aucs.loc["time / optbinning"] = seconds / seconds["optbinning"]

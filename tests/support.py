@@ -4,6 +4,7 @@ import os
 import subprocess
 import sys
 import textwrap
+from itertools import islice
 from pathlib import Path
 
 import jpype
@@ -12,8 +13,9 @@ import numpy as np
 from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bridge.jvm import ensure_started
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.network import entropy, inconsistency
+from pyweka_lpdisc.partition.network import KERNELS
 from pyweka_lpdisc.partition.network.costs import network_of
+from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from pyweka_lpdisc.partition.positions import find_positions
 
 ROOT = Path(__file__).parent.parent
@@ -54,11 +56,13 @@ def free_positions(counts):
 
 
 def network_distances(positions, objective, n_layers):
-    """The network solver's distances, by layer and position."""
-    module = entropy if objective == "cami" else inconsistency
-    net = network_of(positions, needs_logs=True)
-    found = np.array(module.distances(net, positions.required, n_layers, lambda done: None))
-    return found * (positions.tolerance / net.tolerance)
+    """The fast solver's distances, by layer and position."""
+    layers = KERNELS[OBJECTIVES[objective].kernel](positions, n_layers + 1, lambda done: None)
+    found = np.array(
+        [np.r_[0, np.full(positions.last, np.inf)], *(each for each, _ in islice(layers, n_layers))]
+    )
+    scale = positions.tolerance / network_of(positions).tolerance
+    return found * scale if objective == "cami" else found
 
 
 def java(name):

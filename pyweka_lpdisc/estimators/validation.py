@@ -76,7 +76,7 @@ def features_of(X: Any, header: Header, owner: str, named: bool) -> pd.DataFrame
     frame = as_frame(X)
     names = [attribute.name for attribute in header.features]
     if (named and has_names(X)) or set(frame.columns) == set(names):
-        return frame.drop(columns=header.class_name, errors="ignore")
+        return frame.drop(columns=header.class_name) if header.class_name in frame else frame
     if frame.shape[1] != len(names):
         raise InputError(
             f"X has {frame.shape[1]} features, but {owner} is expecting "

@@ -112,7 +112,7 @@ def _training_set(given: Any, sample_weight: Any) -> Dataset:
 def _test_set(given: Any, train: Dataset, unseen: str) -> Dataset:
     X, y, weights = _unpack(given)
     frame = features_of(X, train.header, "the training data", named=True)
-    frame[train.header.class_name] = as_series(y, "the test set's y").array
+    frame = frame.assign(**{train.header.class_name: as_series(y, "the test set's y").array})
     rows = Dataset(train.header, align(frame, train.header, unseen), weights)
     if (rows.classes < 0).all():
         raise InputError("no row of the test set has a class, so there is nothing to score")

@@ -1,5 +1,6 @@
-"""A Dataset's rows as text, for both writers."""
+"""Cells from text and to text, for CSV and ARFF alike."""
 
+import io
 from collections.abc import Callable, Iterator
 from typing import Any
 
@@ -10,6 +11,16 @@ from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.table.dataset import Dataset
 
 _CELLS_AT_ONCE = 1_000_000
+# From pandas 3.1 on this is the default, and asking for it is deprecated.
+_IS_OLD_PANDAS = [int(part) for part in pd.__version__.split(".")[:2]] < [3, 1]
+_EVERY_DIGIT: dict[str, Any] = {"float_precision": "round_trip"} if _IS_OLD_PANDAS else {}
+
+
+def parse_text(text: str, **options: Any) -> pd.DataFrame:
+    """pandas' parser, with every digit kept and nothing skipped or taken as missing unasked."""
+    strict: Any = {"skip_blank_lines": False, "keep_default_na": False, "low_memory": False}
+    table: pd.DataFrame = pd.read_csv(io.BytesIO(text.encode()), **strict | _EVERY_DIGIT | options)
+    return table
 
 
 def text_rows(

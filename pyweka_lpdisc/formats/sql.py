@@ -8,7 +8,7 @@ from typing import Any
 
 from pyweka_lpdisc.errors import InputError, listing, require_extra
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
-from pyweka_lpdisc.partition.cuts import as_typed, number_text
+from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.table.binning import Binning
 from pyweka_lpdisc.table.header import Attribute, marked_numbers
 
@@ -113,7 +113,7 @@ class _Writer:
 
 def _may_be_misread(number: float) -> bool:
     """SQLite's parser rounds twice, which can miss a double that the decimal is far from."""
-    distance = abs(as_typed(number) - Fraction(number)) / Fraction(math.ulp(number))
+    distance = abs(Fraction(repr(float(number))) - Fraction(number)) / Fraction(math.ulp(number))
     return bool(number) and (distance > 0.49 or not 1e-9 < abs(number) < 1e22)
 
 

@@ -16,7 +16,7 @@ from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.cuts import Cuts, interval_labels, label_text
 from pyweka_lpdisc.partition.inputs import as_numbers, as_weights, encode_classes, event_last
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.optima import find_optima
+from pyweka_lpdisc.partition.problem import Problem, solve
 from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.partition.weights import usable_weights
 from pyweka_lpdisc.progress import progress_bar
@@ -92,7 +92,7 @@ def optimal_partitions(
             constraints = constraints.for_classes(
                 event_last([*map(label_text, classes)], totals, pos_label)
             )
-        optima = find_optima(counts, goal, solver, largest, constraints, advance)
+        optima = solve(Problem.of(counts, goal, largest, constraints), goal, solver, advance)
     best = {}
     for most in range(optima.sizes[0], largest + 1) if trend else optima.sizes:
         size = choose_size(optima, most)

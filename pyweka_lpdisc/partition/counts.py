@@ -38,20 +38,22 @@ def count_values(
         values, classes, row_weights = values[rows], classes[rows], row_weights[rows]
     elif classes.min(initial=0) < 0:
         values, classes = values[classes >= 0], classes[classes >= 0]
-    apart = np.isin(values, special) | np.isnan(values) if special else np.isnan(values)
-    if apart.any():
-        distinct, inside = np.unique(snap(values[~apart]), return_inverse=True)
-        cells = np.empty(len(values), dtype=np.int64)
-        cells[~apart], cells[apart] = (
-            inside,
-            len(distinct) + np.searchsorted(special, values[apart]),
-        )
-    else:
-        distinct, cells = np.unique(snap(values), return_inverse=True)
+    codes = np.where(np.isin(values, special), values, np.nan) if special else None
+    values = snap(values if codes is None else np.where(np.isnan(codes), values, np.nan))
+    order = values.argsort(kind=None if row_weights is None else "stable")
+    ascending = values.take(order)
+    known = int(ascending.searchsorted(np.nan))  # NaN sorts last
+    is_new = np.empty(len(values), dtype=bool)
+    is_new[:1] = True
+    np.not_equal(ascending[1:], ascending[:-1], out=is_new[1:])
+    distinct, cells = ascending[:known][is_new[:known]], is_new.cumsum() - 1
+    cells[known:] = len(distinct) + (
+        0 if codes is None else np.searchsorted(special, codes[order[known:]])
+    )
     require_room(len(distinct), n_classes, "classes")
     cells *= n_classes
-    cells += classes
-    weights = np.ones(len(cells)) if row_weights is None else row_weights
+    cells += classes.take(order)
+    weights = np.ones(len(cells)) if row_weights is None else row_weights.take(order)
     sums = np.bincount(cells, weights, (len(distinct) + len(special) + 1) * n_classes)
     table = sums.astype(np.float64, copy=False).reshape(-1, n_classes)
     return ValueCounts(distinct, table[: len(distinct)], table[len(distinct) :].copy())

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from fractions import Fraction
+from decimal import Context, Decimal
 from itertools import pairwise
 from numbers import Real
 from typing import Any
@@ -13,6 +13,9 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 
 Cuts = tuple[float, ...]
+
+_EXACT = Context(prec=700)  # enough digits for the sum of any two doubles as they are typed
+_HALF = Decimal("0.5")
 
 
 def checked_cuts(name: str, given: Any) -> Cuts:
@@ -25,14 +28,10 @@ def checked_cuts(name: str, given: Any) -> Cuts:
     raise InputError(f"the cuts of {name!r} must be a list of finite numbers that ascend")
 
 
-def as_typed(number: float) -> Fraction:
-    """The decimal that a double stands for: 1/10 for 0.1."""
-    return Fraction(repr(float(number)))
-
-
 def cut_between(lower: float, upper: float) -> float:
     """The midpoint without float noise, always with lower <= cut < upper."""
-    midpoint = float((as_typed(lower) + as_typed(upper)) / 2)
+    lower, upper = float(lower), float(upper)
+    midpoint = float(_EXACT.multiply(_EXACT.add(Decimal(repr(lower)), Decimal(repr(upper))), _HALF))
     rounded = float(f"{midpoint:.15g}")
     if lower <= rounded < upper and abs(rounded - midpoint) < (upper / 2 - lower / 2) / 1000:
         return rounded
@@ -60,6 +59,6 @@ def interval_labels(cuts: Sequence[float]) -> list[str]:
 
 def interval_numbers(values: Floats, cuts: Sequence[float]) -> Ints:
     """Each value's interval, from 0, or -1 if missing. A value equal to a cut goes below it."""
-    numbers = np.searchsorted(np.asarray(cuts, dtype=np.float64), values, side="left")
+    numbers = np.array(cuts, dtype=np.float64).searchsorted(values)
     numbers[np.isnan(values)] = -1
     return numbers

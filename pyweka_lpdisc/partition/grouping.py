@@ -9,7 +9,8 @@ from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import ValueCounts
 from pyweka_lpdisc.partition.objectives import Objective
-from pyweka_lpdisc.partition.optima import Optima, find_optima
+from pyweka_lpdisc.partition.optima import Optima
+from pyweka_lpdisc.partition.problem import Problem, solve
 from pyweka_lpdisc.progress import Advance, ignore_progress
 
 
@@ -29,11 +30,16 @@ def find_groups(
     """
     keys = _label_keys(counts, n_labels, classes)
     ordered = _by_key(counts, keys)
-    optima = find_optima(ordered, objective, solver, largest, constraints, advance)
+    optima = solve(Problem.of(ordered, objective, largest, constraints), objective, solver, advance)
     if len(classes) > 2:
         optima = replace(optima, ceilings={1: counts.weights}, provable=False)
     elif constraints.min_size and not constraints.rough:
-        free = find_optima(ordered, objective, solver, largest, Constraints(), ignore_progress)
+        free = solve(
+            Problem.of(ordered, objective, largest, Constraints()),
+            objective,
+            solver,
+            ignore_progress,
+        )
         optima = replace(optima, ceilings={size: free.table(size) for size in free.sizes})
     return replace(optima, keys=keys, seen=np.isin(np.arange(n_labels), counts.values))
 

@@ -1,15 +1,27 @@
 """Measures of a partition, from its interval-by-class table. Entropies are in bits."""
 
 import math
+from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
 
+_TINY = np.finfo(float).tiny
+_LOG_FACTORIALS = np.array([math.lgamma(number + 1) for number in range(2048)])
+
 
 def entropy(weights: Floats) -> float:
-    shares = weights[weights > 0] / weights.sum()
-    return abs(float(shares @ np.log2(shares)))
+    return _entropy(weights.ravel().tolist())
+
+
+def _entropy(weights: list[float]) -> float:
+    """Without NumPy, whose calls cost more than a small table's arithmetic."""
+    total = sum(weights)
+    return abs(
+        sum(each / total * math.log2(each / total) for each in weights if each / (total or 1) > 0)
+    )
 
 
 def entropy_cost(weights: Floats) -> Floats:
@@ -18,7 +30,10 @@ def entropy_cost(weights: Floats) -> Floats:
 
 
 def _x_ln_x(weights: Floats) -> Floats:
-    return np.asarray(weights * np.log(np.maximum(weights, np.finfo(float).tiny)))
+    terms = np.asarray(weights + _TINY)  # so that 0 ln 0 is 0
+    np.log(terms, out=terms)
+    terms *= weights
+    return terms
 
 
 def inconsistency_rate(table: Floats) -> float:
@@ -27,7 +42,11 @@ def inconsistency_rate(table: Floats) -> float:
 
 def cami(table: Floats) -> float:
     """The mutual information between interval and class."""
-    return max(0.0, entropy(table.sum(axis=1)) + entropy(table.sum(axis=0)) - entropy(table))
+    if len(table) == 1:
+        return 0.0
+    rows = table.tolist()
+    apart = _entropy([*map(sum, rows)]) + _entropy([*map(sum, zip(*rows, strict=True))])
+    return max(0.0, apart - entropy(table))
 
 
 def gain_ratio(table: Floats) -> float:
@@ -44,26 +63,48 @@ def effcami_ratio(table: Floats) -> float:
 
 
 def modl(table: Floats, n_labels: int = 0) -> float:
+    return float(modl_scores(table[None, None], [len(table)], n_labels).item())
+
+
+def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floats:
     """Boullé's description length in nats, over the classes that occur. Lower is better.
 
-    Groups of `n_labels` labels must also pay for their order, which was chosen with the class.
+    The tables are by column and size, padded with empty intervals. Groups of `n_labels` labels
+    must also pay for their order, which was chosen with the class.
     """
-    n_classes = max(1, int(np.count_nonzero(table.sum(axis=0))))
-    length = (
-        _log_groupings(n_labels, len(table))
-        if n_labels
-        else _log_compositions(float(table.sum()), len(table))
+    classes = tables[:, 0].sum(axis=1)
+    more = np.maximum(np.count_nonzero(classes, axis=1) - 1.0, 0)[:, None, None]
+    # ln C(n + C - 1, C - 1) + ln n! - sum of ln n_s!, in which the two n! cancel.
+    within = (_log_factorials(np.einsum("agjs->agj", tables) + more) - _log_factorials(more)).sum(
+        axis=2
     )
-    for interval in table:
-        size = float(interval.sum())
-        length += _log_compositions(size, n_classes)
-        length += math.lgamma(size + 1) - sum(math.lgamma(weight + 1) for weight in interval)
-    return length
+    within -= _log_factorials(tables).sum(axis=(2, 3))
+    if n_labels:
+        return np.asarray(within + [_log_groupings(n_labels, size) for size in sizes])
+    return np.asarray(
+        within + [_log_compositions(total, (*sizes,)) for total in classes.sum(axis=1).tolist()]
+    )
 
 
-def _log_compositions(total: float, parts: int) -> float:
-    """ln C(total + parts - 1, parts - 1), extended to fractional weights."""
-    return math.lgamma(total + parts) - math.lgamma(parts) - math.lgamma(total + 1)
+def _log_factorials(weights: Floats) -> Floats:
+    """Extended to fractional weights."""
+    if (
+        weights.max() < len(_LOG_FACTORIALS)
+        and ((whole := weights.astype(np.int64)) == weights).all()
+    ):
+        return _LOG_FACTORIALS.take(whole)
+    distinct, places = np.unique(weights, return_inverse=True)
+    return np.array([math.lgamma(each + 1) for each in distinct.tolist()])[places].reshape(
+        weights.shape
+    )
+
+
+@lru_cache(maxsize=64)
+def _log_compositions(total: float, sizes: tuple[int, ...]) -> Floats:
+    """For each size g, ln C(total + g - 1, g - 1)."""
+    return np.array(
+        [math.lgamma(total + g) - math.lgamma(g) - math.lgamma(total + 1) for g in sizes]
+    )
 
 
 def _log_groupings(n_labels: int, most: int) -> float:

@@ -5,6 +5,7 @@ The command line reads its choices here, so NumPy is imported only once a cost i
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
@@ -24,6 +25,7 @@ class Objective:
     """The module in `network/` that solves it fast. Without one, `plain.py` does."""
 
 
+@cache
 def _measures() -> Any:
     return import_module("pyweka_lpdisc.partition.measures")
 

@@ -4,36 +4,58 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.partition.objectives import Objective
-from pyweka_lpdisc.partition.positions import Paths, Positions
+from pyweka_lpdisc.partition.positions import Stack
 from pyweka_lpdisc.progress import Advance
 
-_CELLS_AT_ONCE = 100_000
+# So many class weights fit in the processor's cache.
+_CELLS_AT_ONCE = 80_000
 
 
-def solve(positions: Positions, objective: Objective, sizes: range, advance: Advance) -> Paths:
-    """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
-    distances = np.full((sizes[-1], positions.last + 1), np.inf)
+def solve(stack: Stack, objective: Objective, largest: int, advance: Advance) -> Ints:
+    """By column and size, the path, padded with m. That of an impossible size starts at -1."""
+    distances = find_distances(stack, objective, largest, advance)
+    paths = np.empty((largest + 1, largest, len(stack.last)), dtype=np.int64)
+    paths[:] = stack.last
+    for layer in range(largest, 0, -1):  # all sizes walk back together, under the tie rule
+        ends = np.maximum(paths[layer, layer - 1 :], 0)
+        stop = max(1, ends.max()) if layer > 1 else 1
+        through = _arc_costs(stack, objective, ends, stop)
+        through += distances[layer - 1, :stop, None]
+        best = through.min(axis=0)
+        lowest = (through <= best + stack.tolerance).argmax(axis=0)
+        paths[layer - 1, layer - 1 :] = np.where(best < np.inf, lowest, -1)
+    return paths.T
+
+
+def find_distances(stack: Stack, objective: Objective, n_layers: int, advance: Advance) -> Floats:
+    """By layer, position and column, the least cost of 0 to `n_layers` - 1 intervals."""
+    length, n_columns = stack.last_start.shape
+    distances = np.full((n_layers, length, n_columns), np.inf)
     distances[0, 0] = 0
-    step = max(1, _CELLS_AT_ONCE // positions.cumulative.size)
-    for first in range(1, positions.last + 1, step):
-        ends = np.arange(first, min(first + step, positions.last + 1))
-        costs = arc_costs(positions, objective, ends)
-        for layer in range(1, len(distances)):
-            distances[layer, ends] = (distances[layer - 1, : ends[-1]] + costs).min(axis=1)
-        advance(len(ends) / positions.last)
-
-    def lowest_best_start(size: int, end: int) -> int:
-        through = distances[size - 1, :end] + arc_costs(positions, objective, np.array([end]))[0]
-        best = through.min()
-        return int(np.argmax(through <= best + positions.tolerance)) if best < np.inf else -1
-
-    return positions.walk_back(sizes, lowest_best_start, lambda done: None)
+    step = max(1, min(8 + length // 4, _CELLS_AT_ONCE // stack.cumulative.size))
+    step = max(step, 16 // n_columns)
+    for first in range(1, length if n_layers > 1 else 1, step):
+        ends = slice(first, stop := min(first + step, length))
+        costs = _arc_costs(stack, objective, ends, stop - 1)
+        distances[1, ends], through = costs[0], np.empty_like(costs)
+        for layer in range(2, n_layers):
+            np.add(costs, distances[layer - 1, : stop - 1, None], out=through)
+            np.minimum.reduce(through, out=distances[layer, ends])
+        advance(n_columns * (stop - first) / (length - 1))
+    return distances
 
 
-def arc_costs(positions: Positions, objective: Objective, ends: Ints) -> Floats:
-    """By end and start, the cost of the interval, or infinity where the constraints forbid it."""
-    starts, required = np.arange(ends[-1]), np.array(positions.required)
-    first = required[np.searchsorted(required, ends) - 1]
-    allowed = (first[:, None] <= starts) & (starts <= positions.last_start[ends, None])
-    weights = positions.cumulative[ends, None] - positions.cumulative[starts]
-    return np.where(allowed, objective.cost(np.maximum(weights, 0)), np.inf)
+def _arc_costs(stack: Stack, objective: Objective, ends: Ints | slice, stop: int) -> Floats:
+    """By start below `stop`, end and column. Infinite where the constraints forbid the arc."""
+    at = (ends,) if isinstance(ends, slice) else (ends, np.arange(len(stack.last)))
+    at_ends = np.ascontiguousarray(stack.cumulative[:, *at])
+    weights = at_ends[:, None] - stack.cumulative[:, :stop, None]
+    costs = objective.cost(np.abs(weights, out=weights).transpose(1, 2, 3, 0)).astype(
+        float, copy=False
+    )
+    starts = np.arange(stop)[:, None, None]
+    forbidden = starts > stack.last_start[at]
+    if stack.first_start is not None:
+        forbidden |= starts < stack.first_start[at]
+    np.putmask(costs, forbidden, np.inf)
+    return costs

@@ -1,23 +1,23 @@
 """The places where an interval may start or end: the nodes of the LP's network."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
-from functools import cache, cached_property
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import ValueCounts
 from pyweka_lpdisc.partition.cuts import Cuts
-from pyweka_lpdisc.progress import Advance
 
 # Two costs are tied when they differ by less than this share of the total weight. It is some
 # hundred times the rounding error of a cost.
-_TIE_SHARE = 1e-12
+TIE_SHARE = 1e-12
 
 Paths = dict[int, list[int]]
 """By size, the positions 0, ..., m that bound the intervals."""
+Layer = tuple[Floats, NDArray[np.int32]]
+"""By position, the least cost of so many intervals, and where the last then starts, or -1."""
 
 
 @dataclass(frozen=True)
@@ -28,6 +28,7 @@ class Positions:
     """The number of distinct values below each position."""
     cumulative: Floats
     """The weight of each class below each position."""
+    total: float
     whole: bool
     last_start: Ints
     """The highest position from which an interval may run to each position, or -1."""
@@ -38,13 +39,9 @@ class Positions:
     def last(self) -> int:
         return len(self.offsets) - 1
 
-    @cached_property
-    def total(self) -> float:
-        return float(self.cumulative[-1].sum())
-
     @property
     def tolerance(self) -> float:
-        return _TIE_SHARE * self.total
+        return TIE_SHARE * self.total
 
     def starts(self, end: int) -> range:
         """The positions from which an interval may run to `end`."""
@@ -56,22 +53,60 @@ class Positions:
         last_start = kept.searchsorted(self.last_start[kept], side="right") - 1
         required = tuple(kept.searchsorted(self.required).tolist())
         return Positions(
-            self.offsets[kept], self.cumulative[kept], self.whole, last_start, required
+            self.offsets[kept], self.cumulative[kept], self.total, self.whole, last_start, required
         )
 
-    def walk_back(
-        self, sizes: range, lowest_best_start: Callable[[int, int], int], advance: Advance
-    ) -> Paths:
-        """The path of each possible size. `lowest_best_start(size, end)` is -1 if there is none."""
-        paths, step = {}, cache(lowest_best_start)
-        for size in sizes:
-            path = [self.last]
-            while path[-1] > 0 and len(path) <= size:
-                path.append(step(size + 1 - len(path), path[-1]))
-            if path[-1] == 0:
-                paths[size] = path[::-1]
-            advance(1 / len(sizes))
-        return paths
+
+@dataclass(frozen=True)
+class Stack:
+    """The positions of several columns, which are the last axis. No arc ends in the padding."""
+
+    cumulative: Floats
+    """By class, position and column."""
+    last_start: Ints
+    last: Ints
+    total: Floats
+    whole: bool
+    first_start: Ints | None = None
+    """The lowest position from which an interval may run to each position, if not always 0."""
+
+    @classmethod
+    def of(cls, one: Positions) -> "Stack":
+        required = np.array(one.required)
+        first = required[required[1:].searchsorted(np.arange(one.last + 1)), None]
+        cumulative, ends = np.ascontiguousarray(one.cumulative.T)[:, :, None], np.array([one.last])
+        return cls(
+            cumulative,
+            one.last_start[:, None],
+            ends,
+            np.array([one.total]),
+            one.whole,
+            first if len(required) > 2 else None,
+        )
+
+    @property
+    def tolerance(self) -> Floats:
+        return TIE_SHARE * self.total
+
+    def only(self, columns: list[int]) -> "Stack":
+        length = self.last[columns].max() + 1
+        cumulative = np.ascontiguousarray(self.cumulative[:, :length, columns])
+        last_start = np.ascontiguousarray(self.last_start[:length, columns])
+        return Stack(cumulative, last_start, self.last[columns], self.total[columns], self.whole)
+
+    def column(self, at: int) -> Positions:
+        """Its offsets are just the positions' own numbers."""
+        last, total = int(self.last[at]), float(self.total[at])
+        cumulative = np.ascontiguousarray(self.cumulative[:, : last + 1, at].T)
+        last_start = np.ascontiguousarray(self.last_start[: last + 1, at])
+        return Positions(
+            np.arange(last + 1),
+            cumulative,
+            total,
+            self.whole and total < 2**52,
+            last_start,
+            (0, last),
+        )
 
 
 def find_positions(counts: ValueCounts, constraints: Constraints, merge_runs: bool) -> Positions:
@@ -82,16 +117,16 @@ def find_positions(counts: ValueCounts, constraints: Constraints, merge_runs: bo
         opens_segment[1:-1] = ~_continues_run(weights)
     offsets, forced = _with_forced_cuts(opens_segment, counts.values, constraints.forced)
     cumulative = np.zeros((len(weights) + 1, weights.shape[1]))
-    np.cumsum(weights, axis=0, out=cumulative[1:])
+    weights.cumsum(axis=0, out=cumulative[1:])
     cumulative = cumulative.take(offsets, axis=0)
     total, last = float(cumulative[-1].sum()), len(offsets) - 1
     last_start = np.arange(-1, last)
     if constraints.min_size:
         below = np.einsum("ps->p", cumulative)
-        highest = below - constraints.least_weight(total) + _TIE_SHARE * total
+        highest = below - constraints.least_weight(total) + TIE_SHARE * total
         last_start = np.minimum(last_start, np.searchsorted(below, highest, side="right") - 1)
     whole = total < 2**52 and bool((weights == np.floor(weights)).all())
-    return Positions(offsets, cumulative, whole, last_start, (0, *forced, last))
+    return Positions(offsets, cumulative, total, whole, last_start, (0, *forced, last))
 
 
 def _continues_run(weights: Floats) -> Flags:
@@ -106,6 +141,8 @@ def _with_forced_cuts(opens_segment: Flags, values: Floats, cuts: Cuts) -> tuple
     A forced cut takes the place of the free one in its gap. A second in the same gap, or one beyond
     the values, makes an empty segment.
     """
+    if not cuts and len(values):
+        return opens_segment.nonzero()[0], []
     forced = np.searchsorted(values, cuts, side="right")
     opens_segment[forced] = opens_segment[[0, -1]] = False
     free = np.flatnonzero(opens_segment)

@@ -13,9 +13,11 @@ def choose_size(optima: Optima, rule: str | int) -> int:
         return max((size for size in sizes if size <= rule), default=sizes[0])
     if rule == "auto":
         n_labels = 0 if optima.seen is None else int(optima.seen.sum())
-        losses = {size: measures.modl(optima.table(size), n_labels) for size in sizes}
+        losses = (
+            optima.modl or measures.modl_scores(optima.tables[None], sizes, n_labels)[0].tolist()
+        )
     else:
         sizes = [size for size in sizes if size > 1] or sizes
-        losses = {size: -measures.effcami_ratio(optima.table(size)) for size in sizes}
-    lowest = min(losses.values())
-    return min(size for size, loss in losses.items() if loss <= lowest + _TIE * max(1, abs(lowest)))
+        losses = [-measures.effcami_ratio(optima.table(size)) for size in sizes]
+    tied = min(losses) + _TIE * max(1, abs(min(losses)))
+    return next(size for size, loss in zip(sizes, losses, strict=True) if loss <= tied)

@@ -11,6 +11,7 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.partition import solvers
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.positions import Paths, Positions
@@ -30,8 +31,7 @@ _MOST_STATES = 100_000_000
 _GRID = 800
 _ROUGH_GRID = 100
 
-FreeSolver = Callable[[Positions, range], Paths]
-"""Solves without a trend."""
+Solver = Callable[[Positions, range], Paths]
 
 
 def solve(
@@ -39,7 +39,6 @@ def solve(
     objective: Objective,
     sizes: range,
     constraints: Constraints,
-    solve_freely: FreeSolver,
     advance: Advance,
 ) -> tuple[Paths, Paths | None]:
     """The paths. If they may not be the best, also paths that no allowed one can beat."""
@@ -47,6 +46,9 @@ def solve(
     if (np.diff(positions.offsets) == 0).any():
         raise InputError("a trend needs rows in every forced interval")
     is_monotone = len(shapes[0]) == 1 and objective.concave
+
+    def solve_freely(some: Positions, counts: range) -> Paths:
+        return solvers.solve(some, objective, counts[-1], lambda done: advance(0))
 
     def on_steps(free: Positions) -> Paths:
         """Any partition of the isotonic regression's steps has the trend, and one is the best."""
@@ -56,14 +58,12 @@ def solve(
 
     if is_monotone and not constraints.min_size and not constraints.forced:
         return on_steps(positions), None
-    if least := constraints.least_weight(positions.total):
-        sizes = range(sizes.start, min(sizes.stop, math.floor(positions.total / least) + 2))
     affordable = math.isqrt(2 * _MOST_STATES // max(1, len(sizes)))
     exact = positions.last <= min(2 * _ROUGH_GRID if constraints.rough else _MOST_EXACT, affordable)
     grid = min(_ROUGH_GRID if constraints.rough else _GRID, affordable // 2)
     kept = np.arange(positions.last + 1) if exact else _subset(positions, event, grid)
 
-    def search(shape: tuple[int, ...]) -> FreeSolver:
+    def search(shape: tuple[int, ...]) -> Solver:
         return lambda some, counts: best_paths(
             some, objective, counts, event, shape, lambda done: advance(done / len(shapes))
         )
@@ -81,7 +81,7 @@ def solve(
     return paths, on_steps(free) if is_monotone else solve_freely(free, range(1, sizes.stop))
 
 
-def _among(positions: Positions, kept: Ints, solver: FreeSolver, sizes: range) -> Paths:
+def _among(positions: Positions, kept: Ints, solver: Solver, sizes: range) -> Paths:
     found = solver(positions.only(kept), range(sizes.start, min(sizes.stop, len(kept))))
     return {size: kept[path].tolist() for size, path in found.items()}
 

@@ -29,9 +29,9 @@ class Binning:
     gap: float | None = None
     """If the bins are not proven best, the most by which the best score can differ."""
 
-    @cached_property
+    @property
     def n_ordinary(self) -> int:
-        return max(self.groups, default=len(self.cuts)) + 1
+        return max(self.groups) + 1 if self.groups else len(self.cuts) + 1
 
     @cached_property
     def members(self) -> list[list[str]]:
@@ -54,7 +54,7 @@ class Binning:
             numbers: Ints = np.array([*self.groups, -1])[column]
         else:
             numbers = interval_numbers(column, self.cuts)
-        for number, value in enumerate(self.special, start=self.n_ordinary):
+        for number, value in enumerate(self.special, start=len(self.cuts) + 1):
             numbers[column == value] = number
         if self.missing_bin:
             numbers[numbers < 0] = len(self.labels) - 1

@@ -19,6 +19,8 @@ class Counter:
     of: Callable[[str, Plan], ValueCounts]
     """Gives an attribute's counts by name. Asking late keeps few tables in memory."""
     class_weights: Floats
+    rows: Dataset | None = None
+    """What is counted, if it is in memory."""
 
 
 @dataclass(frozen=True)
@@ -48,7 +50,9 @@ def counter(data: Dataset) -> Counter:
         )
 
     return Counter(
-        count, np.bincount(classes + 1, data.weights, n_classes + 1)[1:].astype(np.float64)
+        count,
+        np.bincount(classes + 1, data.weights, n_classes + 1)[1:].astype(np.float64),
+        data,
     )
 
 

@@ -78,7 +78,10 @@ class Discretization:
         return outputs
 
     def output_header(self, encode: str) -> Header:
-        attributes = tuple(each for part in self.outputs(encode).values() for each in part)
+        return self._header_of(self.outputs(encode))
+
+    def _header_of(self, outputs: Mapping[str, list[Attribute]]) -> Header:
+        attributes = tuple(each for part in outputs.values() for each in part)
         return replace(self.header, attributes=attributes)
 
     def apply(self, data: Dataset, encode: str) -> Dataset:
@@ -92,7 +95,8 @@ class Discretization:
                     columns[each.name] = (numbers == number).astype(np.float64)
             elif encode == "interval":
                 columns[name] = numbers
+            elif encode == "woe":
+                columns[name] = np.append(self.evidence(name)[0], np.nan)[numbers]
             else:
-                codes = self.evidence(name)[0] if encode == "woe" else range(len(binning.labels))
-                columns[name] = np.array([*codes, np.nan])[numbers]
-        return Dataset(self.output_header(encode), columns, data.weights)
+                columns[name] = np.where(numbers < 0, np.nan, numbers)
+        return Dataset(self._header_of(outputs), columns, data.weights)

@@ -30,21 +30,31 @@ def training_set(X: pd.DataFrame, y: Any, sample_weight: Any) -> tuple[Dataset, 
         raise InputError(f"X needs at least one row and one attribute, and has shape {X.shape}")
     target = as_series(y, "y")
     codes, classes = encode_classes(target, len(X))
-    header = training_header([X[name] for name in X], target, classes, X.attrs.get(ORIGIN, {}))
+    numeric = dict(zip(X.columns.tolist(), _is_plain_number(X), strict=True))
+    given = [
+        name if is_plain and name != target.name else X[name] for name, is_plain in numeric.items()
+    ]
+    header = training_header(given, target, classes, X.attrs.get(ORIGIN, {}))
     columns = align(X, header) | {header.class_name: codes}
     return Dataset(header, columns, as_weights(sample_weight, len(X))), classes
 
 
 def training_header(
-    columns: list["pd.Series[Any]"],
+    columns: Sequence["pd.Series[Any] | str"],
     target: "pd.Series[Any]",
     classes: NDArray[Any],
     origin: dict[str, Any],
 ) -> Header:
+    """A column that is known to be numeric may be given as just its name."""
     name = target.name if isinstance(target.name, str) else "class"
-    if any(column.name == name and column.equals(target) for column in columns):
+    if any(
+        isinstance(each, pd.Series) and each.name == name and each.equals(target)
+        for each in columns
+    ):
         raise InputError(f"X holds the class {name!r} itself; drop that column")
-    attributes = [_describe(column, origin) for column in columns]
+    attributes = [
+        Attribute(each) if isinstance(each, str) else _describe(each, origin) for each in columns
+    ]
     name = unused_name(name, [attribute.name for attribute in attributes])
     class_attribute = Attribute(name, "nominal", tuple(map(label_text, classes)))
     attributes.insert(origin.get("class_index", len(attributes)), class_attribute)
@@ -64,7 +74,24 @@ def array_names(count: int) -> list[str]:
 def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
     names = [str(name) for name in X.columns.tolist()]
     require_distinct(names, "column name")
-    return X.set_axis(names, axis="columns")
+    return X if names == X.columns.tolist() else X.set_axis(names, axis="columns")
+
+
+def plain_numbers(table: pd.DataFrame) -> Columns:
+    """The columns of NumPy integers or doubles. Taking them all at once is far quicker."""
+    is_plain = _is_plain_number(table)
+    part = table if all(is_plain) else table.loc[:, is_plain]
+    block = np.array(part.to_numpy(dtype=np.float64).T, order="C")
+    return dict(zip(part.columns.tolist(), block, strict=True))
+
+
+def _is_plain_number(table: pd.DataFrame) -> list[bool]:
+    kinds = list(table.dtypes.to_numpy())
+    plain = {
+        each: isinstance(each, np.dtype) and (each.kind in "iu" or each.char == "d")
+        for each in set(kinds)
+    }
+    return [plain[each] for each in kinds]
 
 
 def _describe(column: "pd.Series[Any]", origin: dict[str, Any]) -> Attribute:
@@ -94,12 +121,15 @@ def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> Columns
     """
     require_choice("unseen", unseen, UNSEEN)
     require_columns(table.columns.tolist(), header)
-    return {
-        each.name: _conform(table[each.name], each, header.missing_markers, unseen)
-        if each.name in table.columns
-        else np.full(len(table), -1)
-        for each in header.attributes
-    }
+    ready, columns = {} if header.missing_markers else plain_numbers(table), {}
+    for each in header.attributes:
+        if each.kind == "numeric" and each.name in ready:
+            columns[each.name] = ready[each.name]
+        elif each.name in table.columns:
+            columns[each.name] = _conform(table[each.name], each, header.missing_markers, unseen)
+        else:
+            columns[each.name] = np.full(len(table), -1)
+    return columns
 
 
 def require_columns(names: list[str], header: Header) -> None:

@@ -20,7 +20,8 @@ class Attribute:
     date_format: str = ""
 
     def __post_init__(self) -> None:
-        require_distinct(self.labels, f"label of {self.name!r}")
+        if self.labels:
+            require_distinct(self.labels, f"label of {self.name!r}")
 
 
 @dataclass(frozen=True)

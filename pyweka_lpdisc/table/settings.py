@@ -30,9 +30,9 @@ Trends = str | Mapping[str, str | None] | None
 _ALL_OTHERS = "*"
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Plan:
-    """What the settings mean for one attribute."""
+    """What the settings mean for an attribute. Those that are treated alike share one."""
 
     rule: Size
     largest: int
@@ -81,8 +81,9 @@ class Settings:
         )
         plans: dict[str, Plan] = {}
         checked: dict[tuple[int, ...], Plan] = {}  # a wide table has few different plans
-        for name in (name for name in header.names if name in rules):
-            given = (rules[name], least[name], *(each.get(name) for each in only_numeric))
+        names = [name for name in header.names if name in rules]
+        options = (map(each.get, names) for each in (rules, least, *only_numeric))
+        for name, given in zip(names, zip(*options, strict=True), strict=True):
             if (key := tuple(map(id, given))) not in checked:
                 with about(f"attribute {name!r}"):
                     checked[key] = self._plan(*given)

@@ -3,19 +3,29 @@
 import math
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import partial
 from typing import Self
 
+import numpy as np
+
 from pyweka_lpdisc.errors import InputError, about
+from pyweka_lpdisc.partition import problem
+from pyweka_lpdisc.partition.block import solve_block
 from pyweka_lpdisc.partition.counts import ValueCounts
 from pyweka_lpdisc.partition.grouping import find_groups
 from pyweka_lpdisc.partition.inputs import event_last
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.optima import Optima, find_optima
+from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.counting import Counter
+from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.settings import Plan, Settings
 from pyweka_lpdisc.table.threads import on_threads
+
+# Columns of fewer rows are solved in blocks, and on one thread: their work is mostly Python's.
+_SHORT = 4_000
+_CELLS_IN_A_BLOCK = 1_000_000
 
 
 @dataclass(frozen=True)
@@ -40,24 +50,69 @@ class Task:
         if show is None:
             with progress_bar("Finding cuts", len(self.plans)) as own:
                 return self.solve(counts, own)
-
-        def solve(name: str, advance: Advance) -> Optima:
-            with about(f"attribute {name!r}"):
-                return self._solve(self.plans[name], counts.of(name, self.plans[name]), advance)
-
-        found = on_threads(solve, list(self.plans), self.settings.n_jobs, show)
-        return dict(zip(self.plans, found, strict=True))
-
-    def _solve(self, plan: Plan, counts: ValueCounts, advance: Advance) -> Optima:
-        _require_rows(plan, counts)
-        objective, own = (
-            OBJECTIVES[self.settings.objective],
-            plan.constraints.for_classes(self.classes),
+        is_short = counts.rows is not None and counts.rows.n_rows < _SHORT
+        optima = self._in_blocks(counts.rows, show) if counts.rows and is_short else {}
+        rest = [name for name in self.plans if name not in optima]
+        found = on_threads(
+            partial(self._alone, counts), rest, 1 if is_short else self.settings.n_jobs, show
         )
-        problem = objective, self.settings.solver, plan.largest, own, advance
-        if plan.n_labels is None:
-            return find_optima(counts, *problem)
-        return find_groups(counts, plan.n_labels, self.classes, *problem)
+        optima.update(zip(rest, found, strict=True))
+        return {name: optima[name] for name in self.plans}
+
+    def _alone(self, counter: Counter, name: str, advance: Advance) -> Optima:
+        objective, solver, plan = (
+            OBJECTIVES[self.settings.objective],
+            self.settings.solver,
+            self.plans[name],
+        )
+        with about(f"attribute {name!r}"):
+            counts, own = counter.of(name, plan), plan.constraints.for_classes(self.classes)
+            _require_rows(plan, counts)
+            if plan.n_labels is not None:
+                return find_groups(
+                    counts,
+                    plan.n_labels,
+                    self.classes,
+                    objective,
+                    solver,
+                    plan.largest,
+                    own,
+                    advance,
+                )
+            return problem.solve(
+                problem.Problem.of(counts, objective, plan.largest, own), objective, solver, advance
+            )
+
+    def _in_blocks(self, data: Dataset, show: Advance) -> dict[str, Optima]:
+        """Those attributes that share a simple plan. What goes wrong here is left to `_alone`."""
+        alike: dict[Plan, list[str]] = {}
+        for name, plan in self.plans.items():
+            alike.setdefault(plan, []).append(name)
+        used = np.flatnonzero((data.classes >= 0) & (data.row_weights > 0))
+        used = used[data.row_weights[used].argsort()]  # so that sums do not depend on row order
+        labels = np.arange(len(data.header.class_attribute.labels))[:, None]
+        rows = (data.classes[used] == labels) * data.row_weights[used]
+        optima: dict[str, Optima] = {}
+        objective = OBJECTIVES[self.settings.objective]
+        for plan, names in alike.items():
+            step = _CELLS_IN_A_BLOCK // (rows.size + 2 * len(labels) * plan.largest**2)
+            if len(used) and step > 1 and self.settings.solver == "network" and _is_simple(plan):
+                for part in (names[at : at + step] for at in range(0, len(names), step)):
+                    block = np.array([data.columns[name] for name in part]).take(used, axis=1)
+                    found = solve_block(
+                        block, rows, objective, plan.largest, plan.constraints, show
+                    )
+                    optima |= {name: best for name, best in zip(part, found, strict=True) if best}
+        return optima
+
+
+def _is_simple(plan: Plan) -> bool:
+    own = plan.constraints
+    must_check_rows = isinstance(plan.rule, int) and own.min_size
+    return (
+        not (own.forced or own.step or own.trend or plan.special or must_check_rows)
+        and plan.n_labels is None
+    )
 
 
 def _require_rows(plan: Plan, counts: ValueCounts) -> None:

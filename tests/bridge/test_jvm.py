@@ -24,8 +24,6 @@ X, y = rng.normal(size=(600_000, 10)), rng.integers(0, 5, 600_000)
 
 
 def test_it_starts_silently_and_leaves_logging_alone():
-    # The solver announces its first compile, so get that done in a process without a JVM.
-    run_python(FIT + "LPDiscretizer(n_intervals=2).fit([[1], [2], [8], [9]], list('aabb'))")
     result = run_python(
         FIT + "import logging\nfit(), fit()\n"
         "assert not logging.root.handlers and logging.root.level == logging.WARNING"

@@ -159,7 +159,9 @@ def test_the_command_shows_folds_evaluations_and_diffs(lpdisc):
 
 
 def test_the_criteria_share_the_cuts_of_a_fold(iris, monkeypatch):
-    solves, solve = [], solving.find_optima
-    monkeypatch.setattr(solving, "find_optima", lambda *given: solves.append(1) or solve(*given))
+    solves, solve = [], solving.Task._in_blocks
+    monkeypatch.setattr(
+        solving.Task, "_in_blocks", lambda *given: solves.append(1) or solve(*given)
+    )
     compare(iris)
-    assert len(solves) == 4 * 11
+    assert len(solves) == 11

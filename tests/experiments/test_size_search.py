@@ -54,10 +54,12 @@ def test_one_se_takes_the_smallest_tree_near_the_best(breast_cancer):
 
 @pytest.mark.parametrize("budget", [2, 12])
 def test_each_attribute_is_solved_once_per_fold_whatever_the_budget(budget, iris, monkeypatch):
-    solves, solve = [], solving.find_optima
-    monkeypatch.setattr(solving, "find_optima", lambda *given: solves.append(1) or solve(*given))
+    solves, solve = [], solving.Task._in_blocks
+    monkeypatch.setattr(
+        solving.Task, "_in_blocks", lambda *given: solves.append(1) or solve(*given)
+    )
     assert len(SizeSearch(budget=budget, folds=3).fit(iris.X, iris.y).results_) == budget
-    assert len(solves) == 4 * (3 + 2)  # on all rows: once for the table, once for the final tree
+    assert len(solves) == 3 + 2  # on all rows: once for the table, once for the final tree
 
 
 def test_the_command_shows_the_trade_off_and_the_tree(lpdisc):

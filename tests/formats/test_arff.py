@@ -117,6 +117,8 @@ def test_a_string_column_is_refused_by_j48_with_the_cure(write):
         (HEAD + "1,a\n2,z\n", "line 6: column 'c': 'z' is not among"),
         (HEAD + "inf,a\n", "line 5: column 'x': 'inf' is not a number"),
         (HEAD + "1_0,a\n", "line 5"),
+        (HEAD + "True,a\n", "line 5"),
+        (HEAD + "1,a\n,a\n", "line 6: 1 values"),
         (HEAD + "1\n", "line 5: 1 values for 2"),
         (HEAD + "{1 a,0 2}\n", "line 5: a sparse row"),
         ("x,c\n1,a\n", "line 1: expected @relation"),
@@ -128,3 +130,22 @@ def test_what_weka_refuses_is_refused_with_its_line(text, message, write):
         weka_load(path)
     with pytest.raises(InputError, match=f"data.arff, {message}"):
         read_dataset(path)
+
+
+@pytest.mark.parametrize(
+    "rows",
+    [
+        "1 , 'x,y'",
+        "?,'?'\n2, ?",
+        "1,a % b,a",
+        "'1',\"a\"",
+        "1d,a,",
+        "NaN,a",
+        "1e999,a",
+        "1,\ta\n\n2 a",
+        "1,' a'",
+    ],
+)
+def test_rows_that_look_like_csv_and_are_not_quite(rows, write):
+    path = write(HEAD.replace("{a,b}", "{a,'x,y','?',' a'}") + rows, "data.arff")
+    assert_as_weka_reads_it(read_dataset(path), path)

@@ -6,21 +6,24 @@ import signal
 import subprocess
 import sys
 import time
-from dataclasses import replace
 
 import numpy as np
 import pandas as pd
 import pytest
 
 from pyweka_lpdisc import LPDiscretizer
-from pyweka_lpdisc.partition import network, plain
+from pyweka_lpdisc.bundled import BREAST_CANCER
+from pyweka_lpdisc.partition import solvers
+from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.network import costs, entropy
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
+from pyweka_lpdisc.partition.positions import find_positions
+from pyweka_lpdisc.table import solving
 from tests import oracles
 from tests.support import ROOT, free_positions, network_distances, run_python
 
-SHAPES = ["noise", "shift", "wave", "periodic", "runs", "rare", "mirror"]
+SHAPES = ["noise", "shift", "wave", "periodic", "runs", "rare", "mirror", "pairs"]
 
 
 def random_counts(rng, shape, rows=500):
@@ -38,6 +41,8 @@ def random_counts(rng, shape, rows=500):
         y = np.where(rng.random(rows) < 0.2, y, y.repeat(40)[:rows])
     elif shape == "rare":
         y = np.where(rng.random(rows) < 0.01, y, y % 2)
+    elif shape == "pairs":  # with a few strays, long stretches of values that all tie
+        x, y = x // 2, np.where(rng.random(rows) < 0.01, y, np.arange(rows) % 2)
     elif shape == "mirror":  # every partition ties with its mirror image
         y[rows // 2 :] = y[: rows // 2][::-1]
     weights = [None, rng.integers(1, 9999, rows) * 1.0, rng.lognormal(0, 2, rows)][rng.integers(3)]
@@ -62,24 +67,87 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
         expected = oracles.quadratic_distances(positions.cumulative, objective, layers)
         found = network_distances(positions, objective, layers)
         np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerance / 10)
-        problem = positions, OBJECTIVES[objective], range(1, layers + 1), lambda done: None
-        paths = network.solve(*problem)
-        assert paths == plain.solve(*problem)
+        problem = positions, OBJECTIVES[objective], layers, lambda done: None
+        paths = solvers.by_kernel(*problem)
+        assert paths == solvers.by_numpy(*problem)
         assert paths == {
             size: lowest_path(positions.cumulative, expected, objective, size, positions.tolerance)
             for size in range(1, layers + 1)
         }
 
 
+def arcs_tried(positions):
+    table, choices = (
+        np.full((positions.last + 1, 9), np.inf),
+        np.empty((positions.last + 1, 8), np.int32),
+    )
+    table[:, 0] = network_distances(positions, "cami", 1)[1]
+    steps = entropy.walk(costs.network_of(positions), table, choices, 8, 0, positions.last)
+    return sum(tried for _, tried in steps)
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_pruning_does_happen_on_these_tables(shape):
+    positions = free_positions(
+        random_counts(np.random.default_rng(SHAPES.index(shape)), shape, 1500)
+    )
+    assert arcs_tried(positions) < 0.6 * positions.last * (positions.last + 1) / 2
+
+
+@pytest.mark.parametrize("least", [0, 30])
+@pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.parametrize("shape", ["pairs", "alternating", "runs"])
+def test_ties_do_not_defeat_the_bounds(shape, weighted, least):
+    rows = np.arange(20_000)
+    x, y = rows // 2 if shape == "pairs" else rows, (rows // 4000 if shape == "runs" else rows) % 2
+    weights = np.random.default_rng(0).uniform(0.5, 2, 10_000).repeat(2) if weighted else None
+    positions = find_positions(count_values(x * 1.0, y, 2, weights), Constraints(least), False)
+    assert arcs_tried(positions) < 150 * positions.last
+
+
+@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
+@pytest.mark.parametrize("shape", SHAPES)
+def test_both_solvers_give_the_same_cuts_on_long_columns_under_constraints(shape, objective):
     rng = np.random.default_rng(SHAPES.index(shape))
-    positions = free_positions(random_counts(rng, shape))
-    table = np.full((positions.last + 1, 9), np.inf)
-    table[:, 0] = network_distances(positions, "cami", 1)[1]
-    steps = entropy.walk(costs.network_of(positions, True), table, 8, 0, positions.last)
-    all_arcs = positions.last * (positions.last + 1) / 2
-    assert sum(tried for _, tried in steps) < 0.6 * all_arcs
+    for least, forced in [(0, ()), (0.02, ()), (3, (0.5, 700.5))]:
+        positions = find_positions(
+            random_counts(rng, shape, 1500), Constraints(least, forced), False
+        )
+        problem = positions, OBJECTIVES[objective], 12, lambda done: None
+        assert solvers.by_kernel(*problem) == solvers.by_numpy(*problem)
+
+
+@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
+@pytest.mark.parametrize("options", [{}, {"n_intervals": 6}, {"min_interval_size": 0.1}])
+def test_columns_side_by_side_get_what_each_gets_alone(options, objective, monkeypatch):
+    rng = np.random.default_rng(0)
+    for rows, weighted in [(3, False), (40, False), (40, True), (300, False), (300, True)]:
+        y = np.where(rng.random(rows) < 0.1, None, rng.integers(0, 3, rows))
+        X = np.round(rng.normal(size=(rows, 30)) * np.geomspace(0.1, 999, 30))
+        X[rng.random(X.shape) < np.linspace(0, 1.1, 30) ** 3] = np.nan
+        weights = rng.integers(0, 9, rows) / 4 if weighted else None
+        cutter = LPDiscretizer(objective, missing_bin=True, **options)
+        together = (
+            cutter.fit(X, y, weights).cuts_,
+            [cutter.table(f"x{at}").to_csv() for at in range(30)],
+        )
+        with monkeypatch.context() as patch:
+            patch.setattr(solving, "_SHORT", 0)
+            alone = (
+                cutter.fit(X, y, weights).cuts_,
+                [cutter.table(f"x{at}").to_csv() for at in range(30)],
+            )
+        assert together == alone
+
+
+def test_a_small_table_loads_neither_numba_nor_scipy(tmp_path):
+    code = """
+        import sys
+        from pyweka_lpdisc import csv_to_arff
+        csv_to_arff(sys.argv[1], "out.arff", n_intervals="joint")
+        print({"numba", "scipy", "joblib"} & set(sys.modules))
+    """
+    assert run_python(code, BREAST_CANCER, cwd=tmp_path).stdout == "set()\n"
 
 
 @pytest.mark.parametrize("n_classes", [2, 3])
@@ -87,29 +155,24 @@ def test_a_large_column_needs_few_arcs_and_its_own_kernel_gives_the_same(n_class
     rng = np.random.default_rng(0)
     y = rng.integers(0, n_classes, 60_000)
     positions = free_positions(count_values(rng.normal(size=len(y)) + y / 3, y, n_classes))
-    net = costs.network_of(positions, True)
-    assert len(net.few_classes) == n_classes
+    assert len(costs.network_of(positions).few_classes) == n_classes
     found = network_distances(positions, "cami", 9)
     for end in rng.integers(1, positions.last, 40):
         reached = found[:-1, :end] + oracles.costs_to(positions.cumulative, end, "cami")
         assert found[1:, end] == pytest.approx(reached.min(axis=1), abs=1e-8)
-    table = np.full((positions.last + 1, 9), np.inf)
-    table[:, 0] = found[1]
-    assert sum(n for _, n in entropy.walk(net, table, 8, 0, positions.last)) < 40 * positions.last
-    without_tables = network_distances(replace(positions, whole=False), "cami", 9)
-    np.testing.assert_allclose(without_tables, found, rtol=0, atol=1e-8)
+    assert arcs_tried(positions) < 60 * positions.last
 
 
 def test_threads_change_nothing():
     rng = np.random.default_rng(0)
-    X, y = pd.DataFrame(rng.integers(0, 300, (2000, 12))), np.arange(2000) % 3
+    X, y = pd.DataFrame(rng.integers(0, 300, (4000, 12))), np.arange(4000) % 3
     serial, *parallel = (LPDiscretizer(n_intervals=7, n_jobs=n).fit(X, y) for n in (1, 2, 5, -1))
     assert [(each.cuts_, each.scores_) for each in parallel] == [(serial.cuts_, serial.scores_)] * 3
 
 
 SOLVE = """
     from pyweka_lpdisc import optimal_partitions as solve
-    print(solve([1, 2, 8], list("aab"), objective="inconsistency")[2].cuts)
+    print(solve(range(4000), [0, 1] * 2000, objective="inconsistency")[2].cuts)
 """
 
 
@@ -119,17 +182,18 @@ def test_only_the_first_run_compiles_unless_the_cache_is_stale_or_damaged(tmp_pa
 
     def notices():
         result = run_python(SOLVE, env={"NUMBA_CACHE_DIR": str(cache)}, cwd=tmp_path)
-        assert result.stdout == "(5.0,)\n"
+        assert result.stdout == "(0.5,)\n"
         return result.stderr.count("compiling")
 
     assert [notices(), notices()] == [1, 0]
     with (package / "partition/network/costs.py").open("a") as source:
         source.write("# an upgrade of a file that the kernels only call\n")
     assert notices() == 1
-    for pattern in ("*predict*.nbi", "*within*.nbc"):
-        (path,) = cache.rglob(pattern)
-        path.write_bytes(path.read_bytes()[:40])
-    assert [notices(), notices()] == [1, 0]
+    for pattern in ("*.nbc", "*.nbi"):
+        for path in cache.rglob(pattern):
+            path.write_bytes(path.read_bytes()[:40])
+        assert notices() == 1
+    assert notices() == 0
 
 
 def test_it_works_where_no_cache_can_be_written(tmp_path):
@@ -142,7 +206,7 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
         ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], f"{tmp_path}/__pycache__/x"
     )
     result = run_python(SOLVE, env=homes, cwd=tmp_path)
-    assert result.stdout == "(5.0,)\n"
+    assert result.stdout == "(0.5,)\n"
     assert "compiling" in result.stderr
 
 

@@ -7,6 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from pyweka_lpdisc.errors import InputError, about, listing
+from pyweka_lpdisc.formats.arff.dense import decode_dense
 from pyweka_lpdisc.formats.arff.header import read_header
 from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
 from pyweka_lpdisc.formats.files import FilePath, text_lines
@@ -37,6 +38,8 @@ def _read_rows(path: FilePath, header: Header, lines: Iterator[tuple[int, str]])
     with about(path):
         require_cells(len(rows), width)
         table = _Table(header, len(rows))
+    if table.decode_all("".join([line for _, line in rows])):
+        return table.dataset()
     for at, (number, line) in enumerate(rows):
         try:
             table.decode(at, tokens(line))
@@ -58,6 +61,11 @@ class _Table:
         # A sparse row leaves out zeros: 0, the first label, the first string, the start of 1970.
         for date in (each for each in header.attributes if each.kind == "date"):
             self._numbers[date.name][start_of_1970(date.date_format)] = 0
+
+    def decode_all(self, text: str) -> bool:
+        if columns := decode_dense(text, self._attributes, self._cell):
+            np.stack(columns, out=self._cells)
+        return bool(columns)
 
     def decode(self, row: int, words: list[str]) -> None:
         if len(words) > 3 and words[-3] == "{" and words[-1] == "}":

@@ -14,14 +14,12 @@ from typing import Any
 import pandas as pd
 
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.formats.cells import parse_text
 from pyweka_lpdisc.formats.csv.layout import Layout, split_rows
 
 _FIRST_BLOCK_ROWS = 1_000
 _BLOCK_CELLS = 1_000_000
 _FEWEST_ROWS = 20
-# From pandas 3.1 on this is the default, and asking for it is deprecated.
-_IS_OLD_PANDAS = [int(part) for part in pd.__version__.split(".")[:2]] < [3, 1]
-_EVERY_DIGIT: dict[str, Any] = {"float_precision": "round_trip"} if _IS_OLD_PANDAS else {}
 _SUMMARY_ROW = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
 
 
@@ -41,19 +39,14 @@ class Block:
     def parse(self, columns: Collection[str], **options: Any) -> pd.DataFrame:
         if not columns:
             return pd.DataFrame()
-        table: pd.DataFrame = pd.read_csv(
-            io.BytesIO(self.text.encode()),
+        return parse_text(
+            self.text,
             sep=self.layout.delimiter,
             names=self.layout.names,
             usecols=list(columns),
             skipinitialspace=self.layout.delimiter != " ",
-            skip_blank_lines=False,
-            keep_default_na=False,
-            low_memory=False,
-            **_EVERY_DIGIT,
             **options,
         )
-        return table
 
 
 def read_blocks(

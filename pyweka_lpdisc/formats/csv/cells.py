@@ -12,6 +12,7 @@ from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.table.frames import plain_numbers
 from pyweka_lpdisc.table.header import marked_numbers
 
 _OTHER_MARK = {".": ",", ",": "."}
@@ -34,14 +35,13 @@ class CellReader:
         """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
         known, missing = block.parsed, [*self._markers, *numbers.MISSING_NUMBERS]
         fresh = [name for name in numeric if (name, False) not in known]
-        for name, column in block.parse(fresh, decimal=self.decimal, na_values=missing).items():
-            if column.dtype.kind in "if":
-                values = column.to_numpy(dtype=np.float64, copy=True)
-                if not (np.abs(values) >= numbers.EXACT_INTEGERS).any():
-                    known[str(name), False] = values
+        parsed = block.parse(fresh, decimal=self.decimal, na_values=missing)
+        for name, values in plain_numbers(parsed).items():
+            if not (np.abs(values) >= numbers.EXACT_INTEGERS).any():
+                known[name, False] = values
         as_text = {*text, *(name for name in numeric if (name, False) not in known)}
-        for name, column in block.as_text([n for n in as_text if (n, True) not in known]).items():
-            known[str(name), True] = column.to_numpy()
+        for key, column in block.as_text([n for n in as_text if (n, True) not in known]).items():
+            known[str(key), True] = column.to_numpy()
         return {name: known[name, name in as_text] for name in (*numeric, *text)}
 
     def labels(self, column: Any) -> tuple[Ints, list[str | None]]:

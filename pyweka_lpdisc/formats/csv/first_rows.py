@@ -8,6 +8,8 @@ from itertools import pairwise
 
 from pyweka_lpdisc.formats.csv.numbers import is_missing_number, resembles_number
 
+# In a wide table, so many columns are enough to tell a header from data.
+_TELLING_COLUMNS = 200
 _QUOTED = re.compile(r'(?<![^,;\t\n ])"(?:[^"]|"")*+"')
 
 
@@ -21,7 +23,7 @@ class Row:
 
     @property
     def span(self) -> int:
-        return max(at for at, cell in enumerate(self.cells, start=1) if cell or at == 1)
+        return next((at for at in range(len(self.cells), 1, -1) if self.cells[at - 1]), 1)
 
 
 def find_delimiter(text: str) -> str:
@@ -84,7 +86,7 @@ def find_header(rows: list[Row]) -> Row:
 def _numeric_columns(rows: Sequence[Row]) -> list[int]:
     votes: Counter[int] = Counter()
     for row in rows:
-        for at, cell in enumerate(row.cells):
+        for at, cell in enumerate(row.cells[:_TELLING_COLUMNS]):
             if not is_missing_number(cell):
                 votes[at] += 1 if resembles_number(cell) else -1
     return [at for at, vote in votes.items() if vote > 0]

@@ -1,9 +1,9 @@
-"""The LP solved as a shortest path, layer by layer. One pass gives every size.
+"""The LP solved as a shortest path, layer by layer, in compiled code. One pass gives every size.
 
-`entropy` and `inconsistency` each find the distances under their cost, and `paths` walks back
-through them. The distances are the LP's dual solution.
+`entropy` and `inconsistency` each find the distances under their cost, and the arcs that attain
+them. The distances are the LP's dual solution.
 """
 
-from pyweka_lpdisc.partition.network.paths import solve
+from pyweka_lpdisc.partition.network import entropy, inconsistency
 
-__all__ = ["solve"]
+KERNELS = {"entropy": entropy.layers, "inconsistency": inconsistency.layers}

@@ -4,14 +4,15 @@ import math
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.partition.network.compiled import inlined
+from pyweka_lpdisc.partition.network.compiled import inlined, kernel
 from pyweka_lpdisc.partition.positions import Positions
 
 # A table of logarithms pays only while it is not much longer than the list of positions.
 _TABLE_ENTRIES_PER_POSITION = 16
-_SMALL_TABLE = 1_000_000
+_SMALL_TABLE = 100_000
 # Large columns of two or three classes get kernels of their own, which are a third faster.
 _FEW_CLASSES = 3
 _WORTH_COMPILING = 20_000
@@ -22,6 +23,10 @@ class Network(NamedTuple):
 
     cumulative: Floats
     last_start: Ints
+    below: Floats
+    """The weight of all classes below each position."""
+    changing: NDArray[np.uint16]
+    """By position, the first and the stop of the classes that gain weight there. Mostly one."""
     logs: Floats | None
     """ln of every whole number up to twice the total weight. None gets kernels of its own."""
     row_weight: float
@@ -31,9 +36,8 @@ class Network(NamedTuple):
     """An item per class if they are few. A tuple's length is compiled in, which unrolls loops."""
 
 
-def network_of(positions: Positions, needs_logs: bool) -> Network:
-    entries = 2 * positions.total + 1 if needs_logs else 0.0
-    logs = None
+def network_of(positions: Positions) -> Network:
+    entries, logs = 2 * positions.total + 1, None
     if positions.whole and entries < _SMALL_TABLE + _TABLE_ENTRIES_PER_POSITION * positions.last:
         logs = np.arange(entries)
         np.log(logs[1:], out=logs[1:])
@@ -43,12 +47,26 @@ def network_of(positions: Positions, needs_logs: bool) -> Network:
     if not positions.whole:  # a power of two changes no digit, and keeps squares from overflowing
         cumulative = np.ldexp(cumulative, -math.frexp(positions.total)[1])
         scale = float(cumulative[-1].sum()) / positions.total
-    row_weight = 1.0 if positions.whole else scale * positions.total / positions.last
-    width = cumulative.shape[1]
-    unrolled = needs_logs and width <= _FEW_CLASSES and positions.last > _WORTH_COMPILING
-    few_classes = tuple(range(width if unrolled else 0))
+    length, width = cumulative.shape
+    below, changing = np.zeros(length), np.zeros((length, 2), dtype=np.uint16)
+    _describe_segments(cumulative, below, changing)
+    row_weight = 1.0 if positions.whole else float(below[-1]) / positions.last
+    few_classes = tuple(range(width if width <= _FEW_CLASSES and length > _WORTH_COMPILING else 0))
     tolerance = scale * positions.tolerance
-    return Network(cumulative, positions.last_start, logs, row_weight, tolerance, few_classes)
+    return Network(
+        cumulative, positions.last_start, below, changing, logs, row_weight, tolerance, few_classes
+    )
+
+
+@kernel
+def _describe_segments(cumulative: Floats, below: Floats, changing: NDArray[np.uint16]) -> None:
+    for end in range(1, len(cumulative)):
+        total, first, stop = 0.0, cumulative.shape[1], 0
+        for label in range(cumulative.shape[1]):
+            total += cumulative[end, label]
+            gains = cumulative[end, label] > cumulative[end - 1, label]
+            first, stop = min(first, label if gains else first), label + 1 if gains else stop
+        below[end], changing[end, 0], changing[end, 1] = total, first, stop
 
 
 @inlined
@@ -70,6 +88,11 @@ def _ln(logs: Floats | None, weight: float) -> float:
 
 
 @inlined
+def x_ln_x(net: Network, weight: float) -> float:
+    return weight * ln(net, weight)
+
+
+@inlined
 def class_weight(net: Network, start: int, end: int, label: int) -> float:
     column = np.uint64(label)
     return float(net.cumulative[np.uint64(end), column] - net.cumulative[np.uint64(start), column])
@@ -77,29 +100,26 @@ def class_weight(net: Network, start: int, end: int, label: int) -> float:
 
 @inlined
 def total_weight(net: Network, start: int, end: int) -> float:
-    total = 0.0
+    return float(net.below[np.uint64(end)] - net.below[np.uint64(start)])
+
+
+@inlined
+def class_terms(net: Network, start: int, end: int) -> float:
+    """The sum of x ln x over the interval's classes."""
+    terms = 0.0
     for label in range(n_labels(net)):
-        total += class_weight(net, start, end, label)
-    return total
+        terms += x_ln_x(net, class_weight(net, start, end, label))
+    return terms
+
+
+@inlined
+def term_growth(net: Network, start: int, end: int, label: int) -> float:
+    """What the segment before `end` adds to `class_terms`, for one of its classes."""
+    before = x_ln_x(net, class_weight(net, start, end - 1, label))
+    return x_ln_x(net, class_weight(net, start, end, label)) - before
 
 
 @inlined
 def entropy_cost(net: Network, start: int, end: int) -> float:
     """The interval's weight times its class entropy, in nats."""
-    total = within = 0.0
-    for label in range(n_labels(net)):
-        weight = class_weight(net, start, end, label)
-        total += weight
-        within += weight * ln(net, weight)
-    return total * ln(net, total) - within
-
-
-@inlined
-def inconsistency_cost(net: Network, start: int, end: int) -> float:
-    """The weight outside the interval's largest class."""
-    total = largest = 0.0
-    for label in range(n_labels(net)):
-        weight = class_weight(net, start, end, label)
-        total += weight
-        largest = weight if weight > largest else largest
-    return total - largest
+    return x_ln_x(net, total_weight(net, start, end)) - class_terms(net, start, end)

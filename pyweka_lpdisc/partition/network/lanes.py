@@ -87,7 +87,7 @@ def _where(_: Any, mask: Any, chosen: Any, other: Any) -> Any:
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     table = context.make_array(signature.args[0])(context, builder, values[0])
     cell = cgutils.get_item_pointer(context, builder, signature.args[0], table, values[1:3])
-    return builder.bitcast(cell, _VECTOR.as_pointer())
+    return builder.bitcast(cell, ir.VectorType(cell.type.pointee, WIDTH).as_pointer())
 
 
 def _load(_: Any, table: Any, row: Any, column: Any) -> Any:
@@ -99,7 +99,9 @@ def _load(_: Any, table: Any, row: Any, column: Any) -> Any:
 
 def _store(_: Any, table: Any, row: Any, column: Any, lanes: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, values: Any) -> None:
-        builder.store(values[3], _address(context, builder, signature, values), align=8)
+        whole = ir.VectorType(ir.IntType(32), WIDTH)
+        vector = builder.fptosi(values[3], whole) if table.dtype == types.int32 else values[3]
+        builder.store(vector, _address(context, builder, signature, values), align=4)
 
     return types.void(table, types.intp, types.intp, lanes), emit
 
@@ -109,7 +111,7 @@ spread = intrinsic(_spread)
 load = intrinsic(_load)
 """load(table, row, column): eight cells of the row, from that column on."""
 store = intrinsic(_store)
-"""store(table, row, column, lanes)"""
+"""store(table, row, column, lanes), into a table of doubles or of int32"""
 where = intrinsic(_where)
 """where(mask, chosen, other)"""
 minimum, maximum = _extreme("<"), _extreme(">")

@@ -30,7 +30,7 @@ def joint_sizes(data: Dataset, task: Task) -> tuple[dict[str, Optima], dict[str,
     total = float(rows.row_weights.sum())
     classes = task.classes
     with progress_bar("Choosing the sizes", (N_FOLDS + 2) * len(plans)) as show:
-        own = {name: _plan_for(plan, total) for name, plan in plans.items()}
+        own = _plans_for(plans, total)
         optima = replace(task, plans=own).solve(counter(data), show)
         options = {
             name: best.sizes
@@ -47,7 +47,14 @@ def joint_sizes(data: Dataset, task: Task) -> tuple[dict[str, Optima], dict[str,
     return optima, {name: sizes[places[name]] for name, sizes in options.items()}
 
 
-def _plan_for(plan: Plan, weight: float, share_of_rows: float | None = None) -> Plan:
+def _plans_for(
+    plans: Mapping[str, Plan], weight: float, share_of_rows: float | None = None
+) -> dict[str, Plan]:
+    changed = {plan: _plan_for(plan, weight, share_of_rows) for plan in set(plans.values())}
+    return {name: changed[plan] for name, plan in plans.items()}
+
+
+def _plan_for(plan: Plan, weight: float, share_of_rows: float | None) -> Plan:
     """Only the user's own minimum size, on all the rows, is an error if it cannot be met."""
     least = plan.constraints.min_size
     if least is None and plan.rule == "joint":
@@ -102,7 +109,7 @@ class _Election:
             train, test = split(rows, fold)
             weight = float(train.row_weights.sum())
             share = weight / rows.row_weights.sum()
-            own = {name: _plan_for(plan, weight, share) for name, plan in plans.items()}
+            own = _plans_for(plans, weight, share)
             for name, best in replace(task, plans=own).solve(counter(train), show).items():
                 ballots[name].append(
                     binned_ballot(
