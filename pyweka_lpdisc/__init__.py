@@ -1,4 +1,4 @@
-"""Provably optimal discretization for classification, and J48 variants in real Weka.
+"""Provably optimal bins for classification, for any Weka learner or a scorecard.
 
 The names in `__all__` are the public interface. The modules behind them may change.
 """

@@ -37,7 +37,7 @@ _COMMANDS = (
 
 def main(arguments: Sequence[str] | None = None) -> int:
     app = typer.Typer(
-        help="Provably optimal discretization, and J48 variants in real Weka.",
+        help="Provably optimal bins for classification, for any Weka learner or a scorecard.",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,

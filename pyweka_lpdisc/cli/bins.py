@@ -1,5 +1,6 @@
 """Commands that show bins, or deploy them."""
 
+import io
 import sys
 from pathlib import Path
 from typing import Annotated
@@ -7,7 +8,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from pyweka_lpdisc.cli.cutting import Cutting
-from pyweka_lpdisc.cli.options import CutsFile, Encode, Format, Jobs, Plot, Reading, SaveCuts
+from pyweka_lpdisc.cli.options import CutsFile, Encode, Format, Jobs, Keep, Plot, Reading, SaveCuts
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
 
@@ -56,15 +57,16 @@ def sql(
         "sqlite", metavar="NAME", help="Such as duckdb, postgres, mysql or spark."
     ),
     encode: Encode = None,
-    keep: list[str] | None = Option(None, metavar="COLUMN", help="A column to carry through."),
+    keep: Keep = None,
 ) -> None:
     """Print a SELECT that puts a database's rows into the saved bins."""
     from pyweka_lpdisc.formats.saved_cuts import load_cuts
     from pyweka_lpdisc.formats.sql import select
 
     saved = load_cuts(cuts_file)
+    kept = [name for names in keep or () for name in names.split(",")]
+    query = select(saved, table, dialect, encode or saved.encode, kept)
     # In UTF-8 whatever the terminal's encoding, since a respelled label would match no row.
-    sys.stdout.flush()
-    sys.stdout.buffer.write(
-        f"{select(saved, table, dialect, encode or saved.encode, keep or ())}\n".encode()
-    )
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(query)

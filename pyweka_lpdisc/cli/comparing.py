@@ -47,7 +47,7 @@ class ReadingSeveral(NewRows):
 
 
 def compare(
-    sources: Annotated[list[Path], Argument(metavar="IN...", help="CSV, TSV or ARFF files.")],
+    sources: Annotated[list[Path], Argument(metavar="IN...", help="One or more tables.")],
     reading: ReadingSeveral,
     cutting: Cutting,
     growing: Growing,
@@ -119,7 +119,7 @@ def compare(
         folds=folds,
         repeats=repeats,
         seed=seed,
-        test=test and reading.read_like(test, first.header, unseen),
+        test=test and reading.open_like(test, first.header, unseen).whole(),
         n_jobs=jobs,
         learner=None if learner is None else growing.learner(learner, cutting),
         baseline=baseline,

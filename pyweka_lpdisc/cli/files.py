@@ -10,6 +10,7 @@ from pyweka_lpdisc.cli.options import (
     CutsFile,
     Encode,
     Jobs,
+    Keep,
     Mode,
     NewRows,
     Plot,
@@ -23,7 +24,7 @@ from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
 
 ChunkRows = Annotated[
-    int | None, Option(metavar="N", help="Hold only N rows of a CSV file at once, such as 100000.")
+    int | None, Option(metavar="N", help="Hold only N rows of CSV or Parquet, such as 100000.")
 ]
 _MODE_HELP = "static: nominal intervals. dynamic: interval numbers, which keep their order."
 
@@ -37,10 +38,11 @@ def discretize(
     encode: Encode = None,
     save_cuts: SaveCuts = None,
     plot: Plot = None,
+    keep: Keep = None,
     chunk_rows: ChunkRows = None,
     jobs: Jobs = -1,
 ) -> None:
-    """Find the optimal intervals and write discretized ARFF."""
+    """Find the optimal bins, and write the rows in them as ARFF or another format."""
     from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.jobs.discretizing import as_saved, fit_file, write_results
     from pyweka_lpdisc.report import figures
@@ -51,7 +53,7 @@ def discretize(
         raise InputError("--plot needs all rows in memory, so it does not go with --chunk-rows")
     check_outputs([target, save_cuts, plot], [source])
     figures.check_picture(plot)
-    fitted, rows = fit_file(source, reading.options(), cutting.settings(jobs), chunk_rows)
+    fitted, rows = fit_file(source, reading.options(keep), cutting.settings(jobs), chunk_rows)
     saved = as_saved(fitted, mode, encode)
     classes = fitted.header.class_attribute
     about_class = f"The class is {classes.name!r}: {listing(classes.labels, 6)}"
@@ -69,6 +71,7 @@ def apply(
     mode: Mode | None = Option(None, help=f"{_MODE_HELP} Default: as saved."),
     encode: Encode = None,
     unseen: Unseen = "error",
+    keep: Keep = None,
     chunk_rows: ChunkRows = None,
 ) -> None:
     """Give new rows the same cuts and the same header."""
@@ -80,12 +83,13 @@ def apply(
         encode=encode,
         unseen=unseen,
         chunk_rows=chunk_rows,
+        keep=keep or (),
         **reading.keywords(),
     )
 
 
 def convert(source: Source, target: Target, reading: Reading) -> None:
-    """Turn CSV into ARFF or back, with nothing discretized."""
+    """Turn one format into another, with nothing discretized."""
     from pyweka_lpdisc.jobs.discretizing import convert_file
 
     convert_file(source, target, reading.options())

@@ -118,6 +118,7 @@ def predict(
     target: options.Target,
     reading: options.NewRows,
     unseen: options.Unseen = "error",
+    keep: options.Keep = None,
 ) -> None:
     """Write each row's class and its probabilities as CSV."""
     from pyweka_lpdisc.estimators.saved_model import load_model
@@ -127,6 +128,7 @@ def predict(
 
     check_outputs([target], [model, source])
     saved = load_model(model)
-    rows = reading.read_like(source, saved.header, unseen)
-    table = predictions(saved.header, saved.model.distributions(rows))
+    opened = reading.open_like(source, saved.header, unseen, keep)
+    rows = opened.whole()
+    table = predictions(opened, rows, saved.model.distributions(rows))
     format_of(target, ".csv").write(target, table.header, [table], ())

@@ -9,12 +9,13 @@ from typer import Argument, Option
 from pyweka_lpdisc import choices
 
 if TYPE_CHECKING:
+    from pyweka_lpdisc.formats import source
     from pyweka_lpdisc.formats.options import ReadOptions
     from pyweka_lpdisc.table.dataset import Dataset
     from pyweka_lpdisc.table.header import Header
 
 Mode = Literal[choices.MODES]
-Source = Annotated[Path, Argument(metavar="IN", help="A CSV, TSV or ARFF file, or one in .gz.")]
+Source = Annotated[Path, Argument(metavar="IN", help="A CSV, ARFF, Parquet or Excel file.")]
 Target = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
 Format = Annotated[Literal[choices.TABLE_FORMATS], Option(help="How to print the table.")]
 Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; -1 for all cores.")]
@@ -26,6 +27,9 @@ SaveCuts = Annotated[Path | None, Option(metavar="FILE", help="Also save the bin
 Encode = Annotated[
     Literal[choices.ENCODINGS] | None,
     Option(help="Bins as numbers, labels, weights of evidence, or columns of 0 and 1."),
+]
+Keep = Annotated[
+    list[str] | None, Option(metavar="COLUMNS", help="Columns to carry through unchanged.")
 ]
 Unseen = Annotated[
     Literal[choices.UNSEEN], Option(help="What becomes of a label that training did not have.")
@@ -44,11 +48,12 @@ class NewRows:
         None, metavar="CHAR", help="The decimal mark, . or , Default: detected."
     )
     missing: list[str] | None = Option(
-        None, metavar="TEXTS", help="Further marks of a missing value."
+        None, metavar="[NAME=]TEXTS", help="Further marks of a missing value: -99, or age=0."
     )
     ignore: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to leave out.")
     weights: str | None = Option(None, metavar="COLUMN", help="The column of row weights.")
     encoding: str = Option("utf-8", metavar="NAME", help="Such as cp1252 or utf-16.")
+    sheet: str | None = Option(None, metavar="NAME", help="Of a workbook. Default: the first.")
 
     def keywords(self) -> dict[str, Any]:
         """As `read_dataset` takes them."""
@@ -56,22 +61,25 @@ class NewRows:
             "header": not self.no_header,
             "delimiter": self.delimiter,
             "decimal": self.decimal,
-            "missing": [mark for marks in self.missing or () for mark in marks.split(",")],
+            "missing": [mark for entry in self.missing or () for mark in _marks(entry)],
             "ignore": self.ignore or (),
             "weights": self.weights,
             "encoding": self.encoding,
+            "sheet": self.sheet,
         }
 
-    def options(self) -> "ReadOptions":
+    def options(self, keep: list[str] | None = None) -> "ReadOptions":
         from pyweka_lpdisc.formats.options import ReadOptions
 
-        return ReadOptions(**self.keywords())
+        return ReadOptions(**self.keywords(), keep=keep or ())
 
-    def read_like(self, path: Path, trained: "Header", unseen: str) -> "Dataset":
+    def open_like(
+        self, path: Path, trained: "Header", unseen: str, keep: list[str] | None = None
+    ) -> "source.Source":
         from pyweka_lpdisc.formats.reading import open_source
         from pyweka_lpdisc.formats.source import Request
 
-        return open_source(Request(path, self.options(), None, trained, unseen)).whole()
+        return open_source(Request(path, self.options(keep), None, trained, unseen))
 
 
 @dataclass
@@ -91,3 +99,9 @@ class Reading(NewRows):
         from pyweka_lpdisc.formats.reading import read_training_set
 
         return read_training_set(path, self.options())
+
+
+def _marks(entry: str) -> list[str]:
+    """In months=-9,-8 the name holds for both."""
+    name, equals, marks = entry.partition("=") if entry.count("=") == 1 else ("", "", entry)
+    return [name + equals + mark for mark in marks.split(",")]

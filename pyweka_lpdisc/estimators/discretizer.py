@@ -129,8 +129,8 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
     def transform(self, X: Any) -> Any:
         """Replace each value by its bin. Other columns stay, as do missing values with no bin.
 
-        The result is a DataFrame if X is one or `encode` is "interval", and otherwise an array.
-        For a Dask collection it is a lazy one.
+        The result is a pandas DataFrame if X is one, if X is another table with text columns, or if
+        `encode` is "interval". Otherwise it is an array. For a Dask collection it is a lazy one.
         """
         check_is_fitted(self)
         if is_partitioned(X):
@@ -139,7 +139,9 @@ class LPDiscretizer(TransformerMixin, BaseEstimator):
             # A copy, so that fitting again does not change a result that is not yet computed.
             return map_rows(X, deepcopy(self)._transform_frame, as_array=self.encode != "interval")
         result = self._transform_frame(X)
-        keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval"
+        header = self._fitted.header
+        has_text = has_names(X) and len(header.numeric_names) < len(header.features)
+        keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval" or has_text
         return result if keeps_frame else result.to_numpy(copy=True)
 
     def _transform_frame(self, X: Any) -> pd.DataFrame:

@@ -9,16 +9,19 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, column_or_1d
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.inputs import is_partitioned
+from pyweka_lpdisc.partition.inputs import as_series, is_partitioned, library_of
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align, array_names, training_set, with_text_names
-from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.header import Header, require_distinct
 
 
 def as_frame(X: Any) -> pd.DataFrame:
-    """A DataFrame stays one. Anything else must be numbers, and its columns are x0, x1, ..."""
+    """A table keeps its names and types. Anything else must be numbers, as x0, x1, ..."""
     if isinstance(X, pd.DataFrame):
         return with_text_names(X)
+    if library_of(X) in ("polars", "pyarrow") and (names := _names(X)):
+        require_distinct(names, "column name")
+        return pd.DataFrame({name: as_series(X[name], name) for name in names})
     if is_partitioned(X):
         raise InputError(
             "only LPDiscretizer takes Dask collections: J48 needs its rows in one JVM, so call "

@@ -1,14 +1,18 @@
-"""Cells from text and to text, for CSV and ARFF alike."""
+"""Cells from text and to text, for all the formats."""
 
 import io
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
+from pyweka_lpdisc.errors import notify
 from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.dates import as_texts
+from pyweka_lpdisc.table.header import Attribute, unused_name
 
 _CELLS_AT_ONCE = 1_000_000
 # From pandas 3.1 on this is the default, and asking for it is deprecated.
@@ -33,9 +37,25 @@ def text_rows(
         columns = []
         for attribute in data.header.attributes:
             column = data.columns[attribute.name][span]
+            column = as_texts(column, attribute) if column.dtype.kind == "M" else column
             codes, values = (
                 (column, attribute.labels) if attribute.kind == "nominal" else pd.factorize(column)
             )
-            texts = map(number_text if attribute.kind == "numeric" else spell, list[Any](values))
+            texts = map(
+                number_text if attribute.kind == "numeric" else lambda value: spell(str(value)),
+                list[Any](values),
+            )
             columns.append(np.array([*texts, missing], dtype=object)[codes].tolist())
         yield span, zip(*columns, strict=True)
+
+
+def with_weight_column(path: object, chunks: Iterable[Dataset]) -> Iterator[Dataset]:
+    """For formats that have no row weights. It comes first, so the last column stays the last."""
+    for number, data in enumerate(chunks):
+        if data.weights is not None:
+            name = unused_name("weight", data.header.names)
+            header = replace(data.header, attributes=(Attribute(name), *data.header.attributes))
+            data = Dataset(header, data.columns | {name: data.weights})
+            if number == 0:
+                notify(f"{path}: row weights are in column {name!r}; read it with weights={name!r}")
+        yield data

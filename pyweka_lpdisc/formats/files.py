@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import Any
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.limits import MAX_LINE_LENGTH
@@ -60,6 +61,10 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
         ) from None
     except _GZIP_ERRORS as error:
         raise InputError(f"{path} is not a whole gzip file: {error}") from None
+
+
+def open_binary(path: FilePath) -> Any:
+    return gzip.open(path) if is_gzip(path) else Path(path).open("rb")
 
 
 def read_saved(path: FilePath) -> bytes:

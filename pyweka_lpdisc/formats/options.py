@@ -1,14 +1,16 @@
 """What a user can tell us about a file, and which column gets which role."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
-from pyweka_lpdisc.errors import InputError, listing, require_choice
+from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
+from pyweka_lpdisc.table.header import Mark
 
 Column = str | int
 Columns = Column | Iterable[Column]
+_Marks = str | float | Iterable[str | float]
+Missing = _Marks | Mapping[str, _Marks]
 
 _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
@@ -20,21 +22,25 @@ class Roles:
     nominal: frozenset[str]
     attributes: list[str]
     """The columns that stay, in the file's order."""
+    kept: tuple[str, ...]
+    marks: tuple[Mark, ...]
 
 
 @dataclass(frozen=True)
 class ReadOptions:
-    """The keywords of `read_dataset`."""
+    """The keywords of `read_dataset`, and the columns to `keep` as they are in a written file."""
 
     class_column: Column | None = None
     header: bool = True
     delimiter: str | None = None
     decimal: str | None = None
-    missing: str | float | Iterable[str | float] = ()
+    missing: Missing = ()
     nominal: Columns = ()
     ignore: Columns = ()
     weights: Column | None = None
     encoding: str = "utf-8"
+    sheet: Column | None = None
+    keep: Columns = ()
 
     def __post_init__(self) -> None:
         if self.decimal is not None:
@@ -47,27 +53,36 @@ class ReadOptions:
     def separator(self) -> str | None:
         return _DELIMITER_NAMES.get(self.delimiter or "", self.delimiter)
 
-    @cached_property
-    def missing_markers(self) -> tuple[str, ...]:
-        return tuple(str(marker).strip() for marker in _several(self.missing))
-
     def roles(self, names: Sequence[str], trained_class: str | None = None) -> Roles:
         """Rows for a fitted model keep its class, which the file may lack."""
-        weights = None if self.weights is None else _find(self.weights, names)
-        left_out = {weights, *_find_all(self.ignore, names)}
+        weights = None if self.weights is None else find_place(self.weights, names)
+        kept = tuple(dict.fromkeys(_find_all(self.keep, names)))
+        left_out = {weights, *kept, *_find_all(self.ignore, names)}
         attributes = [name for name in names if name not in left_out]
-        if trained_class is None and len(attributes) < 2:
-            raise InputError(
-                f"a class and an attribute are needed, but it has only [{listing(attributes)}]; "
-                "if the separator was missed, name it with delimiter="
-            )
+        if not attributes:
+            raise InputError("no column is left")
         class_name = trained_class
         if class_name is None:
             given = self.class_column
-            class_name = attributes[-1] if given is None else _find(given, names)
+            class_name = attributes[-1] if given is None else find_place(given, names)
             if class_name in left_out:
-                raise InputError(f"the class {class_name!r} cannot be ignored or be the weights")
-        return Roles(class_name, weights, frozenset(_find_all(self.nominal, names)), attributes)
+                raise InputError(
+                    f"the class {class_name!r} cannot be ignored or be the weights, or be kept"
+                )
+        nominal = frozenset(_find_all(self.nominal, names))
+        return Roles(class_name, weights, nominal, attributes, kept, tuple(self._marks(names)))
+
+    def _marks(self, names: Sequence[str]) -> Iterator[Mark]:
+        if isinstance(self.missing, Mapping):
+            for column, marks in self.missing.items():
+                name = None if column == "*" else find_place(column, names)
+                yield from ((name, str(mark).strip()) for mark in _several(marks))
+            return
+        for text in (str(mark).strip() for mark in _several(self.missing)):
+            name, equals, mark = (part.strip() for part in text.rpartition("="))
+            if equals and name and name not in names:
+                notify(f"there is no column {name!r}, so {text!r} is a missing mark in all columns")
+            yield (name, mark) if name in names else (None, text)
 
 
 def _several(value: Any) -> list[Any]:
@@ -78,11 +93,11 @@ def _find_all(columns: Columns, names: Sequence[str]) -> list[str]:
     found = []
     for column in _several(columns):
         is_list = isinstance(column, str) and column not in names
-        found += [_find(each, names) for each in (column.split(",") if is_list else [column])]
+        found += [find_place(each, names) for each in (column.split(",") if is_list else [column])]
     return found
 
 
-def _find(column: Column, names: Sequence[str]) -> str:
+def find_place(column: Column, names: Sequence[str], what: str = "column") -> str:
     """By name; by a position in text, from 1 as in Weka; or by a Python index."""
     if isinstance(column, str):
         for name in (column, column.strip()):
@@ -93,4 +108,4 @@ def _find(column: Column, names: Sequence[str]) -> str:
             return names[int(position) - 1]
     elif hasattr(column, "__index__") and -len(names) <= column < len(names):
         return names[column]
-    raise InputError(f"there is no column {column!r}; the {len(names)} are {listing(names)}")
+    raise InputError(f"there is no {what} {column!r}; the {len(names)} are {listing(names)}")

@@ -7,7 +7,9 @@ from pyweka_lpdisc.formats.arff.reader import open_arff
 from pyweka_lpdisc.formats.arff.writer import write_arff
 from pyweka_lpdisc.formats.csv.reader import open_csv
 from pyweka_lpdisc.formats.csv.writer import write_csv
+from pyweka_lpdisc.formats.excel import open_excel, write_excel
 from pyweka_lpdisc.formats.files import FilePath, plain_name
+from pyweka_lpdisc.formats.parquet import open_parquet, write_parquet
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
@@ -26,6 +28,8 @@ FORMATS = {
     ".arff": Format(open_arff, write_arff),
     ".csv": Format(open_csv, write_csv, chunks=True),
     ".tsv": Format(open_csv, write_csv, chunks=True),
+    ".parquet": Format(open_parquet, write_parquet, chunks=True),
+    ".xlsx": Format(open_excel, write_excel),
 }
 
 

@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, get_args
 
 from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.table.header import Attribute, Header, Kind
+from pyweka_lpdisc.table.header import Attribute, Header, Kind, marks_of
 
 
 @contextmanager
@@ -49,7 +49,8 @@ def header_to_json(header: Header) -> dict[str, Any]:
     return {
         "relation": header.relation,
         "class": header.class_name,
-        "missing": list(header.missing_markers),
+        "missing": list(marks_of(header.missing, None)),
+        "missing_by_column": [list(mark) for mark in header.missing if mark[0] is not None],
         "attributes": [
             {"name": each.name, "type": each.kind}
             | ({"labels": list(each.labels)} if each.kind == "nominal" else {})
@@ -64,7 +65,10 @@ def header_from_json(content: dict[str, Any]) -> Header:
         checked(content["relation"], str),
         tuple(map(_attribute, checked(content["attributes"], list))),
         checked(content["class"], str),
-        _texts(content["missing"]),
+        (
+            *((None, text) for text in _texts(content["missing"])),
+            *((name, text) for name, text in map(_texts, content.get("missing_by_column", []))),
+        ),
     )
     if header.class_attribute.kind != "nominal":
         raise ValueError("the class must be nominal")

@@ -1,15 +1,17 @@
 """What every reader is asked, and what it answers."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field, replace
+from functools import cache
 
 from pyweka_lpdisc.choices import UNSEEN
-from pyweka_lpdisc.errors import about, require_choice, require_count
+from pyweka_lpdisc.errors import InputError, about, listing, notify, require_choice, require_count
 from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.formats.letter_case import matching_names
 from pyweka_lpdisc.formats.options import ReadOptions, Roles
 from pyweka_lpdisc.table.dataset import Dataset, concatenate
 from pyweka_lpdisc.table.frames import require_columns
-from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.header import Attribute, Header
 
 
 @dataclass(frozen=True)
@@ -21,18 +23,44 @@ class Request:
     trained: Header | None = None
     """With this, columns are matched to it by name and labels by text. The class may be absent."""
     unseen: str = "error"
+    to_learn_from: bool = True
+    notify: Callable[[str], None] = field(default_factory=lambda: cache(notify))
+    """Says a thing once, however many passes there are."""
 
     def __post_init__(self) -> None:
         require_choice("unseen", self.unseen, UNSEEN)
         if self.chunk_rows is not None:
             require_count("the rows in a chunk", self.chunk_rows, 1)
 
-    def roles(self, names: list[str]) -> Roles:
+    def roles(self, names: list[str], unnamed: Iterable[str] = ()) -> tuple[list[str], Roles]:
+        """The file's names as training spelled them, and what becomes of each."""
+        trained = self.trained
         with about(self.path):
-            roles = self.options.roles(names, self.trained.class_name if self.trained else None)
-            if self.trained:
-                require_columns(roles.attributes, self.trained)
-        return roles
+            if trained:
+                names = matching_names(self.notify, self.path, trained.names, names)
+            roles = self.options.roles(names, trained.class_name if trained else None)
+            if trained:
+                require_columns(roles.attributes, trained)
+                if both := set(roles.kept).intersection(trained.names):
+                    raise InputError(f"{listing(both)} cannot be kept, because training used it")
+                if extra := sorted(set(roles.attributes).difference(trained.names, unnamed)):
+                    notify(
+                        f"{self.path}: columns that training did not have are left out: "
+                        f"{listing(extra)}"
+                    )
+            elif len(roles.attributes) < 2 and self.to_learn_from:
+                raise InputError(
+                    f"it needs an attribute beside the class, but has only "
+                    f"{listing(roles.attributes)}; if the separator was missed, name it with "
+                    "delimiter="
+                )
+        return names, roles
+
+    def header(self, relation: str, attributes: Iterable[Attribute], roles: Roles) -> Header:
+        """That of training if there is one, and in either case with the file's missing marks."""
+        if self.trained:
+            return replace(self.trained, missing=(*self.trained.missing, *roles.marks))
+        return Header(relation, tuple(attributes), roles.class_name, roles.marks)
 
 
 @dataclass(frozen=True)
@@ -40,6 +68,11 @@ class Source:
     header: Header
     chunks: Callable[[], Iterator[Dataset]]
     """Starts a new pass over the rows."""
+    kept: tuple[Attribute, ...] = ()
+    """Columns that are only carried through. The chunks have them, and the header does not."""
 
     def whole(self) -> Dataset:
         return concatenate(list(self.chunks()))
+
+    def with_kept(self, output: Header) -> Header:
+        return replace(output, attributes=(*self.kept, *output.attributes))

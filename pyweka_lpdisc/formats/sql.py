@@ -87,7 +87,7 @@ class _Writer:
         return _case(tests, results[len(binning.cuts)])
 
     def _is_missing(self, attribute: Attribute) -> Any:
-        name, marks = attribute.name, self._fitted.header.missing_markers
+        name, marks = attribute.name, self._fitted.header.marks(attribute.name)
         tests = [_column(name).is_(exp.Null())]
         if attribute.kind == "nominal":
             texts = [mark for mark in marks if mark not in attribute.labels]

@@ -1,52 +1,48 @@
-"""Apply the reading options to a file that has already settled the types of its columns."""
+"""What the readers of typed files, ARFF and Parquet, share."""
 
-from dataclasses import replace
+from collections.abc import Iterable
 
 import pandas as pd
 
-from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.errors import about, notify
+from pyweka_lpdisc.formats.letter_case import matching_labels
 from pyweka_lpdisc.formats.options import Roles
-from pyweka_lpdisc.formats.source import Request, Source
+from pyweka_lpdisc.formats.source import Request
 from pyweka_lpdisc.partition.cuts import label_text
 from pyweka_lpdisc.partition.inputs import as_numbers, as_weights
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import align, note_extra_columns
+from pyweka_lpdisc.table.frames import align
 from pyweka_lpdisc.table.header import Attribute, Header
 
 
-def typed_source(request: Request, data: Dataset) -> Source:
-    path, options = request.path, request.options
-    if options.delimiter or options.decimal or options.missing_markers or not options.header:
-        notify(f"{path} is ARFF: delimiter=, decimal=, missing= and header=False do not apply")
-    roles = request.roles(data.header.names)
-    with about(path):
+def note_text_options(request: Request) -> None:
+    options = request.options
+    if options.delimiter or options.decimal or not options.header:
+        notify(f"{request.path} is not CSV: delimiter=, decimal= and header=False do not apply")
+
+
+def nominal(name: str, values: Iterable[object], marks: Iterable[str]) -> Attribute:
+    missing = set(marks)
+    labels = dict.fromkeys(map(label_text, values))
+    return Attribute(name, "nominal", tuple(label for label in labels if label not in missing))
+
+
+def rows_under(header: Header, frame: pd.DataFrame, roles: Roles, request: Request) -> Dataset:
+    """`frame` has the file's columns, under the names in `roles`."""
+    with about(request.path):
+        table = frame[roles.attributes]
+        for each in header.attributes if request.trained else ():
+            if each.kind == "nominal" and each.name in table:
+                given = {label_text(value): value for value in table[each.name].dropna().unique()}
+                if found := matching_labels(request.notify, request.path, each, given):
+                    changes = {given[text]: label for text, label in found.items()}
+                    table = table.assign(
+                        **{each.name: table[each.name].astype(object).replace(changes)}
+                    )
+        weights = None
         if roles.weights is not None:
-            if data.weights is not None:
-                raise InputError("its rows have weights already, so weights= cannot be used")
-            given = as_numbers(data.frame[roles.weights], repr(roles.weights))
-            data = replace(data, weights=as_weights(given, data.n_rows))
-        if request.trained:
-            data = _under_header(data, roles, request.trained, request.unseen)
-            note_extra_columns(path, roles.attributes, request.trained)
-        else:
-            data = _with_roles(data, roles)
-    return Source(data.header, lambda: iter([data]))
-
-
-def _with_roles(data: Dataset, roles: Roles) -> Dataset:
-    columns = {name: data.columns[name] for name in roles.attributes}
-    attributes = {each.name: each for each in data.header.attributes if each.name in columns}
-    for name in roles.nominal.intersection(attributes):
-        if attributes[name].kind != "nominal":
-            columns[name], values = pd.factorize(columns[name])
-            attributes[name] = Attribute(name, "nominal", tuple(map(label_text, values)))
-    header = replace(data.header, attributes=(*attributes.values(),), class_name=roles.class_name)
-    return Dataset(header, columns, data.weights)
-
-
-def _under_header(data: Dataset, roles: Roles, trained: Header, unseen: str) -> Dataset:
-    given = {each.name: each for each in data.header.attributes}
-    for date in (each for each in trained.features if each.kind == "date"):
-        if given[date.name] != date:
-            raise InputError(f"{date.name!r} must be a date in the format {date.date_format!r}")
-    return Dataset(trained, align(data.frame[roles.attributes], trained, unseen), data.weights)
+            given_weights = as_numbers(frame[roles.weights], repr(roles.weights))
+            weights = as_weights(
+                given_weights, len(frame), may_all_be_zero=bool(request.chunk_rows)
+            )
+        return Dataset(header, align(table, header, request.unseen), weights)

@@ -1,17 +1,18 @@
 """Discretize a file, apply saved cuts to another, or convert one."""
 
+import re
 from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
 from pyweka_lpdisc.choices import ENCODING_OF_MODE, ENCODINGS, MODES
-from pyweka_lpdisc.errors import InputError, about, require_choice
+from pyweka_lpdisc.errors import InputError, about, notify, require_choice
 from pyweka_lpdisc.formats import saved_cuts
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.options import Column, ReadOptions
 from pyweka_lpdisc.formats.outputs import check_outputs, together
-from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, read_training_set
+from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, ready_to_learn
 from pyweka_lpdisc.formats.registry import FORMATS, format_of
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
 from pyweka_lpdisc.formats.source import Request, Source
@@ -37,13 +38,16 @@ def csv_to_arff(
     encode: str | None = None,
     **options: Any,
 ) -> dict[str, Cuts]:
-    """Discretize a CSV or ARFF file into an ARFF file, and return each attribute's cuts.
+    """Discretize a file, and return each attribute's cuts. The suffixes say the formats.
 
-    `mode` is "static" for nominal intervals or "dynamic" for interval numbers; an `encode` as in
-    `LPDiscretizer` takes its place. `save_cuts` names a
-    JSON file for `apply_cuts`. With `chunk_rows`, only so many rows of a CSV file are in memory at
-    once. `options` are the keywords of `read_dataset`, and those of `LPDiscretizer` that decide
-    the cuts, such as `objective` and `resolution`.
+    Parameters
+    ----------
+    mode : "static" for nominal intervals, or "dynamic" for interval numbers
+    encode : as in `LPDiscretizer`, in the place of the mode
+    save_cuts : a JSON file to write, for `apply_cuts` or `LPDiscretizer.load`
+    chunk_rows : hold only so many rows of a CSV or Parquet file at once
+    options : the keywords of `read_dataset`; those of `LPDiscretizer` that decide the bins, such as
+        `objective` and `trend`; and `keep`, for columns to carry through unchanged
     """
     cutting = {name: options.pop(name) for name in vars(Settings()) if name in options}
     settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **cutting)
@@ -59,8 +63,9 @@ def fit_file(
     path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
 ) -> tuple[Discretization, Source]:
     if chunk_rows is None:
-        data = read_training_set(path, reading)
-        rows = Source(data.header, lambda: iter([data]))
+        opened = open_source(Request(path, reading))
+        data = ready_to_learn(path, opened.whole())
+        rows = Source(data.header, lambda: iter([data]), opened.kept)
         with about(path):
             fitted = fit_rows(data.with_usable_weights(settings.relative_weights), settings)
     else:
@@ -143,7 +148,7 @@ def apply_cuts(
 
     `mode` and `encode` default to those saved with the cuts. `unseen` is "error" or "missing", for
     a label that training did not have. `chunk_rows` is as in `csv_to_arff`, and `options` are the
-    keywords of `read_dataset`.
+    keywords of `read_dataset`, and `keep`.
     """
     check_outputs([target], [cuts_file, source])
     saved = saved_cuts.load_cuts(cuts_file)
@@ -160,13 +165,17 @@ def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> No
     check_outputs([target], [source])
     if plain_name(target).suffix.lower() not in FORMATS:
         raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
-    rows = open_source(Request(source, reading))
+    rows = open_source(Request(source, reading, to_learn_from=False))
+    if len(rows.header.attributes) == 1 and re.search("[:;|\t]", rows.header.class_name):
+        notify(
+            f"{source} is read as one column; if it has more, name the separator with delimiter="
+        )
     format_of(target, ".arff").write(target, rows.header, rows.chunks(), ())
 
 
 def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
     """As ARFF with the class last, where the Explorer expects it."""
-    data = open_source(Request(source, reading)).whole()
+    data = open_source(Request(source, reading, to_learn_from=False)).whole()
     header = replace(data.header, attributes=(*data.header.features, data.header.class_attribute))
     FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
 
@@ -179,5 +188,6 @@ def _write_bins(target: FilePath, fitted: Discretization, encode: str, rows: Sou
         for name, binning in fitted.bins.items()
         if encode == "ordinal"
     ]
-    chunks = (fitted.apply(chunk, encode) for chunk in rows.chunks())
-    format_of(target, ".arff").write(target, fitted.output_header(encode), chunks, legend)
+    header = rows.with_kept(fitted.output_header(encode))
+    chunks = (replace(fitted.apply(chunk, encode), header=header) for chunk in rows.chunks())
+    format_of(target, ".arff").write(target, header, chunks, legend)

@@ -21,9 +21,21 @@ def is_partitioned(data: Any) -> bool:
     return hasattr(type(data), "__dask_graph__")
 
 
+def library_of(data: Any) -> str:
+    return type(data).__module__.partition(".")[0]
+
+
 def as_series(column: Any, what: str) -> "pd.Series[Any]":
     if isinstance(column, pd.Series):
         return column
+    if library_of(column) == "pyarrow":
+        return pd.Series(column.to_pandas(date_as_object=False))
+    if library_of(column) == "polars" and type(column).__name__ == "Series":
+        series = pd.Series(column.to_numpy(), name=column.name or None)  # to_pandas needs pyarrow
+        is_enum = type(column.dtype).__name__ == "Enum"
+        return (
+            series.astype(pd.CategoricalDtype(list(column.dtype.categories))) if is_enum else series
+        )
     if isinstance(column, list | tuple | pd.api.extensions.ExtensionArray):
         return pd.Series(column)
     array = np.asarray(column)

@@ -51,7 +51,7 @@ class Dataset:
         table = self.as_frame(features, parse_dates=True)
         table.attrs[ORIGIN] = {
             "relation": self.header.relation,
-            "missing": self.header.missing_markers,
+            "missing": self.header.missing,
             "class_index": self.header.class_index,
             "strings": [each.name for each in features if each.kind == "string"],
             "dates": {each.name: each.date_format for each in features if each.kind == "date"},
@@ -137,7 +137,7 @@ def concatenate(parts: list[Dataset]) -> Dataset:
         return parts[0]
     header = parts[0].header
     columns = {
-        name: np.concatenate([each.columns[name] for each in parts]) for name in header.names
+        name: np.concatenate([each.columns[name] for each in parts]) for name in parts[0].columns
     }
     if all(part.weights is None for part in parts):
         return Dataset(header, columns)

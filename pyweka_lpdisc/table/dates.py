@@ -68,6 +68,16 @@ def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
     return np.asarray(np.array([*times, "NaT"], dtype="datetime64[ms]")[codes], "datetime64[us]")
 
 
+def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> NDArray[Any]:
+    """Times that came without text, as from Parquet, can be written in the ISO formats."""
+    if attribute.date_format not in (ISO_FORMAT, f"{ISO_FORMAT}.SSS"):
+        raise InputError(
+            f"the dates in {attribute.name!r} must be text in {attribute.date_format!r}"
+        )
+    texts = np.datetime_as_string(times, "s" if attribute.date_format == ISO_FORMAT else "ms")
+    return np.where(np.isnat(times), np.array(None), texts.astype(object))
+
+
 def start_of_1970(pattern: str) -> str:
     """What a date that a sparse row leaves out would say."""
 

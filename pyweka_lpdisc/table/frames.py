@@ -1,6 +1,6 @@
 """A user's DataFrame as a Dataset: described for training, or aligned with a training header."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
 import numpy as np
@@ -121,12 +121,12 @@ def align(table: pd.DataFrame, header: Header, unseen: str = "error") -> Columns
     """
     require_choice("unseen", unseen, UNSEEN)
     require_columns(table.columns.tolist(), header)
-    ready, columns = {} if header.missing_markers else plain_numbers(table), {}
+    ready, columns = {} if header.missing else plain_numbers(table), {}
     for each in header.attributes:
         if each.kind == "numeric" and each.name in ready:
             columns[each.name] = ready[each.name]
         elif each.name in table.columns:
-            columns[each.name] = _conform(table[each.name], each, header.missing_markers, unseen)
+            columns[each.name] = _conform(table[each.name], each, header.marks(each.name), unseen)
         else:
             columns[each.name] = np.full(len(table), -1)
     return columns
@@ -141,11 +141,6 @@ def require_columns(names: list[str], header: Header) -> None:
             f"the data lacks {listing(absent)}{hint}, which the training data had; "
             f"its columns are {listing(names)}"
         )
-
-
-def note_extra_columns(path: object, names: Iterable[str], header: Header) -> None:
-    if extra := sorted(set(names).difference(header.names)):
-        notify(f"{path}: columns that training did not have are left out: {listing(extra)}")
 
 
 def _conform(

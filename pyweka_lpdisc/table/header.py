@@ -10,6 +10,8 @@ from typing import Literal
 from pyweka_lpdisc.errors import InputError, listing
 
 Kind = Literal["numeric", "nominal", "string", "date"]
+Mark = tuple[str | None, str]
+"""A column's name, or None for all, and a text that stands for a missing value in it."""
 
 
 @dataclass(frozen=True)
@@ -29,7 +31,7 @@ class Header:
     relation: str
     attributes: tuple[Attribute, ...]
     class_name: str
-    missing_markers: tuple[str, ...] = ()
+    missing: tuple[Mark, ...] = ()
     """What the user declared missing in the training file. It holds for later files too."""
 
     def __post_init__(self) -> None:
@@ -58,10 +60,17 @@ class Header:
         """The attributes that get cuts."""
         return [attribute.name for attribute in self.features if attribute.kind == "numeric"]
 
+    def marks(self, name: str) -> tuple[str, ...]:
+        return marks_of(self.missing, name)
+
     def replacing(self, attributes: Iterable[Attribute]) -> "Header":
         """The same header with these attributes in the place of their namesakes."""
         new = {attribute.name: attribute for attribute in attributes}
         return replace(self, attributes=tuple(new.get(old.name, old) for old in self.attributes))
+
+
+def marks_of(marks: Iterable[Mark], name: str | None) -> tuple[str, ...]:
+    return tuple(text for column, text in marks if column in (None, name))
 
 
 def marked_numbers(marks: Iterable[str]) -> list[float]:

@@ -4,6 +4,7 @@ import dask.array as da
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
+import polars as pl
 import pyarrow as pa
 import pytest
 from sklearn.metrics import get_scorer
@@ -86,3 +87,20 @@ def test_x_and_y_from_one_parquet_read(iris, tmp_path):
     X, y = lazy.drop(columns="class"), lazy["class"]
     assert X.optimize().npartitions != y.optimize().npartitions
     assert LPDiscretizer().fit(X, y).cuts_ == LPDiscretizer().fit(iris.X, iris.y).cuts_
+
+
+@pytest.mark.parametrize("make", [pl.DataFrame, pa.table])
+def test_polars_and_arrow_tables_with_text_work_as_pandas_ones_do(make):
+    columns = {
+        "x": [1, 2, None, 8, 9, 7],
+        "site": ["a", None, "a", "b", "b", "c"],
+        "y": list("uuuvvv"),
+    }
+    results = []
+    for table in (pd.DataFrame, make):
+        X, y = table({name: columns[name] for name in ("x", "site")}), table(columns)["y"]
+        cutter = LPDiscretizer(n_intervals=2, group_labels=True, encode="interval")
+        tree = J48Classifier(discretizer=cutter).fit(X, y)
+        results.append([tree.predict_proba(X).tolist(), cutter.fit_transform(X, y).to_csv()])
+        results[-1].append(LPDiscretizer().fit_transform(X, y).to_csv())
+    assert results[0] == results[1]

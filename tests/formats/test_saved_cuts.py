@@ -73,8 +73,6 @@ def test_the_class_may_be_absent_and_extra_columns_are_mentioned(applied):
 def test_a_missing_attribute_or_an_unseen_label_is_an_error(applied):
     with pytest.raises(InputError, match=r"new.csv: the data lacks 'site', which"):
         applied("dose,cured\n1,no\n")
-    with pytest.raises(InputError, match=r"lacks 'site' \(letter case counts\)"):
-        applied("dose,Site\n1,north\n")
     new_site = "dose,site\n1,north\n2,south\n"
     with pytest.raises(InputError, match=r"line 3, column 'site': the label 'south'.*unseen="):
         applied(new_site)

@@ -9,10 +9,10 @@ import numpy as np
 from pyweka_lpdisc.errors import InputError, about, listing
 from pyweka_lpdisc.formats.arff.dense import decode_dense
 from pyweka_lpdisc.formats.arff.header import read_header
+from pyweka_lpdisc.formats.arff.roles import with_roles
 from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
 from pyweka_lpdisc.formats.files import FilePath, text_lines
 from pyweka_lpdisc.formats.source import Request, Source
-from pyweka_lpdisc.formats.typed import typed_source
 from pyweka_lpdisc.limits import MAX_FILE_CELLS, require_cells
 from pyweka_lpdisc.table.dataset import Dataset, from_numbers
 from pyweka_lpdisc.table.dates import start_of_1970
@@ -26,7 +26,7 @@ _HAS_WORDS = re.compile(r"[\x00-\x20,]*+[^%]")
 def open_arff(request: Request) -> Source:
     lines = enumerate(text_lines(request.path, request.options.encoding), start=1)
     header = read_header(request.path, lines)
-    return typed_source(request, _read_rows(request.path, header, lines))
+    return with_roles(request, _read_rows(request.path, header, lines))
 
 
 def _read_rows(path: FilePath, header: Header, lines: Iterator[tuple[int, str]]) -> Dataset:

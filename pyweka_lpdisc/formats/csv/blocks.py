@@ -15,7 +15,7 @@ import pandas as pd
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.cells import parse_text
-from pyweka_lpdisc.formats.csv.layout import Layout, split_rows
+from pyweka_lpdisc.formats.csv.layout import Layout
 
 _FIRST_BLOCK_ROWS = 1_000
 _BLOCK_CELLS = 1_000_000
@@ -84,7 +84,8 @@ def _is_regular(block: Block, batch: list[str]) -> bool:
     """Whether every line is a full row as it stands."""
     delimiter, separators = block.layout.delimiter, len(block.layout.names) - 1
     return (
-        '"' not in block.text
+        block.layout.dialect.is_plain(block.text)
+        and not block.layout.has_row_names
         and set(map(str.count, batch, repeat(delimiter))) == {separators}
         and all(map(str.strip, batch, repeat(delimiter + " \t\n\xa0")))
     )
@@ -94,18 +95,19 @@ def _tidied(
     layout: Layout, batch: list[str], rest: Iterator[str], done: int, empty: list[int]
 ) -> tuple[Block, int]:
     """The rows without empty ones and trailing separators, and the number of lines they took."""
-    reader = split_rows(chain(batch, rest), layout.delimiter, strict=True)
     text, starts, width = io.StringIO(), [], len(layout.names)
+    rows, read = layout.dialect.rows(chain(batch, rest), width + layout.has_row_names), 0
     writer = csv.writer(text, delimiter=layout.delimiter, lineterminator="\n")
-    while reader.line_num < len(batch):
-        line = done + reader.line_num + 1
+    while read < len(batch):
+        line = done + read + 1
         try:
-            cells = next(reader)
+            read, cells = next(rows)
         except csv.Error:
             raise InputError(
                 f"{layout.path}, line {line}: a quote is not closed at the end of its cell; "
                 'put the whole cell in quotes, and write "" for a quote inside it'
             ) from None
+        cells = cells[layout.has_row_names :]
         if not "".join(cells).strip():
             empty += [line] * (len(cells) > 1 or width == 1)
         elif len(cells) < width or "".join(cells[width:]).strip():
@@ -117,4 +119,4 @@ def _tidied(
         else:
             writer.writerow(cells[:width])
             starts.append(line)
-    return Block(layout, starts, text.getvalue()), reader.line_num
+    return Block(layout, starts, text.getvalue()), read

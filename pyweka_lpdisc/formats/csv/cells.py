@@ -1,6 +1,8 @@
 """A block's cells as numbers or labels. Every refusal names the line, the column and the cure."""
 
 from collections.abc import Callable, Collection
+from decimal import Decimal
+from functools import cache
 from typing import Any, NoReturn
 
 import numpy as np
@@ -10,30 +12,34 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
+from pyweka_lpdisc.formats.csv.dialect import LITERAL
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.table.frames import plain_numbers
-from pyweka_lpdisc.table.header import marked_numbers
+from pyweka_lpdisc.table.header import Mark, marked_numbers, marks_of
 
 _OTHER_MARK = {".": ",", ",": "."}
 
 
 class CellReader:
     def __init__(
-        self, path: FilePath, decimal: str, markers: Collection[str], notify: Callable[[str], None]
+        self, path: FilePath, decimal: str, marks: Collection[Mark], notify: Callable[[str], None]
     ) -> None:
         self.path = path
         self.decimal = decimal
         self._notify = notify
         self._notices: dict[str, str] = {}
-        self._markers = {*numbers.MISSING_ANYWHERE, *markers}
-        self._marker_values = marked_numbers(markers)
+        self._units: dict[str, str] = {}
+        self._marks = cache(lambda name: marks_of(marks, name))
 
     def columns(
         self, block: Block, numeric: Collection[str], text: Collection[str]
     ) -> dict[str, Any]:
         """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
-        known, missing = block.parsed, [*self._markers, *numbers.MISSING_NUMBERS]
+        known, missing = (
+            block.parsed,
+            [*numbers.MISSING_ANYWHERE, *numbers.MISSING_NUMBERS, *self._marks(None)],
+        )
         fresh = [name for name in numeric if (name, False) not in known]
         parsed = block.parse(fresh, decimal=self.decimal, na_values=missing)
         for name, values in plain_numbers(parsed).items():
@@ -44,54 +50,75 @@ class CellReader:
             known[str(key), True] = column.to_numpy()
         return {name: known[name, name in as_text] for name in (*numeric, *text)}
 
-    def labels(self, column: Any) -> tuple[Ints, list[str | None]]:
+    def labels(self, name: str, column: Any) -> tuple[Ints, list[str | None]]:
         """Each row's index into the distinct texts, of which a missing one is None."""
         codes, cells = pd.factorize(column)
+        missing = {
+            *numbers.MISSING_ANYWHERE,
+            *self._marks(name),
+            *(LITERAL + each + LITERAL for each in self._marks(name)),
+        }
         texts = (cell.strip() for cell in cells)
-        return codes, [None if text in self._markers else unguard(text) for text in texts]
+        return codes, [None if text in missing else unguard(text).strip(LITERAL) for text in texts]
 
     def numbers(self, block: Block, name: str, column: Any) -> Floats:
-        if column.dtype.kind != "f":
-            codes, texts = self.labels(column)
+        marked, was_parsed = marked_numbers(self._marks(name)), column.dtype.kind == "f"
+        if not was_parsed:
+            codes, texts = self.labels(name, column)
             values = np.empty(len(texts))
             for code, text in enumerate(texts):
                 try:
-                    values[code] = self._number(name, text)
+                    values[code] = self._number(name, text, marked)
                 except InputError as error:
                     self.refuse(block, name, codes == code, str(error))
             column = values[codes]
-        for marker in self._marker_values:
-            column[column == marker] = np.nan
+        for mark in marked:
+            column[column == mark] = np.nan
+        if (
+            was_parsed
+            and self._units.get(name) != ""
+            and (known := ~np.isnan(column)).any()
+            and self._units.setdefault(name, "")
+        ):
+            self.refuse(block, name, known, _mixed_units("a plain number", self._units[name]))
         return np.asarray(column)
 
     def refuse(self, block: Block, name: str, rows: Any, problem: str) -> NoReturn:
         line = block.lines[int(np.argmax(rows))]
         raise InputError(f"{self.path}, line {line}, column {name!r}: {problem}") from None
 
-    def _number(self, name: str, text: str | None) -> float:
+    def _number(self, name: str, text: str | None, marked: list[float]) -> float:
         if text is None or numbers.is_missing_number(text):
             return np.nan
-        plain = numbers.plain_number(text, self.decimal)
+        number, unit = numbers.split_unit(text)
+        plain = numbers.plain_number(number, self.decimal)
         if plain is None:
             raise InputError(self._why_no_number(text))
-        if np.isinf(float(plain)) and float(plain) not in self._marker_values:
+        if float(plain) in marked:
+            return np.nan
+        if self._units.setdefault(name, unit) != unit:
+            raise InputError(_mixed_units(repr(text), self._units[name]))
+        if np.isinf(float(plain)):
             raise InputError(f"{text!r} is infinite; correct it, or make it missing with missing=")
         if numbers.loses_digits(plain):
             raise InputError(
                 f"{text!r} has more digits than a number in Weka can hold; keep the column as "
                 "labels with nominal=, or leave it out with ignore="
             )
-        if numbers.reads_both_ways(text) and self.decimal not in text:
+        if numbers.reads_both_ways(number) and self.decimal not in text:
             notice = (
                 f"{self.path}, column {name!r}: {text!r} is read as {plain}, because the file's "
                 f"decimal mark is {self.decimal!r}"
             )
             self._notify(self._notices.setdefault(name, notice))
-        return float(plain)
+        if unit:
+            reading = "percentages, so 12% is 0.12" if unit == "%" else f"amounts in {unit}"
+            self._notify(f"{self.path}, column {name!r} is read as {reading}")
+        return float(Decimal(plain).scaleb(-2) if unit == "%" else plain)
 
     def _why_no_number(self, text: str) -> str:
         other = _OTHER_MARK[self.decimal]
-        if numbers.plain_number(text, other):
+        if numbers.plain_number(numbers.split_unit(text)[0], other):
             cure = f"use one decimal mark throughout, or name it with decimal={other!r}"
         elif numbers.resembles_number(text):
             cure = "write it as a plain number, without units or signs other than a leading minus"
@@ -104,3 +131,10 @@ class CellReader:
             f"{text!r} is not a number, and the column is numeric; {cure}. If these are labels, "
             "declare the column with nominal="
         )
+
+
+def _mixed_units(what: str, earlier: str) -> str:
+    return (
+        f"{what} is among {f'amounts in {earlier}' if earlier else 'plain numbers'}; use one "
+        "currency or unit throughout, or declare the column with nominal="
+    )

@@ -7,7 +7,14 @@ from collections.abc import Collection, Iterable
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.layout import Layout
-from pyweka_lpdisc.formats.csv.numbers import is_missing_number, plain_number, reads_both_ways
+from pyweka_lpdisc.formats.csv.numbers import (
+    is_missing_number,
+    plain_number,
+    reads_both_ways,
+    split_unit,
+)
+
+_ENOUGH_VOTES = 20_000
 
 
 def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collection[str]) -> str:
@@ -15,14 +22,17 @@ def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collecti
     doubt = None
     for block in blocks:
         if layout.delimiter == "," and '"' not in block.text:  # no number here has a comma
-            if re.search(r"(?m)(?:^|,) *[+-]?[0-9]*\.[0-9]+ *(?:,|$)", block.text):
+            if re.search(r"(?m)(?:^|,)\W*[0-9]*\.[0-9]+\W*?(?:,|$)", block.text):
                 return "."
             continue
         if not re.search("[.,][0-9]", block.text):
             continue
         votes: Counter[str] = Counter()
         for name, column in block.as_text(columns).items():
-            cells = dict(zip(map(str.strip, column), block.lines, strict=True))
+            cells = {
+                split_unit(cell)[0]: line
+                for cell, line in zip(map(str.strip, column), block.lines, strict=True)
+            }
             known = [cell for cell in cells if not is_missing_number(cell)]
             readable = {mark: {c for c in known if plain_number(c, mark)} for mark in ".,"}
             if 2 * max(map(len, readable.values())) < len(known):
@@ -34,6 +44,8 @@ def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collecti
                 if "." in cell and layout.delimiter != ";":
                     votes["."] = max(votes["."], 1)
                 doubt = doubt or f"line {cells[cell]}, column {name!r}: {cell!r}"
+            if votes.total() > _ENOUGH_VOTES:
+                break
         if votes.total():
             return "," if votes[","] > votes["."] else "."
     if doubt:

@@ -1,16 +1,13 @@
 """What the first rows of a file say about its separator and its header."""
 
-import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import pairwise
 
 from pyweka_lpdisc.formats.csv.numbers import is_missing_number, resembles_number
 
 # In a wide table, so many columns are enough to tell a header from data.
 _TELLING_COLUMNS = 200
-_QUOTED = re.compile(r'(?<![^,;\t\n ])"(?:[^"]|"")*+"')
 
 
 @dataclass(frozen=True)
@@ -20,29 +17,12 @@ class Row:
     cells: list[str]
     is_comment: bool
     follows_gap: bool
+    is_quoted: bool
+    """Whether its first cell is."""
 
     @property
     def span(self) -> int:
         return next((at for at in range(len(self.cells), 1, -1) if self.cells[at - 1]), 1)
-
-
-def find_delimiter(text: str) -> str:
-    """The mark that splits most lines alike. Of several, the one that splits the header too."""
-    unpadded = re.sub(r"(?<=[,;]) *\t+", "", _QUOTED.sub("x", text))
-    lines = [line for line in unpadded.split("\n") if line.strip(",;\t ")]
-    later = lines[len(lines) // 2 :]
-    fits = {}
-    for mark in "\t;,":  # commas come last on a tie, because they may be decimal marks
-        if any(mark in line.strip(mark + " ") for line in lines):
-            usual, times = Counter(line.count(mark) for line in later).most_common(1)[0]
-            if usual and 2 * times > len(later):
-                fits[mark] = [line.count(mark) == usual for line in lines]
-    if not fits:
-        return max(",;\t", key=lambda mark: sum(mark in line for line in later))
-    agreed = [all(row) for row in zip(*fits.values(), strict=True)]
-    # The body starts with the first two lines in a row that every candidate splits as usual.
-    body = next((at for at, pair in enumerate(pairwise(agreed)) if all(pair)), len(lines) - 1)
-    return max(fits, key=lambda mark: (body > 0 and fits[mark][body - 1], sum(fits[mark][body:])))
 
 
 def find_first_row(rows: list[Row]) -> Row:
@@ -51,6 +31,20 @@ def find_first_row(rows: list[Row]) -> Row:
     return next(
         (row for row in rows if not row.is_comment and len(row.cells) >= min(2, width)), rows[0]
     )
+
+
+def find_header_of_named_rows(rows: list[Row], delimiter: str) -> Row | None:
+    """R writes a name before each row, and none for that column in the header."""
+    width = len(rows[-1].cells)
+    at = next((at for at in reversed(range(len(rows))) if len(rows[at].cells) != width), 0)
+    header, body = rows[at], rows[at + 1 :]
+    names = [row.cells[0] for row in body]
+    # Short of quotes or counting, a cell too many is likelier a fault, such as a decimal comma.
+    count_up = delimiter != "," and names == [str(number + 1) for number in range(len(body))]
+    is_like_r = count_up or all(row.is_quoted for row in (header, *body))
+    fits = len(header.cells) == header.span == width - 1 and any(row.cells[-1] for row in body)
+    is_first = at == 0 or header.follows_gap or rows[at - 1].span < width - 1
+    return header if is_like_r and fits and is_first and len(set(names)) == len(names) else None
 
 
 def find_header(rows: list[Row]) -> Row:

@@ -2,23 +2,22 @@
 
 import csv
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
-from typing import Any
 
 from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.formats.csv.dialect import LITERAL, Dialect, find_dialect
 from pyweka_lpdisc.formats.csv.first_rows import (
     Row,
-    find_delimiter,
     find_first_row,
     find_header,
+    find_header_of_named_rows,
     looks_like_data,
 )
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.options import ReadOptions
-from pyweka_lpdisc.limits import MAX_LINE_LENGTH
 from pyweka_lpdisc.table.header import require_distinct
 
 _SAMPLE_LINES = 200
@@ -30,11 +29,16 @@ _SEP_LINE = re.compile(r'"?sep=([\t -!#-~])"?[,;\t ]*\n?', re.IGNORECASE)
 @dataclass(frozen=True)
 class Layout:
     path: FilePath
-    delimiter: str
+    dialect: Dialect
     names: list[str]
     unnamed: list[str]
     first_line: int
     lines_above_data: int
+    has_row_names: bool
+
+    @property
+    def delimiter(self) -> str:
+        return self.dialect.delimiter
 
 
 def find_layout(
@@ -44,45 +48,37 @@ def find_layout(
     skipped, sample = _sample(lines)
     if declared := sample and _SEP_LINE.fullmatch(sample[0]):
         skipped, sample = skipped + 1, sample[1:]
-    delimiter = options.separator or (declared[1] if declared else find_delimiter("".join(sample)))
-    rows = list(_filled_rows(sample, delimiter, skipped))
+    delimiter = options.separator or (declared[1] if declared else None)
+    dialect = Dialect(delimiter) if delimiter else find_dialect("".join(sample))
+    rows = list(_filled_rows(sample, dialect, skipped))
     if not rows:
         raise InputError(f"{path} is empty: it has no data rows")
-    first = find_header(rows) if options.header else find_first_row(rows)
+    short = find_header_of_named_rows(rows, dialect.delimiter) if options.header else None
+    first = short or (find_header(rows) if options.header else find_first_row(rows))
+    if short:
+        notify(f"{path}: the header is a cell short, as R writes it, so the row names are left out")
     if first is not rows[0]:
         notify(f"{path}: the text above line {first.line} is skipped as a title")
     below = [row for row in rows if row.line >= first.line]
     width = max(row.span for row in below if len(row.cells) == len(first.cells))
     given = first.cells[: first.span] if options.header else [""] * width
-    names = [unguard(name) or f"column{at}" for at, name in enumerate(given, start=1)]
+    names = [
+        unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(given, start=1)
+    ]
     unnamed = [name for name, cell in zip(names, given, strict=True) if options.header and not cell]
     try:
         require_distinct(names, "column name")
     except InputError as error:
         cure = "or pass header=False if this line is data"
         raise InputError(f"{path}, line {first.line}: {error}, {cure}") from None
-    if options.header and looks_like_data(first, below[1:]):
+    if options.header and not short and looks_like_data(first, below[1:]):
         notify(
             f"{path}, line {first.line} is taken as the header but looks like data; "
             "if it is, pass header=False"
         )
     above = first.last_line if options.header else first.line - 1
-    layout = Layout(path, delimiter, names, unnamed, first.line, above)
+    layout = Layout(path, dialect, names, unnamed, first.line, above, short is not None)
     return layout, chain(sample[above - skipped :], lines)
-
-
-def split_rows(lines: Iterable[str], delimiter: str, strict: bool) -> Any:
-    """Python's csv reader. It refuses space after a closing quote, so that is taken off first."""
-    csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
-    mark, space = (
-        re.escape(delimiter),
-        "[ \t]".replace(delimiter, "") if delimiter.isspace() else "[ \t]",
-    )
-    padded = re.compile(rf'((?:^|{mark}) *+"(?:[^"]++|"")*+")(?:{space}++(?={mark}|$))?')
-    unpadded = (padded.sub(r"\1", x) if '" ' in x or '"\t' in x else x for x in lines)
-    return csv.reader(
-        unpadded, delimiter=delimiter, skipinitialspace=delimiter != " ", strict=strict
-    )
 
 
 def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:
@@ -101,15 +97,17 @@ def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:
     return blank, sample
 
 
-def _filled_rows(sample: list[str], delimiter: str, skipped: int) -> Iterator[Row]:
-    reader, done, follows_gap = split_rows(sample, delimiter, strict=False), 0, False
+def _filled_rows(sample: list[str], dialect: Dialect, skipped: int) -> Iterator[Row]:
+    done, follows_gap = 0, False
     try:
-        for cells in reader:
+        for read, cells in dialect.rows(sample):
             if filled := bool("".join(cells).strip()):
                 # A row may well start with a name or value such as #, #id or #N/A.
                 is_comment = bool(re.match(r"#+ " if len(cells) > 1 else "#", sample[done]))
-                lines = skipped + done + 1, skipped + reader.line_num
-                yield Row(*lines, [cell.strip() for cell in cells], is_comment, follows_gap)
-            done, follows_gap = reader.line_num, not filled
+                texts, is_quoted = [cell.strip() for cell in cells], sample[done].startswith('"')
+                yield Row(
+                    skipped + done + 1, skipped + read, texts, is_comment, follows_gap, is_quoted
+                )
+            done, follows_gap = read, not filled
     except csv.Error:  # an endless quote, which is reported with its line when the rows are read
         return

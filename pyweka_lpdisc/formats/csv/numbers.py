@@ -27,6 +27,10 @@ _DECORATED = re.compile(
     rf"[(+\u2212-]?(?:{_MONEY}\s?)?[(-]?{_DIGITS}\s?(?:%|{_MONEY})?[)-]?"
     rf"|[+-]?\d++[.,]\d++(?:{_UNIT})"
 )
+_AMOUNT = re.compile(
+    rf"(?P<open>\(?)(?P<sign>[+\u2212-]?)(?P<before>{_MONEY}?)\s?(?P<inner>\(?)"
+    rf"(?P<number>[+\u2212-]?{_DIGITS})\s?(?P<after>%|{_MONEY}|)(?P<close>\)?)"
+)
 WHOLE_WITH_UNIT = re.compile(rf"[+-]?\d++(?:{_UNIT})")
 
 
@@ -38,6 +42,18 @@ def resembles_number(text: str) -> bool:
     """Whether a person would take this for a quantity, even if we cannot read it as one."""
     patterns = (*_NUMBER.values(), _INFINITY, _DECORATED)
     return any(pattern.fullmatch(text) for pattern in patterns)
+
+
+def split_unit(text: str) -> tuple[str, str]:
+    """An amount or a percentage as its number and its unit. Any other text has the unit ""."""
+    parts = _AMOUNT.fullmatch(text)
+    if not parts or len(unit := parts["before"] + parts["after"]) != 1:
+        return text, ""
+    if len(parts["open"] + parts["inner"]) != len(parts["close"]):
+        return text, ""
+    return "-" * len(parts["close"]) + parts["sign"] + parts[
+        "number"
+    ], unit  # accountants' (5) is -5
 
 
 def plain_number(text: str, decimal: str) -> str | None:

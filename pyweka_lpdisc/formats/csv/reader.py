@@ -1,7 +1,7 @@
 """Read CSV: first to learn its header, then to give typed rows under that header."""
 
 from collections.abc import Iterator
-from functools import cache
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -12,41 +12,50 @@ from pyweka_lpdisc.errors import about, notify
 from pyweka_lpdisc.formats.csv.blocks import Block, read_blocks
 from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.csv.decimal_mark import find_decimal_mark
+from pyweka_lpdisc.formats.csv.dialect import LITERAL
+from pyweka_lpdisc.formats.csv.identifiers import note_identifiers
 from pyweka_lpdisc.formats.csv.layout import find_layout
 from pyweka_lpdisc.formats.csv.numbers import is_missing_number, resembles_number
-from pyweka_lpdisc.formats.csv.survey import note_identifiers, survey
+from pyweka_lpdisc.formats.csv.spreadsheet import unguard
+from pyweka_lpdisc.formats.csv.survey import survey
 from pyweka_lpdisc.formats.files import relation_name, text_lines
+from pyweka_lpdisc.formats.letter_case import matching_labels
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.dates import as_times
-from pyweka_lpdisc.table.frames import UNSEEN_CURE, note_extra_columns
-from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.frames import UNSEEN_CURE
+from pyweka_lpdisc.table.header import Attribute
 
 
 def open_csv(request: Request) -> Source:
-    file = _CsvFile(request, text_lines(request.path, request.options.encoding))
+    return open_lines(request, text_lines(request.path, request.options.encoding))
+
+
+def open_lines(request: Request, lines: Iterator[str]) -> Source:
+    file = _CsvFile(request, lines)
     if not request.trained:
         note_identifiers(request.path, next(file.chunks()))
-    return Source(file.header, file.chunks)
+    return Source(
+        file.header, file.chunks, tuple(Attribute(name, "string") for name in file.roles.kept)
+    )
 
 
 class _CsvFile:
     def __init__(self, request: Request, lines: Iterator[str]) -> None:
-        self._request, self._notify_once = request, cache(notify)
+        self._request, self._notify_once = request, request.notify
         self._rows: int | None = None
         path, options, trained = request.path, request.options, request.trained
-        self._layout, lines = find_layout(path, lines, options)
-        self._kept = None if request.chunk_rows else list(self._read_blocks(lines))
-        self._roles = roles = request.roles(self._layout.names)
-        markers = (*(trained.missing_markers if trained else ()), *options.missing_markers)
+        layout, lines = find_layout(path, lines, options)
+        names, roles = request.roles(layout.names, layout.unnamed)
+        self._layout, self.roles = replace(layout, names=names), roles
+        self._held = None if request.chunk_rows else list(self._read_blocks(lines))
+        marks = (*(trained.missing if trained else ()), *roles.marks)
         numeric = trained.numeric_names if trained else set(roles.attributes) - roles.nominal
         numeric = {*numeric, *([roles.weights] if roles.weights else [])}
         decimal = options.decimal or find_decimal_mark(self._layout, self._blocks(), numeric)
-        self._cells = CellReader(path, decimal, markers, self._notify_once)
-        if trained:
-            note_extra_columns(path, set(roles.attributes) - set(self._layout.unnamed), trained)
-        self.header = trained or self._survey(markers)
+        self._cells = CellReader(path, decimal, marks, self._notify_once)
+        self.header = request.header(relation_name(path), () if trained else self._survey(), roles)
         nominal = (each for each in self.header.attributes if each.kind == "nominal")
         self._labels = {each.name: pd.Index(each.labels, dtype=object) for each in nominal}
 
@@ -56,7 +65,7 @@ class _CsvFile:
     def _blocks(self) -> Iterator[Block]:
         lines = text_lines(self._request.path, self._request.options.encoding)
         below = islice(lines, self._layout.lines_above_data, None)
-        return iter(self._kept or self._read_blocks(below))
+        return iter(self._held or self._read_blocks(below))
 
     def _read_blocks(self, lines: Iterator[str]) -> Iterator[Block]:
         with progress_bar("Reading", self._rows) as advance:
@@ -69,24 +78,31 @@ class _CsvFile:
                 rows += len(block.lines)
         self._rows = rows
 
-    def _survey(self, markers: tuple[str, ...]) -> Header:
-        path, roles, unnamed = self._request.path, self._roles, self._layout.unnamed
+    def _survey(
+        self,
+    ) -> list[Attribute]:
+        path, roles, unnamed = self._request.path, self.roles, self._layout.unnamed
         attributes, empty = survey(self._blocks, roles, self._cells)
         spacers = empty.intersection(unnamed) - {roles.class_name}
         for name in unnamed:
             if name in roles.attributes and name not in spacers:
                 notify(f"{path}: a column without a name is called {name!r}")
-        kept = tuple(each for each in attributes if each.name not in spacers)
-        return Header(relation_name(path), kept, roles.class_name, markers)
+        return [each for each in attributes if each.name not in spacers]
 
     def _typed(self, block: Block) -> Dataset:
-        in_file, weight_name = set(self._roles.attributes), self._roles.weights
+        in_file, weight_name = set(self.roles.attributes), self.roles.weights
         present = [each for each in self.header.attributes if each.name in in_file]
         numeric = [each.name for each in present if each.kind == "numeric"]
         text = [each.name for each in present if each.kind != "numeric"]
-        cells = self._cells.columns(block, numeric + ([weight_name] if weight_name else []), text)
+        cells = self._cells.columns(
+            block, numeric + ([weight_name] if weight_name else []), [*text, *self.roles.kept]
+        )
         columns = {self.header.class_name: np.full(len(block.lines), -1)}
         columns |= {each.name: self._column(block, each, cells[each.name]) for each in present}
+        for name in self.roles.kept:
+            columns[name] = np.array(
+                [unguard(cell).strip(LITERAL) or None for cell in cells[name]], object
+            )
         weights = None
         if weight_name:
             weights = self._cells.numbers(block, weight_name, cells[weight_name])
@@ -99,12 +115,17 @@ class _CsvFile:
         name, path = attribute.name, self._request.path
         if attribute.kind == "numeric":
             return self._cells.numbers(block, name, cells)
-        codes, texts = self._cells.labels(cells)
+        codes, texts = self._cells.labels(name, cells)
         if attribute.kind != "nominal":
             if attribute.kind == "date":
                 with about(path):
                     as_times(np.array(texts, dtype=object), attribute)
             return np.array(texts, dtype=object)[codes]
+        if self._request.trained:
+            found = matching_labels(
+                self._notify_once, path, attribute, [text for text in texts if text]
+            )
+            texts = [found.get(text or "", text) for text in texts]
         numbers = self._labels[name].get_indexer(pd.Index(texts, dtype=object))
         for code in np.flatnonzero(numbers < 0):
             text = texts[code]

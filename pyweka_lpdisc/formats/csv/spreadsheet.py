@@ -22,7 +22,7 @@ def unguard(text: str) -> str:
 def csv_cell(text: str) -> str:
     """The text guarded, and in quotes if it needs them."""
     text = guard(text)
-    if text != text.strip() or re.search(r'[",;\t\r\n]|^#', text):
+    if text != text.strip() or re.search(r'[",;\t\r\n]|^#|^\'.*\'$', text):
         return '"' + text.replace('"', '""') + '"'
     return text
 

@@ -15,7 +15,6 @@ from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.limits import MAX_CLASSES
 from pyweka_lpdisc.partition.inputs import looks_continuous
-from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute
 
 Blocks = Callable[[], Iterator[Block]]
@@ -23,9 +22,6 @@ Blocks = Callable[[], Iterator[Block]]
 
 # So many distinct numbers for each distinct word mean measurements, however rare they are.
 _NUMBERS_PER_WORD = 3
-_IDENTIFIER_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:id|index|row|no|nr|#)\.?)|.*[a-z]I[Dd]|column1")
-# In fewer rows than this, values are often all different by chance.
-_ENOUGH_ROWS = 10
 _LEADING_ZERO = re.compile(r"0(?<![\w.,'-]0)\d|,0\d")
 
 
@@ -40,6 +36,11 @@ class _Tally:
     @property
     def known(self) -> list[str]:
         return [text for text in self.texts if not numbers.is_missing_number(text)]
+
+    @property
+    def has_quoted_mark(self) -> bool:
+        """Only Weka's apostrophes make ? a text, and Weka does that only to a label."""
+        return "?" in self.texts
 
     def is_mostly_numeric(self) -> bool:
         known = self.known
@@ -77,7 +78,7 @@ def _tally(
                 tally.plain_numbers += int(np.count_nonzero(~np.isnan(column)))
                 tally.lacks_texts = True
                 continue
-            codes, texts = cells.labels(column)
+            codes, texts = cells.labels(name, column)
             for text, rows in zip(texts, np.bincount(codes).tolist(), strict=True):
                 if text is not None:
                     tally.texts[text] += rows
@@ -89,7 +90,7 @@ def _tally(
 
 
 def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bool:
-    if name in roles.nominal:
+    if name in roles.nominal or tally.has_quoted_mark:
         return True
     if name != roles.class_name:
         return not tally.is_mostly_numeric()
@@ -117,7 +118,8 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
     words = (text for text in known if not numbers.resembles_number(text))
     word = next(words, None)
     markers = [text for text in tally.texts if numbers.is_missing_number(text)]
-    declared = name in roles.nominal
+    declared = name in roles.nominal or tally.has_quoted_mark
+    markers = [text for text in markers if text not in numbers.MISSING_ANYWHERE]
     if markers and word is None and not declared:
         notify(f"{where}: among classes that are numbers, {listing(markers)} is read as missing")
         return Attribute(name, "nominal", _in_order(known, cells))
@@ -156,23 +158,3 @@ def _look_alikes(labels: list[str]) -> tuple[str, ...]:
         if first != label:
             return first, label
     return ()
-
-
-def note_identifiers(path: object, first_rows: Dataset) -> None:
-    for attribute in first_rows.header.features:
-        column = first_rows.columns[attribute.name]
-        known = ~np.isnan(column) if attribute.kind == "numeric" else column >= 0
-        if len(column) < 3 or not known.all() or len(np.unique(column)) < len(column):
-            continue
-        named = bool(_IDENTIFIER_NAME.fullmatch(attribute.name))
-        if attribute.kind == "numeric":
-            whole = bool((column == np.floor(column)).all())
-            counts_rows = column.max() - column.min() == len(column) - 1
-            suspect = whole and (named or (counts_rows and len(column) >= _ENOUGH_ROWS))
-        else:
-            suspect = named or len(column) >= _ENOUGH_ROWS
-        if suspect:
-            notify(
-                f"{path}, column {attribute.name!r} looks like a row identifier, from which a tree "
-                "learns nothing that holds for new rows; leave it out with ignore="
-            )

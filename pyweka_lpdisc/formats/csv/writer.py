@@ -1,16 +1,15 @@
 """Write CSV that both a spreadsheet and our own reader take as it is meant."""
 
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 
 from pyweka_lpdisc.errors import listing, notify
-from pyweka_lpdisc.formats.cells import text_rows
+from pyweka_lpdisc.formats.cells import text_rows, with_weight_column
 from pyweka_lpdisc.formats.csv.numbers import MISSING_ANYWHERE
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.outputs import write_text
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Attribute, Header, unused_name
+from pyweka_lpdisc.table.header import Header
 
 
 def write_csv(
@@ -27,21 +26,10 @@ def write_csv(
 
 
 def _pieces(path: FilePath, chunks: Iterable[Dataset], delimiter: str) -> Iterator[str]:
-    for number, chunk in enumerate(chunks):
-        data = chunk if chunk.weights is None else _with_weight_column(chunk)
+    for number, data in enumerate(with_weight_column(path, chunks)):
         if number == 0:
-            if data is not chunk:
-                name = data.header.names[0]
-                notify(f"{path}: row weights are in column {name!r}; read it with weights={name!r}")
             yield delimiter.join(map(csv_cell, data.header.names)) + "\n"
         # A row of bare separators would be skipped as empty.
         all_missing = delimiter.join("?" * len(data.header.attributes))
         for _, rows in text_rows(data, csv_cell, missing=""):
             yield "".join(f"{delimiter.join(row) if any(row) else all_missing}\n" for row in rows)
-
-
-def _with_weight_column(data: Dataset) -> Dataset:
-    """First, so that the last column stays the last."""
-    name = unused_name("weight", data.header.names)
-    header = replace(data.header, attributes=(Attribute(name), *data.header.attributes))
-    return Dataset(header, data.columns | {name: data.row_weights})
