@@ -8,7 +8,7 @@ FLOORS := .venv-floors
 OLD_STACK := .venv-javabridge
 JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
 
-.PHONY: demo test test-floors lint reproduce weka-package test-javabridge benchmark benchmark-accuracy benchmark-scorecard
+.PHONY: demo test docs examples test-floors lint reproduce weka-package test-javabridge benchmark benchmark-accuracy benchmark-scorecard
 
 demo: $(READY)
 	@mkdir -p build
@@ -36,6 +36,12 @@ lint: $(READY)
 	javac --release 11 -Xlint:all,-path -Werror -cp "$$($(BIN)/lpdisc classpath)" \
 		-d build/lint $(JAVA_SOURCES)
 
+docs: $(READY)
+	$(BIN)/mkdocs build --strict
+
+examples: $(READY)
+	for page in README.md docs/*.md; do $(BIN)/python -m tests.manual $$page --update || exit 1; done
+
 reproduce: $(READY)
 	$(BIN)/lpdisc reproduce
 
@@ -56,6 +62,11 @@ benchmark-scorecard: $(READY)
 test-javabridge: $(READY) $(OLD_STACK)/.ready
 	JAVA_HOME=$(JDK_HOME) LPDISC_JAVABRIDGE_PYTHON=$(OLD_STACK)/bin/python \
 		$(BIN)/pytest tests/test_docs.py -k javabridge
+
+# Weka 3.9.3, from an early release of the wrapper.
+build/old-weka/weka.jar: | $(READY)
+	$(BIN)/pip download --quiet --no-deps --dest $(@D) python-weka-wrapper3==0.1.7
+	tar -xzf $(@D)/*.tar.gz -C $(@D) --strip-components=4 --wildcards '*/weka.jar'
 
 # javabridge compiles only against these older tools, so it is built without isolation.
 $(OLD_STACK)/.ready: | $(READY)

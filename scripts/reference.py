@@ -1,0 +1,60 @@
+"""MkDocs hook: make the two reference pages from the docstrings and the commands' help."""
+
+import contextlib
+import inspect
+import io
+import re
+from typing import Any
+
+from mkdocs.structure.files import File
+
+import pyweka_lpdisc
+from pyweka_lpdisc.cli import main
+
+
+def on_files(files: Any, config: Any) -> Any:
+    for name, content in (("python", _python_page()), ("commands", _commands_page())):
+        files.append(File.generated(config, f"reference/{name}.md", content=content))
+    return files
+
+
+def _python_page() -> str:
+    parts = ["# Python\n\nEach of these is imported from `pyweka_lpdisc`."]
+    for name in pyweka_lpdisc.__all__:
+        value = getattr(pyweka_lpdisc, name)
+        parts.append(_entry("##", name, value))
+        for member, own in inspect.getmembers(value) if isinstance(value, type) else ():
+            function = own.fget if isinstance(own, property) else own
+            is_ours = str(getattr(function, "__module__", "")).startswith("pyweka_lpdisc")
+            is_offered = not member.startswith("_") and name != "Dataset"
+            if is_ours and is_offered and inspect.isroutine(function) and function.__doc__:
+                parts.append(_entry("###", f"{name}.{member}", own))
+    return "\n\n".join(parts)
+
+
+def _entry(level: str, name: str, value: Any) -> str:
+    text, call = _as_markdown(inspect.getdoc(value) or ""), ""
+    if inspect.isroutine(value) or hasattr(value, "fit"):
+        parameters = (each for each in inspect.signature(value).parameters.values())
+        bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+        call = f"`{name.rpartition('.')[2]}{inspect.Signature(bare)}`\n\n"
+    return f"{level} {name}\n\n{call}{text}"
+
+
+def _as_markdown(docstring: str) -> str:
+    text = re.sub(r"^(\w+)\n-+$", r"**\1**\n", docstring, flags=re.M)
+    text = re.sub(r"^([\w, ]+) : ", r"- `\1`: ", text, flags=re.M)
+    return re.sub(r"^>>> .*(?:\n.+)*", r"```pycon\n\g<0>\n```", text, flags=re.M)
+
+
+def _commands_page() -> str:
+    parts = [f"# Commands\n\n```text\n{_help()}```"]
+    for command in re.findall(r"^  (\S+)", _help().partition("Commands:")[2], re.M):
+        parts.append(f"## lpdisc {command}\n\n```text\n{_help(command)}```")
+    return "\n\n".join(parts)
+
+
+def _help(*command: str) -> str:
+    with contextlib.redirect_stdout(io.StringIO()) as printed:
+        main([*command, "--help"])
+    return printed.getvalue()
