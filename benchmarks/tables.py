@@ -56,8 +56,9 @@ def in_process() -> Rows:
 
 
 def commands() -> Rows:
-    real = {name: data.frame for name, data in read_sets(["iris", "diabetes"]).items()}
-    cases = [(name, frame, ".csv") for name, frame in real.items()]
+    # Shuffled, since Weka's CSV reader fails on a label that its first 100 rows lack.
+    real = read_sets(["iris", "diabetes"]).items()
+    cases = [(name, data.frame.sample(frac=1, random_state=0), ".csv") for name, data in real]
     cases += [
         ("made up", table(100, 5000), ".csv"),
         *(("made up", table(200_000), s) for s in (".csv", ".arff")),

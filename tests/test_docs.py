@@ -14,9 +14,9 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OLD_PYTHON = os.environ.get("LPDISC_JAVABRIDGE_PYTHON")
 
 
-def without_times(page):
-    """Only seconds are printed with three decimals."""
-    return re.sub(r"\b\d+\.\d{3}\b", "#.###", page)
+def repeatable(page):
+    """Without seconds, which alone have three decimals, and the last digits of a double."""
+    return re.sub(r"(\.\d{12})\d+", r"\1", re.sub(r"\b\d+\.\d{3}\b", "#.###", page))
 
 
 @pytest.mark.parametrize(
@@ -26,7 +26,7 @@ def without_times(page):
 )
 def test_the_examples_print_what_they_show(page):
     rendered = run(sys.executable, "-m", "tests.manual", page, cwd=ROOT).stdout
-    assert without_times(rendered) == without_times(page.read_text())
+    assert repeatable(rendered) == repeatable(page.read_text())
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
