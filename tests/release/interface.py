@@ -12,6 +12,7 @@ from tests.support import java
 
 JAVA_CLASSES = [
     "weka.classifiers.trees.CriterionJ48",
+    "weka.filters.supervised.attribute.LPDiscretize",
     "weka.filters.unsupervised.attribute.ApplyCuts",
 ]
 

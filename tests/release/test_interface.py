@@ -10,31 +10,34 @@ from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from tests.release import interface
 from tests.support import FIXTURES, java, run_python
 
-RELEASED = json.loads((FIXTURES / "interface-0.1.json").read_text())
+
+@pytest.fixture(params=["0.1", "0.2"])
+def released(request):
+    return json.loads((FIXTURES / f"interface-{request.param}.json").read_text())
 
 
-@pytest.mark.parametrize("name", RELEASED["python"])
-def test_parameters_keep_their_order_and_defaults_and_new_ones_are_optional(name):
-    old, new = RELEASED["python"][name], interface.python_interface()[name]
-    assert [each for each in new if each in old] == old
-    in_order = [each for each in old if each[1] == "POSITIONAL_OR_KEYWORD"]
-    assert new[: len(in_order)] == in_order
-    assert [each for each in new if each not in old and each[2] is None] == []
+def test_parameters_keep_their_order_and_defaults_and_new_ones_are_optional(released):
+    now = interface.python_interface()
+    for name, old in released["python"].items():
+        new = now[name]
+        assert [each for each in new if each in old] == old, name
+        in_order = [each for each in old if each[1] == "POSITIONAL_OR_KEYWORD"]
+        assert new[: len(in_order)] == in_order, name
+        assert [each for each in new if each not in old and each[2] is None] == [], name
 
 
-def test_commands_keep_their_flags_and_choices():
+def test_commands_keep_their_flags_and_choices(released):
     now = interface.command_interface()
-    for command, words in RELEASED["commands"].items():
+    for command, words in released["commands"].items():
         assert set(words) - set(now[command]) == set()
 
 
-@pytest.mark.parametrize("name", RELEASED["java"])
-def test_java_classes_keep_their_options_and_methods(name):
-    methods = (re.sub(r" throws .*", "", str(each)) for each in java(name).class_.getMethods())
-    inherited_too = {re.sub(r"[\w.]+\.(\w+\()", r"\1", each) for each in methods}
-    assert (
-        set(RELEASED["java"][name]) - {*interface.java_interface()[name], *inherited_too} == set()
-    )
+def test_java_classes_keep_their_options_and_methods(released):
+    now = interface.java_interface()
+    for name, old in released["java"].items():
+        methods = (re.sub(r" throws .*", "", str(each)) for each in java(name).class_.getMethods())
+        inherited_too = {re.sub(r"[\w.]+\.(\w+\()", r"\1", each) for each in methods}
+        assert set(old) - {*now[name], *inherited_too} == set()
 
 
 @pytest.mark.parametrize(
