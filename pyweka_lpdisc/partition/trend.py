@@ -68,9 +68,21 @@ def solve(
             some, objective, counts, event, shape, lambda done: advance(done / len(shapes))
         )
 
-    paths = _gaining(
-        [_among(positions, kept, search(each), sizes) for each in shapes], positions, objective
-    )
+    # No partition in one direction beats its isotonic regression, which often spares that search.
+    floors = {
+        each: _cost(_steps(positions, event, each[0]), positions, objective) if is_monotone else 0
+        for each in shapes
+    }
+    found: dict[tuple[int, ...], Paths] = {}
+    to_beat = np.inf
+    for shape in sorted(shapes, key=floors.__getitem__):
+        if floors[shape] > to_beat + 2 * positions.tolerance:
+            advance(1 / len(shapes))
+            continue
+        found[shape] = _among(positions, kept, search(shape), sizes)
+        if simplest := found[shape].get(max(2, sizes.start)):
+            to_beat = _cost(simplest, positions, objective)
+    paths = _gaining([found[each] for each in shapes if each in found], positions, objective)
     if not paths:
         raise InputError(f"no partition with these forced cuts has the trend {constraints.trend!r}")
     if exact or constraints.rough:
@@ -111,7 +123,10 @@ def _gaining(candidates: list[Paths], positions: Positions, objective: Objective
     kept, best = {}, np.inf
     for size in sorted({size for paths in candidates for size in paths}):
         for path in (paths[size] for paths in candidates if size in paths):
-            cost = objective.cost(np.diff(positions.cumulative[path], axis=0)).sum()
-            if cost < best - positions.tolerance:
+            if (cost := _cost(path, positions, objective)) < best - positions.tolerance:
                 kept[size], best = path, cost
     return kept
+
+
+def _cost(path: Ints | list[int], positions: Positions, objective: Objective) -> float:
+    return float(objective.cost(np.diff(positions.cumulative[path], axis=0)).sum())

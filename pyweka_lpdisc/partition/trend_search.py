@@ -53,26 +53,25 @@ class _Search:
         """Fill in every interval that starts here, from those that end here."""
         positions = self._positions
         stop = min(each for each in positions.required if each > start) + 1
-        ends = np.arange(positions.last_start.searchsorted(start), stop)
+        ends = slice(first := int(positions.last_start.searchsorted(start)), stop)
+        if first >= stop or (start and not positions.starts(start)):
+            return
         own = self._objective.cost(positions.cumulative[ends] - positions.cumulative[start])
+        places = self._offset[ends] + start
         if start == 0:
-            self._costs[:, self._offset[ends], 0] = own
+            self._costs[:, places, 0] = own
             return
         rates_before, costs = self._arrivals(start)
-        if not len(rates_before):
-            return
         rates, ascending = self._rates(start, ends), rates_before.argsort()
+        best = np.full((len(ascending) + 1, costs.shape[2]), np.inf)
         for phase, direction in enumerate(self._directions):
             order = ascending[::direction]
             reached = costs[0] if phase == 0 else np.minimum(costs[0], costs[1])
-            best = np.full((len(order) + 1, reached.shape[1]), np.inf)
             np.minimum.accumulate(reached.take(order, axis=0)[:, :-1], axis=0, out=best[1:, 1:])
             allowed = (direction * rates_before[order]).searchsorted(
                 direction * rates + _SLACK, "right"
             )
-            self._costs[phase, self._offset[ends] + start] = (
-                best.take(allowed, axis=0) + own[:, None]
-            )
+            self._costs[phase, places] = best.take(allowed, axis=0) + own[:, None]
 
     def walk_back(self, size: int) -> list[int]:
         """Under the tie rule. Empty if no partition of this size has the trend."""
