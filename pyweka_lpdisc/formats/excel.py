@@ -12,7 +12,7 @@ from importlib import import_module
 from itertools import chain
 from typing import Any
 
-from pyweka_lpdisc.errors import InputError, about, require_extra
+from pyweka_lpdisc.errors import InputError, about, listing, notify, require_extra
 from pyweka_lpdisc.formats.cells import text_rows, with_weight_column
 from pyweka_lpdisc.formats.csv.reader import open_lines
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
@@ -35,26 +35,35 @@ def _openpyxl() -> Any:
 
 
 def open_excel(request: Request) -> Source:
-    library, options = _openpyxl(), request.options
+    library = _openpyxl()
+    options = replace(request.options, delimiter=",", decimal=request.options.decimal or ".")
     with open_binary(request.path) as stream, about(request.path), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles that we never read
         try:
             _require_modest(stream)
             with closing(library.load_workbook(stream, read_only=True, data_only=True)) as book:
-                titles = [each.title for each in book.worksheets]
-                title = (
-                    titles[0]
-                    if options.sheet is None
-                    else find_place(options.sheet, titles, "sheet")
-                )
-                lines = _as_csv(book[title])
+                sheet, others = _chosen_sheet(book, options.sheet)
+                lines = _as_csv(sheet, str(options.decimal))
         except (InputError, MemoryError):
             raise
         except Exception as error:  # a damaged workbook can make openpyxl raise anything
             raise InputError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
-    return open_lines(
-        replace(request, options=replace(options, delimiter=",", decimal=".")), iter(lines)
-    )
+    if others:
+        notify(
+            f"{request.path}: the first sheet, {sheet.title!r}, is read; "
+            f"for {listing(others)}, use sheet="
+        )
+    return open_lines(replace(request, options=options), iter(lines))
+
+
+def _chosen_sheet(book: Any, wanted: Any) -> tuple[Any, list[str]]:
+    """Also the names of the other sheets with rows, if the user did not choose."""
+    for sheet in book.worksheets:
+        sheet.reset_dimensions()  # they may claim anything
+    if wanted is not None:
+        return book[find_place(wanted, [each.title for each in book.worksheets], "sheet")], []
+    first, *others = book.worksheets
+    return first, [each.title for each in others if next(each.iter_rows(), None) is not None]
 
 
 def _require_modest(stream: Any) -> None:
@@ -69,12 +78,11 @@ def _require_modest(stream: Any) -> None:
         )
 
 
-def _as_csv(sheet: Any) -> list[str]:
+def _as_csv(sheet: Any, decimal: str) -> list[str]:
     """A line for each row, so that messages give the sheet's own row numbers."""
-    sheet.reset_dimensions()  # they may claim anything
     rows, width, n_cells, length = [], 1, 0, 0
     for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
-        cells = list(map(_text, row))
+        cells = [_text(value, decimal) for value in row]
         while cells and not cells[-1]:
             cells.pop()
         rows.append((",".join(cells), len(cells)))
@@ -89,7 +97,9 @@ def _as_csv(sheet: Any) -> list[str]:
     return [line + "," * (width - count if count else 0) + "\n" for line, count in rows]
 
 
-def _text(value: Any) -> str:
+def _text(value: Any, decimal: str) -> str:
+    if isinstance(value, float) and decimal == ",":
+        return f'"{value}"'.replace(".", ",")
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
     return "" if value is None else csv_cell(value) if isinstance(value, str) else str(value)
@@ -110,9 +120,8 @@ def write_excel(
                 raise InputError(
                     f"{path}: a sheet cannot hold the text {text!r}; write CSV or ARFF"
                 )
-            if (
-                text
-            ):  # with its type set, text never becomes a formula, and a number keeps every digit
+            # With its type set, text never becomes a formula, and a number keeps every digit.
+            if text:
                 book.active.cell(number, column, text).data_type = "n" if is_number else "s"
     book.save(content := io.BytesIO())
     with replacing(path) as stream:

@@ -109,6 +109,19 @@ def test_text_never_becomes_a_formula_and_numbers_keep_every_digit(write, lpdisc
     assert read_dataset(path).frame.to_dict("list") == {"=x": [0.1 + 0.2] * 5, "c": labels}
 
 
+def test_sheets_that_were_passed_over_are_named_unless_they_are_empty(lpdisc, tmp_path):
+    rows = [["x", "c"], [1, "a"], [2, "b"]]
+    path = workbook(tmp_path / "book.xlsx", first=rows, blank=[], later=rows)
+    assert "'first', is read; for 'later', use --sheet" in lpdisc("bins", path).err
+    assert "sheet" not in lpdisc("bins", path, "--sheet", "first").err.replace(str(path), "")
+
+
+def test_numbers_typed_with_a_decimal_comma_stand_beside_real_ones(tmp_path):
+    rows = [["x", "c"], ["1,5", "a"], [-2.125, "b"], [1e-7, "a"], [3, "b"]]
+    path = workbook(tmp_path / "book.xlsx", only=rows)
+    assert read_dataset(path, decimal=",").X["x"].tolist() == [1.5, -2.125, 1e-7, 3]
+
+
 def test_a_small_workbook_of_a_huge_sheet_is_refused(tmp_path):
     path = workbook(tmp_path / "book.xlsx", only=[["x", "c"], [1, "a"]])
     book = openpyxl.load_workbook(path)
