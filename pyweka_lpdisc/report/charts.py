@@ -15,6 +15,8 @@ from pyweka_lpdisc.report.axes import given_or_new, label, legend, style
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
+    from pyweka_lpdisc.experiments.results import Comparison
+
 _BINS = 40
 _MEASURE_NAMES = {
     "cami": "CAMI (bits)",
@@ -96,12 +98,13 @@ def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None"
     return ax
 
 
-def plot_tradeoff(results: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
-    """Accuracy against tree size, from `Comparison.summary` or `SizeSearch.results_`.
+def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
+    """Accuracy against tree size, from a `Comparison`, its `summary` or `SizeSearch.results_`.
 
     A method that builds no tree is a line across the picture.
     """
-    trees = results.dropna(subset="accuracy")
+    table = results if isinstance(results, pd.DataFrame) else results.summary
+    trees = table.dropna(subset="accuracy")
     if trees.empty:
         raise InputError("no row has an accuracy")
     ax = given_or_new(ax)
@@ -113,7 +116,9 @@ def plot_tradeoff(results: pd.DataFrame, *, ax: "Axes | None" = None) -> "Axes":
     for number, (key, row) in enumerate(trees.iterrows()):
         accuracy, colour = 100 * row["accuracy"], style(number)["color"]
         if np.isnan(row["mean_tree_size"]):
-            dashes = (number * 2, (6, 4))  # staggered, so that equal results all stay in sight
+            # Equal results take turns along their line, so that all stay in sight.
+            tied = np.isclose(trees["accuracy"], row["accuracy"]) & trees["mean_tree_size"].isna()
+            dashes = (3 * int(tied.iloc[:number].sum()), (2.5, 3 * int(tied.sum()) - 2.5))
             points.append(ax.axhline(accuracy, color=colour, linestyle=dashes))
         else:  # hollow, for the same reason
             look: Any = {"marker": _MARKERS[number % len(_MARKERS)], "ms": 10, "fillstyle": "none"}

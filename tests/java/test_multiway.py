@@ -118,7 +118,7 @@ def test_a_missing_value_goes_down_every_branch():
     weights = np.repeat([1, 1, 1.2], 20)
     tree = J48Classifier("effcami").fit(X, y, weights)
     assert tree.n_leaves_ == tree.tree_size_ - 1 == 3
-    assert tree.predict_proba([[np.nan]])[0] == pytest.approx(np.array([1, 1, 1.2]) / 3.2)
+    assert tree.predict_proba(X[:1] * np.nan)[0] == pytest.approx(np.array([1, 1, 1.2]) / 3.2)
 
 
 @pytest.mark.parametrize("options", ["", "-U", "-S", "-R", "-M 10", "-A", "-C 0.01 -J"])

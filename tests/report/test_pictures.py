@@ -96,3 +96,7 @@ def test_a_class_has_one_colour_in_every_panel(iris):
         }
 
     assert colours(iris.y) == colours(iris.y.cat.reorder_categories(iris.y.cat.categories[::-1]))
+
+
+def test_tradeoff_takes_a_comparison_as_ranks_does(iris, ax):
+    assert legend_of(plot_tradeoff(compare(iris, {}, folds=2), ax=ax)) == ["stock"]
