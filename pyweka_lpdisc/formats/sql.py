@@ -35,7 +35,10 @@ def select(
     parts = table.split(".") if re.fullmatch(r"\w+(\.\w+){1,2}", table) else [table]
     quoted = [exp.to_identifier(part, quoted=True) for part in reversed(parts)]
     source = exp.Table(**dict(zip(("this", "db", "catalog"), quoted, strict=False))).as_(_ALIAS)
-    return str(exp.Select(expressions=columns).from_(source).sql(dialect, pretty=True))
+    query = exp.Select(expressions=columns).from_(source)
+    # Some versions of SQLGlot indent the inside of a name that has a line break.
+    has_breaks = any("\n" in each.name for each in query.find_all(exp.Identifier))
+    return str(query.sql(dialect, pretty=not has_breaks))
 
 
 class _Writer:
