@@ -42,7 +42,8 @@ public final class BinNumbers {
     for (int index = 0; index < rows.numAttributes(); index++) {
       Attribute old = rows.attribute(index);
       String[] cuts = cutsOf(old);
-      boolean stale = cuts != null && (filtered || !areBins(rows.attributeToDoubleArray(index), cuts));
+      boolean stale =
+          cuts != null && (filtered || !areBins(rows.attributeToDoubleArray(index), cuts));
       attributes.add(stale ? new Attribute(old.name()) : (Attribute) old.copy());
       anyStale |= stale;
     }
@@ -56,6 +57,7 @@ public final class BinNumbers {
   }
 
   private static boolean areBins(double[] values, String[] cuts) {
-    return Arrays.stream(values).noneMatch(value -> value < 0 || value > cuts.length || value % 1 > 0);
+    return Arrays.stream(values)
+        .noneMatch(value -> value < 0 || value > cuts.length || value % 1 > 0);
   }
 }

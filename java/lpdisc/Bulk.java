@@ -47,7 +47,9 @@ public final class Bulk {
 
   /** The labels of a nominal attribute, or the texts of a string attribute. */
   public static String[] values(Attribute attribute) {
-    return IntStream.range(0, attribute.numValues()).mapToObj(attribute::value).toArray(String[]::new);
+    return IntStream.range(0, attribute.numValues())
+        .mapToObj(attribute::value)
+        .toArray(String[]::new);
   }
 
   /** Each row's class distribution, in row-major order. */
@@ -104,13 +106,15 @@ public final class Bulk {
     ClassifierSplitModel split = node.getLocalModel();
     Instances header = node.getTrainingData();
     String text = node.isLeaf() ? split.dumpLabel(0, header) : split.leftSide(header);
-    nodes.add(new Object[] {depth, rule, text, node.isLeaf() ? split.distribution().maxClass() : -1});
+    nodes.add(
+        new Object[] {depth, rule, text, node.isLeaf() ? split.distribution().maxClass() : -1});
     for (int at = 0; !node.isLeaf() && at < node.getSons().length; at++) {
       ClassifierTree child = node.getSons()[at];
       String leadsThere = split.rightSide(at, header);
       if (child.isLeaf()) { // an empty leaf takes its class from the parent
         int label = split.distribution().maxClass(at);
-        nodes.add(new Object[] {depth + 1, leadsThere, split.dumpLabel(at, header), label});
+        nodes.add(
+        new Object[] {depth + 1, leadsThere, split.dumpLabel(at, header), label});
       } else {
         addNodes(child, depth + 1, leadsThere, nodes);
       }

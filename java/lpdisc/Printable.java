@@ -12,7 +12,7 @@ import weka.core.Instances;
 import weka.core.SerializationHelper;
 import weka.core.SerializedObject;
 
-/** Keeps newlines and escape codes in names and labels from acting when a model prints. Internal. */
+/** Keeps newlines and escape codes in labels from acting when a model prints. Internal. */
 public final class Printable {
   private static final Pattern CONTROL = Pattern.compile("[\\p{Cc}\\u2028-\\u202e\\u2066-\\u2069]");
 

@@ -24,7 +24,8 @@ final class PythonFinder {
     }
     for (Class<?> inJar : List.of(PythonFinder.class, Instances.class)) {
       try {
-        addBeside(Path.of(inJar.getProtectionDomain().getCodeSource().getLocation().toURI()), pythons);
+        addBeside(
+            Path.of(inJar.getProtectionDomain().getCodeSource().getLocation().toURI()), pythons);
       } catch (IOException | URISyntaxException | RuntimeException notFromAFile) {
         continue;
       }

@@ -91,7 +91,8 @@ final class PythonProcess {
   }
 
   private List<String> exchange(List<byte[]> request) throws IOException {
-    DataOutputStream out = new DataOutputStream(new BufferedOutputStream(process.getOutputStream()));
+    DataOutputStream out =
+        new DataOutputStream(new BufferedOutputStream(process.getOutputStream()));
     out.writeInt(request.size());
     for (byte[] part : request) {
       out.writeInt(part.length);
@@ -117,7 +118,8 @@ final class PythonProcess {
       answered = true;
       return answer;
     } catch (ExecutionException broken) {
-      String status = process.waitFor(2, TimeUnit.SECONDS) ? "exit status " + process.exitValue() : "";
+      String status =
+          process.waitFor(2, TimeUnit.SECONDS) ? "exit status " + process.exitValue() : "";
       errorReader.join(500);
       throw new IOException((status + " " + lastError).strip(), broken.getCause());
     } finally {

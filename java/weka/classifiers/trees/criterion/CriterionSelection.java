@@ -16,7 +16,7 @@ import weka.core.Attribute;
 import weka.core.Instances;
 import weka.core.Utils;
 
-/** Lets each attribute offer a split at a node, and takes the one that the criterion ranks first. */
+/** Lets each attribute offer a split at a node, and takes the best by the criterion. */
 public final class CriterionSelection extends ModelSelection {
   private static final long serialVersionUID = 1L;
 
@@ -137,7 +137,7 @@ public final class CriterionSelection extends ModelSelection {
     return best;
   }
 
-  /** As in J48, attributes with very many labels stay out of the average: their gain is inflated. */
+  /** As in J48, attributes with many labels stay out of the average: their gain is inflated. */
   private double leastGain(List<Candidate> candidates) {
     OptionalDouble average =
         candidates.stream()

@@ -10,7 +10,7 @@ import java.util.List;
 import weka.core.Option;
 import weka.filters.SimpleBatchFilter;
 
-/** The cutting options of LPDiscretize, as Weka options and as properties for its editor. Internal. */
+/** The cutting options of LPDiscretize, as Weka options and editor properties. Internal. */
 public abstract class CuttingFilter extends SimpleBatchFilter {
   private static final long serialVersionUID = 1L;
 
@@ -85,7 +85,9 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
   public String resolutionTipText() { return RESOLUTION.help; }
 
   public boolean getRelativeWeights() { return !value(RELATIVE_WEIGHTS).isEmpty(); }
-  public void setRelativeWeights(boolean value) { values.put(RELATIVE_WEIGHTS, value ? "true" : ""); }
+  public void setRelativeWeights(boolean value) {
+    values.put(RELATIVE_WEIGHTS, value ? "true" : "");
+  }
   public String relativeWeightsTipText() { return RELATIVE_WEIGHTS.help; }
 
   public String getTrend() { return value(TREND); }

@@ -126,7 +126,9 @@ public class LPDiscretize extends CuttingFilter
 
   public String getAttributeIndices() { return range.getRanges(); }
   public void setAttributeIndices(String value) { range.setRanges(value); }
-  public String attributeIndicesTipText() { return "The attributes to cut, such as 1-3,5 or first-last."; }
+  public String attributeIndicesTipText() {
+    return "The attributes to cut, such as 1-3,5 or first-last.";
+  }
 
   public boolean getInvertSelection() { return range.getInvert(); }
   public void setInvertSelection(boolean value) { range.setInvert(value); }
