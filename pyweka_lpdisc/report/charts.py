@@ -117,7 +117,7 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
         accuracy, colour = 100 * row["accuracy"], style(number)["color"]
         if np.isnan(row["mean_tree_size"]):
             # Equal results take turns along their line, so that all stay in sight.
-            tied = np.isclose(trees["accuracy"], row["accuracy"]) & trees["mean_tree_size"].isna()
+            tied = trees["mean_tree_size"].isna() & np.isclose(trees["accuracy"], row["accuracy"])
             dashes = (3 * int(tied.iloc[:number].sum()), (2.5, 3 * int(tied.sum()) - 2.5))
             points.append(ax.axhline(accuracy, color=colour, linestyle=dashes))
         else:  # hollow, for the same reason
