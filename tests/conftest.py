@@ -7,6 +7,7 @@ import pytest
 from pyweka_lpdisc import read_dataset
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from pyweka_lpdisc.cli import main
+from pyweka_lpdisc.partition.network import compiled
 
 # Weka would otherwise create ~/wekafiles.
 _weka_home = tempfile.TemporaryDirectory(prefix="weka-home-")
@@ -48,8 +49,10 @@ def write(tmp_path):
 
 
 @pytest.fixture
-def lpdisc(capsys):
+def lpdisc(capsys, monkeypatch):
     """Run the command in this process, check its exit status, and return what it printed."""
+    # Which test is the first to need a kernel is a matter of chance.
+    monkeypatch.setattr(compiled._ForgivingCache, "announced", True)
 
     def run(*arguments, status=0):
         capsys.readouterr()
