@@ -6,7 +6,7 @@ from contextlib import contextmanager
 from typing import Any, get_args
 
 from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.table.header import Attribute, Header, Kind, marks_of
+from pyweka_lpdisc.table.header import Attribute, Header, Kind
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def header_to_json(header: Header) -> dict[str, Any]:
     return {
         "relation": header.relation,
         "class": header.class_name,
-        "missing": list(marks_of(header.missing, None)),
+        "missing": list(header.missing_markers),
         "missing_by_column": [list(mark) for mark in header.missing if mark[0] is not None],
         "attributes": [
             {"name": each.name, "type": each.kind}

@@ -64,8 +64,7 @@ class Dataset:
 
     @property
     def classes(self) -> Ints:
-        """Each row's class number, or -1."""
-        return self.columns[self.header.class_name]
+        return self.codes(self.header.class_name)
 
     @property
     def n_rows(self) -> int:
@@ -74,6 +73,10 @@ class Dataset:
     @property
     def row_weights(self) -> Floats:
         return np.ones(self.n_rows) if self.weights is None else self.weights
+
+    def codes(self, name: str) -> Ints:
+        """The label numbers of a nominal column, -1 where missing."""
+        return self.columns[name]
 
     def as_frame(self, attributes: Sequence[Attribute], parse_dates: bool = False) -> pd.DataFrame:
         names = [each.name for each in attributes]

@@ -5,7 +5,7 @@ import re
 
 import pytest
 
-from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, compare
+from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, compare, read_dataset
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from tests.release import interface
 from tests.support import FIXTURES, java, run_python
@@ -38,6 +38,12 @@ def test_java_classes_keep_their_options_and_methods(released):
         methods = (re.sub(r" throws .*", "", str(each)) for each in java(name).class_.getMethods())
         inherited_too = {re.sub(r"[\w.]+\.(\w+\()", r"\1", each) for each in methods}
         assert set(old) - {*now[name], *inherited_too} == set()
+
+
+def test_a_dataset_keeps_its_members(write):
+    data = read_dataset(write("x,c\n1,b\n-9,\n3,a\n"), missing=["-9"])
+    assert data.header.missing_markers == ("-9",)
+    assert data.codes("c").tolist() == data.frame["c"].cat.codes.tolist() == [0, -1, 1]
 
 
 @pytest.mark.parametrize(
