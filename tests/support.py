@@ -14,9 +14,10 @@ from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bridge.jvm import ensure_started
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.network import KERNELS
+from pyweka_lpdisc.partition.network.chain import Chain
 from pyweka_lpdisc.partition.network.costs import network_of
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.positions import find_positions
+from pyweka_lpdisc.partition.positions import Stack, find_positions
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -55,13 +56,18 @@ def free_positions(counts):
     return find_positions(counts, Constraints(), merge_runs=True)
 
 
+def chain_of(positions):
+    return Chain.of(Stack.of(positions))
+
+
 def network_distances(positions, objective, n_layers):
     """The fast solver's distances, by layer and position."""
-    layers = KERNELS[OBJECTIVES[objective].kernel](positions, n_layers + 1, lambda done: None)
+    chain = chain_of(positions)
+    layers = KERNELS[OBJECTIVES[objective].kernel](chain, n_layers + 1, lambda done: None)
     found = np.array(
         [np.r_[0, np.full(positions.last, np.inf)], *(each for each, _ in islice(layers, n_layers))]
     )
-    scale = positions.tolerance / network_of(positions).tolerance
+    scale = positions.tolerance / network_of(chain).tolerances[0]
     return found * scale if objective == "cami" else found
 
 

@@ -7,16 +7,13 @@ The result is that of `problem.py` on each column, where the only constraint is 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.partition import plain, solvers
+from pyweka_lpdisc.partition import solvers
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.measures import modl_scores
 from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.optima import Optima
 from pyweka_lpdisc.partition.positions import TIE_SHARE, Stack
 from pyweka_lpdisc.progress import Advance
-
-# NumPy is slow on a last axis that is shorter than this, and longer than one.
-_FEWEST_TOGETHER = 4
 
 
 def solve_block(
@@ -41,7 +38,7 @@ def solve_block(
     offsets, last = _offsets(values, known, below, objective.concave and not constraints.min_size)
     cumulative = below[:, columns, offsets]
     stack = _stack(cumulative, last, constraints, bool((rows == np.floor(rows)).all()))
-    paths = _solve(stack, objective, min(largest, max(1, last.max())), advance)
+    paths = solvers.solve_stack(stack, objective, min(largest, max(1, last.max())), advance)
 
     n_sizes = np.count_nonzero(paths[:, :, 0] == 0, axis=1) * ~np.isinf(values).any(axis=1)
     tables = np.diff(np.moveaxis(cumulative, 0, 2)[columns[:, :, None], paths], axis=2).clip(0)
@@ -92,28 +89,5 @@ def _stack(cumulative: Floats, last: Ints, constraints: Constraints, whole: bool
             own.searchsorted(each, "right") - 1 for own, each in zip(below, highest, strict=True)
         ]
         last_start = np.minimum(last_start, filled)
+    whole = whole and bool(total.max() < 2**52)
     return Stack(cumulative.transpose(0, 2, 1), last_start.T, last, total, whole)
-
-
-def _solve(stack: Stack, objective: Objective, largest: int, advance: Advance) -> Ints:
-    """As `plain.solve`, but columns of like length go together, and a long one may go fast."""
-    paths = np.empty((len(stack.last), largest, largest + 1), dtype=np.int64)
-    paths[:] = stack.last[:, None, None]
-    paths[:, :, 0], lengths, waiting = -1, stack.last.tolist(), []
-    for at in stack.last.argsort().tolist():
-        if solvers.needs_kernel(
-            objective, stack.total[at], lengths[at], len(stack.cumulative), largest
-        ):
-            for size, path in solvers.by_kernel(
-                stack.column(at), objective, largest, advance
-            ).items():
-                paths[at, size - 1, : size + 1] = path
-        elif lengths[at]:
-            waiting.append(at)
-    while waiting:
-        longest = lengths[waiting[-1]]
-        alike = [at for at in waiting[-256:] if lengths[at] >= min(0.7 * longest, longest - 40)]
-        alike = alike if len(alike) >= _FEWEST_TOGETHER or longest < 60 else alike[-1:]
-        paths[alike] = plain.solve(stack.only(alike), objective, largest, advance)
-        del waiting[-len(alike) :]
-    return paths

@@ -82,7 +82,7 @@ def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floa
     if n_labels:
         return np.asarray(within + [_log_groupings(n_labels, size) for size in sizes])
     return np.asarray(
-        within + [_log_compositions(total, (*sizes,)) for total in classes.sum(axis=1).tolist()]
+        within + [log_compositions(total, (*sizes,)) for total in classes.sum(axis=1).tolist()]
     )
 
 
@@ -100,7 +100,7 @@ def _log_factorials(weights: Floats) -> Floats:
 
 
 @lru_cache(maxsize=64)
-def _log_compositions(total: float, sizes: tuple[int, ...]) -> Floats:
+def log_compositions(total: float, sizes: tuple[int, ...]) -> Floats:
     """For each size g, ln C(total + g - 1, g - 1)."""
     return np.array(
         [math.lgamma(total + g) - math.lgamma(g) - math.lgamma(total + 1) for g in sizes]

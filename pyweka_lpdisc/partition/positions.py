@@ -1,9 +1,8 @@
 """The places where an interval may start or end: the nodes of the LP's network."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
-from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.partition.constraints import Constraints
@@ -16,8 +15,6 @@ TIE_SHARE = 1e-12
 
 Paths = dict[int, list[int]]
 """By size, the positions 0, ..., m that bound the intervals."""
-Layer = tuple[Floats, NDArray[np.int32]]
-"""By position, the least cost of so many intervals, and where the last then starts, or -1."""
 
 
 @dataclass(frozen=True)
@@ -67,22 +64,14 @@ class Stack:
     last: Ints
     total: Floats
     whole: bool
-    first_start: Ints | None = None
-    """The lowest position from which an interval may run to each position, if not always 0."""
+    forced: tuple[int, ...] = ()
+    """The positions of forced cuts."""
 
     @classmethod
     def of(cls, one: Positions) -> "Stack":
-        required = np.array(one.required)
-        first = required[required[1:].searchsorted(np.arange(one.last + 1)), None]
-        cumulative, ends = np.ascontiguousarray(one.cumulative.T)[:, :, None], np.array([one.last])
-        return cls(
-            cumulative,
-            one.last_start[:, None],
-            ends,
-            np.array([one.total]),
-            one.whole,
-            first if len(required) > 2 else None,
-        )
+        cumulative, last_start = one.cumulative.T[:, :, None], one.last_start[:, None]
+        last, total = np.array([one.last]), np.array([one.total])
+        return cls(cumulative, last_start, last, total, one.whole, one.required[1:-1])
 
     @property
     def tolerance(self) -> Floats:
@@ -90,22 +79,12 @@ class Stack:
 
     def only(self, columns: list[int]) -> "Stack":
         length = self.last[columns].max() + 1
-        cumulative = np.ascontiguousarray(self.cumulative[:, :length, columns])
-        last_start = np.ascontiguousarray(self.last_start[:length, columns])
-        return Stack(cumulative, last_start, self.last[columns], self.total[columns], self.whole)
-
-    def column(self, at: int) -> Positions:
-        """Its offsets are just the positions' own numbers."""
-        last, total = int(self.last[at]), float(self.total[at])
-        cumulative = np.ascontiguousarray(self.cumulative[:, : last + 1, at].T)
-        last_start = np.ascontiguousarray(self.last_start[: last + 1, at])
-        return Positions(
-            np.arange(last + 1),
-            cumulative,
-            total,
-            self.whole and total < 2**52,
-            last_start,
-            (0, last),
+        return replace(
+            self,
+            cumulative=np.ascontiguousarray(self.cumulative[:, :length, columns]),
+            last_start=np.ascontiguousarray(self.last_start[:length, columns]),
+            last=self.last[columns],
+            total=self.total[columns],
         )
 
 

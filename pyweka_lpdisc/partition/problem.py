@@ -89,6 +89,15 @@ def solve(problem: Problem, objective: Objective, solver: str, advance: Advance)
     return problem.optima(solvers.solve(positions, objective, sizes[-1], advance))
 
 
+def solve_for_auto(problem: Problem, objective: Objective, advance: Advance) -> Optima:
+    """As `solve`, but only with one interval if no other size can win."""
+    positions, sizes = problem.positions, problem.sizes
+    if 1 in sizes and solvers.auto_keeps_one_interval(positions, objective, sizes[-1], advance):
+        advance(1)
+        return problem.optima({1: [0, positions.last]})
+    return solve(problem, objective, "network", advance)
+
+
 def _within_reach(constraints: Constraints, counts: ValueCounts) -> Constraints:
     intervals = interval_numbers(counts.values, constraints.forced)
     held = np.bincount(intervals, np.einsum("vs->v", counts.weights), len(constraints.forced) + 1)

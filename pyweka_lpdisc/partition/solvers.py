@@ -2,6 +2,7 @@
 
 import sys
 
+from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.partition import plain
 from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.positions import Paths, Positions, Stack
@@ -10,47 +11,46 @@ from pyweka_lpdisc.progress import Advance
 # Up to this many positions the plain solver is as quick as the fast one.
 _ALWAYS_PLAIN = 40
 # Loading the fast solver takes a second, so it waits for a column of this many rows and positions,
-_LARGE = 3_000, 200
+_LARGE_WEIGHT, _LARGE_POSITIONS = 3_000, 200
 # or until the process has given the plain one about that much work on columns that are not tiny.
 _STEPS_IN_A_SECOND = 100_000_000
 _TINY = 70
 _plain_steps = 0
-
-
-def needs_kernel(
-    objective: Objective, weight: float, last: int, n_classes: int, largest: int
-) -> bool:
-    global _plain_steps
-    if not objective.kernel or last <= _ALWAYS_PLAIN:
-        return False
-    if f"{__package__}.network" in sys.modules:
-        return True
-    _plain_steps += last**2 * (largest + 4 * n_classes) // 2 if last > _TINY else 0
-    return (weight >= _LARGE[0] and last >= _LARGE[1]) or _plain_steps > _STEPS_IN_A_SECOND
+_WORTH_A_PROOF = 2_000
 
 
 def solve(positions: Positions, objective: Objective, largest: int, advance: Advance) -> Paths:
     """The path of every possible size up to `largest`."""
-    size = positions.total, positions.last, positions.cumulative.shape[1], largest
-    return (by_kernel if needs_kernel(objective, *size) else by_numpy)(
-        positions, objective, largest, advance
-    )
-
-
-def by_numpy(positions: Positions, objective: Objective, largest: int, advance: Advance) -> Paths:
-    (paths,) = plain.solve(Stack.of(positions), objective, largest, advance).tolist()
+    (paths,) = solve_stack(Stack.of(positions), objective, largest, advance).tolist()
     return {size: path[: size + 1] for size, path in enumerate(paths, start=1) if path[0] == 0}
 
 
-def by_kernel(positions: Positions, objective: Objective, largest: int, advance: Advance) -> Paths:
-    from pyweka_lpdisc.partition.network import KERNELS
+def solve_stack(stack: Stack, objective: Objective, largest: int, advance: Advance) -> Ints:
+    if objective.kernel and _needs_kernel(stack, largest):
+        from pyweka_lpdisc.partition import network
 
-    paths, choices = {}, []
-    for _, layer in KERNELS[str(objective.kernel)](positions, largest, advance):
-        choices.append(layer)
-        path = [positions.last]
-        for starts in reversed(choices) if layer[-1] >= 0 else ():
-            path.append(starts.item(path[-1]))
-        if path[-1] == 0:
-            paths[len(choices)] = path[::-1]
-    return paths
+        return network.solve(stack, objective, largest, advance)
+    return plain.solve(stack, objective, largest, advance)
+
+
+def _needs_kernel(stack: Stack, largest: int) -> bool:
+    global _plain_steps
+    if stack.last.max() <= _ALWAYS_PLAIN:
+        return False
+    if f"{__package__}.network" in sys.modules:
+        return True
+    arcs = int((stack.last[stack.last > _TINY] ** 2).sum()) // 2
+    _plain_steps += arcs * (largest + 4 * len(stack.cumulative))
+    is_large = (stack.total >= _LARGE_WEIGHT) & (stack.last >= _LARGE_POSITIONS)
+    return bool(is_large.any()) or _plain_steps > _STEPS_IN_A_SECOND
+
+
+def auto_keeps_one_interval(
+    positions: Positions, objective: Objective, largest: int, advance: Advance
+) -> bool:
+    """True only if that is proven, which is tried where solving would take much longer."""
+    if objective.kernel != "entropy" or positions.last < _WORTH_A_PROOF or largest < 3:
+        return False
+    from pyweka_lpdisc.partition.network import no_cut
+
+    return no_cut.is_proven(positions, largest, advance)

@@ -1,6 +1,7 @@
 """Find the bins of every attribute of a table."""
 
 from collections.abc import Mapping
+from dataclasses import replace
 
 import numpy as np
 
@@ -24,12 +25,15 @@ def fit_rows(data: Dataset, settings: Settings) -> Discretization:
     task = Task.of(data.header, counts := counter(data), settings)
     if any(plan.rule == "joint" for plan in task.plans.values()):
         return choose_bins(task, *joint_sizes(data, task))
-    return choose_bins(task, task.solve(counts))
+    return _each_alone(task, counts)
 
 
 def fit_counts(header: Header, counts: Counter, settings: Settings) -> Discretization:
-    task = Task.of(header, counts, settings)
-    return choose_bins(task, task.solve(counts))
+    return _each_alone(Task.of(header, counts, settings), counts)
+
+
+def _each_alone(task: Task, counts: Counter) -> Discretization:
+    return choose_bins(task, replace(task, needs_every_size=False).solve(counts))
 
 
 def choose_bins(

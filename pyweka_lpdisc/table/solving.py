@@ -37,6 +37,8 @@ class Task:
     plans: Mapping[str, Plan]
     classes: tuple[int, ...]
     """The numbers of those that occur. Of two, the last is the event."""
+    needs_every_size: bool = True
+    """False if only the size that each rule picks will be used."""
 
     @classmethod
     def of(cls, header: Header, counts: Counter, settings: Settings) -> Self:
@@ -60,11 +62,8 @@ class Task:
         return {name: optima[name] for name in self.plans}
 
     def _alone(self, counter: Counter, name: str, advance: Advance) -> Optima:
-        objective, solver, plan = (
-            OBJECTIVES[self.settings.objective],
-            self.settings.solver,
-            self.plans[name],
-        )
+        objective, solver = OBJECTIVES[self.settings.objective], self.settings.solver
+        plan = self.plans[name]
         with about(f"attribute {name!r}"):
             counts, own = counter.of(name, plan), plan.constraints.for_classes(self.classes)
             _require_rows(plan, counts)
@@ -79,9 +78,10 @@ class Task:
                     own,
                     advance,
                 )
-            return problem.solve(
-                problem.Problem.of(counts, objective, plan.largest, own), objective, solver, advance
-            )
+            posed = problem.Problem.of(counts, objective, plan.largest, own)
+            if plan.rule == "auto" and solver == "network" and not self.needs_every_size:
+                return problem.solve_for_auto(posed, objective, advance)
+            return problem.solve(posed, objective, solver, advance)
 
     def _in_blocks(self, data: Dataset, show: Advance) -> dict[str, Optima]:
         """Those attributes that share a simple plan. What goes wrong here is left to `_alone`."""

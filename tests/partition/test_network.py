@@ -13,15 +13,15 @@ import pytest
 
 from pyweka_lpdisc import LPDiscretizer
 from pyweka_lpdisc.bundled import BREAST_CANCER
-from pyweka_lpdisc.partition import solvers
+from pyweka_lpdisc.partition import network, plain
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import count_values
 from pyweka_lpdisc.partition.network import costs, entropy
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.positions import find_positions
+from pyweka_lpdisc.partition.positions import Stack, find_positions
 from pyweka_lpdisc.table import solving
 from tests import oracles
-from tests.support import ROOT, free_positions, network_distances, run_python
+from tests.support import ROOT, chain_of, free_positions, network_distances, run_python
 
 SHAPES = ["noise", "shift", "wave", "periodic", "runs", "rare", "mirror", "pairs"]
 
@@ -49,6 +49,11 @@ def random_counts(rng, shape, rows=500):
     return count_values(x, y, n_classes + 1, weights)  # the last class is absent
 
 
+def paths_by(solver, positions, objective, largest):
+    (paths,) = solver.solve(Stack.of(positions), OBJECTIVES[objective], largest, lambda done: None)
+    return {g: path[: g + 1] for g, path in enumerate(paths.tolist(), start=1) if path[0] == 0}
+
+
 def lowest_path(cumulative, distances, objective, size, tolerance):
     path = [len(cumulative) - 1]
     for layer in range(size - 1, -1, -1):
@@ -67,9 +72,8 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
         expected = oracles.quadratic_distances(positions.cumulative, objective, layers)
         found = network_distances(positions, objective, layers)
         np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerance / 10)
-        problem = positions, OBJECTIVES[objective], layers, lambda done: None
-        paths = solvers.by_kernel(*problem)
-        assert paths == solvers.by_numpy(*problem)
+        paths = paths_by(network, positions, objective, layers)
+        assert paths == paths_by(plain, positions, objective, layers)
         assert paths == {
             size: lowest_path(positions.cumulative, expected, objective, size, positions.tolerance)
             for size in range(1, layers + 1)
@@ -82,7 +86,7 @@ def arcs_tried(positions):
         np.empty((positions.last + 1, 8), np.int32),
     )
     table[:, 0] = network_distances(positions, "cami", 1)[1]
-    steps = entropy.walk(costs.network_of(positions), table, choices, 8, 0, positions.last)
+    steps = entropy.walk(costs.network_of(chain_of(positions)), table, choices, 8)
     return sum(tried for _, tried in steps)
 
 
@@ -113,8 +117,8 @@ def test_both_solvers_give_the_same_cuts_on_long_columns_under_constraints(shape
         positions = find_positions(
             random_counts(rng, shape, 1500), Constraints(least, forced), False
         )
-        problem = positions, OBJECTIVES[objective], 12, lambda done: None
-        assert solvers.by_kernel(*problem) == solvers.by_numpy(*problem)
+        fast, slow = (paths_by(each, positions, objective, 12) for each in (network, plain))
+        assert fast == slow
 
 
 @pytest.mark.parametrize("objective", ["cami", "inconsistency"])
@@ -155,7 +159,7 @@ def test_a_large_column_needs_few_arcs_and_its_own_kernel_gives_the_same(n_class
     rng = np.random.default_rng(0)
     y = rng.integers(0, n_classes, 60_000)
     positions = free_positions(count_values(rng.normal(size=len(y)) + y / 3, y, n_classes))
-    assert len(costs.network_of(positions).few_classes) == n_classes
+    assert len(costs.network_of(chain_of(positions)).few_classes) == n_classes
     found = network_distances(positions, "cami", 9)
     for end in rng.integers(1, positions.last, 40):
         reached = found[:-1, :end] + oracles.costs_to(positions.cumulative, end, "cami")

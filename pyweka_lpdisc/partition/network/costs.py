@@ -7,8 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.partition.network.chain import Chain
 from pyweka_lpdisc.partition.network.compiled import inlined, kernel
-from pyweka_lpdisc.partition.positions import Positions
 
 # A table of logarithms pays only while it is not much longer than the list of positions.
 _TABLE_ENTRIES_PER_POSITION = 16
@@ -19,7 +19,7 @@ _WORTH_COMPILING = 20_000
 
 
 class Network(NamedTuple):
-    """`Positions`, in a form that kernels take."""
+    """A `Chain`, in a form that kernels take."""
 
     cumulative: Floats
     last_start: Ints
@@ -31,30 +31,38 @@ class Network(NamedTuple):
     """ln of every whole number up to twice the total weight. None gets kernels of its own."""
     row_weight: float
     """Roughly the weight of one row."""
-    tolerance: float
+    spans: Ints
+    tolerances: Floats
     few_classes: tuple[int, ...]
     """An item per class if they are few. A tuple's length is compiled in, which unrolls loops."""
 
 
-def network_of(positions: Positions) -> Network:
-    entries, logs = 2 * positions.total + 1, None
-    if positions.whole and entries < _SMALL_TABLE + _TABLE_ENTRIES_PER_POSITION * positions.last:
-        logs = np.arange(entries)
+def network_of(chain: Chain, may_rescale: bool = True) -> Network:
+    stack, cumulative, tolerances = chain.stack, chain.cumulative, chain.tolerances
+    heaviest, n_segments, logs = float(stack.total.max()), int(stack.last.sum()), None
+    if stack.whole and 2 * heaviest < _SMALL_TABLE + _TABLE_ENTRIES_PER_POSITION * n_segments:
+        logs = np.arange(2 * heaviest + 1)
         np.log(logs[1:], out=logs[1:])
-    cumulative, scale = positions.cumulative, 1.0
-    if not cumulative[-1].all():
-        cumulative = np.ascontiguousarray(cumulative[:, cumulative[-1] > 0])
-    if not positions.whole:  # a power of two changes no digit, and keeps squares from overflowing
-        cumulative = np.ldexp(cumulative, -math.frexp(positions.total)[1])
-        scale = float(cumulative[-1].sum()) / positions.total
+    if not (occurs := cumulative[chain.lasts].any(axis=0)).all():
+        cumulative = np.ascontiguousarray(cumulative[:, occurs])
+    if may_rescale and not stack.whole:
+        # A power of two changes no digit, and keeps squares from overflowing.
+        power = -math.frexp(heaviest)[1]
+        cumulative, tolerances = np.ldexp(cumulative, power), np.ldexp(tolerances, power)
     length, width = cumulative.shape
     below, changing = np.zeros(length), np.zeros((length, 2), dtype=np.uint16)
     _describe_segments(cumulative, below, changing)
-    row_weight = 1.0 if positions.whole else float(below[-1]) / positions.last
-    few_classes = tuple(range(width if width <= _FEW_CLASSES and length > _WORTH_COMPILING else 0))
-    tolerance = scale * positions.tolerance
+    is_special = width <= _FEW_CLASSES and stack.last.max() > _WORTH_COMPILING
     return Network(
-        cumulative, positions.last_start, below, changing, logs, row_weight, tolerance, few_classes
+        cumulative,
+        chain.last_start,
+        below,
+        changing,
+        logs,
+        row_weight=1.0 if stack.whole else float(below[chain.lasts].sum()) / n_segments,
+        spans=chain.spans,
+        tolerances=tolerances,
+        few_classes=tuple(range(width if is_special else 0)),
     )
 
 

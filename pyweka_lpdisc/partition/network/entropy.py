@@ -6,12 +6,12 @@ cost of an interval is worked out once for all of them.
 """
 
 from collections.abc import Iterator
-from itertools import pairwise
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.partition.network import lanes
+from pyweka_lpdisc.partition.network.chain import Chain, Choices, Layer
 from pyweka_lpdisc.partition.network.compiled import inlined, kernel
 from pyweka_lpdisc.partition.network.costs import (
     Network,
@@ -24,50 +24,43 @@ from pyweka_lpdisc.partition.network.costs import (
 )
 from pyweka_lpdisc.partition.network.lanes import WIDTH
 from pyweka_lpdisc.partition.network.pruning import BLOCK, Walk, prune
-from pyweka_lpdisc.partition.positions import Layer, Positions
 from pyweka_lpdisc.progress import Advance
 
 # Arcs between two returns to Python, where progress shows and Ctrl-C is seen.
 _ARCS_AT_ONCE = 4_000_000
 
 
-def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
+def layers(chain: Chain, n_layers: int, advance: Advance) -> Iterator[Layer]:
     """For 1 to `n_layers` intervals. The last is filled in only at m, where alone it is needed."""
-    net, size = network_of(positions), positions.last + 1
-    distances = np.full(size, np.inf)
-    _first_layer(net, distances, positions.required[1])
-    yield distances, np.where(distances < np.inf, 0, -1)
+    net, size = network_of(chain), len(chain.last_start)
+    distances, choices = chain.empty_layer()
+    _first_layer(net, chain.layer_zero(), distances, choices)
+    yield distances, choices
     for done in range(1, n_layers - 1, WIDTH):
-        table, choices = np.empty((size, WIDTH + 1)), np.empty((size, WIDTH), dtype=np.int32)
-        table[0], table[:, 0], choices[0] = np.inf, distances, -1
+        table, chosen = np.empty((size, WIDTH + 1)), np.empty((size, WIDTH), dtype=np.int32)
+        table[chain.firsts], table[:, 0], chosen[chain.firsts] = np.inf, distances, -1
         width = min(WIDTH, n_layers - 1 - done)
-        for origin, last in pairwise(positions.required):
-            for ends, _ in walk(net, table, choices, width, origin, last):
-                advance(ends / positions.last * width / (n_layers - 2))
-        yield from zip(table.T[1 : width + 1], choices.T, strict=False)
+        for share, _ in walk(net, table, chosen, width):
+            advance(share * width / (n_layers - 2))
+        yield from zip(table.T[1 : width + 1], chosen.T, strict=False)
         distances = np.ascontiguousarray(table[:, width])
     if n_layers > 1:
-        starts, final, choice = (
-            positions.starts(positions.last),
-            np.empty(size),
-            np.empty(size, np.int32),
-        )
-        final[-1], choice[-1] = _last_layer(net, distances, starts.start, starts.stop)
-        yield final, choice
+        final, choices = chain.empty_layer()
+        _last_layer(net, distances, final, choices)
+        yield final, choices
 
 
-def walk(
-    net: Network, table: Floats, choices: np.ndarray, width: int, origin: int, last: int
-) -> Iterator[tuple[int, int]]:
-    """Fill in the ends origin + 1 .. last bit by bit, yielding the ends done and the arcs tried."""
-    n_ends, n_classes = last - origin, net.cumulative.shape[1]
+def walk(net: Network, table: Floats, choices: Choices, width: int) -> Iterator[tuple[float, int]]:
+    """Fill in the ends bit by bit, yielding the share of them done and the arcs tried."""
+    n_ends, n_classes = int(np.diff(net.spans).max()), net.cumulative.shape[1]
     levels = ((n_ends - 1) // BLOCK).bit_length() + 1
     state = Walk(
-        origin,
-        last,
-        (1 << width) - 1,
-        table,
-        choices,
+        origin=0,
+        last=0,
+        tolerance=0.0,
+        layers=(1 << width) - 1,
+        distances=table,
+        choices=choices,
         block_distances=np.empty((n_ends // BLOCK + 1, WIDTH)),
         # Room for the worst case. Only what is used takes memory.
         starts=np.empty((levels + 1) * n_ends, dtype=np.int64),
@@ -77,28 +70,29 @@ def walk(
         codes=np.zeros((n_classes + 2, WIDTH)),
         strays=np.zeros((n_classes, 3)),
     )
-    done = 0
-    while done < n_ends:
-        leaf, tried = _walk_leaves(net, state, done // BLOCK, _ARCS_AT_ONCE // n_classes)
-        yield min(leaf * BLOCK, n_ends) - done, tried
-        done = leaf * BLOCK
+    done, goal = 0, int(net.spans[-1, 1])
+    while done < goal:
+        reached, tried = _walk_leaves(net, state, done, _ARCS_AT_ONCE // n_classes)
+        yield (reached - done) / goal, tried
+        done = reached
 
 
 @kernel
-def _first_layer(net: Network, layer: Floats, last: int) -> None:
-    for end in range(1, last + 1):
-        if net.last_start[end] >= 0:
-            layer[end] = entropy_cost(net, 0, end)
+def _first_layer(net: Network, previous: Floats, layer: Floats, choices: Choices) -> None:
+    for origin, last in net.spans:
+        for end in range(origin + 1, last + 1):
+            if previous[origin] == 0 and net.last_start[end] >= origin:
+                layer[end], choices[end] = entropy_cost(net, origin, end), origin
 
 
 @kernel
-def _last_layer(net: Network, previous: Floats, first: int, stop: int) -> tuple[float, int]:
-    best, choice = np.inf, -1
-    for start in range(first, stop):
-        through = previous[start] + entropy_cost(net, start, len(previous) - 1)
-        choice = start if through < best - net.tolerance else choice
-        best = min(best, through)
-    return best, choice
+def _last_layer(net: Network, previous: Floats, layer: Floats, choices: Choices) -> None:
+    for span, (origin, last) in enumerate(net.spans):
+        for start in range(origin, net.last_start[last] + 1):
+            through = previous[start] + entropy_cost(net, start, last)
+            if through < layer[last] - net.tolerances[span]:
+                choices[last] = start
+            layer[last] = min(layer[last], through)
 
 
 @inlined
@@ -152,7 +146,7 @@ def _solve_leaf(net: Network, walk: Walk, lo: int, hi: int) -> int:
             through = lanes.load(walk.distances, starts[at], 0) + cost
             # Starts ascend, so among ties the lowest stays.
             choice = lanes.where(
-                lanes.below(through + net.tolerance, best), lanes.spread(starts[at]), choice
+                lanes.below(through + walk.tolerance, best), lanes.spread(starts[at]), choice
             )
             best = lanes.minimum(through, best)
         lanes.store(walk.distances, end, 1, best)
@@ -172,16 +166,19 @@ def _sum_up_block(net: Network, walk: Walk, block: int) -> None:
 
 
 @kernel
-def _walk_leaves(net: Network, walk: Walk, leaf: int, budget: int) -> tuple[int, int]:
-    """Go on from `leaf` until `budget` is spent. Returns the next leaf, and the arcs tried."""
+def _walk_leaves(net: Network, state: Walk, done: int, budget: int) -> tuple[int, int]:
+    """Go on after the end `done` until `budget` is spent. Returns the same, and the arcs tried."""
     tried = 0
-    while tried < budget and walk.origin + leaf * BLOCK < walk.last:
-        lo = walk.origin + 1 + leaf * BLOCK
-        for height in range(len(walk.bounds) - 3, -1, -1):
-            if leaf & ((1 << height) - 1) == 0:
-                _open_node(net, walk, height, leaf)
-        tried += _solve_leaf(net, walk, lo, min(lo + BLOCK - 1, walk.last)) + BLOCK
-        if lo + BLOCK <= walk.last:
-            _sum_up_block(net, walk, leaf)
-        leaf += 1
-    return leaf, tried
+    for span, (origin, last) in enumerate(net.spans):
+        walk = Walk(origin, last, net.tolerances[span], *state[3:])
+        for lo in range(max(origin, done) + 1, last + 1, BLOCK):
+            if tried >= budget:
+                return lo - 1, tried
+            leaf = (lo - origin - 1) // BLOCK
+            for height in range(len(walk.bounds) - 3, -1, -1):
+                if leaf & ((1 << height) - 1) == 0:
+                    _open_node(net, walk, height, leaf)
+            tried += _solve_leaf(net, walk, lo, min(lo + BLOCK - 1, last)) + BLOCK
+            if lo + BLOCK <= last:
+                _sum_up_block(net, walk, leaf)
+    return net.spans[-1, 1], tried

@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.partition.network import lanes
+from pyweka_lpdisc.partition.network.chain import Choices
 from pyweka_lpdisc.partition.network.compiled import inlined
 from pyweka_lpdisc.partition.network.costs import (
     Network,
@@ -41,11 +42,12 @@ class Walk(NamedTuple):
 
     origin: int
     last: int
+    tolerance: float
     layers: int
     """A mask of the lanes in use."""
     distances: Floats
     """By position. Lane k reads column k and writes column k + 1."""
-    choices: NDArray[np.int32]
+    choices: Choices
     """By position and lane, the start of the last interval."""
     block_distances: Floats
     """By block and lane."""
@@ -196,7 +198,7 @@ def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> 
     upper_lo = _set_codes(net, walk, incumbents, lo, hi)
     upper_hi = upper_lo + _coded(net, walk, lo, hi)
     waste = _survey_node(net, walk, lo, hi)
-    above, below = lanes.spread(net.tolerance / 8), lanes.spread(-2 * net.tolerance)
+    above, below = lanes.spread(walk.tolerance / 8), lanes.spread(-2 * walk.tolerance)
     span, kept, at, singly_until = total_weight(net, lo, hi), first, first, first
     while at < stop:
         is_block = at >= singly_until and _opens_block(walk, at, stop)
