@@ -54,9 +54,7 @@ def _binning(task: Task, attribute: Attribute, best: Optima, size: int) -> Binni
     return Binning(
         attribute,
         cuts=best.cuts(size) if best.keys is None else (),
-        groups=()
-        if best.keys is None
-        else tuple(best.midpoints(size).searchsorted(best.keys).tolist()),
+        groups=best.groups(size),
         special=plan.special,
         missing_bin=missing_bin,
         counts=np.concatenate([table, best.outside if missing_bin else best.outside[:-1]]),

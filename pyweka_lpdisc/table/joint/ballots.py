@@ -7,7 +7,6 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.partition.optima import Optima
-from pyweka_lpdisc.partition.sizes import choose_size
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.settings import Plan
@@ -43,9 +42,10 @@ def binned_ballot(
     optima: Optima, sizes: list[int], column: Any, plan: Plan, missing_bin: bool, classes: Ints
 ) -> Ballot:
     """`optima` are of the training rows, which may not reach every size; `column` is held out."""
-    own_sizes = [choose_size(optima, size) for size in sizes]
-    cuts = [optima.midpoints(size) for size in own_sizes]
-    edges = np.unique(np.concatenate([*cuts, [np.inf]]))
+    reached = np.array(optima.sizes)
+    places = np.maximum(reached.searchsorted(sizes, side="right") - 1, 0)
+    cuts = optima.midpoints()[places]
+    edges = np.array(sorted({*cuts.ravel().tolist(), np.inf}))
     outside = optima.outside if missing_bin else optima.outside[:-1]
     silent = len(edges) + len(outside)
     if optima.keys is None:
@@ -56,11 +56,20 @@ def binned_ballot(
     for piece, value in enumerate(plan.special, start=len(edges)):
         pieces[column == value] = piece
     pieces[missing] = silent - missing_bin
-    tables = optima.tables[[optima.sizes.index(size) for size in own_sizes]]
-    beyond = tables.shape[1] + np.arange(len(outside))
-    bins = np.array([np.concatenate([each.searchsorted(edges), beyond]) for each in cuts])
-    tables = np.concatenate([tables, outside[None].repeat(len(sizes), axis=0)], axis=1)
-    return _ballot(pieces, bins, tables[:, :, classes], np.add(own_sizes, len(outside)))
+    width = optima.tables.shape[1]
+    tables = np.empty((len(sizes), width + len(outside), outside.shape[1]))
+    tables[:, :width], tables[:, width:] = optima.tables[places], outside
+    bins = np.empty((len(sizes), silent), dtype=np.int64)
+    bins[:, : len(edges)] = _cuts_below(cuts, edges)
+    bins[:, len(edges) :] = np.arange(width, width + len(outside))
+    return _ballot(pieces, bins, tables.take(classes, axis=2), reached[places] + len(outside))
+
+
+def _cuts_below(cuts: Floats, edges: Floats) -> Ints:
+    """By size and edge. Every cut is one of the edges."""
+    cells = edges.searchsorted(cuts) + len(edges) * np.arange(len(cuts))[:, None]
+    at_edge = np.bincount(cells.ravel(), minlength=len(cuts) * len(edges)).reshape(len(cuts), -1)
+    return np.asarray(at_edge.cumsum(axis=1) - at_edge)
 
 
 def nominal_ballot(attribute: Attribute, train: Dataset, test: Dataset, classes: Ints) -> Ballot:
