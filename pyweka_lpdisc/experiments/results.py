@@ -103,14 +103,10 @@ class Comparison:
         `row` counts from 0, in the data set or in the separate test set.
         """
         run = self._run(method, dataset)
-        labels, splits = (
-            list(run.data.header.class_attribute.labels),
-            [each.split for each in run.tested],
-        )
-        rows, lengths = (
-            np.concatenate([each.test for each in splits]),
-            [len(each.test) for each in splits],
-        )
+        labels = list(run.data.header.class_attribute.labels)
+        splits = [each.split for each in run.tested]
+        rows = np.concatenate([each.test for each in splits])
+        lengths = [len(each.test) for each in splits]
         table = {
             "row": rows - rows.min(),
             "repeat": np.repeat([each.repeat for each in splits], lengths),

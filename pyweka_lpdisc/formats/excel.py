@@ -86,11 +86,9 @@ def _as_csv(sheet: Any, decimal: str) -> list[str]:
         while cells and not cells[-1]:
             cells.pop()
         rows.append((",".join(cells), len(cells)))
-        width, n_cells, length = (
-            max(width, len(cells)),
-            n_cells + len(row),
-            length + len(rows[-1][0]),
-        )
+        width = max(width, len(cells))
+        n_cells += len(row)
+        length += len(rows[-1][0])
         require_cells(number, width, MAX_SHEET_CELLS)
         if number > _ROWS or n_cells > MAX_SHEET_CELLS or length > MAX_UNPACKED_BYTES:
             raise InputError("its sheet is past the limit on rows, cells or text; save it as CSV")

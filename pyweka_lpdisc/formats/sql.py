@@ -43,12 +43,10 @@ def select(
 
 class _Writer:
     def __init__(self, saved: SavedCuts, dialect: str, encode: str) -> None:
-        self._fitted, self._unseen, self._dialect, self._encode = (
-            saved.fitted,
-            saved.unseen,
-            dialect,
-            encode,
-        )
+        self._fitted = saved.fitted
+        self._unseen = saved.unseen
+        self._dialect = dialect
+        self._encode = encode
 
     def values(self, attribute: Attribute) -> Iterator[Any]:
         """The expression of each column that the attribute becomes."""
@@ -126,10 +124,8 @@ def _from_powers_of_two(number: float) -> Any:
     power -= 53
     while step := min(abs(power), 62):
         operation = exp.Mul if power > 0 else exp.Div
-        value, power = (
-            operation(this=value, expression=exp.convert(2**step)),
-            power - int(math.copysign(step, power)),
-        )
+        value = operation(this=value, expression=exp.convert(2**step))
+        power -= int(math.copysign(step, power))
     return value
 
 

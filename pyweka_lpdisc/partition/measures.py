@@ -75,9 +75,8 @@ def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floa
     classes = tables[:, 0].sum(axis=1)
     more = np.maximum(np.count_nonzero(classes, axis=1) - 1.0, 0)[:, None, None]
     # ln C(n + C - 1, C - 1) + ln n! - sum of ln n_s!, in which the two n! cancel.
-    within = (_log_factorials(np.einsum("agjs->agj", tables) + more) - _log_factorials(more)).sum(
-        axis=2
-    )
+    rows = np.einsum("agjs->agj", tables)
+    within = (_log_factorials(rows + more) - _log_factorials(more)).sum(axis=2)
     within -= _log_factorials(tables).sum(axis=(2, 3))
     if n_labels:
         return np.asarray(within + [_log_groupings(n_labels, size) for size in sizes])
@@ -88,15 +87,11 @@ def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floa
 
 def _log_factorials(weights: Floats) -> Floats:
     """Extended to fractional weights."""
-    if (
-        weights.max() < len(_LOG_FACTORIALS)
-        and ((whole := weights.astype(np.int64)) == weights).all()
-    ):
-        return _LOG_FACTORIALS.take(whole)
-    distinct, places = np.unique(weights, return_inverse=True)
-    return np.array([math.lgamma(each + 1) for each in distinct.tolist()])[places].reshape(
-        weights.shape
-    )
+    if weights.max() < len(_LOG_FACTORIALS) and (weights == np.floor(weights)).all():
+        return _LOG_FACTORIALS.take(weights.astype(np.int64))
+    logs, filled = np.zeros(weights.shape), weights > 0  # most of a padded table is empty
+    logs[filled] = [math.lgamma(each + 1) for each in weights[filled].tolist()]
+    return logs
 
 
 @lru_cache(maxsize=64)

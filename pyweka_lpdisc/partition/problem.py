@@ -58,10 +58,8 @@ class Problem:
         bounds = np.array([path + path[-1:] * (widest - size) for size, path in paths.items()])
         places = positions.offsets[bounds[:, 1:-1, None]] + _BELOW_AND_ABOVE
         values = self.counts.values if len(self.counts.values) else np.zeros(1)
-        neighbours, sums = (
-            values.take(places, mode="clip"),
-            positions.cumulative.take(bounds, axis=0),
-        )
+        neighbours = values.take(places, mode="clip")
+        sums = positions.cumulative.take(bounds, axis=0)
         for position, cut in zip(positions.required[1:-1], constraints.forced, strict=True):
             neighbours[bounds[:, 1:-1] == position] = cut
         looser = {

@@ -104,10 +104,8 @@ def test_identifiers_end_as_one_group_and_a_real_signal_does_not(rule, n_classes
 
 
 def test_an_unseen_label_follows_unseen():
-    bins, later = (
-        LPDiscretizer(group_labels=["site"], encode="interval", **OPTIONS),
-        X[:1].assign(site="z"),
-    )
+    bins = LPDiscretizer(group_labels=["site"], encode="interval", **OPTIONS)
+    later = X[:1].assign(site="z")
     with pytest.raises(InputError, match="unseen in training"):
         bins.fit(X, Y).transform(later)
     assert bins.set_params(unseen="missing").transform(later)["site"].item() == "Missing"

@@ -45,10 +45,8 @@ def sizes_by_the_definition(X, y):
     names, held_out = list(X.select_dtypes("number")), []
     for fold in range(5):
         train, test = folds.split(rows, fold)
-        best, sites = (
-            {name: optima(train, name) for name in names},
-            pd.crosstab(train.X["site"], train.y),
-        )
+        best = {name: optima(train, name) for name in names}
+        sites = pd.crosstab(train.X["site"], train.y)
         tables = {
             (n, g): each.class_counts().to_numpy() for n in names for g, each in best[n].items()
         }

@@ -26,11 +26,9 @@ from tests.support import (
 def test_it_is_wekas_learner_on_the_discretized_file(
     command, mode, breast_cancer, lpdisc, tmp_path
 ):
-    options, path, model = (
-        ["--intervals", "joint", "--mode", mode],
-        tmp_path / "o.arff",
-        tmp_path / "m",
-    )
+    options = ["--intervals", "joint", "--mode", mode]
+    path = tmp_path / "o.arff"
+    model = tmp_path / "m"
     lpdisc("discretize", BREAST_CANCER, "-o", path, *options)
     (stock := weka_object(command)).buildClassifier(weka_load(path))
     expected = weka_distributions(stock, weka_load(path))

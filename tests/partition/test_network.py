@@ -81,10 +81,8 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
 
 
 def arcs_tried(positions):
-    table, choices = (
-        np.full((positions.last + 1, 9), np.inf),
-        np.empty((positions.last + 1, 8), np.int32),
-    )
+    table = np.full((positions.last + 1, 9), np.inf)
+    choices = np.empty((positions.last + 1, 8), np.int32)
     table[:, 0] = network_distances(positions, "cami", 1)[1]
     steps = entropy.walk(costs.network_of(chain_of(positions)), table, choices, 8)
     return sum(tried for _, tried in steps)

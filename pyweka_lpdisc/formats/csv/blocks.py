@@ -57,10 +57,8 @@ def read_blocks(
     done, last = layout.lines_above_data, None
     empty: list[int] = []
     while batch := list(islice(lines, next(sizes))):
-        block, taken = (
-            Block(layout, range(done + 1, done + 1 + len(batch)), "".join(batch)),
-            len(batch),
-        )
+        block = Block(layout, range(done + 1, done + 1 + len(batch)), "".join(batch))
+        taken = len(batch)
         if not _is_regular(block, batch):
             block, taken = _tidied(layout, batch, lines, done, empty)
         done += taken

@@ -36,10 +36,8 @@ class CellReader:
         self, block: Block, numeric: Collection[str], text: Collection[str]
     ) -> dict[str, Any]:
         """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
-        known, missing = (
-            block.parsed,
-            [*numbers.MISSING_ANYWHERE, *numbers.MISSING_NUMBERS, *self._marks(None)],
-        )
+        known = block.parsed
+        missing = [*numbers.MISSING_ANYWHERE, *numbers.MISSING_NUMBERS, *self._marks(None)]
         fresh = [name for name in numeric if (name, False) not in known]
         parsed = block.parse(fresh, decimal=self.decimal, na_values=missing)
         for name, values in plain_numbers(parsed).items():

@@ -54,14 +54,8 @@ class Dialect:
 
     def _respell(self, line: str, width: int) -> str:
         if self.gap:
-            line = (
-                re.sub(
-                    f"({_QUOTED.pattern})|{self.gap}",
-                    lambda found: found[1] or "\t",
-                    line.strip(" \t\n"),
-                )
-                + "\n"
-            )
+            gaps = f"({_QUOTED.pattern})|{self.gap}"
+            line = re.sub(gaps, lambda found: found[1] or "\t", line.strip(" \t\n")) + "\n"
         if "'" not in line and '" ' not in line and '"\t' not in line:
             return line
         respelled = self._cells.sub(_standard_cell, line)

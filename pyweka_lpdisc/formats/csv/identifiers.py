@@ -20,9 +20,8 @@ def note_identifiers(path: object, first_rows: Dataset) -> None:
         counts_rows = len(column) >= _ENOUGH_ROWS and (
             not is_numeric or np.ptp(column) == len(column) - 1
         )
-        if (counts_rows or _IDENTIFIER_NAME.fullmatch(attribute.name)) and len(
-            np.unique(column)
-        ) == len(column):
+        is_suspect = counts_rows or _IDENTIFIER_NAME.fullmatch(attribute.name)
+        if is_suspect and len(np.unique(column)) == len(column):
             notify(
                 f"{path}, column {attribute.name!r} looks like a row identifier, from which "
                 "nothing can be learned; leave it out with ignore="

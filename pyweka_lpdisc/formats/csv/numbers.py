@@ -51,9 +51,8 @@ def split_unit(text: str) -> tuple[str, str]:
         return text, ""
     if len(parts["open"] + parts["inner"]) != len(parts["close"]):
         return text, ""
-    return "-" * len(parts["close"]) + parts["sign"] + parts[
-        "number"
-    ], unit  # accountants' (5) is -5
+    in_brackets = "-" * len(parts["close"])  # accountants' (5) is -5
+    return in_brackets + parts["sign"] + parts["number"], unit
 
 
 def plain_number(text: str, decimal: str) -> str | None:

@@ -78,9 +78,7 @@ class _CsvFile:
                 rows += len(block.lines)
         self._rows = rows
 
-    def _survey(
-        self,
-    ) -> list[Attribute]:
+    def _survey(self) -> list[Attribute]:
         path, roles, unnamed = self._request.path, self.roles, self._layout.unnamed
         attributes, empty = survey(self._blocks, roles, self._cells)
         spacers = empty.intersection(unnamed) - {roles.class_name}

@@ -175,10 +175,8 @@ def _ends_and_dip(
     cost_lo = cost_hi = 0.0
     dip = lanes.spread(0.0)
     for label in range(n_labels(net)):
-        weight_lo, weight_hi = (
-            class_weight(net, start, lo, label),
-            class_weight(net, start, hi, label),
-        )
+        weight_lo = class_weight(net, start, lo, label)
+        weight_hi = class_weight(net, start, hi, label)
         ln_lo, ln_hi = ln(net, weight_lo) - ln_total_lo, ln(net, weight_hi) - ln_total_hi
         cost_lo -= weight_lo * ln_lo
         cost_hi -= weight_hi * ln_hi

@@ -91,11 +91,9 @@ class _Election:
         options: Mapping[str, list[int]],
         show: Advance,
     ) -> None:
-        plans, classes, missing_bin = (
-            task.plans,
-            np.array(task.classes),
-            bool(task.settings.missing_bin),
-        )
+        plans = task.plans
+        classes = np.array(task.classes)
+        missing_bin = bool(task.settings.missing_bin)
         nominal = [
             each
             for each in rows.header.features
