@@ -44,19 +44,12 @@ class Optima:
         gap = abs(objective.score(best) - objective.score(self.table(size)))
         return None if gap < 1e-12 and self.provable else gap
 
-    def midpoints(self) -> Floats:
-        """By size, padded with infinity. Quicker than `cuts`, and the same for counted values."""
-        below, above = self.neighbours[: len(self.sizes)].T
-        middle = below / 2 + above / 2
-        middle = np.where(middle < above, middle, below)
-        middle[np.arange(1, len(middle) + 1)[:, None] >= self.sizes] = np.inf
-        return np.asarray(middle.T)
-
     def groups(self, size: int) -> tuple[int, ...]:
         """For groups of labels, each label's group."""
         if self.keys is None:
             return ()
-        return tuple(self.midpoints()[self.sizes.index(size)].searchsorted(self.keys).tolist())
+        cuts = midpoints(self.neighbours[self.sizes.index(size), : size - 1])
+        return tuple(cuts.searchsorted(self.keys).tolist())
 
     def table(self, size: int) -> Floats:
         return self.tables[self.sizes.index(size), :size]
@@ -66,3 +59,10 @@ class Optima:
             return ()
         pairs = self.neighbours[self.sizes.index(size), : size - 1].tolist()
         return tuple(a if a == b else self.constraints.cut_between(a, b) for a, b in pairs)
+
+
+def midpoints(neighbours: Floats) -> Floats:
+    """Quicker than `Optima.cuts`, and the same for the values that were counted."""
+    below, above = neighbours[..., 0], neighbours[..., 1]
+    middle = below / 2 + above / 2
+    return np.asarray(np.where(middle < above, middle, below))

@@ -32,7 +32,7 @@ def mixed_table(seed, rows=240):
 
 
 def sizes_by_the_definition(X, y):
-    """The method as the manual gives it, row by row. Only the folds are the product's."""
+    """The method as the manual gives it, row by row. Only the rows' order is the product's."""
 
     def optima(rows, name):
         least = math.isqrt(len(rows.y))
@@ -44,7 +44,8 @@ def sizes_by_the_definition(X, y):
     rows = folds.in_fixed_order(as_dataset(X, y, None)[0])
     names, held_out = list(X.select_dtypes("number")), []
     for fold in range(5):
-        train, test = folds.split(rows, fold)
+        is_held = np.arange(rows.n_rows) % 5 == fold
+        train, test = rows.take(np.flatnonzero(~is_held)), rows.take(np.flatnonzero(is_held))
         best = {name: optima(train, name) for name in names}
         sites = pd.crosstab(train.X["site"], train.y)
         tables = {

@@ -1,7 +1,8 @@
 """The LP solved as a shortest path, layer by layer, in compiled code. One pass gives every size.
 
 `entropy` and `inconsistency` each find the distances under their cost, and the arcs that attain
-them. The distances are the LP's dual solution.
+them. The distances are the LP's dual solution. `entropy` is quick because of `bounds` and
+`pruning`.
 """
 
 from pyweka_lpdisc.arrays import Ints

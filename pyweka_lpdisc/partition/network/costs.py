@@ -83,6 +83,13 @@ def n_labels(net: Network) -> int:
 
 
 @inlined
+def changing_labels(net: Network, position: int) -> range:
+    """The classes that gain weight in the segment before the position."""
+    row = np.uint64(position)
+    return range(np.uint64(net.changing[row, 0]), np.uint64(net.changing[row, 1]))
+
+
+@inlined
 def ln(net: Network, weight: float) -> float:
     """Zero for zero, as in 0 ln 0."""
     return _ln(net.logs, weight)
@@ -125,6 +132,13 @@ def term_growth(net: Network, start: int, end: int, label: int) -> float:
     """What the segment before `end` adds to `class_terms`, for one of its classes."""
     before = x_ln_x(net, class_weight(net, start, end - 1, label))
     return x_ln_x(net, class_weight(net, start, end, label)) - before
+
+
+@inlined
+def term_loss(net: Network, start: int, end: int, label: int) -> float:
+    """What the segment before `start` would add to `class_terms`, for one of its classes."""
+    with_it = x_ln_x(net, class_weight(net, start - 1, end, label))
+    return with_it - x_ln_x(net, class_weight(net, start, end, label))
 
 
 @inlined

@@ -15,6 +15,7 @@ from pyweka_lpdisc.partition.network.chain import Chain, Choices, Layer
 from pyweka_lpdisc.partition.network.compiled import inlined, kernel
 from pyweka_lpdisc.partition.network.costs import (
     Network,
+    changing_labels,
     class_terms,
     entropy_cost,
     network_of,
@@ -23,7 +24,8 @@ from pyweka_lpdisc.partition.network.costs import (
     x_ln_x,
 )
 from pyweka_lpdisc.partition.network.lanes import WIDTH
-from pyweka_lpdisc.partition.network.pruning import BLOCK, Walk, prune
+from pyweka_lpdisc.partition.network.pruning import prune
+from pyweka_lpdisc.partition.network.walk import BLOCK, Walk
 from pyweka_lpdisc.progress import Advance
 
 # Arcs between two returns to Python, where progress shows and Ctrl-C is seen.
@@ -106,8 +108,9 @@ def _open_node(net: Network, walk: Walk, height: int, leaf: int) -> None:
     lo = walk.origin + 1 + leaf * BLOCK
     hi = min(lo + (BLOCK << height) - 1, walk.last)
     first = stop = walk.bounds[height + 1]
-    for at in range(walk.bounds[height + 2], first):
-        walk.starts[stop], walk.live[stop] = walk.starts[at], walk.live[at]
+    inherited = walk.bounds[height + 2]
+    for at in range(np.uint64(inherited), np.uint64(first)):
+        walk.starts[np.uint64(stop)], walk.live[np.uint64(stop)] = walk.starts[at], walk.live[at]
         stop += 1
     parent_lo = lo - (leaf & (1 << height)) * BLOCK
     is_root = height == len(walk.bounds) - 3
@@ -137,7 +140,7 @@ def _solve_leaf(net: Network, walk: Walk, lo: int, hi: int) -> int:
             newest += 1
             starts[count], terms[count] = newest, class_terms(net, newest, end - 1)
             count += 1
-        for label in range(net.changing[end, 0], net.changing[end, 1]):
+        for label in changing_labels(net, end):
             for at in range(np.uint64(count)):
                 terms[at] += term_growth(net, starts[at], end, label)
         best, choice = lanes.spread(np.inf), lanes.spread(-1)

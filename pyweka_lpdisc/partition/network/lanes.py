@@ -66,11 +66,11 @@ def _extreme(relation: str) -> Any:
     return intrinsic(lambda _, a, b: (_LANES(a, b), emit))
 
 
-def _comparison(relation: str) -> Any:
+def _below(_: Any, a: Any, b: Any) -> Any:
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        return builder.bitcast(builder.fcmp_ordered(relation, a, b), ir.IntType(WIDTH))
+        return builder.bitcast(builder.fcmp_ordered("<", a, b), ir.IntType(WIDTH))
 
-    return intrinsic(lambda _, a, b: (types.uint8(a, b), _lowering(emit)))
+    return types.uint8(a, b), _lowering(emit)
 
 
 def _spread(_: Any, number: Any) -> Any:
@@ -115,5 +115,5 @@ store = intrinsic(_store)
 where = intrinsic(_where)
 """where(mask, chosen, other)"""
 minimum, maximum = _extreme("<"), _extreme(">")
-below, equal = _comparison("<"), _comparison("==")
-"""These give masks."""
+below = intrinsic(_below)
+"""below(a, b): the mask of the lanes in which a < b."""

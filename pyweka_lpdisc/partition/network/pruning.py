@@ -1,76 +1,121 @@
-"""Drop the starts that provably cannot be best for any end in a node lo..hi.
+"""Drop the starts that `bounds` rules out for a node, many at a time.
 
-Both bounds compare a start with the node's incumbent `*`, whose class shares give code lengths
-l = -ln(share). No code beats the entropy, so the optimum at end j is at most the linear function
-U(j) = f(*) + <N_j - N_*, l>, where f is the distance in the layer before and N is cumulative class
-weight. Start i is dropped if gap(j) = f(i) + cost(i, j) - U(j) is nowhere negative in the node.
-The lowest start wins a tie, so one above the incumbent may go if it only ties, and one below stays.
+A whole block of starts is tested as one. Splitting never costs more, so none of them does better
+than a start at the block's last position b that has the distance min f(i) + cost(i, b).
 
-A block of neighbouring starts is tested as one. Splitting never costs more, so none of them does
-better than a start at the block's last position b that has the distance min f(i) + cost(i, b).
+Other starts go in runs of neighbours. A run shares one dip, and its costs follow from each other,
+so a test takes the same time however many classes there are.
 """
 
-from typing import NamedTuple
-
 import numpy as np
-from numpy.typing import NDArray
 
-from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.partition.network import lanes
-from pyweka_lpdisc.partition.network.chain import Choices
+from pyweka_lpdisc.partition.network.bounds import (
+    Node,
+    costs_and_dip,
+    dip_growth,
+    limit,
+    limit_of,
+    node_of,
+)
 from pyweka_lpdisc.partition.network.compiled import inlined
 from pyweka_lpdisc.partition.network.costs import (
     Network,
-    class_weight,
+    changing_labels,
     entropy_cost,
-    ln,
     n_labels,
-    term_growth,
+    term_loss,
     total_weight,
     x_ln_x,
 )
 from pyweka_lpdisc.partition.network.lanes import WIDTH, Lanes
+from pyweka_lpdisc.partition.network.walk import BLOCK, Walk
 
-BLOCK = 32
-"""The starts in a block, and the ends in a leaf."""
 _LARGE_NODE = 4 * BLOCK
-_ALMOST_ZERO = 1e-300
-
-
-class Walk(NamedTuple):
-    """The state of one walk over the ends origin + 1 .. last."""
-
-    origin: int
-    last: int
-    tolerance: float
-    layers: int
-    """A mask of the lanes in use."""
-    distances: Floats
-    """By position. Lane k reads column k and writes column k + 1."""
-    choices: Choices
-    """By position and lane, the start of the last interval."""
-    block_distances: Floats
-    """By block and lane."""
-    starts: Ints
-    live: NDArray[np.uint8]
-    """The starts of the nodes from the root down, each with the lanes in which it survives."""
-    terms: Floats
-    """For each start of the current leaf, its `class_terms` up to the current end."""
-    bounds: Ints
-    """The node of height h has starts[bounds[h + 1] : bounds[h]]."""
-    codes: Floats
-    """By class and lane: l. Two more rows are scratch."""
-    strays: Floats
-    """By class: how far its weight strays above and below the node's chord; the chord's slope."""
+# A run spans at most this part of its distance from the node.
+_FAR = 64
 
 
 @inlined
-def _coded(net: Network, walk: Walk, start: int, end: int) -> Lanes:
-    """<N_end - N_start, l>"""
-    length = lanes.spread(0.0)
-    for label in range(n_labels(net)):
-        length = length + class_weight(net, start, end, label) * lanes.load(walk.codes, label, 0)
-    return length
+def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> int:
+    """Move the survivors among starts[first:stop] to the front, and return their new stop."""
+    node = node_of(net, walk, _incumbents(net, walk, first, stop, lo, hi), lo, hi)
+    kept = at = first
+    while at < stop:
+        may_win = _test_block(net, walk, node, at) if _opens_block(walk, at, stop) else -1
+        if may_win >= 0:
+            for own in range(at, at + BLOCK if may_win else at):
+                kept = _keep(walk, own, may_win, kept)
+            at += BLOCK
+        else:
+            run_stop = _run_stop(net, walk, at, stop, lo)
+            kept, at = _prune_run(net, walk, node, at, run_stop, kept), run_stop
+    return kept
+
+
+@inlined
+def _keep(walk: Walk, at: int, may_win: int, kept: int) -> int:
+    source, target = np.uint64(at), np.uint64(kept)
+    live = walk.live[source] & may_win
+    walk.starts[target], walk.live[target] = walk.starts[source], live
+    return kept + int(live != 0)
+
+
+@inlined
+def _margin(walk: Walk, node: Node, start: int) -> Lanes:
+    """The lowest start wins a tie, so one above the incumbent may go if it only ties.
+
+    Without the margin, rounding would keep every start of a column that is all ties. The incumbent
+    itself stays, since its gap is never positive.
+    """
+    above, below = lanes.spread(walk.tolerance / 8), lanes.spread(-2 * walk.tolerance)
+    return lanes.where(lanes.below(node.incumbents, start), above, below)
+
+
+@inlined
+def _test_block(net: Network, walk: Walk, node: Node, at: int) -> int:
+    """The lanes in which the block stays, or -1 if its starts are worth testing one by one."""
+    start, last = walk.starts[at], walk.starts[at] + BLOCK - 1
+    most = limit_of(net, walk, node, last) - _margin(walk, node, start)
+    may_win = lanes.below(lanes.load(walk.block_distances, (last - walk.origin) // BLOCK, 0), most)
+    last_may_win = lanes.below(lanes.load(walk.distances, last, 0), most)
+    # Where even its last start survives, most will, and testing them can wait.
+    can_wait = last_may_win & walk.live[at] and node.hi - node.lo > _LARGE_NODE
+    return -1 if may_win & walk.live[at] and not can_wait else int(may_win)
+
+
+@inlined
+def _run_stop(net: Network, walk: Walk, at: int, stop: int, lo: int) -> int:
+    """A run stays in its block, and ends at a gap that would cost more to cross than a new run."""
+    start = walk.starts[at]
+    last = min(start + BLOCK - 1 - (start - walk.origin) % BLOCK, start + (lo - start) // _FAR)
+    while at < stop and walk.starts[np.uint64(at)] <= min(last, start + n_labels(net)):
+        start, at = walk.starts[np.uint64(at)], at + 1
+    return at
+
+
+@inlined
+def _prune_run(net: Network, walk: Walk, node: Node, first: int, stop: int, kept: int) -> int:
+    start, last, lo, hi = walk.starts[first], walk.starts[stop - 1], node.lo, node.hi
+    cost_lo, cost_hi, dip = costs_and_dip(net, walk, node, start)
+    terms_lo = x_ln_x(net, total_weight(net, start, lo)) - cost_lo
+    terms_hi = x_ln_x(net, total_weight(net, start, hi)) - cost_hi
+    deepest = dip + (dip_growth(net, walk, node, start, last) if start < last else 0.0)
+    for at in range(first, stop):
+        while start < walk.starts[np.uint64(at)]:
+            start += 1
+            for label in changing_labels(net, start):
+                terms_lo -= term_loss(net, start, lo, label)
+                terms_hi -= term_loss(net, start, hi, label)
+        cost_lo = x_ln_x(net, total_weight(net, start, lo)) - terms_lo
+        cost_hi = x_ln_x(net, total_weight(net, start, hi)) - terms_hi
+        distance = lanes.load(walk.distances, start, 0) + _margin(walk, node, start)
+        may_win = lanes.below(distance, limit(node, cost_lo, cost_hi, deepest))
+        in_doubt = may_win ^ lanes.below(distance, limit(node, cost_lo, cost_hi, dip))
+        if in_doubt & walk.live[np.uint64(at)]:  # only its own dip can tell
+            may_win = lanes.below(distance, limit_of(net, walk, node, start))
+        kept = _keep(walk, at, may_win, kept)
+    return kept
 
 
 @inlined
@@ -112,116 +157,3 @@ def _incumbents(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: in
         best = lanes.minimum(distance, best)
         at += BLOCK if _opens_block(walk, at, stop) and not _was_chosen(walk, start, lo) else 1
     return incumbents
-
-
-@inlined
-def _set_codes(net: Network, walk: Walk, incumbents: Lanes, lo: int, hi: int) -> Lanes:
-    """Fit l to the middle of the node, and return U(lo).
-
-    A class of share zero has no weight up to `hi` either, so its length is never used.
-    """
-    n_classes = n_labels(net)
-    lanes.store(walk.codes, n_classes, 0, incumbents)
-    for lane in range(WIDTH):
-        start = int(walk.codes[n_classes, lane])
-        ln_total = ln(net, total_weight(net, start, lo) + total_weight(net, start, hi))
-        upper = walk.distances[start, lane]
-        for label in range(n_classes):
-            weight = class_weight(net, start, lo, label)
-            length = ln_total - ln(net, weight + class_weight(net, start, hi, label))
-            walk.codes[label, lane] = length
-            upper += weight * length
-        walk.codes[n_classes + 1, lane] = upper
-    return lanes.load(walk.codes, n_classes + 1, 0)
-
-
-@inlined
-def _survey_node(net: Network, walk: Walk, lo: int, hi: int) -> Lanes:
-    """Set the strays, and return the most that a gap can shrink after `lo`.
-
-    Splitting never costs more, so cost(i, j) >= cost(i, lo) + cost(lo, j), and a gap shrinks by at
-    most what the code l wastes on the interval from `lo` to j.
-    """
-    n_classes, span = n_labels(net), total_weight(net, lo, hi)
-    for label in range(n_classes):
-        walk.strays[label, 0] = walk.strays[label, 1] = 0.0
-        walk.strays[label, 2] = class_weight(net, lo, hi, label) / span if span > 0 else 0.0
-    waste, coded, terms = lanes.spread(0.0), lanes.spread(0.0), 0.0
-    for end in range(lo + 1, hi + 1):
-        total, total_before = total_weight(net, lo, end), total_weight(net, lo, end - 1)
-        # A class strays furthest down just before it gains weight, and up just after.
-        for label in range(np.uint64(net.changing[end, 0]), np.uint64(net.changing[end, 1])):
-            slope, weight = walk.strays[label, 2], class_weight(net, lo, end, label)
-            before = class_weight(net, lo, end - 1, label)
-            walk.strays[label, 0] = max(walk.strays[label, 0], weight - total * slope)
-            walk.strays[label, 1] = min(walk.strays[label, 1], before - total_before * slope)
-            coded = coded + (weight - before) * lanes.load(walk.codes, label, 0)
-            terms += term_growth(net, lo, end, label)
-        waste = lanes.maximum(coded - (x_ln_x(net, total) - terms), waste)
-    return waste
-
-
-@inlined
-def _ends_and_dip(
-    net: Network, walk: Walk, start: int, lo: int, hi: int, span: float
-) -> tuple[float, float, Lanes]:
-    """cost(start, lo), cost(start, hi), and how far the gap can dip below its value at both.
-
-    The gap is concave in N_j, so on the chord from N_lo to N_hi it is lowest at an end. By Taylor,
-    a stray d in a class of weight x lowers it by at most d (ln share + l) + d^2 / 2x.
-    """
-    total = total_weight(net, start, lo)
-    ln_total_lo, ln_total_hi = ln(net, total), ln(net, total + span)
-    cost_lo = cost_hi = 0.0
-    dip = lanes.spread(0.0)
-    for label in range(n_labels(net)):
-        weight_lo = class_weight(net, start, lo, label)
-        weight_hi = class_weight(net, start, hi, label)
-        ln_lo, ln_hi = ln(net, weight_lo) - ln_total_lo, ln(net, weight_hi) - ln_total_hi
-        cost_lo -= weight_lo * ln_lo
-        cost_hi -= weight_hi * ln_hi
-        up, down = walk.strays[label, 0], walk.strays[label, 1]
-        length, curve = lanes.load(walk.codes, label, 0), 0.5 / (weight_lo + _ALMOST_ZERO)
-        dip = dip + lanes.maximum(
-            up * (length + ((ln_lo if ln_lo > ln_hi else ln_hi) + up * curve)),
-            down * (length + ((ln_lo if ln_lo < ln_hi else ln_hi) + down * curve)),
-        )
-    return cost_lo, cost_hi, dip
-
-
-@inlined
-def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> int:
-    """Move the survivors among starts[first:stop] to the front, and return their new stop."""
-    incumbents = _incumbents(net, walk, first, stop, lo, hi)
-    upper_lo = _set_codes(net, walk, incumbents, lo, hi)
-    upper_hi = upper_lo + _coded(net, walk, lo, hi)
-    waste = _survey_node(net, walk, lo, hi)
-    above, below = lanes.spread(walk.tolerance / 8), lanes.spread(-2 * walk.tolerance)
-    span, kept, at, singly_until = total_weight(net, lo, hi), first, first, first
-    while at < stop:
-        is_block = at >= singly_until and _opens_block(walk, at, stop)
-        count = BLOCK if is_block else 1
-        start = walk.starts[at + count - 1]
-        cost_lo, cost_hi, dip = _ends_and_dip(net, walk, start, lo, hi, span)
-        # A start may win if its distance is below this.
-        limit = lanes.minimum(
-            upper_lo - cost_lo + waste, lanes.maximum(upper_lo - cost_lo, upper_hi - cost_hi) + dip
-        )
-        # Without the margin, rounding would keep every start of a column that is all ties.
-        margin = lanes.where(lanes.below(incumbents, walk.starts[at]), above, below)
-        may_win = lanes.below(lanes.load(walk.distances, start, 0) + margin, limit)
-        if is_block:
-            block = lanes.load(walk.block_distances, (start - walk.origin) // BLOCK, 0)
-            last_may_win, may_win = may_win, lanes.below(block + margin, limit)
-            # Where even its last start survives, most will, and testing them can wait.
-            if may_win & walk.live[at] and not (
-                last_may_win & walk.live[at] and hi - lo > _LARGE_NODE
-            ):
-                singly_until = at + BLOCK
-                continue
-        for own in range(at, at + count):
-            live = walk.live[own] & (may_win | lanes.equal(incumbents, walk.starts[own]))
-            walk.starts[kept], walk.live[kept] = walk.starts[own], live
-            kept += live != 0
-        at += count
-    return kept

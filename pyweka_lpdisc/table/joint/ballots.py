@@ -1,20 +1,19 @@
 """What one attribute says about the class of each held-out row, at each of its sizes."""
 
 from dataclasses import dataclass
-from typing import Any, Self
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.partition.optima import Optima
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.partition.optima import Optima, midpoints
 from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.joint.folds import N_FOLDS, Folds
 from pyweka_lpdisc.table.settings import Plan
 
 
 @dataclass(frozen=True)
 class Ballot:
-    """Rows that no size tells apart share a piece, so nothing here is sizes times rows."""
+    """Rows that no fold or size tells apart share a piece, so nothing is sizes times rows."""
 
     pieces: Ints
     """By row."""
@@ -27,67 +26,88 @@ class Ballot:
         """By class, size and row."""
         return self.likelihoods.take(self.bins[places], axis=1).take(self.pieces, axis=2)
 
-    @classmethod
-    def joined(cls, folds: list["Ballot"]) -> Self:
-        pieces, bins, n_pieces, n_bins = [], [], 0, 0
-        for fold in folds:
-            pieces.append(fold.pieces + n_pieces)
-            bins.append(fold.bins + n_bins)
-            n_pieces, n_bins = n_pieces + fold.bins.shape[1], n_bins + fold.likelihoods.shape[1]
-        likelihoods = np.hstack([fold.likelihoods for fold in folds])
-        return cls(np.concatenate(pieces), np.hstack(bins), likelihoods)
-
 
 def binned_ballot(
-    optima: Optima, sizes: list[int], column: Any, plan: Plan, missing_bin: bool, classes: Ints
+    name: str, optima: list[Optima], sizes: list[int], plan: Plan, missing_bin: bool, folds: Folds
 ) -> Ballot:
-    """`optima` are of the training rows, which may not reach every size; `column` is held out."""
-    reached = np.array(optima.sizes)
-    places = np.maximum(reached.searchsorted(sizes, side="right") - 1, 0)
-    cuts = optima.midpoints()[places]
+    """`optima` are of each fold's training rows."""
+    n_outside = len(plan.special) + missing_bin
+    cuts, tables, reached = _side_by_side(optima, sizes, n_outside)
     edges = np.array(sorted({*cuts.ravel().tolist(), np.inf}))
-    outside = optima.outside if missing_bin else optima.outside[:-1]
-    silent = len(edges) + len(outside)
-    if optima.keys is None:
-        pieces, missing = edges.searchsorted(optima.constraints.snap(column)), np.isnan(column)
+    column, silent = folds.held_out.columns[name], len(edges) + n_outside
+    if plan.n_labels is None:
+        pieces, missing = edges.searchsorted(plan.constraints.snap(column)), np.isnan(column)
     else:  # a label that the training rows lack casts no vote
-        of_label = np.where(np.asarray(optima.seen), edges.searchsorted(optima.keys), silent)
-        pieces, missing = np.append(of_label, silent)[column], column < 0
+        of_label = np.full((N_FOLDS, plan.n_labels + 1), silent)
+        for own, best in zip(of_label, optima, strict=True):
+            np.copyto(
+                own[:-1], edges.searchsorted(np.asarray(best.keys)), where=np.asarray(best.seen)
+            )
+        pieces, missing = of_label[folds.fold_of_row, column], column < 0
     for piece, value in enumerate(plan.special, start=len(edges)):
         pieces[column == value] = piece
     pieces[missing] = silent - missing_bin
-    width = optima.tables.shape[1]
-    tables = np.empty((len(sizes), width + len(outside), outside.shape[1]))
-    tables[:, :width], tables[:, width:] = optima.tables[places], outside
-    bins = np.empty((len(sizes), silent), dtype=np.int64)
-    bins[:, : len(edges)] = _cuts_below(cuts, edges)
-    bins[:, len(edges) :] = np.arange(width, width + len(outside))
-    return _ballot(pieces, bins, tables.take(classes, axis=2), reached[places] + len(outside))
+    bins = np.empty((len(sizes), N_FOLDS, silent), dtype=np.int64)
+    bins[:, :, : len(edges)] = _cuts_below(cuts, edges)
+    bins[:, :, len(edges) :] = sizes[-1] + np.arange(n_outside)
+    return _ballot(pieces, bins, tables, reached + n_outside, folds)
+
+
+def nominal_ballot(attribute: Attribute, folds: Folds) -> Ballot:
+    rows, width = folds.rows, len(attribute.labels)
+    n_classes = len(rows.header.class_attribute.labels)
+    cells = rows.codes(attribute.name) % (width + 1) * n_classes + rows.classes
+    counts = [np.bincount(cells, each, (width + 1) * n_classes) for each in folds.training_weights]
+    tables = np.array(counts, dtype=np.float64).reshape(1, N_FOLDS, -1, n_classes)[:, :, :-1]
+    pieces = folds.held_out.codes(attribute.name) % (width + 1)
+    bins = np.tile(np.arange(width), (1, N_FOLDS, 1))
+    return _ballot(pieces, bins, tables, tables.any(axis=3).sum(axis=2), folds)
+
+
+def _side_by_side(
+    optima: list[Optima], sizes: list[int], n_outside: int
+) -> tuple[Floats, Floats, Ints]:
+    """By size and fold: the cuts padded with infinity, the table, and the size that was reached."""
+    shape, widest = (len(sizes), N_FOLDS), sizes[-1]
+    neighbours, reached = np.zeros((*shape, widest - 1, 2)), np.empty(shape, dtype=np.int64)
+    tables = np.zeros((*shape, widest + n_outside, optima[0].tables.shape[2]))
+    for fold, best in enumerate(optima):
+        own, width = np.array(best.sizes), min(widest, best.tables.shape[1])
+        places = own[1:].searchsorted(sizes, side="right")
+        reached[:, fold] = own[places]
+        neighbours[:, fold, : width - 1] = best.neighbours[places, : width - 1]
+        tables[:, fold, :width] = best.tables[places, :width]
+        tables[:, fold, widest:] = best.outside[:n_outside]
+    is_cut = np.arange(1, widest) < reached[:, :, None]
+    return np.where(is_cut, midpoints(neighbours), np.inf), tables, reached
 
 
 def _cuts_below(cuts: Floats, edges: Floats) -> Ints:
-    """By size and edge. Every cut is one of the edges."""
-    cells = edges.searchsorted(cuts) + len(edges) * np.arange(len(cuts))[:, None]
-    at_edge = np.bincount(cells.ravel(), minlength=len(cuts) * len(edges)).reshape(len(cuts), -1)
-    return np.asarray(at_edge.cumsum(axis=1) - at_edge)
-
-
-def nominal_ballot(attribute: Attribute, train: Dataset, test: Dataset, classes: Ints) -> Ballot:
-    width, codes = len(attribute.labels), train.columns[attribute.name]
-    table = np.zeros((width + 1, len(train.header.class_attribute.labels)))
-    np.add.at(table, (codes, train.classes), train.row_weights)
-    pieces, seen = test.columns[attribute.name] % (width + 1), table[:-1].any(axis=1).sum()
-    return _ballot(
-        pieces, np.arange(width)[None], table[None, :-1][:, :, classes], np.array([seen])
+    """By size, fold and edge. Every cut is one of the edges."""
+    n_lists = len(cuts) * N_FOLDS
+    cells = edges.searchsorted(cuts) + len(edges) * np.arange(n_lists).reshape(-1, N_FOLDS, 1)
+    at_edge = np.bincount(cells.ravel(), minlength=n_lists * len(edges)).reshape(
+        -1, N_FOLDS, len(edges)
     )
+    return np.asarray(at_edge.cumsum(axis=2) - at_edge)
 
 
-def _ballot(pieces: Ints, intervals: Ints, tables: Floats, sizes: Ints) -> Ballot:
-    """The piece after the last casts no vote. It is that of a missing value without a bin."""
-    n_sizes, width, n_classes = tables.shape
-    shares = (tables + 1) / (tables.sum(axis=1) + np.maximum(sizes, 1)[:, None])[:, None]
-    likelihoods = np.ones((n_classes, n_sizes * width + 1))
-    likelihoods[:, 1:] = shares.reshape(-1, n_classes).T
-    bins = np.zeros((n_sizes, intervals.shape[1] + 1), dtype=np.int32)
-    bins[:, :-1] = intervals + 1 + width * np.arange(n_sizes)[:, None]
-    return Ballot(pieces.astype(np.int32), bins, likelihoods)
+def _ballot(pieces: Ints, bins: Ints, tables: Floats, n_bins: Ints, folds: Folds) -> Ballot:
+    """`bins`, `tables` and `n_bins` are by size and fold.
+
+    The piece after the last casts no vote. It is that of a missing value without a bin.
+    """
+    tables = tables.take(folds.classes, axis=3)
+    n_sizes, _, width, n_classes = tables.shape
+    totals = tables.sum(axis=2) + np.maximum(n_bins, 1)[:, :, None]
+    likelihoods = np.ones((n_classes, n_sizes * N_FOLDS * width + 1))
+    likelihoods[:, 1:] = ((tables + 1) / totals[:, :, None]).reshape(-1, n_classes).T
+    columns = np.zeros((n_sizes, N_FOLDS, bins.shape[2] + 1), dtype=np.int32)
+    columns[:, :, :-1] = bins + 1 + width * np.arange(n_sizes * N_FOLDS).reshape(-1, N_FOLDS, 1)
+    # Only the pieces that have a row are kept.
+    pieces = pieces + folds.fold_of_row * columns.shape[2]
+    has_row = np.bincount(pieces, minlength=columns[0].size) > 0
+    numbers = has_row.cumsum(dtype=np.int32) - 1
+    return Ballot(
+        numbers[pieces], columns.reshape(n_sizes, -1).compress(has_row, axis=1), likelihoods
+    )

@@ -1,12 +1,13 @@
 """Inner folds that are stratified, and that depend on the rows but not on their order."""
 
 import zlib
-from dataclasses import replace
+from dataclasses import dataclass, replace
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.table.dataset import Dataset
 
 N_FOLDS = 5
@@ -21,14 +22,31 @@ def in_fixed_order(data: Dataset) -> Dataset:
     return data.take(order[((data.classes >= 0) & (data.row_weights > 0))[order]])
 
 
-def split(rows: Dataset, fold: int) -> tuple[Dataset, Dataset]:
-    """The training rows, and the held-out rows or an even sample of them."""
-    held = _held_weights(rows, fold)
-    test = np.flatnonzero(held)
-    test = test[:: max(1, -(-len(test) * N_FOLDS // _MOST_SCORED_ROWS))]
-    if rows.weights is None:
-        return rows.take(np.flatnonzero(held == 0)), rows.take(test)
-    return replace(rows, weights=rows.weights - held), replace(rows, weights=held).take(test)
+@dataclass(frozen=True)
+class Folds:
+    rows: Dataset
+    classes: Ints
+    """The numbers of those that occur."""
+    training_weights: Floats
+    """By fold and row."""
+    held_out: Dataset
+    """The rows that are scored: those of every fold in turn, or an even sample of them."""
+    fold_of_row: Ints
+
+    @classmethod
+    def of(cls, rows: Dataset, classes: Ints) -> Self:
+        held = [_held_weights(rows, fold) for fold in range(N_FOLDS)]
+        tests = [np.flatnonzero(weights) for weights in held]
+        tests = [test[:: max(1, -(-len(test) * N_FOLDS // _MOST_SCORED_ROWS))] for test in tests]
+        weights = np.concatenate([each[test] for each, test in zip(held, tests, strict=True)])
+        held_out = replace(rows.take(np.concatenate(tests)), weights=weights)
+        fold_of_row = np.arange(N_FOLDS).repeat([len(test) for test in tests])
+        return cls(rows, classes, rows.row_weights - held, held_out, fold_of_row)
+
+    def training_rows(self, fold: int) -> Dataset:
+        if self.rows.weights is None:
+            return self.rows.take(np.flatnonzero(self.training_weights[fold]))
+        return replace(self.rows, weights=self.training_weights[fold])
 
 
 def _held_weights(rows: Dataset, fold: int) -> Floats:

@@ -14,7 +14,7 @@ from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.counting import counter
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.joint.ballots import Ballot, binned_ballot, nominal_ballot
-from pyweka_lpdisc.table.joint.folds import N_FOLDS, in_fixed_order, split
+from pyweka_lpdisc.table.joint.folds import N_FOLDS, Folds, in_fixed_order
 from pyweka_lpdisc.table.settings import Plan
 from pyweka_lpdisc.table.solving import Task
 
@@ -77,68 +77,57 @@ def _start(optima: Optima, n_classes: int) -> int:
 
 
 def _first_lowest(losses: Floats) -> int:
-    lowest = losses.min()
-    return int(np.argmax(losses <= lowest + _TIE * max(1, lowest)))
+    lowest = min(losses.tolist())
+    return int((losses <= lowest + _TIE * max(1, lowest)).argmax())
 
 
 class _Election:
     """Every attribute's votes on the held-out rows of all the folds."""
 
     def __init__(
-        self,
-        rows: Dataset,
-        task: Task,
-        options: Mapping[str, list[int]],
-        show: Advance,
+        self, rows: Dataset, task: Task, options: Mapping[str, list[int]], show: Advance
     ) -> None:
-        plans = task.plans
-        classes = np.array(task.classes)
-        missing_bin = bool(task.settings.missing_bin)
-        nominal = [
-            each
-            for each in rows.header.features
-            if each.kind == "nominal" and each.name not in plans
-        ]
-        ballots: dict[str, list[Ballot]] = {
-            name: [] for name in (*plans, *(each.name for each in nominal))
-        }
-        priors, truths, weights = [], [], []
+        plans, folds = task.plans, Folds.of(rows, np.array(task.classes))
+        optima, priors = [], []
         for fold in range(N_FOLDS):
-            train, test = split(rows, fold)
+            counts = counter(train := folds.training_rows(fold))
             weight = float(train.row_weights.sum())
-            share = weight / rows.row_weights.sum()
-            own = _plans_for(plans, weight, share)
-            for name, best in replace(task, plans=own).solve(counter(train), show).items():
-                ballots[name].append(
-                    binned_ballot(
-                        best, options[name], test.columns[name], plans[name], missing_bin, classes
-                    )
-                )
-            for attribute in nominal:
-                ballots[attribute.name].append(nominal_ballot(attribute, train, test, classes))
-            counts = np.bincount(train.classes, train.weights, classes.max() + 1)[classes]
-            priors.append(np.repeat(np.log(counts + 1)[:, None], test.n_rows, axis=1))
-            truths.append(test.classes == classes[:, None])
-            weights.append(test.row_weights)
-        self._ballots = {name: Ballot.joined(ballots.pop(name)) for name in list(ballots)}
-        self._priors, self._weights = np.hstack(priors), np.concatenate(weights)
-        self._truth, self._options = np.hstack(truths).astype(np.float64), options
+            own = _plans_for(plans, weight, weight / rows.row_weights.sum())
+            optima.append(replace(task, plans=own).solve(counts, show))
+            priors.append(np.log(counts.class_weights[folds.classes] + 1))
+        self._ballots: dict[str, Ballot] = {}
+        missing_bin = bool(task.settings.missing_bin)
+        for name, plan in plans.items():
+            solved = [each.pop(name) for each in optima]
+            self._ballots[name] = binned_ballot(
+                name, solved, options[name], plan, missing_bin, folds
+            )
+        for each in rows.header.features:
+            if each.kind == "nominal" and each.name not in plans:
+                self._ballots[each.name] = nominal_ballot(each, folds)
+        self._priors = np.transpose(priors)[:, folds.fold_of_row]
+        self._truth = (folds.held_out.classes == folds.classes[:, None]).astype(np.float64)
+        self._weights, self._options = folds.held_out.row_weights, options
 
     def improve(self, places: dict[str, int], show: Advance) -> None:
         """`places` are indices into each attribute's sizes."""
         scores = self._priors + sum(
             self._votes(name, places.get(name, 0)) for name in self._ballots
         )
-        for _ in range(_PASSES):
-            before = dict(places)
-            for name, sizes in self._options.items():
-                if len(sizes) > 1:
-                    scores -= self._votes(name, places[name])
-                    prices = _PRICE_OF_AN_INTERVAL * np.array(sizes)
-                    places[name] = _first_lowest(self._brier_scores(name, scores) + prices)
-                    scores += self._votes(name, places[name])
-                show(1 / _PASSES)
-            if places == before:
+        prices = {
+            name: _PRICE_OF_AN_INTERVAL * np.array(sizes)
+            for name, sizes in self._options.items()
+            if len(sizes) > 1
+        }
+        unmoved = 0
+        for name in [*prices] * _PASSES:
+            others = scores - self._votes(name, places[name])
+            best = _first_lowest(self._brier_scores(name, others) + prices[name])
+            unmoved += 1
+            if best != places[name]:
+                places[name], scores, unmoved = best, others + self._votes(name, best), 1
+            show(1 / _PASSES)
+            if unmoved == len(prices):
                 return
 
     def _votes(self, name: str, place: int) -> Floats:
