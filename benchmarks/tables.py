@@ -46,7 +46,8 @@ def in_process() -> Rows:
         works = partial(weka_discretize, in_jvm(X, y)), partial(_fit, X, y)
         for _ in range(10):  # until Java has compiled its filter
             works[0]()
-        weka, auto, joint = side_by_side(*works, partial(_fit, X, y, "joint"))
+        runs = 15 if X.size < 100_000 else 5
+        weka, auto, joint = side_by_side(*works, partial(_fit, X, y, "joint"), runs=runs)
         yield {
             "table": f"{name}, {X.shape[0]:,} x {X.shape[1]:,}",
             "Weka": f"{1000 * weka:.1f} ms",

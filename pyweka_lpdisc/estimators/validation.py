@@ -50,7 +50,8 @@ def record_features(estimator: Any, header: Header, named: bool) -> None:
 
 
 def has_names(X: Any) -> bool:
-    return bool(_names(X)) and all(isinstance(name, str) for name in _names(X))
+    names = _names(X)
+    return bool(names) and all(isinstance(name, str) for name in names)
 
 
 def _names(X: Any) -> list[Any]:

@@ -50,7 +50,7 @@ def solve_block(
         Optima(
             [*range(1, n + 1)],
             tables[at, :n],
-            neighbours[at],
+            neighbours[at, :n],
             missing[at],
             constraints,
             modl=modl[at][:n],

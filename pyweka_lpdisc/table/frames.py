@@ -72,9 +72,10 @@ def array_names(count: int) -> list[str]:
 
 
 def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
-    names = [str(name) for name in X.columns.tolist()]
+    given = X.columns.tolist()
+    names = [str(name) for name in given]
     require_distinct(names, "column name")
-    return X if names == X.columns.tolist() else X.set_axis(names, axis="columns")
+    return X if names == given else X.set_axis(names, axis="columns")
 
 
 def plain_numbers(table: pd.DataFrame) -> Columns:

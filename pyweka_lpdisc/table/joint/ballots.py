@@ -73,7 +73,7 @@ def _side_by_side(
     tables = np.zeros((*shape, widest + n_outside, optima[0].tables.shape[2]))
     for fold, best in enumerate(optima):
         own, width = np.array(best.sizes), min(widest, best.tables.shape[1])
-        places = own[1:].searchsorted(sizes, side="right")
+        places = slice(None) if best.sizes == sizes else own[1:].searchsorted(sizes, side="right")
         reached[:, fold] = own[places]
         neighbours[:, fold, : width - 1] = best.neighbours[places, : width - 1]
         tables[:, fold, :width] = best.tables[places, :width]

@@ -142,5 +142,5 @@ class _Election:
             errors *= odds
             errors /= errors.sum(axis=0)
             errors -= self._truth[:, None]
-            scores.append(np.einsum("csr,csr,r->s", errors, errors, self._weights))
+            scores.append((np.square(errors, out=errors) @ self._weights).sum(axis=0))
         return np.concatenate(scores)
