@@ -10,13 +10,15 @@ import time
 import numpy as np
 import pandas as pd
 import pytest
+from numba import njit
 
 from pyweka_lpdisc import LPDiscretizer
 from pyweka_lpdisc.bundled import BREAST_CANCER
 from pyweka_lpdisc.partition import network, plain
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import count_values
-from pyweka_lpdisc.partition.network import costs, entropy
+from pyweka_lpdisc.partition.network import bounds, costs, entropy, lanes
+from pyweka_lpdisc.partition.network.walk import new_walk
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from pyweka_lpdisc.partition.positions import Stack, find_positions
 from pyweka_lpdisc.table import solving
@@ -78,6 +80,34 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
             size: lowest_path(positions.cumulative, expected, objective, size, positions.tolerance)
             for size in range(1, layers + 1)
         }
+
+
+@njit
+def dip_excesses(net, state, first, last, lo, hi):
+    """By how much the dip of a later start exceeds that of the first, and the bound on that."""
+    node, most = bounds.node_of(net, state, lanes.spread(first // 2), lo, hi), 0.0
+    for start in range(first, last + 1):
+        own = bounds.costs_and_dip(net, state, node, start)[2]
+        lanes.store(
+            state.block_distances, 0, 0, own - bounds.costs_and_dip(net, state, node, first)[2]
+        )
+        most = max(most, state.block_distances[0, 0])
+    return most, bounds.dip_growth(net, state, node, first, last)
+
+
+def test_no_start_of_a_run_dips_deeper_than_its_bound():
+    rng, closest = np.random.default_rng(0), 0
+    for shape in SHAPES * 3:
+        net = costs.network_of(chain_of(positions := free_positions(random_counts(rng, shape))))
+        net, size = net._replace(logs=None), positions.last + 1
+        state = new_walk(net, np.zeros((size, 9)), np.zeros((size, 8), np.int32), 8)
+        for _ in range(100):
+            first, lo, hi = np.sort(rng.choice(size, 3, replace=False))
+            last = min(first + rng.integers(32), lo - 1)
+            excess, bound = dip_excesses(net, state, first, last, lo, hi)
+            assert excess <= bound * (1 + 1e-9)
+            closest = max(closest, excess / bound if bound else 0)
+    assert closest > 0.5
 
 
 def arcs_tried(positions):

@@ -25,7 +25,7 @@ from pyweka_lpdisc.partition.network.costs import (
 )
 from pyweka_lpdisc.partition.network.lanes import WIDTH
 from pyweka_lpdisc.partition.network.pruning import prune
-from pyweka_lpdisc.partition.network.walk import BLOCK, Walk
+from pyweka_lpdisc.partition.network.walk import BLOCK, Walk, new_walk
 from pyweka_lpdisc.progress import Advance
 
 # Arcs between two returns to Python, where progress shows and Ctrl-C is seen.
@@ -54,27 +54,10 @@ def layers(chain: Chain, n_layers: int, advance: Advance) -> Iterator[Layer]:
 
 def walk(net: Network, table: Floats, choices: Choices, width: int) -> Iterator[tuple[float, int]]:
     """Fill in the ends bit by bit, yielding the share of them done and the arcs tried."""
-    n_ends, n_classes = int(np.diff(net.spans).max()), net.cumulative.shape[1]
-    levels = ((n_ends - 1) // BLOCK).bit_length() + 1
-    state = Walk(
-        origin=0,
-        last=0,
-        tolerance=0.0,
-        layers=(1 << width) - 1,
-        distances=table,
-        choices=choices,
-        block_distances=np.empty((n_ends // BLOCK + 1, WIDTH)),
-        # Room for the worst case. Only what is used takes memory.
-        starts=np.empty((levels + 1) * n_ends, dtype=np.int64),
-        live=np.empty(levels * n_ends, dtype=np.uint8),
-        terms=np.empty(n_ends),
-        bounds=np.zeros(levels + 2, dtype=np.int64),
-        codes=np.zeros((n_classes + 2, WIDTH)),
-        strays=np.zeros((n_classes, 3)),
-    )
+    state, budget = new_walk(net, table, choices, width), _ARCS_AT_ONCE // net.cumulative.shape[1]
     done, goal = 0, int(net.spans[-1, 1])
     while done < goal:
-        reached, tried = _walk_leaves(net, state, done, _ARCS_AT_ONCE // n_classes)
+        reached, tried = _walk_leaves(net, state, done, budget)
         yield (reached - done) / goal, tried
         done = reached
 

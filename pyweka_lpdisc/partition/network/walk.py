@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.partition.network.chain import Choices
+from pyweka_lpdisc.partition.network.costs import Network
+from pyweka_lpdisc.partition.network.lanes import WIDTH
 
 BLOCK = 32
 """The starts in a block, and the ends in a leaf."""
@@ -37,3 +39,25 @@ class Walk(NamedTuple):
     """By class and lane: l. Two more rows are scratch."""
     strays: Floats
     """By class: how far its weight strays above and below the node's chord; the chord's slope."""
+
+
+def new_walk(net: Network, table: Floats, choices: Choices, width: int) -> Walk:
+    """With room for the longest span. The first three fields are set for each span."""
+    n_ends, n_classes = int(np.diff(net.spans).max()), net.cumulative.shape[1]
+    levels = ((n_ends - 1) // BLOCK).bit_length() + 1
+    return Walk(
+        origin=0,
+        last=0,
+        tolerance=0.0,
+        layers=(1 << width) - 1,
+        distances=table,
+        choices=choices,
+        block_distances=np.empty((n_ends // BLOCK + 1, WIDTH)),
+        # Room for the worst case. Only what is used takes memory.
+        starts=np.empty((levels + 1) * n_ends, dtype=np.int64),
+        live=np.empty(levels * n_ends, dtype=np.uint8),
+        terms=np.empty(n_ends),
+        bounds=np.zeros(levels + 2, dtype=np.int64),
+        codes=np.zeros((n_classes + 2, WIDTH)),
+        strays=np.zeros((n_classes, 3)),
+    )
