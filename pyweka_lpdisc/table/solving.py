@@ -1,7 +1,7 @@
 """The optimal partitions of every attribute of a table, for every size that its rule could pick."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from functools import partial
 from typing import Self
@@ -23,9 +23,10 @@ from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.settings import Plan, Settings
 from pyweka_lpdisc.table.threads import on_threads
 
-# Columns of fewer rows are solved in blocks, and on one thread: their work is mostly Python's.
-_SHORT = 4_000
-_CELLS_IN_A_BLOCK = 1_000_000
+# Columns of fewer rows are solved in blocks. Alone, their work would be mostly Python's.
+_SHORT = 6_000
+_CELLS_IN_A_BLOCK = 150_000
+_WORTH_A_THREAD = 4_000
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,11 @@ class Task:
         if show is None:
             with progress_bar("Finding cuts", len(self.plans)) as own:
                 return self.solve(counts, own)
-        is_short = counts.rows is not None and counts.rows.n_rows < _SHORT
-        optima = self._in_blocks(counts.rows, show) if counts.rows and is_short else {}
+        rows = counts.rows
+        optima = self._in_blocks(rows, show) if rows and rows.n_rows < _SHORT else {}
         rest = [name for name in self.plans if name not in optima]
-        found = on_threads(
-            partial(self._alone, counts), rest, 1 if is_short else self.settings.n_jobs, show
-        )
+        n_jobs = 1 if rows and rows.n_rows < _WORTH_A_THREAD else self.settings.n_jobs
+        found = on_threads(partial(self._alone, counts), rest, n_jobs, show)
         optima.update(zip(rest, found, strict=True))
         return {name: optima[name] for name in self.plans}
 
@@ -85,25 +85,34 @@ class Task:
 
     def _in_blocks(self, data: Dataset, show: Advance) -> dict[str, Optima]:
         """Those attributes that share a simple plan. What goes wrong here is left to `_alone`."""
-        alike: dict[Plan, list[str]] = {}
-        for name, plan in self.plans.items():
-            alike.setdefault(plan, []).append(name)
         used = np.flatnonzero((data.classes >= 0) & (data.row_weights > 0))
         used = used[data.row_weights[used].argsort()]  # so that sums do not depend on row order
-        labels = np.arange(len(data.header.class_attribute.labels))[:, None]
-        rows = (data.classes[used] == labels) * data.row_weights[used]
-        optima: dict[str, Optima] = {}
+        n_classes = len(data.header.class_attribute.labels)
+        if not len(used) or self.settings.solver != "network":
+            return {}
+        rows = (data.classes[used] == np.arange(n_classes)[:, None]) * data.row_weights[used]
         objective = OBJECTIVES[self.settings.objective]
-        for plan, names in alike.items():
-            step = _CELLS_IN_A_BLOCK // (rows.size + 2 * len(labels) * plan.largest**2)
-            if len(used) and step > 1 and self.settings.solver == "network" and _is_simple(plan):
-                for part in (names[at : at + step] for at in range(0, len(names), step)):
-                    block = np.array([data.columns[name] for name in part]).take(used, axis=1)
-                    found = solve_block(
-                        block, rows, objective, plan.largest, plan.constraints, show
-                    )
-                    optima |= {name: best for name, best in zip(part, found, strict=True) if best}
-        return optima
+
+        def solve(names: list[str], advance: Advance) -> dict[str, Optima]:
+            plan = self.plans[names[0]]
+            block = np.array([data.columns[name] for name in names]).take(used, axis=1)
+            found = solve_block(block, rows, objective, plan.largest, plan.constraints, advance)
+            return {name: best for name, best in zip(names, found, strict=True) if best}
+
+        blocks = list(_blocks(self.plans, len(used), n_classes))
+        solved = on_threads(solve, blocks, self.settings.n_jobs, show)
+        return {name: best for block in solved for name, best in block.items()}
+
+
+def _blocks(plans: Mapping[str, Plan], n_rows: int, n_classes: int) -> Iterator[list[str]]:
+    alike: dict[Plan, list[str]] = {}
+    for name, plan in plans.items():
+        alike.setdefault(plan, []).append(name)
+    for plan, names in alike.items():
+        width = _CELLS_IN_A_BLOCK // (n_classes * (n_rows + 2 * plan.largest**2))
+        if width > 1 and _is_simple(plan):
+            n_blocks = math.ceil(len(names) / width)
+            yield from (names[at::n_blocks] for at in range(n_blocks))
 
 
 def _is_simple(plan: Plan) -> bool:

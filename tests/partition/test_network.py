@@ -195,9 +195,10 @@ def test_a_large_column_needs_few_arcs_and_its_own_kernel_gives_the_same(n_class
     assert arcs_tried(positions) < 60 * positions.last
 
 
-def test_threads_change_nothing():
+@pytest.mark.parametrize("rows", [5000, 7000], ids=["in blocks", "alone"])
+def test_threads_change_nothing(rows):
     rng = np.random.default_rng(0)
-    X, y = pd.DataFrame(rng.integers(0, 300, (4000, 12))), np.arange(4000) % 3
+    X, y = pd.DataFrame(rng.integers(0, 300, (rows, 24))), np.arange(rows) % 3
     serial, *parallel = (LPDiscretizer(n_intervals=7, n_jobs=n).fit(X, y) for n in (1, 2, 5, -1))
     assert [(each.cuts_, each.scores_) for each in parallel] == [(serial.cuts_, serial.scores_)] * 3
 
