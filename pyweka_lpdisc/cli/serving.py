@@ -101,6 +101,5 @@ def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
         )
         columns.append(np.frombuffer(next(parts), ">f8").astype(float))
     as_weights(weights, len(weights), may_all_be_zero=True)
-    return from_numbers(
-        Header("rows", tuple(attributes), class_name), columns, weights, {}
-    ), numbers
+    header = Header("rows", tuple(attributes), class_name)
+    return from_numbers(header, columns, weights, {}), numbers

@@ -16,6 +16,7 @@ _LARGE_WEIGHT, _LARGE_POSITIONS = 3_000, 200
 _STEPS_IN_A_SECOND = 100_000_000
 _TINY = 70
 _plain_steps = 0
+# Fewer positions are solved about as quickly as they are proven useless.
 _WORTH_A_PROOF = 2_000
 
 

@@ -31,7 +31,7 @@ _GLANCES = 64
 _WEIGHTS_AT_ONCE = 4_000_000
 # Past this, solving is quicker.
 _MOST_TESTS_PER_END = 100
-# Of a gain, for each class: three times the most by which `_ln_factorial` is off.
+# For each class, more than `_ln_factorial` can be off in the three terms of a gain.
 _STIRLING_ERROR = 0.01
 
 
@@ -52,9 +52,8 @@ def is_proven(positions: Positions, largest: int, advance: Advance) -> bool:
     step = max(1, _WEIGHTS_AT_ONCE // (n_classes * _MOST_TESTS_PER_END))
     for first in range(1, last, step):
         advance(0)
-        if not _gains_stay_below(
-            net, constant, prefixes, floors, most, first, min(first + step, last)
-        ):
+        stop = min(first + step, last)
+        if not _gains_stay_below(net, constant, prefixes, floors, most, first, stop):
             return False
     return True
 
