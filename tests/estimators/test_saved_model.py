@@ -89,9 +89,9 @@ def test_the_commands_save_and_predict(iris, lpdisc, tmp_path):
     iris.X.iloc[:, ::-1].to_csv(tmp_path / "new.csv", index=False, sep=";", decimal=",")
     lpdisc("predict", model, tmp_path / "new.csv", "-o", out)
     expected = J48Classifier("cair", discretizer=LPDiscretizer()).fit(iris.X, iris.y)
-    table = pd.read_csv(out)
+    table = pd.read_csv(out, dtype=object)  # older parsers round the last digit
     assert table.pop("predicted").tolist() == expected.predict(iris.X).tolist()
-    assert table.to_numpy() == pytest.approx(expected.predict_proba(iris.X), abs=1e-15)
+    assert np.array_equal(table.to_numpy().astype(float), expected.predict_proba(iris.X))
     assert "would overwrite" in lpdisc("predict", model, IRIS, "-o", model, status=1).err
 
 
