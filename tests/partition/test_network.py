@@ -1,23 +1,27 @@
 """The pruned solver against the plain quadratic one, on tables large enough for pruning."""
 
+import ctypes
 import os
 import shutil
 import signal
 import subprocess
 import sys
+import threading
 import time
+from contextlib import suppress
 
 import numpy as np
 import pandas as pd
 import pytest
-from numba import njit
+from numba import njit, types
+from numba.extending import intrinsic
 
 from pyweka_lpdisc import LPDiscretizer
 from pyweka_lpdisc.bundled import BREAST_CANCER
 from pyweka_lpdisc.partition import network, plain
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.counts import count_values
-from pyweka_lpdisc.partition.network import bounds, costs, entropy, lanes
+from pyweka_lpdisc.partition.network import bounds, compiled, costs, entropy, lanes
 from pyweka_lpdisc.partition.network.walk import new_walk
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from pyweka_lpdisc.partition.positions import Stack, find_positions
@@ -243,6 +247,22 @@ def test_it_works_where_no_cache_can_be_written(tmp_path):
     assert "compiling" in result.stderr
 
 
+def test_a_ctrl_c_that_the_compiler_swallows_is_not_lost():
+    @intrinsic
+    def interrupted(_):
+        ctypes.CFUNCTYPE(None)(lambda: signal.default_int_handler(signal.SIGINT, None))()
+        return types.int64(), lambda context, *_: context.get_constant(types.int64, 0)
+
+    with pytest.raises(KeyboardInterrupt):
+        compiled.kernel(lambda: interrupted() + 1)()
+
+
+def drain(screen):
+    with suppress(OSError):
+        while os.read(screen, 1000):
+            pass
+
+
 @pytest.mark.parametrize(("n_jobs", "with_jvm"), [(1, False), (2, True)])
 def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(n_jobs, with_jvm):
     pty = pytest.importorskip("pty")
@@ -254,7 +274,7 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(n_jobs, with_jvm):
         rng = np.random.default_rng(0)
         X, y = rng.random((200_000, 4)), rng.integers(0, 26, 200_000)
         try:
-            LPDiscretizer(max_intervals=300, n_jobs={n_jobs}).fit(X, y)
+            LPDiscretizer(n_intervals=300, n_jobs={n_jobs}).fit(X, y)
         except KeyboardInterrupt:
             print("stopped")
     """
@@ -266,6 +286,8 @@ def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(n_jobs, with_jvm):
             shown = b""
             while b"Finding cuts" not in shown:
                 shown += os.read(screen, 1000)
+            # A terminal that nobody reads fills up, and then blocks the process.
+            threading.Thread(target=drain, args=(screen,), daemon=True).start()
             time.sleep(0.2)
             process.send_signal(signal.SIGINT)
             # Left alone, the fit would run for many minutes.

@@ -5,8 +5,9 @@ This file and `lanes.py` use Numba's inner parts, which is why its version has a
 
 import hashlib
 import sys
-from collections.abc import Callable
-from contextlib import suppress
+import threading
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, TypeVar, cast
 
@@ -49,10 +50,29 @@ class _ForgivingCache(FunctionCache):  # type: ignore[misc]
             super().save_overload(signature, compiled)
 
 
+@contextmanager
+def _keeping_ctrl_c() -> Iterator[None]:
+    """Ctrl-C may land in a callback from LLVM, where Python would report it and carry on."""
+    if threading.current_thread() is not threading.main_thread():
+        yield
+        return
+    swallowed: list[Any] = []
+    usual, sys.unraisablehook = sys.unraisablehook, swallowed.append
+    try:
+        yield
+    finally:
+        sys.unraisablehook = usual
+        for each in swallowed:
+            if each.exc_type is KeyboardInterrupt:
+                raise KeyboardInterrupt
+            usual(each)
+
+
 def kernel(function: F) -> F:
     """Compile a function that Python calls."""
     compiled = njit(**_OPTIONS)(function)
     compiled._cache = _ForgivingCache(function)
+    compiled.compile = _keeping_ctrl_c()(compiled.compile)
     return cast(F, compiled)
 
 
