@@ -49,7 +49,7 @@ def test_memory_does_not_grow_with_the_rows(tmp_path):
             tracemalloc.stop()
 
     peak(5000)  # loads the kernels
-    assert peak(40_000) < 1.5 * peak(8_000)
+    assert peak(80_000) < 1.5 * peak(10_000)
 
 
 def test_a_fault_in_a_late_chunk_is_named_and_leaves_no_output(lpdisc, tmp_path):

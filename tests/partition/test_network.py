@@ -9,6 +9,7 @@ import sys
 import threading
 import time
 from contextlib import suppress
+from dataclasses import replace
 
 import numpy as np
 import pandas as pd
@@ -196,7 +197,9 @@ def test_a_large_column_needs_few_arcs_and_its_own_kernel_gives_the_same(n_class
     for end in rng.integers(1, positions.last, 40):
         reached = found[:-1, :end] + oracles.costs_to(positions.cumulative, end, "cami")
         assert found[1:, end] == pytest.approx(reached.min(axis=1), abs=1e-8)
-    assert arcs_tried(positions) < 60 * positions.last
+    assert arcs_tried(positions) < 40 * positions.last
+    without_tables = network_distances(replace(positions, whole=False), "cami", 9)
+    np.testing.assert_allclose(without_tables, found, rtol=0, atol=1e-8)
 
 
 @pytest.mark.parametrize("rows", [5000, 7000], ids=["in blocks", "alone"])
