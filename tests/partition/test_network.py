@@ -87,6 +87,19 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
         }
 
 
+@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
+def test_steps_that_each_count_as_a_tie_do_not_add_up(objective):
+    # Beside one such row, a gain of less than 2.5 is a tie, and no single row changes that much.
+    x, weights = np.arange(601.0), np.r_[np.ones(600), 2.5e12]
+    y = np.r_[np.zeros(300, int), np.ones(300, int), 2]
+    y[::7] = np.where(y[::7] < 2, 1 - y[::7], 2)
+    positions = find_positions(count_values(x, y, 3, weights), Constraints(), False)
+    for largest in (3, 5):
+        fast, slow = (paths_by(each, positions, objective, largest) for each in (network, plain))
+        assert 285 < fast[3][1] <= 301
+        assert fast[3] == slow[3]
+
+
 @njit
 def dip_excesses(net, state, first, last, lo, hi):
     """By how much the dip of a later start exceeds that of the first, and the bound on that."""

@@ -73,9 +73,9 @@ def _first_layer(net: Network, previous: Floats, layer: Floats, choices: Choices
 @kernel
 def _last_layer(net: Network, previous: Floats, layer: Floats, choices: Choices) -> None:
     for span, (origin, last) in enumerate(net.spans):
-        for start in range(origin, net.last_start[last] + 1):
+        for start in range(net.last_start[last], origin - 1, -1):
             through = previous[start] + entropy_cost(net, start, last)
-            if through < layer[last] - net.tolerances[span]:
+            if through < layer[last] + net.tolerances[span]:
                 choices[last] = start
             layer[last] = min(layer[last], through)
 
@@ -127,13 +127,13 @@ def _solve_leaf(net: Network, walk: Walk, lo: int, hi: int) -> int:
             for at in range(np.uint64(count)):
                 terms[at] += term_growth(net, starts[at], end, label)
         best, choice = lanes.spread(np.inf), lanes.spread(-1)
-        for at in range(np.uint64(count)):
-            cost = x_ln_x(net, total_weight(net, starts[at], end)) - terms[at]
-            through = lanes.load(walk.distances, starts[at], 0) + cost
-            # Starts ascend, so among ties the lowest stays.
-            choice = lanes.where(
-                lanes.below(through + walk.tolerance, best), lanes.spread(starts[at]), choice
-            )
+        # Going down, the last start that ties with the best so far is the lowest that ties at all.
+        for left in range(count, 0, -1):
+            start, own_terms = starts[np.uint64(left - 1)], terms[np.uint64(left - 1)]
+            cost = x_ln_x(net, total_weight(net, start, end)) - own_terms
+            through = lanes.load(walk.distances, start, 0) + cost
+            ties = lanes.below(through - walk.tolerance, best)
+            choice = lanes.where(ties, lanes.spread(start), choice)
             best = lanes.minimum(through, best)
         lanes.store(walk.distances, end, 1, best)
         lanes.store(walk.choices, end, 0, choice)

@@ -48,15 +48,16 @@ def _predict_class(
 ) -> None:
     """Improve `layer` wherever a last interval that predicts this class does better."""
     for span, tolerance in enumerate(tolerances):
-        start, best_opening, choice = spans[span, 0], -np.inf, -1
+        start = lowest = spans[span, 0]
+        best_opening = -np.inf
         for end in range(start + 1, spans[span, 1] + 1):
             while start <= last_start[end]:
-                opening = previous[start] - weights[start]
-                choice = start if opening > best_opening + tolerance else choice
-                best_opening = max(opening, best_opening)
+                best_opening = max(previous[start] - weights[start], best_opening)
                 start += 1
+            while previous[lowest] - weights[lowest] < best_opening - tolerance:
+                lowest += 1
             reached = best_opening + weights[end]
             # A lower start needs only to tie, and a higher one must win.
-            margin = -tolerance if choice < choices[end] else tolerance
-            choices[end] = choice if reached > layer[end] + margin else choices[end]
+            margin = -tolerance if lowest < choices[end] else tolerance
+            choices[end] = lowest if reached > layer[end] + margin else choices[end]
             layer[end] = max(reached, layer[end])
