@@ -46,6 +46,9 @@ def column(shape: str, rows: int, n_classes: int) -> tuple[Floats, Ints]:
         return np.arange(rows, dtype=np.float64), np.arange(rows) % n_classes
     if shape == "pairs":
         return np.arange(rows, dtype=np.float64) // n_classes, np.arange(rows) % n_classes
+    if shape == "shuffled pairs":
+        blocks = np.tile(np.arange(n_classes), (rows // n_classes, 1))
+        return np.arange(blocks.size, dtype=np.float64), random.permuted(blocks, axis=1).ravel()
     if shape == "runs":
         return np.arange(rows, dtype=np.float64), np.arange(rows) * 5 // rows % n_classes
     y = random.integers(0, n_classes, rows)

@@ -86,6 +86,8 @@ def hard_cases() -> Rows:
         "matched pairs, min_interval_size=30": ("pairs", 2, {"min_interval_size": 30}),
         "alternating labels": ("alternating", 2, {}),
         "alternating labels, min_interval_size=30": ("alternating", 2, {"min_interval_size": 30}),
+        "alternating labels, 5%": ("alternating", 2, {"min_interval_size": 0.05}),
+        "shuffled pairs, 5%": ("shuffled pairs", 2, {"min_interval_size": 0.05}),
         "long pure runs, min_interval_size=30": ("runs", 2, {"min_interval_size": 30}),
         "one class in 10,000 rows, of 3": ("rare class", 3, {}),
         "fractional weights": ("shift", 2, {"sample_weight": weights}),

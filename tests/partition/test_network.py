@@ -10,6 +10,7 @@ import threading
 import time
 from contextlib import suppress
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 import pandas as pd
@@ -131,7 +132,7 @@ def test_no_start_of_a_run_dips_deeper_than_its_bound():
 def arcs_tried(positions):
     table = np.full((positions.last + 1, 9), np.inf)
     choices = np.empty((positions.last + 1, 8), np.int32)
-    table[:, 0] = network_distances(positions, "cami", 1)[1]
+    table[:, 0] = next(entropy.layers(chain_of(positions), 1, lambda done: None))[0]
     steps = entropy.walk(costs.network_of(chain_of(positions)), table, choices, 8)
     return sum(tried for _, tried in steps)
 
@@ -144,15 +145,34 @@ def test_pruning_does_happen_on_these_tables(shape):
     assert arcs_tried(positions) < 0.6 * positions.last * (positions.last + 1) / 2
 
 
-@pytest.mark.parametrize("least", [0, 30])
-@pytest.mark.parametrize("weighted", [False, True])
-@pytest.mark.parametrize("shape", ["pairs", "alternating", "runs"])
+@pytest.mark.parametrize(
+    ("shape", "weighted", "least"),
+    [
+        *product(["pairs", "runs"], [False, True], [0, 30, 0.05]),
+        *product(["alternating"], [False, True], [0, 30]),
+        ("alternating", False, 0.05),
+    ],
+)
 def test_ties_do_not_defeat_the_bounds(shape, weighted, least):
     rows = np.arange(20_000)
     x, y = rows // 2 if shape == "pairs" else rows, (rows // 4000 if shape == "runs" else rows) % 2
     weights = np.random.default_rng(0).uniform(0.5, 2, 10_000).repeat(2) if weighted else None
     positions = find_positions(count_values(x * 1.0, y, 2, weights), Constraints(least), False)
     assert arcs_tried(positions) < 150 * positions.last
+
+
+@pytest.mark.parametrize("weight", [1, 1.1])
+@pytest.mark.parametrize("cycle", ["01", "001", "0011", "0123", "shuffled"])
+def test_starts_that_lie_midway_go_and_the_cuts_stay(cycle, weight):
+    rng, rows = np.random.default_rng(0), 2402
+    blocks = rng.permuted(np.tile([0, 1], (rows // 2, 1)), axis=1)
+    y = np.resize(blocks if cycle == "shuffled" else [*map(int, cycle)], rows)
+    counts = count_values(np.arange(rows) * 1.0, y, y.max() + 1, np.full(rows, weight))
+    for forced in [(1700.5,), ()]:
+        positions = find_positions(counts, Constraints(0.06, forced), False)
+        fast, slow = (paths_by(each, positions, "cami", 12) for each in (network, plain))
+        assert fast == slow
+    assert arcs_tried(positions) < 220 * rows
 
 
 @pytest.mark.parametrize("objective", ["cami", "inconsistency"])

@@ -52,7 +52,7 @@ def network_of(chain: Chain, may_rescale: bool = True) -> Network:
     length, width = cumulative.shape
     below, changing = np.zeros(length), np.zeros((length, 2), dtype=np.uint16)
     _describe_segments(cumulative, below, changing)
-    is_special = width <= _FEW_CLASSES and stack.last.max() > _WORTH_COMPILING
+    is_special = 1 < width <= _FEW_CLASSES and stack.last.max() > _WORTH_COMPILING
     return Network(
         cumulative,
         chain.last_start,

@@ -1,4 +1,4 @@
-"""Drop the starts that `bounds` rules out for a node, many at a time.
+"""Drop the starts that `bounds` and `midway` rule out for a node, many at a time.
 
 A whole block of starts is tested as one. Splitting never costs more, so none of them does better
 than a start at the block's last position b that has the distance min f(i) + cost(i, b).
@@ -29,16 +29,22 @@ from pyweka_lpdisc.partition.network.costs import (
     x_ln_x,
 )
 from pyweka_lpdisc.partition.network.lanes import WIDTH, Lanes
+from pyweka_lpdisc.partition.network.midway import is_regular, not_midway
 from pyweka_lpdisc.partition.network.walk import BLOCK, Walk
 
 _LARGE_NODE = 4 * BLOCK
 # A run spans at most this part of its distance from the node.
 _FAR = 64
+# So many new survivors, under a minimum size of so many segments, are worth a test by `midway`.
+_CROWD = 64
 
 
 @inlined
-def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> int:
-    """Move the survivors among starts[first:stop] to the front, and return their new stop."""
+def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int, known: int) -> int:
+    """Move the survivors among starts[first:stop] to the front, and return their new stop.
+
+    Those up to `known` are from the node's parent.
+    """
     node = node_of(net, walk, _incumbents(net, walk, first, stop, lo, hi), lo, hi)
     kept = at = first
     while at < stop:
@@ -50,6 +56,25 @@ def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> 
         else:
             run_stop = _run_stop(net, walk, at, stop, lo)
             kept, at = _prune_run(net, walk, node, at, run_stop, kept), run_stop
+    is_crowded = kept - first > _CROWD and walk.starts[kept - _CROWD] > known
+    if is_crowded and lo - net.last_start[lo] > _CROWD and is_regular(net, walk, node):
+        return _thin_out(net, walk, node, first, kept, known)
+    return kept
+
+
+@inlined
+def _thin_out(net: Network, walk: Walk, node: Node, first: int, stop: int, known: int) -> int:
+    """Incumbents must stay, since others have gone for merely tying with them.
+
+    That is why the parent's starts stay too.
+    """
+    kept, newest = first, net.last_start[node.lo]
+    for at in range(first, stop):
+        start, may_win = walk.starts[at], int(walk.live[at])
+        if start > known:
+            is_other = lanes.below(node.incumbents, start) | lanes.below(start, node.incumbents)
+            may_win = not_midway(net, walk, start, newest, may_win & is_other) | ~is_other
+        kept = _keep(walk, at, may_win, kept)
     return kept
 
 
