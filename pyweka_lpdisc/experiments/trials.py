@@ -5,9 +5,9 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+import joblib
 import numpy as np
 import pandas as pd
-from joblib import Parallel, delayed
 from sklearn import get_config
 from sklearn.base import clone
 from sklearn.utils.validation import has_fit_parameter
@@ -84,7 +84,7 @@ class Fold:
 
     def _fit(self, settings: Settings) -> tuple[Discretization, float]:
         """The cuts, and the seconds that they took, which count for every method that uses them."""
-        if (key := repr(settings)) not in self._cuts:
+        if (key := joblib.hash(settings)) not in self._cuts:
             started = time.perf_counter()
             self._cuts[key] = fit_rows(self.train, settings), time.perf_counter() - started
         return self._cuts[key]
@@ -174,10 +174,10 @@ def run_all(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | Non
     """Run jobs through joblib. Threads suit them, as Java and the kernels release the GIL."""
     require_jobs(n_jobs)
     results = []
-    parallel = Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
+    parallel = joblib.Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
     try:
         with progress_bar(description, len(jobs)) as advance:
-            for result in parallel(delayed(job)() for job in jobs):
+            for result in parallel(joblib.delayed(job)() for job in jobs):
                 results.append(result)
                 advance(1)
     except KeyboardInterrupt:

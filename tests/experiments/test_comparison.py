@@ -1,6 +1,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 from sklearn.tree import DecisionTreeClassifier
 
@@ -165,3 +166,15 @@ def test_the_criteria_share_the_cuts_of_a_fold(iris, monkeypatch):
     )
     compare(iris)
     assert len(solves) == 11
+
+
+def test_settings_that_only_print_alike_get_their_own_cuts():
+    rng, sizes = np.random.default_rng(0), pd.Series(np.ones(99, int))
+    methods = {
+        str(size): J48Classifier(
+            discretizer=LPDiscretizer(n_intervals=sizes.mask(sizes.index == 50, size))
+        )
+        for size in (1, 2)
+    }
+    summary = compare(rng.normal(size=(40, 99)), np.arange(40) % 2, methods, folds=2).summary
+    assert summary["intervals"].dropna().tolist() == pytest.approx([1, 100 / 99])
