@@ -113,8 +113,7 @@ public final class Bulk {
       String leadsThere = split.rightSide(at, header);
       if (child.isLeaf()) { // an empty leaf takes its class from the parent
         int label = split.distribution().maxClass(at);
-        nodes.add(
-        new Object[] {depth + 1, leadsThere, split.dumpLabel(at, header), label});
+        nodes.add(new Object[] {depth + 1, leadsThere, split.dumpLabel(at, header), label});
       } else {
         addNodes(child, depth + 1, leadsThere, nodes);
       }

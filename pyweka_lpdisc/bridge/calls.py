@@ -85,6 +85,9 @@ def _explain(error: Any) -> WekaError:
     if kind == "StackOverflowError":
         return WekaError("the tree is too deep for Java; raise min_num_obj, or discretize first")
     if kind == "ClassNotFoundException":
-        return WekaError(f"Weka has no class {str(error.getMessage())!r}; give its full name")
+        return WekaError(
+            f"Weka has no class {str(error.getMessage())!r}; give its full name. "
+            "Add-on packages are loaded only in a JVM that you start yourself"
+        )
     cause = " ".join(str(error.getMessage() or kind).split())
     return WekaError(f"Weka refused: {cause.rstrip('.!')}. Check the options and the data")

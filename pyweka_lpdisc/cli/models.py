@@ -123,12 +123,12 @@ def predict(
     """Write each row's class and its probabilities as CSV."""
     from pyweka_lpdisc.estimators.saved_model import load_model
     from pyweka_lpdisc.formats.outputs import check_outputs
-    from pyweka_lpdisc.formats.registry import format_of
+    from pyweka_lpdisc.formats.registry import write_table
     from pyweka_lpdisc.report.predictions import predictions
 
     check_outputs([target], [model, source])
     saved = load_model(model)
     opened = reading.open_like(source, saved.header, unseen, keep)
     rows = opened.whole()
-    table = predictions(opened, rows, saved.model.distributions(rows))
-    format_of(target, ".csv").write(target, table.header, [table], ())
+    table = predictions(opened, rows, saved.model.distributions(rows.without_classes()))
+    write_table(target, ".csv", table.header, [table])

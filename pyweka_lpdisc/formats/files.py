@@ -15,6 +15,13 @@ from pyweka_lpdisc.limits import MAX_LINE_LENGTH
 FilePath = str | os.PathLike[str]
 
 _GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
+# Formats that people have and we lack, each with the nearest of ours.
+_NEAREST = (
+    dict.fromkeys([".xls", ".xlsm", ".xlsb", ".ods", ".numbers"], ".xlsx")
+    | dict.fromkeys([".pq", ".feather", ".arrow", ".orc"], ".parquet")
+    | dict.fromkeys([".json", ".xrff", ".sav", ".dta", ".sas7bdat", ".rds", ".rdata"], ".csv")
+    | dict.fromkeys([".zip", ".bz2", ".xz", ".zst", ".7z"], ".csv.gz")
+)
 
 
 def plain_name(path: FilePath) -> Path:
@@ -36,6 +43,11 @@ def is_gzip(path: FilePath) -> bool:
     return Path(path).suffix.lower() == ".gz"
 
 
+def nearest_suffix(path: FilePath) -> str | None:
+    """What to use instead, if the name is that of a format that we lack."""
+    return _NEAREST.get(plain_name(path).suffix.lower())
+
+
 def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
     """The file's lines. Every kind of line end becomes a newline."""
     opener = gzip.open if is_gzip(path) else open
@@ -55,6 +67,11 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeError as error:
+        if nearest := nearest_suffix(path):  # only now, as many an .xls file is really text
+            raise InputError(
+                f"{path} is in a format that cannot be read; save it as {nearest}, or if it is "
+                "text, name its encoding with encoding="
+            ) from None
         raise InputError(
             f"{path} is not text in the {encoding} encoding ({error}); save it as UTF-8 text, or "
             "name its encoding with encoding=, such as cp1252 or utf-16"

@@ -40,9 +40,8 @@ class Request:
                 names = matching_names(self.notify, self.path, trained.names, names)
             roles = self.options.roles(names, trained.class_name if trained else None)
             if trained:
+                require_unused(roles.kept, [each.name for each in trained.features])
                 require_columns(roles.attributes, trained)
-                if both := set(roles.kept).intersection(trained.names):
-                    raise InputError(f"{listing(both)} cannot be kept, because training used it")
                 if extra := sorted(set(roles.attributes).difference(trained.names, unnamed)):
                     notify(
                         f"{self.path}: columns that training did not have are left out: "
@@ -75,4 +74,13 @@ class Source:
         return concatenate(list(self.chunks()))
 
     def with_kept(self, output: Header) -> Header:
+        require_unused([each.name for each in self.kept], output.names)
         return replace(output, attributes=(*self.kept, *output.attributes))
+
+
+def require_unused(kept: Iterable[str], used: Iterable[str]) -> None:
+    if both := sorted(set(kept).intersection(used)):
+        raise InputError(
+            f"{listing(both)} cannot be kept, because training or the output uses that name; "
+            "keep a copy under another name"
+        )

@@ -8,6 +8,7 @@ from typing import Any
 
 from pyweka_lpdisc.errors import InputError, listing, require_extra
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
+from pyweka_lpdisc.formats.source import require_unused
 from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.table.binning import Binning
 from pyweka_lpdisc.table.header import Attribute, marked_numbers
@@ -27,8 +28,10 @@ def select(
     if dialect not in (known := [each.value for each in Dialects if each.value]):
         raise InputError(f"the dialect must be one of {listing(known, 99)}, not {dialect!r}")
     writer, outputs = _Writer(saved, dialect, encode), saved.fitted.outputs(encode)
-    columns = [_named(_column(name), name) for name in keep]
-    for attribute in saved.fitted.header.features:
+    features = saved.fitted.header.features
+    require_unused(keep, (each.name for own in features for each in outputs[own.name]))
+    columns = [_named(_column(name), name) for name in dict.fromkeys(keep)]
+    for attribute in features:
         names = (each.name for each in outputs[attribute.name])
         columns += map(_named, writer.values(attribute), names)
     # Only plain words with dots between them are taken as schema.table.

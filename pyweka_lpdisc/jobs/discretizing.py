@@ -13,7 +13,7 @@ from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.options import Column, ReadOptions
 from pyweka_lpdisc.formats.outputs import check_outputs, together
 from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, ready_to_learn
-from pyweka_lpdisc.formats.registry import FORMATS, format_of
+from pyweka_lpdisc.formats.registry import FORMATS, write_table
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_CLASSES
@@ -170,7 +170,7 @@ def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> No
         notify(
             f"{source} is read as one column; if it has more, name the separator with delimiter="
         )
-    format_of(target, ".arff").write(target, rows.header, rows.chunks(), ())
+    write_table(target, ".arff", rows.header, rows.chunks())
 
 
 def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
@@ -190,4 +190,4 @@ def _write_bins(target: FilePath, fitted: Discretization, encode: str, rows: Sou
     ]
     header = rows.with_kept(fitted.output_header(encode))
     chunks = (replace(fitted.apply(chunk, encode), header=header) for chunk in rows.chunks())
-    format_of(target, ".arff").write(target, header, chunks, legend)
+    write_table(target, ".arff", header, chunks, legend)

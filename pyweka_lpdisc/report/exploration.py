@@ -15,9 +15,11 @@ def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, forma
     tables = [sizes.drop(columns=MDL_COLUMNS, errors="ignore").dropna(subset="cami")]
     if "mdl_cami" in sizes:
         tables.append(sizes.dropna(subset="mdl_cami")[["attribute", "intervals", *MDL_COLUMNS]])
-    for name, binning in chosen.bins.items() if chosen else ():
-        if chosen is None or binning.counts is None or name not in set(sizes["attribute"]):
-            continue
-        classes = chosen.header.class_attribute.labels
-        tables.append(counts_frame(binning.counts, list(binning.labels), classes).rename_axis(name))
+    if chosen:
+        classes, explored = chosen.header.class_attribute.labels, set(sizes["attribute"])
+        tables += [
+            counts_frame(chosen.counts(name), list(binning.labels), classes).rename_axis(name)
+            for name, binning in chosen.bins.items()
+            if name in explored
+        ]
     return "\n\n".join(format_table(table, format) for table in tables)

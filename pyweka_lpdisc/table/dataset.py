@@ -90,6 +90,11 @@ class Dataset:
         columns = {name: column[rows] for name, column in self.columns.items()}
         return Dataset(self.header, columns, None if self.weights is None else self.weights[rows])
 
+    def without_classes(self) -> "Dataset":
+        return replace(
+            self, columns=self.columns | {self.header.class_name: np.full(self.n_rows, -1)}
+        )
+
     def with_usable_weights(self, relative: bool) -> "Dataset":
         if self.weights is None:
             return self

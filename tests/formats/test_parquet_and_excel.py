@@ -146,3 +146,15 @@ def test_a_damaged_file_and_a_missing_extra_are_named(suffix, module, extra, wri
     monkeypatch.setitem(sys.modules, module, None)
     with pytest.raises(InputError, match=rf"\[{extra}\]"):
         read_dataset(path)
+
+
+@pytest.mark.parametrize(
+    ("suffix", "nearest"), [(".xls", ".xlsx"), (".feather", ".parquet"), (".csv.zip", ".csv.gz")]
+)
+def test_a_format_that_we_lack_is_named_but_text_under_its_name_is_read(suffix, nearest, write):
+    path = write(bytes.fromhex("d0cf11e0a1b11ae1"), f"table{suffix}")
+    with pytest.raises(InputError, match=f"format that cannot be read; save it as {nearest},"):
+        read_dataset(path)
+    text = write((INPUTS / "clean.csv").read_bytes(), f"text{suffix}")
+    with pytest.warns(DataWarning, match=f"will hold ARFF.*{nearest}$"):
+        assert csv_to_arff(text, path, n_intervals=2) == {"dose": (5,)}

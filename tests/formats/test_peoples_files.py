@@ -13,6 +13,7 @@ from pyweka_lpdisc import (
     csv_to_arff,
     read_dataset,
 )
+from pyweka_lpdisc.bundled import IRIS
 from tests.support import INPUTS, java, weka_load
 
 ignoring_notices = pytest.mark.filterwarnings("ignore::pyweka_lpdisc.DataWarning")
@@ -171,3 +172,22 @@ def test_a_missing_mark_for_one_column(suffix, write, lpdisc, tmp_path):
     ]
     assert read_dataset(path, missing={"change": -9}).X.isna().sum().tolist() == [0, 1, 0]
     assert "no column 'month'" in lpdisc("convert", path, "-o", out, "--missing", "month=-9").err
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".arff", ".parquet"])
+def test_predict_keeps_the_class_and_no_command_keeps_a_name_that_it_uses(suffix, lpdisc, tmp_path):
+    source, out = tmp_path / f"in{suffix}", tmp_path / "out.csv"
+    model, cuts = tmp_path / "tree.model", tmp_path / "cuts.json"
+    lpdisc("convert", IRIS, "-o", source)
+    lpdisc("tree", source, "--raw", "--save-model", model)
+    lpdisc("predict", model, source, "-o", out, "--keep", "class")
+    found = pd.read_csv(out)
+    assert found["class"].tolist() == read_dataset(IRIS).y.tolist()
+    assert (found["class"] == found["predicted"]).sum() == 147
+    lpdisc("bins", source, "--save-cuts", cuts)
+    for *command, name in [
+        ("predict", model, source, "-o", out, "petalwidth"),
+        ("apply", cuts, source, "-o", out, "class"),
+        ("sql", cuts, "--table", "t", "petalwidth"),
+    ]:
+        assert f"{name!r} cannot be kept" in lpdisc(*command, "--keep", name, status=1).err
