@@ -87,6 +87,23 @@ def test_sql_in_a_real_database(dialect, connect, encode):
         database.close()
 
 
+@pytest.mark.parametrize("grouped", [False, True])
+@pytest.mark.parametrize(
+    ("dialect", "connect"), [("sqlite", sqlite3.connect), ("duckdb", duckdb.connect)]
+)
+def test_sql_on_columns_of_booleans_and_of_codes(dialect, connect, grouped):
+    flags = [True, False, None, True] * 5
+    texts = [None if flag is None else str(flag).upper() for flag in flags]
+    X = pd.DataFrame({"flag": flags, "text": texts, "code": pd.Categorical([7, 8, 8, 9] * 5)})
+    bins = LPDiscretizer(n_intervals=2, group_labels=grouped).fit(X, [1, 0, 0, 1] * 5)
+    database = connect(":memory:")
+    database.execute("CREATE TABLE loans (flag BOOLEAN, text TEXT, code INTEGER)")
+    database.executemany("INSERT INTO loans VALUES (?, ?, ?)", plain_rows(X))
+    found = database.execute(bins.to_sql("loans", dialect)).fetchall()
+    assert [list(row) for row in found] == plain_rows(bins.transform(X))
+    database.close()
+
+
 def test_sqlite_reads_every_cut_exactly():
     rng, database = np.random.default_rng(0), sqlite3.connect(":memory:")
     bins = LPDiscretizer().fit([[0], [1]], [0, 1])

@@ -19,6 +19,8 @@ from sqlglot import Dialects, exp  # noqa: E402
 
 _ALIAS = "t"
 _HAVE_NAN = ("duckdb", "postgres", "spark", "databricks")
+# What databases make of a boolean as text.
+_BOOLEANS = {"true": ("true", "1"), "false": ("false", "0")}
 
 
 def select(
@@ -57,7 +59,7 @@ class _Writer:
         if binning is None:
             is_nominal = attribute.kind == "nominal"
             yield (
-                _case([(self._among(name, attribute.labels), _column(name))], exp.Null())
+                _case([(self._among(attribute, attribute.labels), _column(name))], exp.Null())
                 if is_nominal
                 else _column(name)
             )
@@ -79,7 +81,9 @@ class _Writer:
         tests = [(self._is_missing(binning.attribute), missing)]
         if binning.attribute.kind == "nominal":
             tests += zip(
-                (self._among(name, each) for each in binning.members), results, strict=False
+                (self._among(binning.attribute, each) for each in binning.members),
+                results,
+                strict=False,
             )
             # A query cannot raise an error, so an unseen label that should be one gets no bin.
             return _case(tests, missing if self._unseen == "missing" else results[-1])
@@ -95,15 +99,19 @@ class _Writer:
         tests = [_column(name).is_(exp.Null())]
         if attribute.kind == "nominal":
             texts = [mark for mark in marks if mark not in attribute.labels]
-            return exp.or_(*tests, *([self._among(name, texts)] if texts else []))
+            return exp.or_(*tests, *([self._among(attribute, texts)] if texts else []))
         if self._dialect in _HAVE_NAN:
             tests.append(_column(name).eq(exp.cast(exp.Literal.string("NaN"), "double")))
         finite = filter(math.isfinite, marked_numbers(marks))
         return exp.or_(*tests, *(_column(name).eq(self._double(mark)) for mark in finite))
 
-    def _among(self, name: str, labels: Sequence[str]) -> Any:
-        # MySQL would otherwise ignore letter case, accents and trailing spaces.
-        column = exp.cast(_column(name), "binary") if self._dialect == "mysql" else _column(name)
+    def _among(self, attribute: Attribute, labels: Sequence[str]) -> Any:
+        column = _column(attribute.name)
+        if _is_boolean(attribute):
+            spellings = (each for label in labels for each in _BOOLEANS.get(label.lower(), ()))
+            column, labels = exp.cast(column, "text"), [*dict.fromkeys([*labels, *spellings])]
+        elif self._dialect == "mysql":  # it would ignore letter case, accents and trailing spaces
+            column = exp.cast(column, "binary")
         return column.isin(*map(exp.Literal.string, labels)) if labels else exp.false()
 
     def _double(self, number: float) -> Any:
@@ -113,6 +121,11 @@ class _Writer:
         # With an exponent it is a double and not a decimal, which some databases would round.
         is_plain = "e" in text or (number % 1 == 0 and abs(number) < 2**31)
         return exp.Literal(this=text if is_plain else f"{text}e0", is_string=False)
+
+
+def _is_boolean(attribute: Attribute) -> bool:
+    words = sorted(label.lower() for label in attribute.labels)
+    return words in (["false", "true"], ["false"], ["true"])
 
 
 def _may_be_misread(number: float) -> bool:
