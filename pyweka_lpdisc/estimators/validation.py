@@ -19,6 +19,8 @@ def as_frame(X: Any) -> pd.DataFrame:
     """A table keeps its names and types. Anything else must be numbers, as x0, x1, ..."""
     if isinstance(X, pd.DataFrame):
         return with_text_names(X)
+    if type(X).__name__ == "LazyFrame":
+        raise InputError("X is a LazyFrame; call collect() on it first")
     if library_of(X) in ("polars", "pyarrow") and (names := _names(X)):
         require_distinct(names, "column name")
         return pd.DataFrame({name: as_series(X[name], name) for name in names})

@@ -27,6 +27,7 @@ from pyweka_lpdisc.table.header import Header
 # Excel's own limits.
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
 _ALWAYS_UNPACKED = 10_000_000
+_ROWS_WITH_A_FIRST_FORMULA = 200
 
 
 def _openpyxl() -> Any:
@@ -44,10 +45,16 @@ def open_excel(request: Request) -> Source:
             with closing(library.load_workbook(stream, read_only=True, data_only=True)) as book:
                 sheet, others = _chosen_sheet(book, options.sheet)
                 lines = _as_csv(sheet, str(options.decimal))
+            is_stale = _has_uncomputed_formulas(stream, sheet.title)
         except (InputError, MemoryError):
             raise
         except Exception as error:  # a damaged workbook can make openpyxl raise anything
             raise InputError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
+    if is_stale:
+        notify(
+            f"{request.path} has formulas that no spreadsheet has computed, so they may be read as "
+            "missing or 0; open it in one and save it"
+        )
     if others:
         notify(
             f"{request.path}: the first sheet, {sheet.title!r}, is read; "
@@ -64,6 +71,18 @@ def _chosen_sheet(book: Any, wanted: Any) -> tuple[Any, list[str]]:
         return book[find_place(wanted, [each.title for each in book.worksheets], "sheet")], []
     first, *others = book.worksheets
     return first, [each.title for each in others if next(each.iter_rows(), None) is not None]
+
+
+def _has_uncomputed_formulas(stream: Any, title: str) -> bool:
+    """Programs that write formulas leave them for the spreadsheet, and say so in the workbook."""
+    with zipfile.ZipFile(stream) as archive:
+        parts = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
+        if not any(b'fullCalcOnLoad="1"' in part for part in parts):
+            return False
+    with closing(_openpyxl().load_workbook(stream, read_only=True)) as book:
+        book[title].reset_dimensions()
+        rows = book[title].iter_rows(max_row=_ROWS_WITH_A_FIRST_FORMULA)
+        return any(cell.data_type == "f" for row in rows for cell in row)
 
 
 def _require_modest(stream: Any) -> None:
@@ -100,7 +119,9 @@ def _text(value: Any, decimal: str) -> str:
         return f'"{value}"'.replace(".", ",")
     if isinstance(value, datetime):
         return value.isoformat(" ").removesuffix(" 00:00:00")
-    return "" if value is None else csv_cell(value) if isinstance(value, str) else str(value)
+    if isinstance(value, int | float):
+        return str(value)
+    return "" if value is None else csv_cell(str(value))
 
 
 def write_excel(

@@ -8,7 +8,7 @@ from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.errors import InputError, about, require_extra
+from pyweka_lpdisc.errors import InputError, about, listing, notify, require_extra
 from pyweka_lpdisc.formats.cells import with_weight_column
 from pyweka_lpdisc.formats.csv.numbers import EXACT_INTEGERS
 from pyweka_lpdisc.formats.files import FilePath, open_binary, relation_name
@@ -31,14 +31,23 @@ def _pyarrow() -> tuple[Any, Any]:
 def open_parquet(request: Request) -> Source:
     note_text_options(request)
     with _reading(request.path) as file, about(request.path):
+        # pandas saves its index last, where it would be taken for the class.
+        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
         in_file = [
             name for name in file.schema_arrow.names if not name.startswith("__index_level_")
         ]
+        in_file.sort(key=lambda name: name not in index)
         require_distinct(in_file, "column name")
         if not file.metadata.num_rows:
             raise InputError("it has no data rows")
         require_cells(min(file.metadata.num_rows, request.chunk_rows or 2**63), len(in_file))
     names, roles = request.roles(in_file)
+    if not request.trained and (
+        named := [name for name in roles.attributes if name in index and name != roles.class_name]
+    ):
+        notify(
+            f"{request.path}: the index {listing(named)} is an attribute; leave it out with ignore="
+        )
     used = {*roles.attributes, *roles.kept, roles.weights}
     wanted = {old: new for old, new in zip(in_file, names, strict=True) if new in used}
 

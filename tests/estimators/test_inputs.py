@@ -9,7 +9,7 @@ import pyarrow as pa
 import pytest
 from sklearn.metrics import get_scorer
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, read_dataset
+from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, read_dataset
 
 
 @pytest.mark.parametrize(
@@ -104,3 +104,8 @@ def test_polars_and_arrow_tables_with_text_work_as_pandas_ones_do(make):
         results.append([tree.predict_proba(X).tolist(), cutter.fit_transform(X, y).to_csv()])
         results[-1].append(LPDiscretizer().fit_transform(X, y).to_csv())
     assert results[0] == results[1]
+
+
+def test_a_lazy_polars_table_is_refused_with_its_cure():
+    with pytest.raises(InputError, match=r"collect\(\)"):
+        LPDiscretizer().fit(pl.LazyFrame({"x": [1, 2]}), [0, 1])

@@ -1,6 +1,6 @@
 import sys
 import zipfile
-from datetime import datetime
+from datetime import datetime, timedelta
 
 import numpy as np
 import openpyxl
@@ -158,3 +158,23 @@ def test_a_format_that_we_lack_is_named_but_text_under_its_name_is_read(suffix, 
     text = write((INPUTS / "clean.csv").read_bytes(), f"text{suffix}")
     with pytest.warns(DataWarning, match=f"will hold ARFF.*{nearest}$"):
         assert csv_to_arff(text, path, n_intervals=2) == {"dose": (5,)}
+
+
+def test_a_named_pandas_index_is_not_taken_for_the_class(tmp_path):
+    table = pd.DataFrame({"x": [1.5, 2.5], "c": ["a", "b"]}, pd.Index(["p", "q"], name="id"))
+    table.to_parquet(path := tmp_path / "table.parquet")
+    with pytest.warns(DataWarning, match="the index 'id' is an attribute"):
+        assert read_dataset(path).frame.to_numpy().tolist() == [["p", 1.5, "a"], ["q", 2.5, "b"]]
+    assert read_dataset(path, ignore="id").y.tolist() == ["a", "b"]
+
+
+def test_formulas_that_were_never_computed_are_not_passed_off_as_missing(tmp_path):
+    path = workbook(tmp_path / "a.xlsx", data=[["x", "z", "c"], [1, "=A2", "a"], [5, "=A3", "b"]])
+    with pytest.warns(DataWarning, match="no spreadsheet has computed"):
+        read_dataset(path)
+
+
+def test_a_duration_stays_one_cell(tmp_path):
+    rows = [["d", "c"], [timedelta(hours=30), "a"], [timedelta(hours=3), "b"]]
+    found = read_dataset(workbook(tmp_path / "a.xlsx", data=rows)).X["d"]
+    assert found.tolist() == ["1 day, 6:00:00", "3:00:00"]

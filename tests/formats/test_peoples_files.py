@@ -191,3 +191,24 @@ def test_predict_keeps_the_class_and_no_command_keeps_a_name_that_it_uses(suffix
         ("sql", cuts, "--table", "t", "petalwidth"),
     ]:
         assert f"{name!r} cannot be kept" in lpdisc(*command, "--keep", name, status=1).err
+
+
+@pytest.mark.parametrize("amount", ["₩{}", "{} ₽", "R$ {}", "US${}", "EUR {}", "{} CHF", "{} zł"])
+def test_other_currencies(amount, write):
+    text = f"x,c\n{amount.format(5.5)},a\n{amount.format(-7)},b\n"
+    with pytest.warns(DataWarning, match="amounts in"):
+        assert read_dataset(write(text)).X["x"].tolist() == [5.5, -7]
+        with pytest.raises(InputError, match="one currency"):
+            read_dataset(write(text + "$3,a\n"))
+
+
+def test_a_label_that_only_starts_like_a_currency_stays(write):
+    assert read_dataset(write("x,c\nCAD1,a\nCAD2,b\n")).X["x"].tolist() == ["CAD1", "CAD2"]
+
+
+@pytest.mark.parametrize("mark", ["\t", " ", ";"])
+def test_row_names_that_r_wrote_without_quotes(mark, write):
+    text = "x,c\nBRCA1,3.5,a\nTP53,5.5,b\nMYC,1,b\n"
+    with pytest.warns(DataWarning, match="row names are left out"):
+        found = read_dataset(write(text.replace(",", mark))).frame
+    assert found.to_dict("list") == {"x": [3.5, 5.5, 1], "c": ["a", "b", "b"]}

@@ -109,10 +109,11 @@ def _tidied(
         if not "".join(cells).strip():
             empty += [line] * (len(cells) > 1 or width == 1)
         elif len(cells) < width or "".join(cells[width:]).strip():
+            separator = " " if layout.dialect.gap else layout.delimiter
             raise InputError(
                 f"{layout.path}, line {line}: {len(cells)} cells, but line {layout.first_line} has "
                 f"{width} columns; give each row a cell per column and quote text that holds "
-                f"{layout.delimiter!r}, or name the separator with delimiter="
+                f"{separator!r}, or name the separator with delimiter="
             )
         else:
             writer.writerow(cells[:width])

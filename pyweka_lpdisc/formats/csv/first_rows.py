@@ -39,12 +39,19 @@ def find_header_of_named_rows(rows: list[Row], delimiter: str) -> Row | None:
     at = next((at for at in reversed(range(len(rows))) if len(rows[at].cells) != width), 0)
     header, body = rows[at], rows[at + 1 :]
     names = [row.cells[0] for row in body]
-    # Short of quotes or counting, a cell too many is likelier a fault, such as a decimal comma.
-    count_up = delimiter != "," and names == [str(number + 1) for number in range(len(body))]
-    is_like_r = count_up or all(row.is_quoted for row in (header, *body))
+    # Between commas and without quotes, a cell too many is likelier a decimal comma.
+    is_like_r = all(row.is_quoted for row in (header, *body)) or (
+        delimiter != "," and _are_row_names(names)
+    )
     fits = len(header.cells) == header.span == width - 1 and any(row.cells[-1] for row in body)
     is_first = at == 0 or header.follows_gap or rows[at - 1].span < width - 1
     return header if is_like_r and fits and is_first and len(set(names)) == len(names) else None
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    """Words, or the numbers of all the rows from the first."""
+    counting = [str(number + 1) for number in range(len(cells))]
+    return cells == counting or (len(cells) > 1 and not any(map(resembles_number, cells)))
 
 
 def find_header(rows: list[Row]) -> Row:

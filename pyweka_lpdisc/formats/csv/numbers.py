@@ -20,7 +20,9 @@ _NUMBER = {
 _INFINITY = re.compile(r"[+-]?inf(?:inity)?", re.IGNORECASE)
 _GROUPS = rf"(?:[.,{_SPACERS}]\d{{2,3}})*[.,{_SPACERS}]\d{{3}}(?!\d)"
 _DIGITS = rf"(?:\d++(?:{_GROUPS})?(?:[.,]\d*+)?|[.,]\d++)"
-_MONEY = "[$€£¥₹]"
+_CODES = "USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|KRW|RUB|zł|Kč|kr"
+# A sign such as ₩ or R$, or a code. That needs a space, since CAD1 is likelier a label.
+_MONEY = rf"(?:[A-Z]{{0,2}}\$|[¢-¥฿\u20a0-\u20c0]|(?:{_CODES})(?=\s)|(?<=\s)(?:{_CODES}))"
 _UNIT = r"\s?[^\W\d_]{1,7}(?:/\w{1,4})?|\s?°\w?"
 # Amounts, percentages, accountants' negatives and measurements with their unit.
 _DECORATED = re.compile(
@@ -47,12 +49,12 @@ def resembles_number(text: str) -> bool:
 def split_unit(text: str) -> tuple[str, str]:
     """An amount or a percentage as its number and its unit. Any other text has the unit ""."""
     parts = _AMOUNT.fullmatch(text)
-    if not parts or len(unit := parts["before"] + parts["after"]) != 1:
+    if not parts or bool(parts["before"]) == bool(parts["after"]):
         return text, ""
     if len(parts["open"] + parts["inner"]) != len(parts["close"]):
         return text, ""
     in_brackets = "-" * len(parts["close"])  # accountants' (5) is -5
-    return in_brackets + parts["sign"] + parts["number"], unit
+    return in_brackets + parts["sign"] + parts["number"], parts["before"] + parts["after"]
 
 
 def plain_number(text: str, decimal: str) -> str | None:
