@@ -35,7 +35,12 @@ public final class Fitting {
     if (answer.size() == 1) {
       throw new WekaException("LPDiscretize: " + answer.get(0));
     }
-    answer.stream().skip(2).filter(NOTICES_SHOWN::add).forEach(System.err::println);
+    for (String notice : answer.subList(2, answer.size())) {
+      // Boosting would repeat a notice in every round, with other figures.
+      if (NOTICES_SHOWN.add(notice.replaceAll("[\\d.e+-]", ""))) {
+        System.err.println(notice);
+      }
+    }
     return new Bins(answer.get(0), answer.get(1), rows);
   }
 

@@ -7,6 +7,7 @@ from pyweka_lpdisc.choices import MODES
 from pyweka_lpdisc.errors import InputError, require_choice
 from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, fitted_bins
+from pyweka_lpdisc.estimators.validation import with_edits
 from pyweka_lpdisc.table.dataset import Dataset
 
 
@@ -26,7 +27,7 @@ def to_weka(source: Any, *, mode: str = "static") -> Any:
     require_choice("mode", mode, MODES)
     source = getattr(source, "best_estimator_", source)
     if isinstance(source, Dataset):
-        return wrapper.wrapped_rows(source)
+        return wrapper.wrapped_rows(with_edits(source))
     if isinstance(source, LPDiscretizer):
         return wrapper.wrapped_filter(fitted_bins(source), mode)
     if isinstance(source, ClassifierInWeka):

@@ -1,6 +1,7 @@
 """scikit-learn's conventions for X and y, on the way to a Dataset."""
 
 import warnings
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
@@ -41,6 +42,14 @@ def as_dataset(X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any
     elif not isinstance(y, pd.Series) and np.asarray(y).ndim == 2:
         y = column_or_1d(y, warn=True)
     return training_set(as_frame(X), y, sample_weight)
+
+
+def with_edits(data: Dataset) -> Dataset:
+    """Once X or y has been handed out, the user may have changed it."""
+    fresh, handed_out = replace(data), vars(data).keys() & {"X", "y"}
+    if all(getattr(data, name).equals(getattr(fresh, name)) for name in handed_out):
+        return data
+    return as_dataset(data.X, data.y, data.weights)[0]
 
 
 def record_features(estimator: Any, header: Header, named: bool) -> None:

@@ -10,7 +10,7 @@ import numpy as np
 from pyweka_lpdisc.errors import InputError, notify, require_choice
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
-from pyweka_lpdisc.estimators.validation import as_dataset, features_of
+from pyweka_lpdisc.estimators.validation import as_dataset, features_of, with_edits
 from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
 from pyweka_lpdisc.experiments.methods import STOCK, WEKA_MDL, default_methods, runnable, with_stock
 from pyweka_lpdisc.experiments.results import Comparison
@@ -102,9 +102,8 @@ def _unpack(given: Any) -> tuple[Any, Any, Any]:
 
 
 def _training_set(given: Any, sample_weight: Any) -> Dataset:
-    # Once X or y has been handed out, the user may have changed it.
-    if isinstance(given, Dataset) and sample_weight is None and not vars(given).keys() & {"X", "y"}:
-        return given.with_nominal_class()
+    if isinstance(given, Dataset) and sample_weight is None:
+        return with_edits(given).with_nominal_class()
     X, y, weights = _unpack(given)
     return as_dataset(X, y, weights if sample_weight is None else sample_weight)[0]
 

@@ -9,6 +9,7 @@ from rich.cells import cell_len
 
 from pyweka_lpdisc.choices import TABLE_FORMATS
 from pyweka_lpdisc.errors import require_choice
+from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.partition.cuts import number_text
 from pyweka_lpdisc.report import text
@@ -59,7 +60,7 @@ def format_table(table: pd.DataFrame, format: str = "text") -> str:
 
 def _exact(cell: Any) -> str:
     if isinstance(cell, tuple):
-        return " ".join(map(_exact, cell))
+        return " ".join(quote(each) if isinstance(each, str) else _exact(each) for each in cell)
     if isinstance(cell, float):
         return number_text(cell)
     return "" if cell is None else str(cell)

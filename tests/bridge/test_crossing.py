@@ -11,7 +11,7 @@ from pyweka_lpdisc import (
     read_dataset,
     to_weka,
 )
-from pyweka_lpdisc.bundled import BREAST_CANCER
+from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from tests.support import BAYES, weka_load
 
 TEXT = """@relation 'all kinds'
@@ -77,3 +77,10 @@ def test_a_classifier_works_with_the_wrappers_evaluation(tmp_path):
 def test_anything_else_is_refused(carry):
     with pytest.raises(InputError, match="not list"):
         carry([])
+
+
+def test_a_change_to_the_frame_of_a_dataset_goes_across():
+    data = read_dataset(IRIS)
+    data.X["sepallength"] *= 2
+    del data.X["sepalwidth"]
+    assert str(to_weka(data).get_instance(0)) == "10.2,1.4,0.2,Iris-setosa"

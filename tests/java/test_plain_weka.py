@@ -118,3 +118,9 @@ def test_wekas_package_manager_installs_the_zip(weka_jar, iris, lpdisc, tmp_path
 )
 def test_the_explorer_says_why_it_cannot_open(env, message):
     assert message in run(sys.executable, "-m", "pyweka_lpdisc", "gui", env=env, status=1).stderr
+
+
+def test_boosting_gets_the_notice_about_its_weights_once():
+    boost = ["weka.classifiers.meta.AdaBoostM1", "-t", IRIS, "-no-cv", "-W", FILTERED, "--"]
+    printed = run("java", "-cp", os.pathsep.join(jars()), *boost, "-F", LP_FILTER, "-W", BAYES)
+    assert printed.stderr.count("pass -relative-weights") == 1

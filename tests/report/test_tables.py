@@ -35,3 +35,8 @@ def test_programs_get_every_digit_and_the_name():
 )
 def test_names_are_escaped_for_their_medium(format, row):
     assert row in format_table(TABLE, format).splitlines()
+
+
+def test_the_members_of_a_group_can_be_told_apart():
+    table = pd.DataFrame({"members": [("north", "south west")]})
+    assert format_table(table, "csv") == "members\nnorth 'south west'"
