@@ -1,5 +1,9 @@
-"""Names and labels of a later file that differ from those of training only in letter case."""
+"""Names and labels of a later file that differ from those of training only in letter case.
 
+An accent that is stored apart from its letter, as macOS may do, is no difference either.
+"""
+
+import unicodedata
 from collections.abc import Callable, Collection, Iterable
 
 from pyweka_lpdisc.errors import InputError, listing
@@ -16,7 +20,7 @@ def matching_names(notify: Notify, path: object, trained: list[str], given: list
             f"the columns {listing(sorted(found))} differ only in letter case; rename one"
         )
     if found:
-        notify(f"{path}: {listing(sorted(found))} is matched ignoring letter case")
+        notify(f"{path}: {listing(sorted(found))} is matched ignoring letter case and Unicode form")
     return [found.get(name, name) for name in given]
 
 
@@ -26,13 +30,19 @@ def matching_labels(
     """From each text that is a label only in another case, to that label."""
     found = _matches(attribute.labels, set(given).difference(attribute.labels))
     if found:
-        notify(f"{path}, column {attribute.name!r}: labels are matched ignoring letter case")
+        notify(
+            f"{path}, column {attribute.name!r}: labels are matched ignoring letter case and Unicode form"
+        )
     return found
 
 
 def _matches(known: Iterable[str], new: Collection[str]) -> dict[str, str]:
     by_folded: dict[str, list[str]] = {}
     for text in known if new else ():
-        by_folded.setdefault(text.casefold(), []).append(text)
-    found = {text: by_folded[text.casefold()] for text in new if text.casefold() in by_folded}
+        by_folded.setdefault(_folded(text), []).append(text)
+    found = {text: by_folded.get(_folded(text), []) for text in new}
     return {text: candidates[0] for text, candidates in found.items() if len(candidates) == 1}
+
+
+def _folded(text: str) -> str:
+    return unicodedata.normalize("NFD", text).casefold()

@@ -212,3 +212,11 @@ def test_row_names_that_r_wrote_without_quotes(mark, write):
     with pytest.warns(DataWarning, match="row names are left out"):
         found = read_dataset(write(text.replace(",", mark))).frame
     assert found.to_dict("list") == {"x": [3.5, 5.5, 1], "c": ["a", "b", "b"]}
+
+
+def test_accents_that_a_later_file_stores_apart(write, tmp_path):
+    out, cuts = tmp_path / "out.arff", tmp_path / "cuts.json"
+    csv_to_arff(write("durée,site,c\n1,Zürich,x\n2,Bern,y\n"), out, save_cuts=cuts, n_intervals=2)
+    with pytest.warns(DataWarning, match="Unicode form"):
+        apply_cuts(cuts, write("dure\u0301e,site\n9,Zu\u0308rich\n"), out)
+    assert read_dataset(out).X.to_numpy().tolist() == [["(1.5-inf)", "Zürich"]]
