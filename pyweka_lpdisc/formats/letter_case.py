@@ -10,6 +10,7 @@ from pyweka_lpdisc.errors import InputError, listing
 from pyweka_lpdisc.table.header import Attribute
 
 Notify = Callable[[str], None]
+_MATCHED = "matched ignoring letter case and Unicode form"
 
 
 def matching_names(notify: Notify, path: object, trained: list[str], given: list[str]) -> list[str]:
@@ -20,7 +21,7 @@ def matching_names(notify: Notify, path: object, trained: list[str], given: list
             f"the columns {listing(sorted(found))} differ only in letter case; rename one"
         )
     if found:
-        notify(f"{path}: {listing(sorted(found))} is matched ignoring letter case and Unicode form")
+        notify(f"{path}: {listing(sorted(found))} is {_MATCHED}")
     return [found.get(name, name) for name in given]
 
 
@@ -30,9 +31,7 @@ def matching_labels(
     """From each text that is a label only in another case, to that label."""
     found = _matches(attribute.labels, set(given).difference(attribute.labels))
     if found:
-        notify(
-            f"{path}, column {attribute.name!r}: labels are matched ignoring letter case and Unicode form"
-        )
+        notify(f"{path}, column {attribute.name!r}: labels are {_MATCHED}")
     return found
 
 

@@ -156,3 +156,16 @@ def test_parts_of_a_table_are_refused(iris, tmp_path):
         joint(dd.from_pandas(iris.X, 2), iris.y)
     with pytest.raises(InputError, match="fit it on a sample"):
         csv_to_arff(IRIS.with_suffix(".csv"), tmp_path / "o", n_intervals="joint", chunk_rows=10)
+
+
+def test_how_accents_are_stored_changes_nothing():
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 2, 90)
+    X, is_far = pd.DataFrame(rng.normal(y[:, None] / 2, size=(90, 12))), rng.random(90) < 0.5
+    composed, apart = (
+        LPDiscretizer(n_intervals="joint")
+        .fit(X.assign(site=np.where(is_far, far, "Bern")), y)
+        .cuts_
+        for far in ("Z\u00fcrich", "Zu\u0308rich")
+    )
+    assert composed == apart

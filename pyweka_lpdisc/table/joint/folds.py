@@ -1,5 +1,6 @@
 """Inner folds that are stratified, and that depend on the rows but not on their order."""
 
+import unicodedata
 import zlib
 from dataclasses import dataclass, replace
 from typing import Self
@@ -65,7 +66,8 @@ def _row_hashes(data: Dataset) -> NDArray[np.uint64]:
         if attribute.kind == "numeric":  # one spelling for each of zero and NaN
             hashes ^= np.where(column == column, column + 0.0, np.inf).view(np.uint64)
         elif attribute.kind == "nominal":  # by text, since label numbers may follow row order
-            texts = [zlib.crc32(label.encode(errors="replace")) for label in attribute.labels]
+            labels = (unicodedata.normalize("NFC", label) for label in attribute.labels)
+            texts = [zlib.crc32(label.encode(errors="replace")) for label in labels]
             hashes ^= np.array([*texts, 0], dtype=np.uint64)[column]
         else:
             continue
