@@ -48,11 +48,15 @@ def write(tmp_path):
     return write_file
 
 
-@pytest.fixture
-def lpdisc(capsys, monkeypatch):
-    """Run the command in this process, check its exit status, and return what it printed."""
-    # Which test is the first to need a kernel is a matter of chance.
+@pytest.fixture(autouse=True)
+def no_compile_notice(monkeypatch):
+    """Which test is the first to need a kernel is a matter of chance."""
     monkeypatch.setattr(compiled._ForgivingCache, "announced", True)
+
+
+@pytest.fixture
+def lpdisc(capsys):
+    """Run the command in this process, check its exit status, and return what it printed."""
 
     def run(*arguments, status=0):
         capsys.readouterr()
