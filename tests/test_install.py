@@ -40,7 +40,9 @@ def test_a_wheel_does_the_whole_job(repository, tmp_path):
     assert run(lpdisc, "classpath", cwd=tmp_path).stdout.startswith(str(package))
     iris = package / "resources/arff_data/iris.csv"
     run(lpdisc, "discretize", iris, "-o", "out.arff", cwd=tmp_path)
+    assert "(0.8-1.75]" in run(lpdisc, "tree", "out.arff", cwd=tmp_path).stdout
     assert "96.0000%" in run(lpdisc, "compare", iris, cwd=tmp_path).stdout
+    assert "Table 4" in run(lpdisc, "reproduce", cwd=tmp_path).stdout
 
 
 def test_without_a_jdk_it_installs_and_discretizes_and_a_later_jdk_is_enough(repository, tmp_path):

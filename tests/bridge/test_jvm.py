@@ -58,6 +58,16 @@ print(*result.summary["accuracy"], "Confusion" in result.evaluation_text("bagged
     assert run_python(code, cwd=tmp_path).stdout.split() == ["True", "a", "b", "1.0", "1.0", "True"]
 
 
+def test_the_wrapper_copies_our_tree_in_the_users_jvm():
+    result = run_python(
+        "import weka.core.jvm as jvm\njvm.start()\n" + FIT + "print(*fit().predict([[0], [9]]))\n"
+        "from weka.classifiers import Classifier\n"
+        "ours = Classifier(classname='weka.classifiers.trees.CriterionJ48')\n"
+        "print(Classifier.make_copy(ours).classname)\njvm.stop()"
+    )
+    assert result.stdout.split() == ["a", "b", "weka.classifiers.trees.CriterionJ48"]
+
+
 def test_a_first_fit_on_a_thread_lets_python_exit():
     code = "import threading\nthreading.Thread(target=lambda: print(fit().tree_size_)).start()"
     assert run_python(FIT + code).stdout == "3\n"

@@ -14,6 +14,7 @@ from tests.support import (
     BAYES,
     CRITERION_J48,
     FILTERED,
+    J48,
     LP_FILTER,
     MDL,
     java,
@@ -164,6 +165,15 @@ def test_wekas_own_checks_and_the_citation(line):
         check.doTests()
         assert check.getSuccess()
     assert "Bryson" in str(java(name)().getTechnicalInformation().toBibTex())
+
+
+def test_the_explorer_finds_an_editor_and_a_tip_for_each_option():
+    tree = java(CRITERION_J48)()
+    bean = java("java.beans.Introspector").getBeanInfo(tree.getClass(), java(J48).class_)
+    properties = {str(each.getName()): each for each in bean.getPropertyDescriptors()}
+    for name, kind in [("criterion", "SelectedTag"), ("maxBranches", "int")]:
+        assert properties[name].getWriteMethod().getParameterTypes()[0].getSimpleName() == kind
+        assert str(getattr(tree, f"{name}TipText")()).endswith(".")
 
 
 def test_an_experiment_against_mdl(tmp_path):

@@ -97,11 +97,13 @@ def test_wekas_package_manager_installs_the_zip(weka_jar, iris, lpdisc, tmp_path
             "--add-opens=java.base/java.lang=ALL-UNNAMED",
         ]
         env = NO_PYTHON | {"WEKA_HOME": str(tmp_path / "home")}
-        return run(JAVA, *flags, "-cp", jar, *arguments, env=env).stdout
+        result = run(JAVA, *flags, "-cp", jar, *arguments, env=env)
+        return result.stdout + result.stderr
 
     weka("weka.core.WekaPackageManager", "-offline", "-install-package", package)
     expected = J48Classifier("effcami").fit(iris.X, iris.y).to_text()
     assert expected in weka("weka.Run", ".CriterionJ48", "-criterion", "effcami", "-t", IRIS)
+    assert "-max-branches <number>" in weka("weka.Run", ".CriterionJ48", "-h")
     assert "95.3333 %" in weka("weka.Run", FILTERED, "-t", IRIS, "-F", LP_FILTER, "-W", BAYES)
     if weka_jar == WEKA_JAR:
         scored = weka("weka.Run", FILTERED, "-l", FIXTURES / "iris-version-1.model", "-T", IRIS)

@@ -256,6 +256,7 @@ def test_only_the_first_run_compiles_unless_the_cache_is_stale_or_damaged(tmp_pa
     def notices():
         result = run_python(SOLVE, env={"NUMBA_CACHE_DIR": str(cache)}, cwd=tmp_path)
         assert result.stdout == "(0.5,)\n"
+        assert all("compiling" in line for line in result.stderr.splitlines())
         return result.stderr.count("compiling")
 
     assert [notices(), notices()] == [1, 0]
