@@ -27,7 +27,7 @@ from pyweka_lpdisc.table.header import Header
 # Excel's own limits.
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
 _ALWAYS_UNPACKED = 10_000_000
-_ROWS_WITH_A_FIRST_FORMULA = 200
+_ROWS_SEARCHED_FOR_FORMULAS = 200
 
 
 def _openpyxl() -> Any:
@@ -81,7 +81,7 @@ def _has_uncomputed_formulas(stream: Any, title: str) -> bool:
             return False
     with closing(_openpyxl().load_workbook(stream, read_only=True)) as book:
         book[title].reset_dimensions()
-        rows = book[title].iter_rows(max_row=_ROWS_WITH_A_FIRST_FORMULA)
+        rows = book[title].iter_rows(max_row=_ROWS_SEARCHED_FOR_FORMULAS)
         return any(cell.data_type == "f" for row in rows for cell in row)
 
 
