@@ -28,16 +28,16 @@ LPDISC = [sys.executable, "-m", "pyweka_lpdisc"]
 _LAUNCHER = """
 import json, resource, subprocess, sys, time
 started = time.perf_counter()
-subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL)
+subprocess.run(sys.argv[1:], check=True, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL)
 seconds = time.perf_counter() - started
 peak = resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss
 print(json.dumps([seconds, peak / 1e6 * (1 if sys.platform == "darwin" else 1024)]))
 """
 
 
-def column(shape: str, rows: int, n_classes: int) -> tuple[Floats, Ints]:
+def column(shape: str, rows: int, n_classes: int, seed: int = 0) -> tuple[Floats, Ints]:
     """Distinct values and their classes."""
-    random = np.random.default_rng(0)
+    random = np.random.default_rng(seed)
     if shape == "wave":
         x = random.random(rows)
         logits = np.sin(20 * x[:, None] + 2 * np.pi * np.arange(n_classes) / n_classes)

@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 
 from benchmarks import tables
+from benchmarks.corpus import read_sets
 from benchmarks.measuring import (
     LPDISC,
     Command,
@@ -25,8 +26,17 @@ from benchmarks.measuring import (
     usage,
     weka_discretize,
 )
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, format_table, optimal_partitions
+from pyweka_lpdisc import (
+    ClassicDiscretizer,
+    J48Classifier,
+    LPDiscretizer,
+    compare,
+    format_table,
+    optimal_partitions,
+    study,
+)
 from pyweka_lpdisc.bridge.commands import STOCK_J48
+from pyweka_lpdisc.options import SUPERVISED_METHODS
 
 MILLION = 1_000_000
 
@@ -57,6 +67,21 @@ def columns() -> Rows:
                 "Weka": f"{weka:.2f} s",
                 "auto / Weka": f"{auto / weka:.2f}",
             }
+
+
+def many_classes() -> Rows:
+    for n_classes in (10, 26):
+        ratios = []
+        for seed in range(5):
+            x, y = column("noise", 100_000, n_classes, seed)
+            weka, auto = side_by_side(
+                partial(weka_discretize, in_jvm(x[:, None], y)), partial(fit_column, x, y)
+            )
+            ratios.append(auto / weka)
+        yield {
+            "data": f"100,000 values of noise, {n_classes} classes",
+            "auto / Weka, by seed": ", ".join(f"{each:.2f}" for each in ratios),
+        }
 
 
 def tree() -> Rows:
@@ -116,6 +141,37 @@ def trends() -> Rows:
             yield beside(f"{trend} and 5%, {rows:,} values", both, "neither", neither)
 
 
+def classic() -> Rows:
+    for n_classes in (2, 5):
+        x, y = column("shift", 100_000, n_classes)
+        for method in SUPERVISED_METHODS:
+            fit = partial(ClassicDiscretizer(method).fit, x[:, None], y)
+            ours, order, values = side_by_side(fit, x.argsort, partial(np.sort, x), runs=7)
+            yield {
+                "method": f"{method}, {n_classes} classes",
+                "time": f"{1000 * ours:.0f} ms",
+                "to argsort": f"{ours / order:.0f}",
+                "to sort": f"{ours / values:.0f}",
+            }
+
+
+def studies() -> Rows:
+    sets = read_sets(["iris", "diabetes", "vehicle", "sonar", "glass", "ionosphere"])
+    learners = [
+        f"weka.classifiers.{each}" for each in ("bayes.NaiveBayes", "trees.J48", "rules.PART")
+    ]
+    learners.append(
+        "weka.classifiers.bayes.BayesNet -D -Q weka.classifiers.bayes.net.search.local.TAN"
+    )
+    names = ["raw", "weka_mdl", "equal_frequency", "pkid", "auto", "joint"]
+    together, apart = side_by_side(
+        partial(study, sets, learners, names, n_jobs=-1),
+        lambda: [compare(sets, learner=each, n_jobs=-1) for each in learners],
+        runs=1,
+    )
+    yield beside("study of 6 sets, 6 discretizers, 4 learners", together, "4 of compare", apart)
+
+
 def larger_than_memory() -> Rows:
     with tempfile.TemporaryDirectory() as folder:
         source, target, cuts = (Path(folder, name) for name in ("in.csv", "out.arff", "cuts.json"))
@@ -141,10 +197,13 @@ PARTS: dict[str, Callable[[], Rows]] = {
     "tables": tables.in_process,
     "commands": tables.commands,
     "columns": columns,
+    "many-classes": many_classes,
     "growth": tables.table_growth,
     "tree": tree,
     "hard-cases": hard_cases,
     "trends": trends,
+    "classic": classic,
+    "study": studies,
     "larger-than-memory": larger_than_memory,
 }
 

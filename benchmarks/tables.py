@@ -13,6 +13,7 @@ import pandas as pd
 from benchmarks.corpus import read_sets
 from benchmarks.measuring import (
     LPDISC,
+    Command,
     Rows,
     in_jvm,
     processes_side_by_side,
@@ -41,7 +42,12 @@ def in_process() -> Rows:
     sets = {
         name: (data.X.select_dtypes("number"), data.y) for name, data in read_sets(REAL).items()
     }
-    sets |= {"made up": _apart(table(19_000)), "made up, wide": _apart(table(100, 5000))}
+    noise = _apart(table(19_000))[0], _apart(table(19_000, seed=1))[1]
+    sets |= {
+        "noise": noise,
+        "made up": _apart(table(19_000)),
+        "made up, wide": _apart(table(100, 5000)),
+    }
     for name, (X, y) in sets.items():
         works = partial(weka_discretize, in_jvm(X, y)), partial(_fit, X, y)
         for _ in range(10):  # until Java has compiled its filter
@@ -62,6 +68,7 @@ def commands() -> Rows:
     cases = [(name, data.frame.sample(frac=1, random_state=0), ".csv") for name, data in real]
     cases += [
         ("made up", table(100, 5000), ".csv"),
+        *(("made up", table(rows), ".csv") for rows in (5_000, 20_000)),
         *(("made up", table(200_000), s) for s in (".csv", ".arff")),
     ]
     weka = ["java", "-cp", os.pathsep.join(jars()), MDL_FILTER, "-c", "last"]
@@ -72,17 +79,19 @@ def commands() -> Rows:
             )
             frame.to_csv(text, index=False)
             lpdisc(["convert", str(text), "-o", str(source)])
-            # An empty kernel cache makes every run of a small table a first run.
-            cold = ["env", f"NUMBA_CACHE_DIR={os.devnull}"] if len(frame) < 1000 else []
-            ours, theirs = processes_side_by_side(
-                [*cold, *LPDISC, "discretize", source, "-o", target],
+            ours: Command = [*LPDISC, "discretize", source, "-o", target]
+            # A compile cache that stays empty makes every run a first run.
+            first, later, theirs = processes_side_by_side(
+                ["env", f"NUMBA_CACHE_DIR={os.devnull}", *ours],
+                ours,
                 [*weka, "-i", source, "-o", target],
             )
         yield {
             "file": f"{name}, {len(frame):,} x {frame.shape[1] - 1:,}, {suffix}",
             "Weka": f"{theirs.seconds:.2f} s",
-            "time / Weka": f"{ours.seconds / theirs.seconds:.2f}",
-            "memory / Weka": f"{ours.megabytes / theirs.megabytes:.2f}",
+            "first run / Weka": f"{first.seconds / theirs.seconds:.2f}",
+            "later runs / Weka": f"{later.seconds / theirs.seconds:.2f}",
+            "memory / Weka": f"{later.megabytes / theirs.megabytes:.2f}",
         }
 
 

@@ -10,14 +10,17 @@ from pyweka_lpdisc.bridge import forks as _forks  # noqa: F401
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
 
 if TYPE_CHECKING:
+    from pyweka_lpdisc.data.dataset import Dataset
     from pyweka_lpdisc.estimators.crossing import from_weka, to_weka
-    from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
+    from pyweka_lpdisc.estimators.discretizer import ClassicDiscretizer, LPDiscretizer
     from pyweka_lpdisc.estimators.j48 import J48Classifier
+    from pyweka_lpdisc.estimators.scorecard import Scorecard, ScorecardRegressor
     from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
     from pyweka_lpdisc.experiments.comparison import compare
     from pyweka_lpdisc.experiments.exploration import explore
     from pyweka_lpdisc.experiments.results import Comparison
     from pyweka_lpdisc.experiments.size_search import SizeSearch
+    from pyweka_lpdisc.experiments.studies import Study, study
     from pyweka_lpdisc.formats.reading import read_dataset
     from pyweka_lpdisc.jobs.discretizing import apply_cuts, csv_to_arff
     from pyweka_lpdisc.partition.column import Partition, optimal_partitions
@@ -26,11 +29,11 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.report.rank_picture import plot_ranks
     from pyweka_lpdisc.report.tables import format_table
     from pyweka_lpdisc.report.tree_picture import plot_tree
-    from pyweka_lpdisc.table.dataset import Dataset
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
 
 __all__ = [
+    "ClassicDiscretizer",
     "Comparison",
     "DataWarning",
     "Dataset",
@@ -38,7 +41,10 @@ __all__ = [
     "J48Classifier",
     "LPDiscretizer",
     "Partition",
+    "Scorecard",
+    "ScorecardRegressor",
     "SizeSearch",
+    "Study",
     "WekaClassifier",
     "WekaError",
     "apply_cuts",
@@ -55,19 +61,22 @@ __all__ = [
     "plot_tradeoff",
     "plot_tree",
     "read_dataset",
+    "study",
     "to_weka",
 ]
 
 # Imported on first use: scikit-learn alone takes a second, and most commands never need it.
 _MODULES = {
     "estimators.crossing": ["from_weka", "to_weka"],
-    "estimators.discretizer": ["LPDiscretizer"],
+    "estimators.discretizer": ["ClassicDiscretizer", "LPDiscretizer"],
     "estimators.j48": ["J48Classifier"],
+    "estimators.scorecard": ["Scorecard", "ScorecardRegressor"],
     "estimators.weka_classifier": ["WekaClassifier"],
     "experiments.comparison": ["compare"],
     "experiments.exploration": ["explore"],
     "experiments.results": ["Comparison"],
     "experiments.size_search": ["SizeSearch"],
+    "experiments.studies": ["Study", "study"],
     "formats.reading": ["read_dataset"],
     "jobs.discretizing": ["apply_cuts", "csv_to_arff"],
     "partition.column": ["Partition", "optimal_partitions"],
@@ -76,7 +85,7 @@ _MODULES = {
     "report.rank_picture": ["plot_ranks"],
     "report.tables": ["format_table"],
     "report.tree_picture": ["plot_tree"],
-    "table.dataset": ["Dataset"],
+    "data.dataset": ["Dataset"],
 }
 
 if not TYPE_CHECKING:

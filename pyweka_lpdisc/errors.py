@@ -2,15 +2,17 @@
 
 import inspect
 import re
-import sys
 import warnings
-from collections.abc import Hashable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
-from typing import Any
 
 QUOTED_TEXT = r"""(?<!\w)(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")"""
 """How a user's own text appears in a message."""
+
+
+ANOTHER_CLASS = "choose another column as the class"
+"""Ends a message. Where the data is from a file, the option that does it is added."""
 
 
 def shortened(message: str) -> str:
@@ -71,39 +73,22 @@ def about(subject: object) -> Iterator[None]:
         raise InputError(f"{subject}: {error}") from None
 
 
+@contextmanager
+def about_file(path: object) -> Iterator[None]:
+    try:
+        with about(path):
+            yield
+    except InputError as error:
+        if not str(error).endswith(ANOTHER_CLASS):
+            raise
+        raise InputError(f"{error} with class_column=") from None
+
+
 def listing(names: Iterable[object], most: int = 30) -> str:
     """Quote names for a message, leaving out the tail of a long list."""
     quoted = [repr(name) for name in names]
     rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
     return shortened(", ".join(quoted[:most])) + rest
-
-
-def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
-    allowed = list(choices)
-    if not isinstance(value, str) or value not in allowed:
-        raise InputError(f"{option} must be one of {listing(allowed)}, not {value!r}")
-
-
-def require_count(option: str, value: object, lowest: int, highest: int = sys.maxsize) -> int:
-    """Return `value` as an int if it is a whole number in range."""
-    if hasattr(value, "__index__") and not isinstance(value, bool):
-        count: int = value.__index__()
-        if lowest <= count <= highest:
-            return count
-        if count.bit_length() > 63:
-            raise InputError(f"{option} is far too large")
-    span = f"from {lowest} to {highest:,}" if highest < sys.maxsize else f"from {lowest} up"
-    raise InputError(f"{option} must be a whole number {span}, not {value!r}")
-
-
-def require_jobs(n_jobs: Any) -> None:
-    if n_jobs is not None and not (hasattr(n_jobs, "__index__") and 0 < abs(n_jobs) < 2**31):
-        raise InputError("n_jobs must be a number of threads, or -1 for all cores")
-
-
-def require_flag(option: str, value: object) -> None:
-    if not isinstance(value, Hashable) or value not in (True, False):
-        raise InputError(f"{option} must be True or False, not {value!r}")
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

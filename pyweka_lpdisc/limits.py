@@ -15,6 +15,10 @@ MAX_UNPACKED_BYTES = 1_000_000_000
 # A workbook may unpack to so many times its size. Real ones reach about 20.
 MAX_UNPACKING = 100
 MAX_LINE_LENGTH = 10_000_000
+# A scorecard's fit holds a few square tables with a row for each cell of each attribute.
+MAX_CARD_ATTRIBUTES = 500
+MAX_CARD_CELLS = 8_000
+MAX_POINTS = 1_000_000
 MAX_REPEATS = 100_000
 MAX_JAVA_INT = 2**31 - 1
 

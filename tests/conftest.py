@@ -7,7 +7,7 @@ import pytest
 from pyweka_lpdisc import read_dataset
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from pyweka_lpdisc.cli import main
-from pyweka_lpdisc.partition.network import compiled
+from tests.databases import DIALECTS, connect
 
 # Weka would otherwise create ~/wekafiles.
 _weka_home = tempfile.TemporaryDirectory(prefix="weka-home-")
@@ -48,12 +48,6 @@ def write(tmp_path):
     return write_file
 
 
-@pytest.fixture(autouse=True)
-def no_compile_notice(monkeypatch):
-    """Which test is the first to need a kernel is a matter of chance."""
-    monkeypatch.setattr(compiled._ForgivingCache, "announced", True)
-
-
 @pytest.fixture
 def lpdisc(capsys):
     """Run the command in this process, check its exit status, and return what it printed."""
@@ -66,3 +60,9 @@ def lpdisc(capsys):
         return printed
 
     return run
+
+
+@pytest.fixture(params=DIALECTS)
+def database(request):
+    with connect(request.param) as opened:
+        yield opened

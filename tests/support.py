@@ -13,11 +13,11 @@ import numpy as np
 from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bridge.jvm import ensure_started
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.network import KERNELS
-from pyweka_lpdisc.partition.network.chain import Chain
-from pyweka_lpdisc.partition.network.costs import network_of
-from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.positions import Stack, find_positions
+from pyweka_lpdisc.partition.kernels import entropy, inconsistency
+from pyweka_lpdisc.partition.kernels.costs import network_of
+from pyweka_lpdisc.partition.positions import find_positions
+from pyweka_lpdisc.partition.sums import RowTerms, sum_values
+from pyweka_lpdisc.partition.targets import Classes
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
@@ -52,22 +52,27 @@ def run_java(*arguments):
     return run("java", "-cp", os.pathsep.join(jars()), *arguments).stdout
 
 
-def free_positions(counts):
-    return find_positions(counts, Constraints(), merge_runs=True)
+def count_values(x, y, n_classes, weights=None):
+    target = Classes(tuple("abcdefghijkl"[:n_classes]))
+    return sum_values(x[None], RowTerms.of(target, y, weights), Constraints())
 
 
-def chain_of(positions):
-    return Chain.of(Stack.of(positions))
+def positions_of(sums, constraints, merge_runs):
+    return find_positions(sums, Classes(("",) * sums.sums.shape[2]), constraints, merge_runs)
+
+
+def free_positions(sums):
+    return positions_of(sums, Constraints(), merge_runs=True)
 
 
 def network_distances(positions, objective, n_layers):
-    """The fast solver's distances, by layer and position."""
-    chain = chain_of(positions)
-    layers = KERNELS[OBJECTIVES[objective].kernel](chain, n_layers + 1, lambda done: None)
+    """The pruned solver's distances, by layer and position."""
+    kernel = {"cami": entropy, "inconsistency": inconsistency}[objective]
+    layers = kernel.layers(positions, n_layers + 1, lambda done: None)
     found = np.array(
         [np.r_[0, np.full(positions.last, np.inf)], *(each for each, _ in islice(layers, n_layers))]
     )
-    scale = positions.tolerance / network_of(chain).tolerances[0]
+    scale = positions.tolerances[0] / network_of(positions).tolerances[0]
     return found * scale if objective == "cami" else found
 
 

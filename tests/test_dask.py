@@ -70,6 +70,7 @@ def losing_a_worker(marker):
     ],
 )
 @pytest.mark.parametrize("weighted", [False, True])
+@pytest.mark.long
 def test_a_dataframe_gives_exactly_what_pandas_gives(weighted, options, table, cluster):
     lazy = dd.from_pandas(table, npartitions=20)
     lazy, table = lazy[(lazy.y != 3) | (lazy.x > 3)], table[(table.y != 3) | (table.x > 3)]
@@ -109,6 +110,7 @@ def test_what_cannot_be_done_is_explained(table, cluster):
         J48Classifier().fit(lazy[["x"]], lazy["y"])
 
 
+@pytest.mark.long
 def test_a_worker_lost_while_counting_changes_nothing(table, cluster, tmp_path):
     lazy = dd.from_pandas(table[["x", "y"]], npartitions=12)
     lazy = lazy.map_partitions(losing_a_worker(tmp_path / "lost"), meta=lazy._meta)
@@ -117,6 +119,7 @@ def test_a_worker_lost_while_counting_changes_nothing(table, cluster, tmp_path):
     assert fitted.cuts_ == LPDiscretizer().fit(table[["x"]], table["y"]).cuts_
 
 
+@pytest.mark.long
 def test_compare_gives_the_same_on_the_cluster_even_if_a_worker_is_lost(iris, cluster, tmp_path):
     tree = J48Classifier("effcami", discretizer=LPDiscretizer())
     fatal = make_pipeline(FunctionTransformer(losing_a_worker(tmp_path / "lost")), tree)

@@ -24,6 +24,7 @@ def repeatable(page):
     [page for page in PAGES if re.search(r"^(>>>|\$) ", page.read_text(), re.M)],
     ids=lambda page: page.stem,
 )
+@pytest.mark.long
 def test_the_examples_print_what_they_show(page):
     rendered = run(sys.executable, "-m", "tests.manual", page, cwd=ROOT).stdout
     assert repeatable(rendered) == repeatable(page.read_text())

@@ -33,6 +33,15 @@ def install(source, folder, **options):
     return packages / "pyweka_lpdisc", folder / "env/bin/lpdisc"
 
 
+def check_the_readme(lpdisc, **options):
+    """Its three examples print what it shows."""
+    page = ROOT / "README.md"
+    script = [lpdisc.with_name("python"), "-P", ROOT / "tests/manual.py", page]
+    done = run(*script, cwd=lpdisc.parent, **options)
+    assert done.stdout == page.read_text() and "compiling the solver" not in done.stderr
+
+
+@pytest.mark.long
 def test_a_wheel_does_the_whole_job(repository, tmp_path):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
     package, lpdisc = install(*tmp_path.glob("*.whl"), tmp_path)
@@ -43,8 +52,10 @@ def test_a_wheel_does_the_whole_job(repository, tmp_path):
     assert "(0.8-1.75]" in run(lpdisc, "tree", "out.arff", cwd=tmp_path).stdout
     assert "96.0000%" in run(lpdisc, "compare", iris, cwd=tmp_path).stdout
     assert "Table 4" in run(lpdisc, "reproduce", cwd=tmp_path).stdout
+    check_the_readme(lpdisc, env={"XDG_CACHE_HOME": str(tmp_path / "cache")})
 
 
+@pytest.mark.long
 def test_without_a_jdk_it_installs_and_discretizes_and_a_later_jdk_is_enough(repository, tmp_path):
     (tmp_path / "git").symlink_to(shutil.which("git"))
     cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
@@ -55,3 +66,4 @@ def test_without_a_jdk_it_installs_and_discretizes_and_a_later_jdk_is_enough(rep
     refusal = run(lpdisc, "classpath", status=1, cwd=tmp_path, **bare).stderr
     assert "apt-get install default-jdk-headless" in refusal
     assert "(0.8-1.75]" in run(lpdisc, "tree", "out.arff", cwd=tmp_path, env=cache).stdout
+    check_the_readme(lpdisc, env=cache)

@@ -8,7 +8,18 @@ import pytest
 from tests.support import ROOT
 
 LAYERS = [
-    *("partition", "table", "formats", "jobs", "bridge", "estimators", "experiments", "report"),
+    *(
+        "data",
+        "partition",
+        "binning",
+        "scorecard",
+        "formats",
+        "jobs",
+        "bridge",
+        "estimators",
+        "experiments",
+        "report",
+    ),
     "cli",
 ]
 SOURCES = sorted((ROOT / "pyweka_lpdisc").rglob("*.py"))
@@ -29,8 +40,8 @@ def imports_of(path):
 
 
 def test_relative_imports_are_seen():
-    found = imports("def f():\n    from .. import cli\nfrom .a import b", "pyweka_lpdisc.table")
-    assert set(found) == {"pyweka_lpdisc.cli", "pyweka_lpdisc.table.a.b"}
+    found = imports("def f():\n    from .. import cli\nfrom .a import b", "pyweka_lpdisc.binning")
+    assert set(found) == {"pyweka_lpdisc.cli", "pyweka_lpdisc.binning.a.b"}
 
 
 @pytest.mark.parametrize("layer", LAYERS)

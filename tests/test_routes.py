@@ -1,13 +1,9 @@
 """Every route puts a row into the same bin."""
 
-import sqlite3
-
 import dask.dataframe as dd
-import duckdb
 import numpy as np
 import pandas as pd
 import pytest
-import sqlglot
 
 from pyweka_lpdisc import (
     LPDiscretizer,
@@ -17,6 +13,7 @@ from pyweka_lpdisc import (
     read_dataset,
     to_weka,
 )
+from tests.databases import plain_rows
 from tests.support import BAYES, LP_FILTER, java, weka_filter, weka_load
 
 LABELS = [
@@ -58,78 +55,6 @@ def on_the_edges(X, cuts):
     """Rows with each cut, its two neighbours, and labels that training did not have."""
     edges = np.r_[cuts, np.nextafter(cuts, np.inf), np.nextafter(cuts, -np.inf), -0.0]
     return pd.concat([X, pd.DataFrame({NUMBER: edges, TEXT: "new", PLAIN: "w"})], ignore_index=True)
-
-
-def plain_rows(table):
-    return table.astype(object).where(table.notna(), None).to_numpy().tolist()
-
-
-@pytest.mark.parametrize("encode", ["ordinal", "interval", "woe", "onehot"])
-@pytest.mark.parametrize(
-    ("dialect", "connect"), [("sqlite", sqlite3.connect), ("duckdb", duckdb.connect)]
-)
-def test_sql_in_a_real_database(dialect, connect, encode):
-    for seed in range(8):
-        X, y = random_table(seed)
-        options = OPTIONS | {"missing_bin": bool(seed % 2), "unseen": "missing", "encode": encode}
-        bins = LPDiscretizer(n_intervals=6, **options).fit(X, y)
-        rows, database = on_the_edges(X[:40], bins.cuts_[NUMBER]), connect(":memory:")
-        database.execute(
-            'CREATE TABLE "my ""loans""" (id INT, "a ""b""; --" DOUBLE, '
-            '"select`" TEXT, "t.left" TEXT)'
-        )
-        database.executemany(
-            'INSERT INTO "my ""loans""" VALUES (?, ?, ?, ?)', plain_rows(rows.reset_index())
-        )
-        found = database.execute(bins.to_sql('my "loans"', dialect, keep="id") + " ORDER BY 1")
-        assert [each[0] for each in found.description] == ["id", *bins.get_feature_names_out()]
-        assert [list(row[1:]) for row in found.fetchall()] == plain_rows(bins.transform(rows))
-        database.close()
-
-
-@pytest.mark.parametrize("grouped", [False, True])
-@pytest.mark.parametrize(
-    ("dialect", "connect"), [("sqlite", sqlite3.connect), ("duckdb", duckdb.connect)]
-)
-def test_sql_on_columns_of_booleans_and_of_codes(dialect, connect, grouped):
-    flags = [True, False, None, True] * 5
-    texts = [None if flag is None else str(flag).upper() for flag in flags]
-    X = pd.DataFrame({"flag": flags, "text": texts, "code": pd.Categorical([7, 8, 8, 9] * 5)})
-    bins = LPDiscretizer(n_intervals=2, group_labels=grouped).fit(X, [1, 0, 0, 1] * 5)
-    database = connect(":memory:")
-    database.execute("CREATE TABLE loans (flag BOOLEAN, text TEXT, code INTEGER)")
-    database.executemany("INSERT INTO loans VALUES (?, ?, ?)", plain_rows(X))
-    found = database.execute(bins.to_sql("loans", dialect)).fetchall()
-    assert [list(row) for row in found] == plain_rows(bins.transform(X))
-    database.close()
-
-
-def test_sqlite_reads_every_cut_exactly():
-    rng, database = np.random.default_rng(0), sqlite3.connect(":memory:")
-    bins = LPDiscretizer().fit([[0], [1]], [0, 1])
-    database.execute("CREATE TABLE r (x0)")
-    for _ in range(3):
-        cuts = np.sort(rng.normal(size=400) * 10.0 ** rng.choice([0, 0, 0, -300, 300], 400))
-        bins.cuts_["x0"] = cuts
-        database.execute("DELETE FROM r")
-        database.executemany(
-            "INSERT INTO r VALUES (?)", np.c_[np.r_[cuts, np.nextafter(cuts, np.inf)]].tolist()
-        )
-        assert [row[0] for row in database.execute(bins.to_sql("r"))] == [
-            *range(400),
-            *range(1, 401),
-        ]
-    database.close()
-
-
-@pytest.mark.parametrize("dialect", ["postgres", "mysql", "spark"])
-def test_names_and_labels_stay_text_in_other_dialects(dialect, lpdisc, tmp_path):
-    LPDiscretizer(**OPTIONS).fit(*random_table(0)).save(tmp_path / "cuts.json")
-    printed = lpdisc("sql", tmp_path / "cuts.json", "--table", "bank.loans", "--dialect", dialect)
-    (query,) = sqlglot.parse(printed.out, dialect)
-    assert query.named_selects == [NUMBER, TEXT, PLAIN]
-    assert query.find(sqlglot.exp.Table).db == "bank"
-    assert {each.this for each in query.find_all(sqlglot.exp.Literal)} >= set(LABELS)
 
 
 @pytest.mark.parametrize("encode", ["ordinal", "interval", "woe", "onehot"])

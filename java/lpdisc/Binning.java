@@ -19,6 +19,9 @@ final class Binning implements Serializable {
   private int[] groups = {};
   private boolean missingBin;
 
+  /** The bin of each special value and then of missing values, or null if they follow in order. */
+  private int[] otherBins;
+
   Binning(String[] cutTexts) {
     this.cutTexts = cutTexts;
     cuts = numbers(cutTexts);
@@ -47,14 +50,27 @@ final class Binning implements Serializable {
     missingBin = labels.length > ordinary + special.length;
   }
 
+  void setOtherBins(String[] numbers) {
+    otherBins = Arrays.stream(numbers).mapToInt(Integer::parseInt).toArray();
+  }
+
+  double[] cutPoints() {
+    return cuts.length == 0 ? null : cuts.clone();
+  }
+
   boolean fits(Attribute input) {
-    return input.isNominal() ? groups.length == input.numValues() : input.isNumeric();
+    return input.isNominal() ? groups.length == input.numValues() || hasMoreLabels(input) : input.isNumeric();
+  }
+
+  /** Fixed groups may name labels that Weka's header lacks. They come last. */
+  private boolean hasMoreLabels(Attribute input) {
+    return otherBins != null && groups.length > input.numValues();
   }
 
   /** Groups of labels have no order that a rule could print, so they are always nominal. */
   Attribute output(Attribute input, boolean ordinal) {
     // "<= 5" would hide that the special and missing bins follow the intervals.
-    String[] ends = labels.length > cuts.length + 1 ? labels : cutTexts;
+    String[] ends = labels.length > cuts.length + 1 || input.isDate() ? labels : cutTexts;
     Attribute output =
         ordinal && input.isNumeric()
             ? BinNumbers.attribute(input.name(), List.of(ends))
@@ -65,14 +81,15 @@ final class Binning implements Serializable {
 
   double binOf(double value) {
     if (Double.isNaN(value)) {
-      return missingBin ? labels.length - 1 : value;
+      int bin = otherBins != null ? otherBins[special.length] : missingBin ? labels.length - 1 : -1;
+      return bin < 0 ? value : bin;
     }
     if (groups.length > 0) {
       return groups[(int) value];
     }
     for (int at = 0; at < special.length; at++) {
       if (special[at] == value) {
-        return cuts.length + 1 + at;
+        return otherBins != null ? otherBins[at] : cuts.length + 1 + at;
       }
     }
     int found = Arrays.binarySearch(cuts, value + 0.0);

@@ -25,9 +25,12 @@ public final class Bins implements Serializable {
     }
     for (String entry : split(more, ";")) {
       String[] parts = entry.split(":", -1);
-      int index = index(parts, 4);
+      int index = index(parts, parts.length == 5 ? 5 : 4);
       binnings[index] = binnings[index] == null ? new Binning(new String[0]) : binnings[index];
       binnings[index].extend(split(parts[1], ","), split(parts[2], ","), parts[3].split(",", -1));
+      if (parts.length == 5) {
+        binnings[index].setOtherBins(split(parts[4], ","));
+      }
     }
     for (int index = 0; index < binnings.length; index++) {
       if (binnings[index] != null && !binnings[index].fits(input.attribute(index))) {
@@ -47,6 +50,10 @@ public final class Bins implements Serializable {
     Instances output = new Instances(input.relationName(), attributes, 0);
     output.setClassIndex(input.classIndex());
     return output;
+  }
+
+  public double[] cutPoints(int index) {
+    return binnings[index] == null ? null : binnings[index].cutPoints();
   }
 
   public Instance apply(Instance row) {

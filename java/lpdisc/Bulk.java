@@ -3,7 +3,6 @@ package lpdisc;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Random;
 import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
 import weka.classifiers.Evaluation;
@@ -76,22 +75,6 @@ public final class Bulk {
       double[] distribution = Arrays.copyOfRange(cells, row * width, (row + 1) * width);
       evaluation.evaluateModelOnceAndRecordPrediction(distribution, rows.get(row));
     }
-  }
-
-  /**
-   * The first attribute of each training set and test set in turn, as Weka's cross-validation
-   * draws them for this seed.
-   */
-  public static double[][] folds(Instances numberedRows, int count, int seed) {
-    Random random = new Random(seed);
-    numberedRows.randomize(random);
-    numberedRows.stratify(count);
-    double[][] sets = new double[2 * count][];
-    for (int fold = 0; fold < count; fold++) {
-      sets[2 * fold] = numberedRows.trainCV(count, fold, random).attributeToDoubleArray(0);
-      sets[2 * fold + 1] = numberedRows.testCV(count, fold).attributeToDoubleArray(0);
-    }
-    return sets;
   }
 
   /** Each node before its children, as its depth, its rule, its text and a leaf's class or -1. */

@@ -18,20 +18,21 @@ public final class Fitting {
   private Fitting() {}
 
   /** {@code flags} are those of the command line, and {@code attributes} include the class. */
-  public static Bins fit(Instances rows, List<Attribute> attributes, List<String> flags)
+  public static Bins fit(
+      Instances rows, List<Attribute> attributes, List<String> flags, String python)
       throws Exception {
     List<byte[]> request = new ArrayList<>();
     addTexts(request, flags.toArray(new String[0]));
     addTexts(request, rows.classAttribute().name());
     request.add(bytes(rows.stream().mapToDouble(Instance::weight).toArray()));
     for (Attribute attribute : attributes) {
-      String kind = attribute.isNominal() ? "nominal" : "numeric";
+      String kind = attribute.isNominal() ? "nominal" : attribute.isDate() ? "date" : "numeric";
       addTexts(request, Integer.toString(attribute.index() + 1), attribute.name(), kind);
       addTexts(request, Bulk.values(attribute));
       request.add(bytes(rows.attributeToDoubleArray(attribute.index())));
     }
     // An error, or else the two lists of ApplyCuts and any notices.
-    List<String> answer = PythonProcess.ask(request);
+    List<String> answer = PythonProcess.ask(request, python);
     if (answer.size() == 1) {
       throw new WekaException("LPDiscretize: " + answer.get(0));
     }

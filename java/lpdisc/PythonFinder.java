@@ -7,14 +7,15 @@ import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.Collectors;
+import java.util.stream.Stream;
 import weka.core.Instances;
 
 /** The commands that may start our Python, in the order in which to try them. */
 final class PythonFinder {
   private PythonFinder() {}
 
-  static List<List<String>> commands() {
-    String chosen = System.getenv("LPDISC_PYTHON");
+  static List<List<String>> commands(String path) {
+    String chosen = path.isEmpty() ? System.getenv("LPDISC_PYTHON") : path;
     if (chosen != null && !chosen.isBlank()) {
       return List.of(serving(chosen));
     }
@@ -33,7 +34,6 @@ final class PythonFinder {
     List<List<String>> commands =
         pythons.stream()
             .distinct()
-            .filter(Files::isExecutable)
             .map(python -> serving(python.toString()))
             .collect(Collectors.toList());
     commands.add(List.of("lpdisc", "serve"));
@@ -49,9 +49,12 @@ final class PythonFinder {
     for (Path folder = jar.getParent(); folder != null; folder = folder.getParent()) {
       if (folder.endsWith("site-packages") || folder.endsWith("dist-packages")) {
         Path above = folder.getParent();
-        pythons.add(above.getParent().resolveSibling("bin").resolve(above.getFileName()));
-        pythons.add(above.resolveSibling("Scripts").resolve("python.exe"));
-        pythons.add(above.resolveSibling("python.exe"));
+        Stream.of(
+                above.getParent().resolveSibling("bin").resolve(above.getFileName()),
+                above.resolveSibling("Scripts").resolve("python.exe"),
+                above.resolveSibling("python.exe"))
+            .filter(Files::isExecutable)
+            .forEach(pythons::add);
       }
     }
   }

@@ -26,6 +26,7 @@ final class PythonProcess {
   private static final String GREETING = "lpdisc filter protocol 1";
   private static final ReentrantLock TURN = new ReentrantLock(true);
   private static PythonProcess shared;
+  private static String sharedPath;
 
   private final Process process;
   private final DataInputStream answers;
@@ -40,11 +41,15 @@ final class PythonProcess {
     errorReader = daemon(() -> errors.lines().forEach(line -> lastError = line));
   }
 
-  static List<String> ask(List<byte[]> request) throws Exception {
+  static List<String> ask(List<byte[]> request, String path) throws Exception {
     TURN.lockInterruptibly();
     try {
+      if (shared != null && !path.equals(sharedPath)) {
+        shared.process.destroyForcibly().waitFor();
+      }
       if (shared == null || !shared.process.isAlive()) {
-        shared = start();
+        shared = start(path);
+        sharedPath = path;
       }
       PythonProcess python = shared;
       return python.await(() -> python.exchange(request));
@@ -55,21 +60,25 @@ final class PythonProcess {
     }
   }
 
-  private static PythonProcess start() throws Exception {
+  private static PythonProcess start(String path) throws Exception {
     List<String> failures = new ArrayList<>();
-    for (List<String> command : PythonFinder.commands()) {
+    for (List<String> command : PythonFinder.commands(path)) {
       try {
         PythonProcess python = new PythonProcess(command);
         return python.await(python::greeted);
       } catch (IOException unfit) {
-        failures.add(command.get(0) + ": " + unfit.getMessage());
+        boolean isAbsent = String.valueOf(unfit.getMessage()).startsWith("Cannot run program");
+        String cause = isAbsent ? "Cannot run program" : unfit.getMessage();
+        failures.add(command.get(0) + "\n    " + cause);
       }
     }
+    // In short lines, because the Explorer does not wrap them.
     throw new WekaException(
-        "LPDiscretize needs Python 3.11 or later with the version of pyweka-lpdisc that this jar "
-            + "came from. Install or upgrade it with pip, and set LPDISC_PYTHON to that Python. "
-            + "Tried "
-            + String.join("; ", failures));
+        "LPDiscretize needs Python 3.11 or later,\n"
+            + "with the version of pyweka-lpdisc that this jar came from.\n"
+            + "Install or upgrade it with pip, and name that Python\n"
+            + "in the filter's python option, or in LPDISC_PYTHON.\nTried:\n"
+            + String.join("\n", failures));
   }
 
   /** A Python's own start-up files may print first. */

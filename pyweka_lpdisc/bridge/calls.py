@@ -86,8 +86,8 @@ def _explain(error: Any) -> WekaError:
         return WekaError("the tree is too deep for Java; raise min_num_obj, or discretize first")
     if kind == "ClassNotFoundException":
         return WekaError(
-            f"Weka has no class {str(error.getMessage())!r}; give its full name. "
-            "Add-on packages are loaded only in a JVM that you start yourself"
+            f"Weka has no class {str(error.getMessage())!r}; give its full name, and if it is in "
+            "an add-on package, install that with Weka's package manager"
         )
     cause = " ".join(str(error.getMessage() or kind).split())
     return WekaError(f"Weka refused: {cause.rstrip('.!')}. Check the options and the data")

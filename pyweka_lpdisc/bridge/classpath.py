@@ -1,11 +1,11 @@
 """Where our jar and Weka's are. Finding them starts no JVM."""
 
 import hashlib
-import os
+import zipfile
 from pathlib import Path
 
 from pyweka_lpdisc.bridge.compiler import build_jar, find_javac, weka_jars
-from pyweka_lpdisc.bundled import JAR, JAVA_SOURCES
+from pyweka_lpdisc.bundled import JAR, JAVA_SOURCES, user_cache
 from pyweka_lpdisc.errors import WekaError
 
 GET_JAVA = "on Debian or Ubuntu: sudo apt-get install default-jdk-headless"
@@ -30,8 +30,7 @@ def our_jar() -> Path:
     sources = b"".join(path.read_bytes() for path in sorted(JAVA_SOURCES.rglob("*.java")))
     if not sources:
         raise WekaError(f"{JAR} has not been built; install the package with 'pip install .'")
-    cache = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pyweka-lpdisc")
-    jar = cache / hashlib.sha256(sources).hexdigest()[:16] / JAR.name
+    jar = user_cache() / hashlib.sha256(sources).hexdigest()[:16] / JAR.name
     if not jar.exists():
         if (javac := find_javac()) is None:
             raise WekaError(
@@ -41,3 +40,8 @@ def our_jar() -> Path:
         jar.parent.mkdir(parents=True, exist_ok=True)
         build_jar(javac, JAVA_SOURCES, jar)
     return jar
+
+
+def weka_version() -> str:
+    (jar,) = (each for each in weka_jars() if Path(each).name == "weka.jar")
+    return zipfile.Path(jar, "weka/core/version.txt").read_text().strip().replace("-", ".")

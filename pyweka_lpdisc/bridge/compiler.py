@@ -1,4 +1,4 @@
-"""Compile our Java into a jar. The build runs this file too, so it imports nothing of ours."""
+"""Compile our Java into a jar. The build calls this too."""
 
 import importlib.metadata
 import os

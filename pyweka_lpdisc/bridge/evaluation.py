@@ -7,7 +7,7 @@ import jpype
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.rows import doubles, instances
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.data.dataset import Dataset
 
 
 @in_java
@@ -20,4 +20,6 @@ def evaluation_text(data: Dataset, tests: Iterable[tuple[Ints, Ints, Floats]]) -
         rows = instances(classes.take(test))
         jpype.JClass("lpdisc.Bulk").record(evaluation, rows, doubles(distributions))
     summary = evaluation.toSummaryString("=== Summary ===\n", False)
+    if data.header.has_numeric_target:
+        return str(summary)
     return f"{summary}\n{evaluation.toClassDetailsString()}\n{evaluation.toMatrixString()}"

@@ -3,9 +3,11 @@
 import logging
 import os
 import re
+import subprocess
 import sys
 import threading
 from importlib import import_module
+from pathlib import Path
 from typing import Any
 
 import jpype
@@ -20,7 +22,9 @@ _LEAST_HEAP_MB = 32
 _FLAGS = (
     "-Xrs",  # SIGTERM and Ctrl-C stay Python's
     "-Djava.awt.headless=true",
-    "-Dweka.packageManager.loadPackages=false",
+    "-Dweka.packageManager.offline=true",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # so that an old Java starts, and can be told apart
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",  # Weka needs it to load packages
     *QUIET_FLAGS,
 )
 
@@ -68,7 +72,13 @@ def _import_wrapper() -> Any:
 
 def _start_jvm() -> None:
     # The wrapper's own start() takes no flags, prints, and lets Ctrl-C kill the process.
-    flags = [*_FLAGS, *_heap_flag()]
+    home = Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles")
+    has_packages = any(home.glob("packages/*/Description.props"))
+    flags = [
+        *_FLAGS,
+        f"-Dweka.packageManager.loadPackages={str(has_packages).lower()}",
+        *_heap_flag(),
+    ]
     try:
         jpype.startJVM(*flags, classpath=jars(), convertStrings=True, interrupt=False)
     except (
@@ -76,12 +86,15 @@ def _start_jvm() -> None:
         jpype.JVMNotSupportedException,
         OSError,
         RuntimeError,
+        subprocess.SubprocessError,  # from the java that macOS has in the place of a JDK
     ) as error:
         if "restarted" in str(error):
             raise WekaError(_STOPPED) from None
         raise WekaError(
             _TOO_OLD if "too old" in str(error) else f"Java could not be started ({error}). {_CURE}"
         ) from None
+    if has_packages:
+        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
     if threading.current_thread() is not threading.main_thread():
         # Java would wait for this thread at exit. Its next call attaches it as a daemon.
         jpype.JClass("java.lang.Thread").detach()

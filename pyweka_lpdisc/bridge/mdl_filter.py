@@ -5,9 +5,9 @@ import numpy as np
 
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.rows import instances
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.partition.cuts import Cuts
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Attribute, Header
 
 MDL_FILTER = "weka.filters.supervised.attribute.Discretize"
 

@@ -1,6 +1,7 @@
 """A trained Weka classifier, driven through python-weka-wrapper3."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, NamedTuple
 
 import jpype
@@ -8,11 +9,11 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bridge.calls import in_java
-from pyweka_lpdisc.bridge.commands import CRITERION_J48, FILTERED, STOCK_J48
+from pyweka_lpdisc.bridge.commands import CRITERION_J48, FILTERED, STOCK_J48, created
 from pyweka_lpdisc.bridge.rows import header_of, instances
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Header
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
 
 _SERIALIZATION = "weka.core.SerializationHelper"
 _NOTE_KEY = "lpdisc.model"
@@ -35,16 +36,18 @@ class Model:
 
     @staticmethod
     @in_java
-    def train(command: Sequence[str], data: Dataset) -> "Model":
-        """`command` is a class name followed by its options."""
+    def train(
+        command: Sequence[str], data: Dataset, fitted_cuts: bool = False, behind: Any = None
+    ) -> "Model":
+        """`command` is a class name followed by its options. `behind` is a `FittedFilter`."""
         from weka.classifiers import Classifier
         from weka.core.dataset import Instances
 
-        # Created here because the wrapper prints a failure to create one, and returns None.
-        kind = jpype.JClass("weka.classifiers.Classifier")
-        created = jpype.JClass("weka.core.Utils").forName(kind, command[0], list(command[1:]))
-        classifier = Classifier(jobject=created)
+        learner = created("weka.classifiers.Classifier", command)
+        classifier = Classifier(jobject=behind.shared.around(learner) if behind else learner)
         classifier.build_classifier(Instances(instances(data)))
+        if fitted_cuts:  # ApplyCuts then warns whoever trains the model again
+            learner.getFilter().setFitted(True)
         return Model(classifier.jobject, classifier.header.jobject)
 
     @in_java
@@ -137,6 +140,16 @@ class Model:
         if not isinstance(learner, jpype.JClass(STOCK_J48)):
             return None
         return int(learner.measureNumLeaves()), int(learner.measureTreeSize())
+
+    @in_java
+    def size(self) -> float:
+        """The number of nodes or of rules, or NaN if the classifier reports neither."""
+        learner = self._learner()
+        for measure in ("measureTreeSize", "measureNumRules"):
+            if isinstance(learner, jpype.JClass("weka.core.AdditionalMeasureProducer")):
+                with suppress(jpype.JClass("java.lang.IllegalArgumentException")):
+                    return float(learner.getMeasure(measure))
+        return float(learner.numNodes()) if hasattr(learner, "numNodes") else np.nan
 
     def _printable(self) -> Any:
         return jpype.JClass("lpdisc.Printable").copy(self._learner(), self._header)

@@ -21,6 +21,8 @@ Description=LPDiscretize finds the optimal intervals of Bryson and Giles (2001),
 the Python package pyweka-lpdisc. CriterionJ48 is J48 with their split criteria. ApplyCuts \
 discretizes at given cuts.
 Depends=weka (>=3.8.6)
+DoNotLoadIfClassNotPresent=java.net.http.HttpClient
+DoNotLoadIfClassNotPresentMessage=lpdisc needs Java 11 or later
 """
 
 

@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.data.dataset import Dataset, from_numbers
+from pyweka_lpdisc.data.dates import as_times
+from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.arff.writer import header_text
-from pyweka_lpdisc.table.dataset import Dataset, from_numbers
-from pyweka_lpdisc.table.dates import as_times
-from pyweka_lpdisc.table.header import Attribute, Header
 
 
 def instances(data: Dataset) -> Any:

@@ -4,13 +4,13 @@ from typing import Any
 
 import jpype
 
+from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.commands import apply_cuts_command
 from pyweka_lpdisc.bridge.rows import dataset_of, instances
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.frames import no_rows
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.discretization import Discretization
-from pyweka_lpdisc.table.frames import no_rows
 
 
 @in_java

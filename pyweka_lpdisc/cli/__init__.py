@@ -12,7 +12,18 @@ from collections.abc import Sequence
 import typer
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli import bins, comparing, experiments, files, models, serving, weka
+from pyweka_lpdisc.cli import (
+    bins,
+    comparing,
+    experiments,
+    files,
+    models,
+    scorecards,
+    serving,
+    studying,
+    weka,
+)
+from pyweka_lpdisc.cli.flags import with_switch_words
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
 from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError
@@ -22,12 +33,14 @@ _COMMANDS = (
     files.apply,
     files.convert,
     bins.bins,
+    scorecards.scorecard,
     bins.sql,
     experiments.explore,
     models.train,
     models.tree,
     models.predict,
     comparing.compare,
+    studying.study,
     experiments.reproduce,
     weka.gui,
     weka.weka_package,
@@ -54,7 +67,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     with warnings.catch_warnings():
         warnings.simplefilter("default", DataWarning)
         warnings.showwarning = lambda message, *_, **__: _say("note", message)
-        return _run(app, arguments)
+        return _run(app, with_switch_words(arguments))
 
 
 def _show_version(asked: bool) -> None:

@@ -7,10 +7,10 @@ from typing import Annotated
 
 from typer import Argument, Option
 
-from pyweka_lpdisc.cli.cutting import Cutting
-from pyweka_lpdisc.cli.options import CutsFile, Encode, Format, Jobs, Keep, Plot, Reading, SaveCuts
+from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.options import Encode, Format, Jobs, Keep, Plot, Reading, SaveCuts
 from pyweka_lpdisc.cli.printing import printing_afterwards
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.errors import InputError, notify
 
 
 def bins(
@@ -18,40 +18,62 @@ def bins(
         Path, Argument(metavar="IN|CUTS.json", help="A table to fit, or saved cuts.")
     ],
     reading: Reading,
-    cutting: Cutting,
+    bin_flags: BinFlags,
     attribute: str | None = Option(None, metavar="NAME", help="Only the table of this one."),
+    on: Path | None = Option(
+        None,
+        metavar="LATER",
+        help="Count the bins on these rows instead, and show their stability.",
+    ),
     save_cuts: SaveCuts = None,
     format: Format = "text",
     plot: Plot = None,
     jobs: Jobs = -1,
 ) -> None:
-    """Show each bin's counts, event rate, weight of evidence and information value."""
+    """Show each bin's counts, event rate, weight of evidence and information value, or mean."""
+    from pandas import DataFrame
+
+    from pyweka_lpdisc.binning.tables import bin_summary
     from pyweka_lpdisc.formats import saved_cuts
     from pyweka_lpdisc.formats.files import plain_name
+    from pyweka_lpdisc.formats.options import ReadOptions
     from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.jobs.discretizing import fit_file
+    from pyweka_lpdisc.jobs.monitoring import count_file
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import bins_report
 
-    check_outputs([save_cuts, plot], [source])
+    check_outputs([save_cuts, plot], [source, *([on] if on else [])])
     figures.check_picture(plot)
     if plain_name(source).suffix.lower() != ".json":
-        saved = saved_cuts.SavedCuts(fit_file(source, reading.options(), cutting.settings(jobs))[0])
-    elif cutting.given():
+        saved = saved_cuts.SavedCuts(
+            fit_file(source, reading.options(), bin_flags.settings(jobs))[0]
+        )
+    elif bin_flags.given() or bin_flags.given(for_learner=True):
         raise InputError("saved cuts are already fitted, so they take no option about intervals")
     else:
+        if not on and reading.options() != ReadOptions(missing=[]):
+            notify("saved cuts are not a table, so the options for reading one do not apply")
         saved = saved_cuts.load_cuts(source)
-    with printing_afterwards(bins_report(saved.fitted, attribute, format)):
+    fitted, later = saved.fitted, None
+    if on:
+        is_saved = plain_name(source).suffix.lower() == ".json"
+        counts = count_file(fitted, on, reading.options() if is_saved else reading.for_later_rows())
+        later, summary = counts.counted(saved.unseen), counts.stability()
+        summary = summary.loc[summary.index == attribute] if attribute else summary
+    else:
+        summary = DataFrame() if attribute else bin_summary(fitted)
+    with printing_afterwards(bins_report(later or fitted, attribute, format, summary)):
         if save_cuts:
             saved_cuts.save_cuts(save_cuts, saved)
         if plot:
-            figures.save_bins(
-                plot, saved.fitted, [attribute] if attribute else list(saved.fitted.bins)
-            )
+            figures.save_bins(plot, fitted, [attribute] if attribute else list(fitted.bins), later)
 
 
 def sql(
-    cuts_file: CutsFile,
+    saved_file: Annotated[
+        Path, Argument(metavar="CUTS.json|CARD.json", help="Saved cuts, or a saved card.")
+    ],
     table: Annotated[str, Option(metavar="NAME", help="The table, or schema.table.")],
     dialect: str = Option(
         "sqlite", metavar="NAME", help="Such as duckdb, postgres, mysql or spark."
@@ -59,13 +81,21 @@ def sql(
     encode: Encode = None,
     keep: Keep = None,
 ) -> None:
-    """Print a SELECT that puts a database's rows into the saved bins."""
+    """Print a SELECT that puts a database's rows into the saved bins, or scores them."""
+    from pyweka_lpdisc.formats.files import read_saved
+    from pyweka_lpdisc.formats.saved_card import is_card, load_card
     from pyweka_lpdisc.formats.saved_cuts import load_cuts
-    from pyweka_lpdisc.formats.sql import select
+    from pyweka_lpdisc.formats.sql.bins import select
+    from pyweka_lpdisc.formats.sql.card import select_scores
 
-    saved = load_cuts(cuts_file)
     kept = [name for names in keep or () for name in names.split(",")]
-    query = select(saved, table, dialect, encode or saved.encode, kept)
+    if not is_card(content := read_saved(saved_file)):
+        saved = load_cuts(saved_file, content)
+        query = select(saved, table, dialect, encode or saved.encode, kept)
+    elif encode:
+        raise InputError("a card gives points, so it takes no --encode")
+    else:
+        query = select_scores(load_card(saved_file, content), table, dialect, kept)
     # In UTF-8 whatever the terminal's encoding, since a respelled label would match no row.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8")

@@ -7,12 +7,12 @@ from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
-from pyweka_lpdisc.choices import METRICS
-from pyweka_lpdisc.cli.cutting import Cutting
-from pyweka_lpdisc.cli.learners import Growing, sets_tree_options
+from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.learners import TreeFlags
 from pyweka_lpdisc.cli.options import Format, Jobs, NewRows, Plot, Unseen
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import METRICS, NUMBER_METRICS
 
 if TYPE_CHECKING:
     from pyweka_lpdisc import Dataset
@@ -25,7 +25,7 @@ class ReadingSeveral(NewRows):
     )
     nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
 
-    def read(self, paths: list[Path]) -> dict[str, "Dataset"]:
+    def read(self, paths: list[Path], numeric_target: bool | None) -> dict[str, "Dataset"]:
         from pyweka_lpdisc.formats.files import plain_name, readable
         from pyweka_lpdisc.formats.options import ReadOptions
         from pyweka_lpdisc.formats.reading import read_training_set
@@ -42,32 +42,42 @@ class ReadingSeveral(NewRows):
             options = ReadOptions(
                 own.get(path, shared), nominal=self.nominal or (), **self.keywords()
             )
-            sets[readable(path.stem if distinct else path)] = read_training_set(path, options)
+            sets[readable(path.stem if distinct else path)] = read_training_set(
+                path, options, numeric_target
+            )
         return sets
+
+
+@dataclass
+class ScoringFlags:
+    metric: Literal[METRICS] = Option("accuracy", help="What the tests and the ranks use.")
+    folds: int = Option(10, help="Folds of the cross-validation.")
+    repeats: int = Option(1, help="Cross-validations, each with the next seed.")
+    seed: int = Option(1, help="The seed of the folds, as Weka's -s.")
 
 
 def compare(
     sources: Annotated[list[Path], Argument(metavar="IN...", help="One or more tables.")],
     reading: ReadingSeveral,
-    cutting: Cutting,
-    growing: Growing,
-    learner: str | None = Option(
-        None, metavar="COMMAND", help="Run this Weka classifier behind each discretizer."
+    bin_flags: BinFlags,
+    tree_flags: TreeFlags,
+    scoring: ScoringFlags,
+    learners: list[str] | None = Option(
+        None,
+        "--learner",
+        metavar="COMMAND",
+        help="Run this Weka classifier behind each discretizer.",
     ),
     weka: list[str] | None = Option(
         None,
         metavar="[NAME=]COMMAND",
-        help="A further row: a Weka classifier, or a filter for J48.",
+        help="A further row: a Weka classifier, or a filter for the learner.",
     ),
     baseline: str | None = Option(
         None,
         metavar="NAME",
         help="The row to test against. Default: stock, or weka_mdl with --learner.",
     ),
-    metric: Literal[METRICS] = Option("accuracy", help="What the tests and the ranks use."),
-    folds: int = Option(10, help="Folds of the cross-validation."),
-    repeats: int = Option(1, help="Cross-validations, each with the next seed."),
-    seed: int = Option(1, help="The seed of the folds, as Weka's -s."),
     test: Path | None = Option(
         None, metavar="FILE", help="Test on this file instead of cross-validating."
     ),
@@ -100,31 +110,34 @@ def compare(
         raise InputError("--test goes with one training file")
     if plot_ranks and len(sources) < 2:
         raise InputError("--plot-ranks needs two or more files")
-    tree, methods = growing.classifier(cutting), _named_commands(weka or [])
+    if len(set(learners or ())) > 1:
+        raise InputError("compare takes one --learner; for several, use lpdisc study")
+    learner = learners[0] if learners else None
+    tree, methods = tree_flags.classifier(bin_flags), named_commands(weka or [])
     if learner is None:
         if taken := methods.keys() & (variants := default_methods(tree)):
             raise InputError(
                 f"the name {taken.pop()!r} is kept for a row of our own; choose another"
             )
         methods = variants | methods
-    elif growing.raw or cutting.intervals or sets_tree_options(tree):
+    elif tree_flags.raw or "n_intervals" in bin_flags.given() or tree_flags.given():
         raise InputError(
             "--learner sets the rows, so it takes no --raw, --intervals or tree option"
         )
-    sets = reading.read(sources)
+    is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
+    if is_numeric and learner is None:
+        raise InputError("J48 needs classes; for a numeric target, name a --learner such as M5P")
+    sets = reading.read(sources, is_numeric or (None if learner else False))
     first = next(iter(sets.values()))
     result = comparison.compare(
         sets if len(sets) > 1 else first,
         methods=methods,
-        folds=folds,
-        repeats=repeats,
-        seed=seed,
         test=test and reading.open_like(test, first.header, unseen).whole(),
         n_jobs=jobs,
-        learner=None if learner is None else growing.learner(learner, cutting),
+        learner=None if learner is None else tree_flags.learner(learner, bin_flags),
         baseline=baseline,
-        metric=metric,
-        relative_weights=cutting.relative_weights,
+        **vars(scoring),
+        **bin_flags.given(for_learner=True),
     )
     details = comparison_details(result, show_evaluation, show_diff)
     with printing_afterwards(comparison_report(result, per_fold, format), *details):
@@ -135,12 +148,12 @@ def compare(
     return int(result.summary["error"].notna().any())
 
 
-def _named_commands(entries: list[str]) -> dict[str, str]:
+def named_commands(entries: list[str]) -> dict[str, str]:
     """An equals sign among a command's own options gives it no name."""
     commands: dict[str, str] = {}
     for entry in entries:
         named = re.fullmatch(r"((?:(?! -)[^=])+)=(.*)", entry, re.DOTALL)
         name, command = (named[1].strip(), named[2].strip()) if named else (entry, entry)
         if commands.setdefault(name, command) != command:
-            raise InputError(f"two --weka rows are called {name!r}")
+            raise InputError(f"two commands are called {name!r}")
     return commands

@@ -4,7 +4,7 @@ from typing import Literal
 
 from typer import Option
 
-from pyweka_lpdisc.cli.cutting import Cutting
+from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.options import Format, Jobs, Plot, Reading, Source
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
@@ -13,7 +13,7 @@ from pyweka_lpdisc.errors import InputError, listing
 def explore(
     source: Source,
     reading: Reading,
-    cutting: Cutting,
+    bin_flags: BinFlags,
     attribute: str | None = Option(
         None, metavar="NAME", help="Only this one, with the class counts at the --intervals size."
     ),
@@ -23,20 +23,21 @@ def explore(
     jobs: Jobs = -1,
 ) -> None:
     """Show every size of every attribute, with its measures."""
+    from pyweka_lpdisc.binning.fitting import fit_rows
     from pyweka_lpdisc.experiments.exploration import size_table
     from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.exploration import exploration_report
-    from pyweka_lpdisc.table.fitting import fit_rows
 
     check_outputs([plot], [source])
     figures.check_picture(plot)
-    settings = cutting.settings(jobs)
+    settings = bin_flags.settings(jobs)
     data = reading.read(source)
     if attribute is not None and attribute not in data.header.numeric_names:
         known = listing(data.header.numeric_names)
         raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")
-    chosen = fit_rows(data, settings) if attribute is not None or cutting.intervals else None
+    shows_counts = attribute is not None or "n_intervals" in bin_flags.given()
+    chosen = fit_rows(data, settings, notices=False) if shows_counts else None
     sizes = size_table(data, settings, weka, attribute)
     with printing_afterwards(exploration_report(sizes, chosen, format)):
         if plot:

@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Option
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli.cutting import Cutting
+from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.options import (
     CutsFile,
     Encode,
@@ -33,7 +33,7 @@ def discretize(
     source: Source,
     target: Target,
     reading: Reading,
-    cutting: Cutting,
+    bin_flags: BinFlags,
     mode: Mode = Option("static", help=_MODE_HELP),
     encode: Encode = None,
     save_cuts: SaveCuts = None,
@@ -53,11 +53,12 @@ def discretize(
         raise InputError("--plot needs all rows in memory, so it does not go with --chunk-rows")
     check_outputs([target, save_cuts, plot], [source])
     figures.check_picture(plot)
-    fitted, rows = fit_file(source, reading.options(keep), cutting.settings(jobs), chunk_rows)
+    fitted, rows = fit_file(source, reading.options(keep), bin_flags.settings(jobs), chunk_rows)
     saved = as_saved(fitted, mode, encode)
     classes = fitted.header.class_attribute
     about_class = f"The class is {classes.name!r}: {listing(classes.labels, 6)}"
-    with printing_afterwards(format_table(cuts_table(fitted)), about_class):
+    about_class = about_class if classes.labels else f"The target is {classes.name!r}."
+    with printing_afterwards(format_table(cuts_table(fitted)), about_class, *fitted.remarks()):
         write_results(target, save_cuts, saved, rows)
         if plot:
             figures.save_cuts(plot, rows.whole(), fitted)

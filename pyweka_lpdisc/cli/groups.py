@@ -14,13 +14,20 @@ def flatten_groups(command: Callable[..., Any]) -> Callable[..., Any]:
         group = parameter.annotation
         if isinstance(group, type) and is_dataclass(group):
             groups[parameter.name] = group
-            flat += inspect.signature(group).parameters.values()
+            # Two groups may have a field of one name, so each is known by its flag alone.
+            for each in inspect.signature(group).parameters.values():
+                each.default.param_decls = each.default.param_decls or [
+                    "--" + each.name.replace("_", "-")
+                ]
+                flat.append(each.replace(name=f"{parameter.name}_{each.name}"))
         else:
             flat.append(parameter)
 
     def call(**options: Any) -> Any:
         for name, group in groups.items():
-            options[name] = group(**{each.name: options.pop(each.name) for each in fields(group)})
+            options[name] = group(
+                **{each.name: options.pop(f"{name}_{each.name}") for each in fields(group)}
+            )
         return command(**options)
 
     call.__name__, call.__doc__ = command.__name__, command.__doc__

@@ -5,7 +5,8 @@ from typing import Any
 
 import typer
 
-from pyweka_lpdisc.errors import QUOTED_TEXT, shortened
+from pyweka_lpdisc.errors import ANOTHER_CLASS, QUOTED_TEXT, shortened
+from pyweka_lpdisc.options import CARD_OPTIONS, OPTIONS, TREE_OPTIONS
 from pyweka_lpdisc.report.text import visible
 
 # Typer exports no name for it that holds in all its versions.
@@ -17,9 +18,8 @@ _IRREGULAR = {
     "n_jobs": "jobs",
     "header": "no-header",
 }
-_WITH_UNDERSCORES = (
-    "n_jobs|n_intervals|max_intervals|min_interval_size|forced_cuts|max_branches|min_num_obj"
-    "|pos_label|special_values|group_labels|confidence_factor|num_folds"
+_WITH_UNDERSCORES = "|".join(
+    name for name in ("n_jobs", *OPTIONS, *CARD_OPTIONS, *TREE_OPTIONS) if "_" in name
 )
 _OPTION = re.compile(
     rf"{QUOTED_TEXT}|(?<![^\s(])(?:([a-z_]+)=(?:True|False|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"
@@ -40,4 +40,5 @@ def one_line(message: Any, dashes: str = "--") -> str:
 
     if isinstance(message, USAGE_ERROR):
         message = " ".join(message.format_message().split()).replace("'--", f"'{dashes}")
-    return visible(_OPTION.sub(as_flag, shortened(str(message))))
+    text = re.sub(f"{ANOTHER_CLASS}$", f"{ANOTHER_CLASS} with {dashes}class", str(message))
+    return visible(_OPTION.sub(as_flag, shortened(text)))

@@ -2,16 +2,16 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from pyweka_lpdisc.choices import CRITERIA
 from pyweka_lpdisc.cli import options
-from pyweka_lpdisc.cli.cutting import Cutting
-from pyweka_lpdisc.cli.learners import Feeding, Growing
+from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.learners import LearnerFlags, TreeFlags
 from pyweka_lpdisc.cli.printing import printing_afterwards
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.options import CRITERIA, UNSEEN
 from pyweka_lpdisc.report.text import visible_lines
 
 if TYPE_CHECKING:
@@ -43,18 +43,26 @@ class Searching:
             if self.budget is not None or self.one_se or self.plot_search:
                 raise InputError("--budget, --one-se and --plot-search go only with --search")
             return None
-        if tree.discretizer is None or tree.discretizer.n_intervals != "auto":
+        if getattr(tree.discretizer, "n_intervals", None) != "auto":
             raise InputError("--search picks the sizes, so it takes neither --raw nor --intervals")
         search = SizeSearch(tree, select="one_se" if self.one_se else "best", n_jobs=jobs)
         search.budget = search.budget if self.budget is None else self.budget
         return search
 
 
+def _note_remarks(classifier: Any) -> None:
+    from pyweka_lpdisc.estimators.transformer import fitted_bins
+
+    cutter = getattr(classifier, "discretizer_", None)
+    for remark in fitted_bins(cutter).remarks() if cutter else ():
+        notify(remark)
+
+
 def tree(
     source: options.Source,
     reading: options.Reading,
-    cutting: Cutting,
-    growing: Growing,
+    bin_flags: BinFlags,
+    tree_flags: TreeFlags,
     searching: Searching,
     criterion: Literal[CRITERIA] = Option("gain_ratio", help="The split rule."),
     save_model: SaveModel = None,
@@ -71,11 +79,12 @@ def tree(
     check_outputs([save_model, plot, searching.plot_search], [source])
     figures.check_picture(plot, may_be_dot=True)
     figures.check_picture(searching.plot_search)
-    classifier = growing.classifier(cutting, jobs).set_params(criterion=criterion)
+    classifier = tree_flags.classifier(bin_flags, jobs).set_params(criterion=criterion)
     search = searching.around(classifier, jobs)
     data = reading.read(source)
     fitted = (search or classifier).fit(data.X, data.y, data.weights)
     report = [visible_lines(fitted.to_text())]
+    _note_remarks(fitted)
     if search:
         caution = "The chosen row's accuracy is optimistic: it was picked on these folds."
         report = [format_table(search.results_), caution, *report]
@@ -94,8 +103,8 @@ def train(
         str, Option(metavar="COMMAND", help="A Weka classifier's class name, with its options.")
     ],
     reading: options.Reading,
-    cutting: Cutting,
-    feeding: Feeding,
+    bin_flags: BinFlags,
+    learner_flags: LearnerFlags,
     save_model: SaveModel = None,
     jobs: options.Jobs = -1,
 ) -> None:
@@ -103,8 +112,8 @@ def train(
     from pyweka_lpdisc.formats.outputs import check_outputs
 
     check_outputs([save_model], [source])
-    classifier, data = feeding.learner(learner, cutting, jobs), reading.read(source)
-    classifier.fit(data.X, data.y, data.weights)
+    classifier, data = learner_flags.learner(learner, bin_flags, jobs), reading.read(source)
+    _note_remarks(classifier.fit(data.X, data.y, data.weights))
     with printing_afterwards(visible_lines(classifier.to_text())):
         if save_model:
             classifier.save(save_model)
@@ -112,23 +121,39 @@ def train(
 
 def predict(
     model: Annotated[
-        Path, Argument(metavar="MODEL", help="Saved by lpdisc or by Weka; only one that you trust.")
+        Path,
+        Argument(metavar="MODEL|CARD.json", help="A saved card, or a Weka model that you trust."),
     ],
     source: options.Source,
     target: options.Target,
     reading: options.NewRows,
-    unseen: options.Unseen = "error",
+    unseen: Literal[UNSEEN] | None = Option(
+        None, help="What becomes of an unseen label. Default: error, or for a card neutral."
+    ),
     keep: options.Keep = None,
+    reasons: int = Option(
+        0, metavar="N", min=0, max=1000, help="With a card, name the N attributes that cost most."
+    ),
 ) -> None:
-    """Write each row's class and its probabilities as CSV."""
-    from pyweka_lpdisc.estimators.saved_model import load_model
+    """Write each row's class and its probabilities, or a card's points, as CSV."""
+    from pyweka_lpdisc.formats.files import read_saved
     from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.formats.registry import write_table
+    from pyweka_lpdisc.formats.saved_card import is_card, load_card
+    from pyweka_lpdisc.jobs.scoring import open_for, score_file
     from pyweka_lpdisc.report.predictions import predictions
 
     check_outputs([target], [model, source])
-    saved = load_model(model)
-    opened = reading.open_like(source, saved.header, unseen, keep)
+    if is_card(content := read_saved(model)):
+        card, unseen = load_card(model, content), unseen or "neutral"
+        opened = open_for(card, source, reading.options(keep), unseen)
+        return score_file(card, opened, target, reasons, unseen)
+    if reasons:
+        raise InputError("--reasons needs a scorecard, and this is a Weka model")
+    from pyweka_lpdisc.estimators.saved_model import load_model
+
+    saved = load_model(model, content)
+    opened = reading.open_like(source, saved.header, unseen or "error", keep)
     rows = opened.whole()
     table = predictions(opened, rows, saved.model.distributions(rows.without_classes()))
-    write_table(target, ".csv", table.header, [table])
+    return write_table(target, ".csv", table.header, [table])

@@ -1,23 +1,25 @@
 """The options that several commands share."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from pyweka_lpdisc import choices
+from pyweka_lpdisc.options import ENCODINGS, MODES, TABLE_FORMATS, UNSEEN
 
 if TYPE_CHECKING:
+    from pyweka_lpdisc.data.dataset import Dataset
+    from pyweka_lpdisc.data.header import Header
     from pyweka_lpdisc.formats import source
     from pyweka_lpdisc.formats.options import ReadOptions
-    from pyweka_lpdisc.table.dataset import Dataset
-    from pyweka_lpdisc.table.header import Header
 
-Mode = Literal[choices.MODES]
+Mode = Literal[MODES]
 Source = Annotated[Path, Argument(metavar="IN", help="A CSV, ARFF, Parquet or Excel file.")]
-Target = Annotated[Path, Option("-o", "--output", metavar="FILE", help="The file to write.")]
-Format = Annotated[Literal[choices.TABLE_FORMATS], Option(help="How to print the table.")]
+Target = Annotated[
+    Path, Option("-o", "--output", metavar="FILE", help="The file to write; - is standard output.")
+]
+Format = Annotated[Literal[TABLE_FORMATS], Option(help="How to print the table.")]
 Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; -1 for all cores.")]
 Plot = Annotated[
     Path | None, Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.")
@@ -25,14 +27,14 @@ Plot = Annotated[
 CutsFile = Annotated[Path, Argument(metavar="CUTS.json", help="From --save-cuts.")]
 SaveCuts = Annotated[Path | None, Option(metavar="FILE", help="Also save the bins as JSON.")]
 Encode = Annotated[
-    Literal[choices.ENCODINGS] | None,
+    Literal[ENCODINGS] | None,
     Option(help="Bins as numbers, labels, weights of evidence, or columns of 0 and 1."),
 ]
 Keep = Annotated[
     list[str] | None, Option(metavar="COLUMNS", help="Columns to carry through unchanged.")
 ]
 Unseen = Annotated[
-    Literal[choices.UNSEEN], Option(help="What becomes of a label that training did not have.")
+    Literal[UNSEEN], Option(help="What becomes of a label that training did not have.")
 ]
 
 
@@ -94,6 +96,10 @@ class Reading(NewRows):
             "class_column": self.class_column,
             "nominal": self.nominal or (),
         }
+
+    def for_later_rows(self) -> "ReadOptions":
+        """For a second file, whose class and column types are those of the first."""
+        return replace(self, class_column=None, nominal=None).options()
 
     def read(self, path: Path) -> "Dataset":
         from pyweka_lpdisc.formats.reading import read_training_set

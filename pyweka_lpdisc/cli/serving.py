@@ -3,19 +3,21 @@
 import os
 import signal
 import struct
-import sys
 import threading
 import warnings
 from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
 from queue import SimpleQueue
 from typing import IO, TYPE_CHECKING, Any
 
 import typer
 
-from pyweka_lpdisc.cli.cutting import Cutting
+from pyweka_lpdisc.cli.flags import BinFlags, with_switch_words
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
 from pyweka_lpdisc.errors import DataWarning, InputError
+from pyweka_lpdisc.options import Settings
 
 if TYPE_CHECKING:
     from pyweka_lpdisc import Dataset
@@ -31,8 +33,13 @@ def serve() -> None:
     os.dup2(2, 1)  # whatever else gets printed must not pass for an answer
     answers.write(_GREETING)
     answers.flush()
+    # On Windows, loading NumPy or SciPy can hang while a thread waits on standard input. So load
+    # first, and move the requests to another descriptor for whatever is loaded later.
+    import_module("pyweka_lpdisc.binning.fitting")
+    stream = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     requests: SimpleQueue[list[bytes]] = SimpleQueue()
-    threading.Thread(target=_listen, args=(sys.stdin.buffer, requests), daemon=True).start()
+    threading.Thread(target=_listen, args=(stream, requests), daemon=True).start()
     while True:
         parts = [text.encode(errors="replace") for text in _answer(iter(requests.get()))]
         answers.write(_LENGTH.pack(len(parts)))
@@ -55,28 +62,38 @@ def _listen(stream: IO[bytes], requests: "SimpleQueue[list[bytes]]") -> None:
 
 def _answer(parts: Iterator[bytes]) -> list[str]:
     """An error, or else the two lists of bins and any notices."""
+    from pyweka_lpdisc.binning.fitting import fit_rows
     from pyweka_lpdisc.formats.weka_bins import bin_lists
-    from pyweka_lpdisc.table.fitting import fit_rows
 
     with warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", DataWarning)
         try:
             settings = _settings(_texts(parts))
             data, numbers = _table(parts)
-            fitted = fit_rows(data.with_usable_weights(settings.relative_weights), settings)
+            fitted = fit_rows(data, _suited(settings, data))
         except (InputError, USAGE_ERROR) as error:
             return [one_line(error, dashes="-")]
-    noted = (f"LPDiscretize: {one_line(each.message, dashes='-')}" for each in notices)
+    messages = [*(each.message for each in notices), *fitted.remarks()]
+    noted = (f"LPDiscretize: {one_line(each, dashes='-')}" for each in messages)
     return [*bin_lists(fitted, numbers), *noted]
 
 
+def _suited(settings: Settings, data: "Dataset") -> Settings:
+    """The filter's defaults are for classes. Weka has already said which attributes are dates."""
+    if data.header.has_numeric_target and settings.objective == "cami":
+        settings = replace(settings, objective="squared_error")
+    if data.header.has_numeric_target and settings.n_intervals == "joint":
+        settings = replace(settings, n_intervals="auto")
+    return replace(settings, cut_dates=False)
+
+
 def _settings(flags: list[str]) -> Any:
-    def parse(cutting: Cutting) -> Any:
-        return cutting.settings(jobs=-1)
+    def parse(bin_flags: BinFlags) -> Any:
+        return bin_flags.settings(jobs=-1)
 
     app = typer.Typer(add_completion=False)
     app.command()(flatten_groups(parse))
-    return typer.main.get_command(app).main(flags, standalone_mode=False)
+    return typer.main.get_command(app).main(with_switch_words(flags), standalone_mode=False)
 
 
 def _texts(parts: Iterator[bytes]) -> list[str]:
@@ -87,18 +104,17 @@ def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
     """The rows, and Weka's number for each of their attributes."""
     import numpy as np
 
-    from pyweka_lpdisc.partition.inputs import as_weights
-    from pyweka_lpdisc.table.dataset import from_numbers
-    from pyweka_lpdisc.table.header import Attribute, Header
+    from pyweka_lpdisc.data.dataset import from_numbers
+    from pyweka_lpdisc.data.header import Attribute, Header
+    from pyweka_lpdisc.data.inputs import as_weights
 
     (class_name,), weights = _texts(parts), np.frombuffer(next(parts), ">f8").astype(float)
     numbers, attributes, columns = [], [], []
     for _ in parts:  # the count of the three texts
         number, name, kind = (next(parts).decode() for _ in range(3))
         numbers.append(int(number))
-        attributes.append(
-            Attribute(name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),))
-        )
+        own = Attribute(name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),))
+        attributes.append(replace(own, unit="date") if kind == "date" else own)
         columns.append(np.frombuffer(next(parts), ">f8").astype(float))
     as_weights(weights, len(weights), may_all_be_zero=True)
     header = Header("rows", tuple(attributes), class_name)

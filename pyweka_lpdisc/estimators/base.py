@@ -11,11 +11,13 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.choices import MODES, UNSEEN
-from pyweka_lpdisc.errors import InputError, require_choice, require_flag
-from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, restored, saved_form, settings_of
-from pyweka_lpdisc.estimators.recipe import Recipe
+from pyweka_lpdisc.binning.fitting import fit_rows
+from pyweka_lpdisc.checks import require_choice, require_flag
+from pyweka_lpdisc.data.times import under_header
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.estimators.discretizer import restored
 from pyweka_lpdisc.estimators.saved_model import SavedModel, load_model, save_model
+from pyweka_lpdisc.estimators.transformer import Discretizer, saved_form
 from pyweka_lpdisc.estimators.validation import (
     as_dataset,
     has_names,
@@ -23,13 +25,14 @@ from pyweka_lpdisc.estimators.validation import (
     new_rows,
     record_features,
 )
+from pyweka_lpdisc.estimators.weka_learner import WekaLearner
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
-from pyweka_lpdisc.table.fitting import fit_rows
+from pyweka_lpdisc.options import MODES, UNSEEN, Settings
 
 
 class ClassifierInWeka(ClassifierMixin, BaseEstimator):
-    discretizer: LPDiscretizer | None
+    discretizer: Discretizer | None
     mode: str
     unseen: str
     relative_weights: bool
@@ -44,15 +47,18 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
-        recipe = recipe_of(self)
+        learner = learner_of(self)
         data, labels = as_dataset(X, y, sample_weight)
-        data = data.with_usable_weights(self.relative_weights)
-        fitted = fit_rows(data, recipe.settings) if recipe.settings else None
+        fitted = fit_rows(data, learner.settings) if learner.settings else None
+        if fitted:
+            data = under_header(data, fitted.header)
+        else:
+            data.with_usable_weights(self.relative_weights)  # for its notice
         cuts = None
         if fitted and self.discretizer:
             cuts = SavedCuts(fitted, encode=self.discretizer.encode, unseen=self.discretizer.unseen)
         absent = np.setdiff1d(np.arange(len(labels)), data.classes).tolist()
-        trained = SavedModel(recipe.train(data, fitted), data.header, labels, {}, cuts, absent)
+        trained = SavedModel(learner.train(data, fitted), data.header, labels, {}, cuts, absent)
         return self._adopt(trained, has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -114,22 +120,24 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         return tags
 
 
-def recipe_of(classifier: ClassifierInWeka) -> Recipe:
+def learner_of(classifier: ClassifierInWeka) -> WekaLearner:
     require_choice("unseen", classifier.unseen, UNSEEN)
     require_choice("mode", classifier.mode, MODES)
     cutter = classifier.discretizer
-    if not isinstance(cutter, LPDiscretizer | None):
-        raise InputError(f"discretizer must be an LPDiscretizer, not {cutter!r}")
-    if cutter and cutter.encode in ("woe", "onehot"):
+    if not isinstance(cutter, Discretizer | None):
+        raise InputError(
+            f"discretizer must be an LPDiscretizer or a ClassicDiscretizer, not {cutter!r}"
+        )
+    if cutter and cutter.encode in ("woe", "onehot", "mean"):
         raise InputError(
             f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, put "
             "the discretizer before the classifier in a Pipeline"
         )
     require_flag("relative_weights", relative := classifier.relative_weights)
-    settings = settings_of(cutter) if cutter else None
-    if settings and relative:
+    settings = cutter._settings() if cutter else None
+    if isinstance(settings, Settings) and relative:
         settings = replace(settings, relative_weights=True)
-    return Recipe(
+    return WekaLearner(
         classifier._command(),
         settings,
         classifier.mode,

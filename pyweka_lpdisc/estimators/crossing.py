@@ -3,12 +3,13 @@
 from typing import Any
 
 from pyweka_lpdisc.bridge import wrapper
-from pyweka_lpdisc.choices import MODES
-from pyweka_lpdisc.errors import InputError, require_choice
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
-from pyweka_lpdisc.estimators.discretizer import LPDiscretizer, fitted_bins
+from pyweka_lpdisc.estimators.transformer import Discretizer, fitted_bins
 from pyweka_lpdisc.estimators.validation import with_edits
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.options import MODES
 
 
 def from_weka(instances: Any) -> Dataset:
@@ -26,9 +27,11 @@ def to_weka(source: Any, *, mode: str = "static") -> Any:
     """
     require_choice("mode", mode, MODES)
     source = getattr(source, "best_estimator_", source)
+    if mode != "static" and not isinstance(source, Discretizer):
+        notify("mode= applies only to a discretizer; a classifier keeps the mode of its training")
     if isinstance(source, Dataset):
         return wrapper.wrapped_rows(with_edits(source))
-    if isinstance(source, LPDiscretizer):
+    if isinstance(source, Discretizer):
         return wrapper.wrapped_filter(fitted_bins(source), mode)
     if isinstance(source, ClassifierInWeka):
         return trained_model(source).model.wrapped()

@@ -1,15 +1,20 @@
 """J48 with a choice of split criterion, as a scikit-learn classifier."""
 
-from numbers import Real
 from typing import Any
 
 from pyweka_lpdisc.bridge.commands import CRITERION_J48
-from pyweka_lpdisc.choices import CRITERIA
-from pyweka_lpdisc.errors import InputError, require_choice, require_count
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
-from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.saved_model import SavedModel
-from pyweka_lpdisc.limits import MAX_INTERVALS, MAX_JAVA_INT
+from pyweka_lpdisc.estimators.transformer import Discretizer
+from pyweka_lpdisc.estimators.validation import keep_parameters
+from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS
+
+_LONG_FLAGS = {
+    "max_branches": "-max-branches",
+    "actual_split_points": "-doNotMakeSplitPointActualValue",
+}
 
 
 class J48Classifier(ClassifierInWeka):
@@ -47,7 +52,7 @@ class J48Classifier(ClassifierInWeka):
         self,
         criterion: str = "gain_ratio",
         *,
-        discretizer: LPDiscretizer | None = None,
+        discretizer: Discretizer | None = None,
         mode: str = "dynamic",
         max_branches: int = 4,
         unpruned: bool = False,
@@ -65,24 +70,7 @@ class J48Classifier(ClassifierInWeka):
         unseen: str = "error",
         relative_weights: bool = False,
     ) -> None:
-        self.criterion = criterion
-        self.discretizer = discretizer
-        self.mode = mode
-        self.max_branches = max_branches
-        self.unpruned = unpruned
-        self.confidence_factor = confidence_factor
-        self.min_num_obj = min_num_obj
-        self.reduced_error_pruning = reduced_error_pruning
-        self.num_folds = num_folds
-        self.seed = seed
-        self.binary_splits = binary_splits
-        self.use_laplace = use_laplace
-        self.subtree_raising = subtree_raising
-        self.collapse_tree = collapse_tree
-        self.use_mdl_correction = use_mdl_correction
-        self.actual_split_points = actual_split_points
-        self.unseen = unseen
-        self.relative_weights = relative_weights
+        keep_parameters(self, locals())
 
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
@@ -96,27 +84,12 @@ class J48Classifier(ClassifierInWeka):
 
     def _command(self) -> list[str]:
         require_choice("criterion", self.criterion, CRITERIA)
-        confidence: object = self.confidence_factor
-        # Above 0.5 J48 prints a warning at every node and estimates no error at all.
-        if not isinstance(confidence, Real) or confidence <= 0 or not confidence <= 0.5:
-            raise InputError("confidence_factor must be above 0 and at most 0.5")
-        values = {
-            "-criterion": self.criterion,
-            "-max-branches": require_count("max_branches", self.max_branches, 2, MAX_INTERVALS),
-            "-C": float(confidence),
-            "-M": require_count("min_num_obj", self.min_num_obj, 1, MAX_JAVA_INT),
-            "-N": require_count("num_folds", self.num_folds, 2, MAX_JAVA_INT),
-            "-Q": require_count("seed", self.seed, 0, MAX_JAVA_INT),
-        }
-        flags = {
-            "-U": self.unpruned,
-            "-R": self.reduced_error_pruning,
-            "-B": self.binary_splits,
-            "-A": self.use_laplace,
-            "-S": not self.subtree_raising,
-            "-O": not self.collapse_tree,
-            "-J": not self.use_mdl_correction,
-            "-doNotMakeSplitPointActualValue": not self.actual_split_points,
-        }
-        words = [str(word) for option in values.items() for word in option]
-        return [CRITERION_J48, *words, *(flag for flag, is_set in flags.items() if is_set)]
+        words = [CRITERION_J48, "-criterion", self.criterion]
+        for name, declared in TREE_OPTIONS.items():
+            value = declared.checked(name, getattr(self, name))
+            flag = _LONG_FLAGS.get(name) or declared.flags[0]
+            if declared.kind is not bool:
+                words += [flag, str(value)]
+            elif bool(value) != declared.default:
+                words.append(flag)
+        return words

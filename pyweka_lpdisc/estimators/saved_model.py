@@ -1,6 +1,6 @@
 """A Weka .model file, with what Python needs to know as a JSON note in its header.
 
-Versions 1 and 2 of the note are released: a later version must still read them.
+Every version of the note is released: a later one must still read the earlier.
 """
 
 import json
@@ -11,15 +11,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.bridge.model import Model
+from pyweka_lpdisc.data.header import Header
 from pyweka_lpdisc.errors import about
 from pyweka_lpdisc.formats.files import FilePath, read_saved
 from pyweka_lpdisc.formats.outputs import replacing
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts, cuts_from_json, cuts_to_json
-from pyweka_lpdisc.formats.saved_json import header_from_json, header_to_json, plain, reading_json
-from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.formats.saved_json import (
+    header_from_json,
+    header_to_json,
+    labels_from_json,
+    labels_to_json,
+    plain,
+    reading_json,
+)
 
 _FORMAT = "lpdisc-model"
-_VERSION = 2
+_VERSION = 3
 
 
 @dataclass
@@ -35,14 +42,11 @@ class SavedModel:
 
 
 def save_model(path: FilePath, saved: SavedModel) -> None:
-    labels = plain(list(saved.labels))
-    if not all(isinstance(label, str | int | float) for label in labels):
-        labels = list(saved.header.class_attribute.labels)
     content = {
         "format": _FORMAT,
         "version": _VERSION,
         "header": header_to_json(saved.header),
-        "classes": labels,
+        "classes": labels_to_json(saved.labels, saved.header),
         "absent": saved.absent,
         "parameters": plain(saved.parameters),
         "discretizer": saved.cuts and cuts_to_json(saved.cuts),
@@ -51,9 +55,9 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
         stream.write(saved.model.to_bytes(json.dumps(content)))
 
 
-def load_model(path: FilePath) -> SavedModel:
+def load_model(path: FilePath, saved_bytes: bytes | None = None) -> SavedModel:
     """From a file of `save_model`, or one that Weka saved, which has no parameters."""
-    saved_bytes = read_saved(path)
+    saved_bytes = read_saved(path) if saved_bytes is None else saved_bytes
     with about(path):
         model, text = Model.from_bytes(saved_bytes)
         if text is None:
@@ -61,12 +65,10 @@ def load_model(path: FilePath) -> SavedModel:
             classes = np.array(header.class_attribute.labels, dtype=object)
             return SavedModel(model, header, classes, {}, None, [])
     with reading_json(path, text, _FORMAT, _VERSION) as content:
-        labels = content["classes"]
-        has_text = any(isinstance(label, str) for label in labels)
         return SavedModel(
             model,
             header_from_json(content["header"]),
-            np.array(labels, dtype=object if has_text else None),
+            labels_from_json(content["classes"]),
             content["parameters"],
             content["discretizer"] and cuts_from_json(content["discretizer"]),
             content.get("absent", []),

@@ -9,11 +9,16 @@ import pandas as pd
 from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, column_or_1d
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.frames import align, array_names, training_set, with_text_names
+from pyweka_lpdisc.data.header import Header, require_distinct
+from pyweka_lpdisc.data.inputs import as_series, as_weights, is_partitioned, library_of
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.partition.inputs import as_series, is_partitioned, library_of
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import align, array_names, training_set, with_text_names
-from pyweka_lpdisc.table.header import Header, require_distinct
+
+
+def keep_parameters(estimator: Any, given: dict[str, Any]) -> None:
+    """Store a constructor's arguments unchanged, as scikit-learn wants. `given` is its locals()."""
+    vars(estimator).update((name, each) for name, each in given.items() if each is not estimator)
 
 
 def as_frame(X: Any) -> pd.DataFrame:
@@ -34,14 +39,16 @@ def as_frame(X: Any) -> pd.DataFrame:
     return pd.DataFrame(array, columns=_names(X) or array_names(array.shape[1]), copy=False)
 
 
-def as_dataset(X: Any, y: Any, sample_weight: Any) -> tuple[Dataset, NDArray[Any]]:
+def as_dataset(
+    X: Any, y: Any, sample_weight: Any, numeric_target: bool = False
+) -> tuple[Dataset, NDArray[Any]]:
     if y is None:
         raise InputError("this requires y to be passed, but the target y is None")
     if isinstance(y, pd.DataFrame) and y.shape[1] == 1:
         y = y.iloc[:, 0]
     elif not isinstance(y, pd.Series) and np.asarray(y).ndim == 2:
         y = column_or_1d(y, warn=True)
-    return training_set(as_frame(X), y, sample_weight)
+    return training_set(as_frame(X), y, sample_weight, numeric_target)
 
 
 def with_edits(data: Dataset) -> Dataset:
@@ -49,7 +56,7 @@ def with_edits(data: Dataset) -> Dataset:
     fresh, handed_out = replace(data), vars(data).keys() & {"X", "y"}
     if all(getattr(data, name).equals(getattr(fresh, name)) for name in handed_out):
         return data
-    return as_dataset(data.X, data.y, data.weights)[0]
+    return as_dataset(data.X, data.y, data.weights, data.header.has_numeric_target)[0]
 
 
 def record_features(estimator: Any, header: Header, named: bool) -> None:
@@ -77,13 +84,33 @@ def has_own_names(header: Header) -> bool:
 
 def new_rows(estimator: Any, X: Any, header: Header) -> tuple[Dataset, pd.DataFrame]:
     """Rows for a fitted estimator: under its header, and as given but with the training names."""
+    given = _as_in_training(estimator, X, header)
+    return align(given, header, estimator.unseen), given
+
+
+def _as_in_training(estimator: Any, X: Any, header: Header) -> pd.DataFrame:
     named = hasattr(estimator, "feature_names_in_")
     given = features_of(X, header, owner := type(estimator).__name__, named)
     if named != has_names(X):  # in scikit-learn's words, which users may already filter
         problem = f"does not have valid feature names, but {owner} was fitted with"
         problem = problem if named else f"has feature names, but {owner} was fitted without"
-        warnings.warn(f"X {problem} feature names", UserWarning, stacklevel=4)
-    return Dataset(header, align(given, header, estimator.unseen)), given
+        warnings.warn(f"X {problem} feature names", UserWarning, stacklevel=5)
+    return given
+
+
+def later_rows(
+    estimator: Any, header: Header, X: Any, y: Any, sample_weight: Any, used: Header | None = None
+) -> Dataset:
+    """Rows with their target if there is one, and only the `used` columns. Labels may be unseen."""
+    rows = align(_as_in_training(estimator, X, header), used or header, "missing")
+    if y is not None:
+        given, alone = as_series(y, "y"), replace(header, attributes=(header.class_attribute,))
+        if len(given) != rows.n_rows:
+            raise InputError(f"y has {len(given)} values for {rows.n_rows} rows")
+        target = align(given.to_frame(header.class_name), alone, "missing", lambda notice: None)
+        target.require_known_classes()
+        rows.columns.update(target.columns)
+    return replace(rows, weights=as_weights(sample_weight, rows.n_rows))
 
 
 def features_of(X: Any, header: Header, owner: str, named: bool) -> pd.DataFrame:

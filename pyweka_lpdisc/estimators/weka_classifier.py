@@ -5,8 +5,9 @@ from typing import Any
 from pyweka_lpdisc.bridge.commands import split_command
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.estimators.base import ClassifierInWeka
-from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.saved_model import SavedModel
+from pyweka_lpdisc.estimators.transformer import Discretizer
+from pyweka_lpdisc.estimators.validation import keep_parameters
 
 
 class WekaClassifier(ClassifierInWeka):
@@ -29,6 +30,7 @@ class WekaClassifier(ClassifierInWeka):
 
     Examples
     --------
+    >>> from pyweka_lpdisc import LPDiscretizer
     >>> cutter = LPDiscretizer(n_intervals=2)
     >>> bayes = WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=cutter)
     >>> bayes.fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).predict_proba([[0]]).tolist()
@@ -41,16 +43,12 @@ class WekaClassifier(ClassifierInWeka):
         self,
         command: str,
         *,
-        discretizer: LPDiscretizer | None = None,
+        discretizer: Discretizer | None = None,
         mode: str = "static",
         unseen: str = "error",
         relative_weights: bool = False,
     ) -> None:
-        self.command = command
-        self.discretizer = discretizer
-        self.mode = mode
-        self.unseen = unseen
-        self.relative_weights = relative_weights
+        keep_parameters(self, locals())
 
     def _command(self) -> list[str]:
         if not isinstance(self.command, str):
@@ -59,6 +57,6 @@ class WekaClassifier(ClassifierInWeka):
 
     @staticmethod
     def _parameters_of(saved: SavedModel) -> dict[str, Any]:
-        shared = ("command", "mode", "unseen", "relative_weights")
+        shared = WekaClassifier._get_param_names()
         given = {name: saved.parameters[name] for name in shared if name in saved.parameters}
         return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | given

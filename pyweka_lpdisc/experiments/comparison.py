@@ -1,32 +1,32 @@
 """Run methods beside stock J48, all on the same folds."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import replace
 from functools import partial
 from itertools import islice
 from typing import Any
 
 import numpy as np
+import pandas as pd
+from sklearn.base import RegressorMixin
 
-from pyweka_lpdisc.errors import InputError, notify, require_choice
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.dataset import Dataset, concatenate, ready_for
+from pyweka_lpdisc.data.frames import align
+from pyweka_lpdisc.data.inputs import as_series, looks_continuous
+from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, about, listing, notify
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
 from pyweka_lpdisc.estimators.validation import as_dataset, features_of, with_edits
 from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
-from pyweka_lpdisc.experiments.methods import STOCK, WEKA_MDL, default_methods, runnable, with_stock
+from pyweka_lpdisc.experiments.folds import Split, all_rows, cross_validation
+from pyweka_lpdisc.experiments.methods import STOCK, WEKA_MDL, cells_with_stock, default_methods
 from pyweka_lpdisc.experiments.results import Comparison
 from pyweka_lpdisc.experiments.runs import Run
 from pyweka_lpdisc.experiments.scores import METRICS
-from pyweka_lpdisc.experiments.trials import (
-    Fold,
-    Outcome,
-    Split,
-    all_rows,
-    cross_validation,
-    run_all,
-)
-from pyweka_lpdisc.partition.inputs import as_series
-from pyweka_lpdisc.table.dataset import Dataset, concatenate
-from pyweka_lpdisc.table.frames import align
+from pyweka_lpdisc.experiments.trials import Cell, run_all, run_cells
+from pyweka_lpdisc.options import NUMBER_METRICS
 
 
 def compare(
@@ -42,7 +42,7 @@ def compare(
     unseen: str = "error",
     n_jobs: int | None = None,
     relative_weights: bool = False,
-    learner: str | WekaClassifier | None = None,
+    learner: Any = None,
     baseline: str | None = None,
     metric: str = "accuracy",
 ) -> Comparison:
@@ -53,7 +53,8 @@ def compare(
     X, y : one data set. Or, without `y`, X is the result of `read_dataset`, or a dict from names
         to such results or to (X, y) pairs.
     methods : a dict from a name to a scikit-learn classifier, or to the command line of a Weka
-        classifier or filter. By default, Weka's MDL filter and the five criteria on optimal cuts.
+        classifier, or of a filter to put before the learner or J48. By default, Weka's MDL
+        filter and the five criteria on optimal cuts.
     folds, repeats, seed : the folds are Weka's own for `seed`, then for `seed + 1` and so on.
     test : rows to test on instead of cross-validating, as a `read_dataset` result or (X, y)
     unseen : "error" or "missing", for a label in `test` that the training data does not have
@@ -61,36 +62,53 @@ def compare(
     relative_weights : as in `LPDiscretizer`, for the training rows of every method
     learner : a Weka command line, or a `WekaClassifier` whose discretizer gives further options.
         It runs as `raw`, `weka_mdl`, `equal_frequency`, `pkid`, `auto` and `joint`, in the place
-        of the default methods.
+        of the default methods. Any other estimator, such as a `Scorecard`, runs as `raw` alone.
     baseline : the method that the others are tested against: `stock`, or with a learner `weka_mdl`
-    metric : what the tests and ranks use: "accuracy", "kappa", "auc", "f_measure" or "log_loss"
+    metric : what the tests and ranks use: "accuracy", "kappa", "auc", "f_measure" or "log_loss".
+        "rmse", "mae" or "r2" takes the target as a number, as is one that looks continuous. `stock`
+        is then M5P, and the baseline with a learner is `raw`.
     """
     if methods is None and isinstance(y, Mapping):
         y, methods = None, y
-    if methods is None and learner is None:
-        methods = default_methods(J48Classifier(discretizer=LPDiscretizer()))
-    methods = with_stock({} if methods is None else methods, learner)
-    baseline = (STOCK if learner is None else WEKA_MDL) if baseline is None else baseline
-    require_choice("baseline", baseline, methods)
     require_choice("metric", metric, METRICS)
     several = isinstance(X, Mapping)
     if several and (not X or any(each is not None for each in (y, sample_weight, test))):
         raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
     if test is not None and repeats != 1:
         raise InputError("a test set is used once, so it takes no repeats")
+    if (folds, seed) != (10, 1) if test is not None else unseen != "error":
+        notify("folds= and seed= apply only without a test set, and unseen= only with one")
+
+    given = X if several else {None: X if y is None else (X, y)}
+    cutter = getattr(learner, "discretizer", None)
+    is_numeric = asks_for_numbers(metric, [cutter, learner]) or (
+        None if learner or methods else False
+    )
+    sets, metric = training_sets(given, sample_weight, is_numeric, metric)
+    is_numeric = metric in NUMBER_METRICS
+    if methods is None and learner is None and is_numeric:
+        learner = "weka.classifiers.trees.M5P"
+    elif methods is None and learner is None:
+        methods = default_methods(J48Classifier(discretizer=LPDiscretizer()))
+    cells = cells_with_stock({} if methods is None else methods, learner, is_numeric)
+    if baseline is None:
+        baseline = STOCK
+        if isinstance(learner, str | WekaClassifier):
+            baseline = "raw" if is_numeric else WEKA_MDL
+    require_choice("baseline", baseline, cells)
 
     plans = {}
-    for name, given in (X if several else {None: X if y is None else (X, y)}).items():
-        data = _training_set(given, sample_weight)
-        data.with_usable_weights(relative_weights)  # for its notice; each fold scales its own
-        whole = all_rows(data)
-        if test is None:
-            plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
-        else:
-            data = concatenate([data, _test_set(test, data, unseen)])
-            held_out = np.arange(len(whole.train), data.n_rows)
-            plans[name] = data, [whole, Split(whole.train, held_out)]
-    return Comparison(_run(plans, methods, n_jobs, relative_weights), baseline, metric)
+    for name, data in sets.items():
+        with _naming(name):
+            data.with_usable_weights(relative_weights)  # for its notice; each fold scales its own
+            whole = all_rows(data)
+            if test is None:
+                plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
+            else:
+                data = concatenate([data, _test_set(test, data, unseen)])
+                held_out = np.arange(len(whole.train), data.n_rows)
+                plans[name] = data, [whole, Split(whole.train, held_out)]
+    return Comparison(_run(plans, cells, n_jobs, relative_weights), baseline, metric)
 
 
 def _unpack(given: Any) -> tuple[Any, Any, Any]:
@@ -101,57 +119,82 @@ def _unpack(given: Any) -> tuple[Any, Any, Any]:
     raise InputError("a data set is the result of read_dataset, or X with its y")
 
 
-def _training_set(given: Any, sample_weight: Any) -> Dataset:
-    if isinstance(given, Dataset) and sample_weight is None:
-        return with_edits(given).with_nominal_class()
-    X, y, weights = _unpack(given)
-    return as_dataset(X, y, weights if sample_weight is None else sample_weight)[0]
+def _naming(name: Any) -> AbstractContextManager[None]:
+    return nullcontext() if name is None else about(f"data set {name!r}")
+
+
+def asks_for_numbers(metric: str, parts: Iterable[Any]) -> bool:
+    return metric in NUMBER_METRICS or any(
+        isinstance(each, RegressorMixin)
+        or (isinstance(each, LPDiscretizer) and each._settings().has_numeric_target)
+        for each in parts
+    )
+
+
+def training_sets(
+    sets: Mapping[Any, Any], sample_weight: Any, is_numeric: bool | None, metric: str
+) -> tuple[dict[Any, Dataset], str]:
+    """The sets, and a metric that suits them. With None, a target that looks continuous is one."""
+    found = {}
+    for name, given in sets.items():
+        with _naming(name):
+            if not isinstance(given, Dataset) or sample_weight is not None:
+                X, y, weights = _unpack(given)
+                has_numbers = (
+                    is_numeric is not False
+                    and np.asarray(y).dtype.kind in "iuf"
+                    and not hasattr(y, "cat")
+                )
+                has_numbers = has_numbers and looks_continuous(
+                    np.unique(np.asarray(y)[pd.notna(np.asarray(y))]), len(y)
+                )
+                weights = weights if sample_weight is None else sample_weight
+                found[name] = as_dataset(X, y, weights, bool(is_numeric or has_numbers))[0]
+            else:
+                found[name] = ready_for(with_edits(given), is_numeric)
+    numeric = [name for name, data in found.items() if data.header.has_numeric_target]
+    if numeric and (len(numeric) < len(found) or metric not in ("accuracy", *NUMBER_METRICS)):
+        raise InputError(
+            f"the target of {listing(each or 'the data' for each in numeric)} is a number. To take "
+            f"every target as one, use metric='rmse'; otherwise {ANOTHER_CLASS}"
+        )
+    return found, "rmse" if numeric and metric == "accuracy" else metric
 
 
 def _test_set(given: Any, train: Dataset, unseen: str) -> Dataset:
     X, y, weights = _unpack(given)
     frame = features_of(X, train.header, "the training data", named=True)
     frame = frame.assign(**{train.header.class_name: as_series(y, "the test set's y").array})
-    rows = Dataset(train.header, align(frame, train.header, unseen), weights)
-    if (rows.classes < 0).all():
+    rows = replace(align(frame, train.header, unseen), weights=weights)
+    if not rows.has_target.any():
         raise InputError("no row of the test set has a class, so there is nothing to score")
     return rows
 
 
 def _run(
     plans: Mapping[Any, tuple[Dataset, list[Split]]],
-    methods: Mapping[str, Any],
+    cells: Mapping[str, Cell | Exception],
     n_jobs: int | None,
     relative_weights: bool,
 ) -> dict[tuple[Any, str], Run]:
+    sound = {name: cell for name, cell in cells.items() if isinstance(cell, Cell)}
     jobs = [
-        partial(_run_fold, data, split, list(methods.values()), relative_weights)
+        partial(run_cells, data, split, list(sound.values()), relative_weights)
         for data, splits in plans.values()
         for split in splits
     ]
     runs, remaining = {}, iter(run_all("Comparing", jobs, n_jobs))
     for name, (data, splits) in plans.items():
-        by_method = zip(*islice(remaining, len(splits)), strict=True)
-        for method, own in zip(methods, by_method, strict=True):
-            error = next((each for each in own if isinstance(each, Exception)), None)
-            outcomes = [each for each in own if isinstance(each, Outcome) and not error]
-            runs[name, method] = Run(data, outcomes, error)
+        found = dict(zip(sound, zip(*islice(remaining, len(splits)), strict=True), strict=True))
+        for method, cell in cells.items():
+            runs[name, method] = Run.of(
+                data, [cell] if isinstance(cell, Exception) else found[method]
+            )
     errors = {key: run.error for key, run in runs.items() if run.error}
     if len(errors) == len(runs):
-        raise next(iter(errors.values()))
+        (name, _), first = next(iter(errors.items()))
+        with _naming(name):
+            raise first
     for (name, method), error in errors.items():
         notify(f"{method!r} failed{'' if name is None else f' on {name!r}'}: {error}")
     return runs
-
-
-def _run_fold(
-    data: Dataset, split: Split, methods: list[Any], relative_weights: bool
-) -> list[Outcome | Exception]:
-    fold = Fold(data, split, relative_weights)
-    results: list[Outcome | Exception] = []
-    for method in methods:
-        try:
-            results.append(fold.run(runnable(method)))
-        except Exception as error:  # a user's own estimator may raise anything
-            results.append(error)
-    return results

@@ -7,18 +7,20 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyweka_lpdisc.binning.binning import Binning
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.binning.fitting import fit_rows, note_nothing_to_cut
+from pyweka_lpdisc.binning.parts import weighed
+from pyweka_lpdisc.binning.per_attribute import constraints_by_name, header_for
+from pyweka_lpdisc.binning.solving import solve_table
 from pyweka_lpdisc.bridge.mdl_filter import mdl_cuts
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.times import under_header
+from pyweka_lpdisc.errors import InputError, listing, notify
 from pyweka_lpdisc.estimators.validation import as_dataset
+from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.partition import measures
-from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
 from pyweka_lpdisc.partition.optima import Optima
-from pyweka_lpdisc.partition.sizes import choose_size
-from pyweka_lpdisc.table.counting import counter
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import fit_rows, note_nothing_to_cut
-from pyweka_lpdisc.table.settings import Plan, Settings
-from pyweka_lpdisc.table.solving import Task
 
 _MEASURES = {
     "inconsistency": measures.inconsistency_rate,
@@ -45,6 +47,10 @@ def explore(
     >>> sizes[["intervals", "cami", "cuts"]].to_numpy().tolist()
     [[1, 0.0, ()], [2, 1.0, (5.0,)]]
     """
+    if idle := sorted(settings.keys() & {"n_intervals", "group_labels", "missing_bin"}):
+        notify(
+            f"explore shows every size of the numeric attributes, so {listing(idle)} does not apply"
+        )
     data, _ = as_dataset(X, y, sample_weight)
     return size_table(data, Settings(**settings), weka_mdl)
 
@@ -52,12 +58,14 @@ def explore(
 def size_table(
     data: Dataset, settings: Settings, weka_mdl: bool, only: str | None = None
 ) -> pd.DataFrame:
-    data = data.with_usable_weights(settings.relative_weights)
+    if settings.has_numeric_target:
+        raise InputError("explore shows measures of classes; for a numeric target, see the bins")
+    data = under_header(weighed(data, settings), header_for(settings, data.header))
     note_nothing_to_cut("the data", data.header)
-    task = Task.of(data.header, counter(data), replace(settings, n_intervals="auto"))
+    constraints = constraints_by_name(replace(settings, n_intervals="auto"), data.header)
     data = data if only is None else data.with_columns([only])
-    plans = {name: task.plans[name] for name in data.header.numeric_names}
-    optima = replace(task, plans=plans).solve(counter(data))
+    numeric = {name: constraints[name] for name in data.header.numeric_names}
+    optima = solve_table(data, settings, numeric).optima
     rows = [row for name, best in optima.items() for row in _rows(name, best)]
     table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
     if not weka_mdl:
@@ -68,7 +76,7 @@ def size_table(
 
 
 def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
-    picks = {rule: choose_size(best, rule) for rule in ("auto", "effcami")}
+    picks = {rule: best.size_by(rule) for rule in ("auto", "effcami")}
     for size in best.sizes:
         values = (measure(best.table(size)) for measure in _MEASURES.values())
         rules = " ".join(rule for rule, pick in picks.items() if pick == size)
@@ -78,16 +86,11 @@ def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
 def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
     greedy = mdl_cuts(data)
     sizes = {name: len(cuts) + 1 for name, cuts in greedy.items()}
-    optimal = fit_rows(data, Settings("cami", sizes)).bins
+    optimal = fit_rows(data, Settings("cami", sizes), notices=False).bins
+    theirs = (Binning(data.header.by_name[name], cuts) for name, cuts in greedy.items())
+    scored = Discretization.of(data, theirs, Settings()).bins
     rows = [
-        [name, sizes[name], _cami_of(data, name, cuts), optimal[name].score, cuts]
+        [name, sizes[name], scored[name].score, optimal[name].score, cuts]
         for name, cuts in greedy.items()
     ]
     return pd.DataFrame(rows, columns=["attribute", "intervals", *MDL_COLUMNS])
-
-
-def _cami_of(data: Dataset, name: str, cuts: Cuts) -> float:
-    counts = counter(data).of(name, Plan("auto", 1, Constraints()))
-    table = np.zeros((len(cuts) + 1, counts.weights.shape[1]))
-    np.add.at(table, interval_numbers(counts.values, cuts), counts.weights)
-    return measures.cami(table)

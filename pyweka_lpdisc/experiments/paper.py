@@ -9,21 +9,20 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.binning.solving import solve_table
 from pyweka_lpdisc.bridge.commands import STOCK_J48
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
-from pyweka_lpdisc.errors import require_count
-from pyweka_lpdisc.estimators.base import recipe_of
+from pyweka_lpdisc.checks import require_count
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.estimators.base import learner_of
 from pyweka_lpdisc.estimators.j48 import J48Classifier
-from pyweka_lpdisc.estimators.recipe import Recipe
+from pyweka_lpdisc.estimators.weka_learner import WekaLearner
 from pyweka_lpdisc.experiments import scores
-from pyweka_lpdisc.experiments.trials import Fold, Split, cross_validation, run_all
+from pyweka_lpdisc.experiments.folds import Split, cross_validation
+from pyweka_lpdisc.experiments.trials import Cell, Fold, run_all
 from pyweka_lpdisc.formats.reading import read_dataset
 from pyweka_lpdisc.limits import MAX_JAVA_INT
-from pyweka_lpdisc.table.counting import counter
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import choose_bins
-from pyweka_lpdisc.table.settings import Settings
-from pyweka_lpdisc.table.solving import Task
+from pyweka_lpdisc.options import Settings
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
 TREES = {
@@ -95,15 +94,13 @@ def _run_fold(
 ) -> tuple[Floats, dict[_Cell, Floats]]:
     """The confusion matrix of stock J48 on raw values, and of each cell of the tables."""
     fold, cells = Fold(data, split), {}
-    counts = counter(data if discretize_first else fold.train)
+    rows = data if discretize_first else fold.train
     for table, objective in OBJECTIVE_OF_TABLE.items():
-        task = Task.of(data.header, counts, Settings(objective, max(_SIZES)))
-        optima = task.solve(counts)
+        solved = solve_table(rows, Settings(objective, max(_SIZES)))
         for sizes in _combinations(data):
-            rules = dict(zip(optima, map(int, sizes), strict=True))
-            fitted = choose_bins(task, optima, rules)
+            fitted = solved.bins(dict(zip(solved.optima, map(int, sizes), strict=True)))
             for name, tree in TREES.items():
                 cells[table, sizes, name] = fold.run_behind(
-                    recipe_of(tree), fitted
+                    learner_of(tree), fitted
                 ).predictions.confusion
-    return fold.run(Recipe([STOCK_J48])).predictions.confusion, cells
+    return fold.run(Cell(WekaLearner([STOCK_J48]))).predictions.confusion, cells

@@ -9,27 +9,55 @@ from scipy import stats
 from pyweka_lpdisc.experiments.runs import SIGNIFICANCE
 
 
-def rank_table(ranks: pd.DataFrame, baseline: str) -> pd.DataFrame:
-    """From ranks by data set and method: each method's mean, tested against the baseline's."""
+def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
+    """From scores by data set and method, higher being better: each method against the baseline."""
+    ranks = scores.rank(axis="columns", ascending=False)
     mean = ranks.mean()
-    others = mean.drop(baseline, errors="ignore")
-    distances = (others - mean.get(baseline, np.nan)).abs() / _standard_error(ranks)
-    p_values = pd.Series(2 * stats.norm.sf(distances), others.index)
+    others = scores.drop(columns=baseline) if baseline in scores else scores.iloc[:, :0]
+    gains = others.sub(scores.get(baseline, 0), axis="index").round(12)
+    wilcoxon = pd.Series([wilcoxon_p_value(gains[name]) for name in gains], gains.columns, float)
+    distances = (mean[gains.columns] - mean.get(baseline, np.nan)).abs() / _standard_error(ranks)
+    p_values = pd.Series(2 * stats.norm.sf(distances), gains.columns)
+    p_values = wilcoxon if len(mean) == 2 else p_values
+    columns = {
+        "mean_rank": mean,
+        "p_value": p_values,
+        "holm_p_value": _holm(p_values),
+        "datasets": len(ranks),
+        "wilcoxon_p_value": wilcoxon,
+        "wilcoxon_holm_p_value": _holm(wilcoxon),
+        "wins": (gains > 0).sum().astype("Int64"),
+        "ties": (gains == 0).sum().astype("Int64"),
+        "losses": (gains < 0).sum().astype("Int64"),
+    }
+    return pd.DataFrame(columns, mean.index)
+
+
+def _holm(p_values: "pd.Series[float]") -> "pd.Series[float]":
     ascending = p_values.sort_values()
-    holm = (ascending * np.arange(len(ascending), 0, -1)).cummax().clip(upper=1)
-    table = pd.DataFrame({"mean_rank": mean, "p_value": p_values, "holm_p_value": holm}, mean.index)
-    return table.assign(datasets=len(ranks))
+    return (ascending * np.arange(len(ascending), 0, -1)).cummax().clip(upper=1)
 
 
-def friedman_p_value(ranks: pd.DataFrame) -> float:
-    if min(ranks.shape) < 2:
+def wilcoxon_p_value(gains: "pd.Series[float]") -> float:
+    """Data sets on which the two tie take no part."""
+    if len(gains) < 2:
         return np.nan
-    decided = ranks[ranks.nunique(axis="columns") > 1]
-    if decided.empty:
-        return 1.0
-    if ranks.shape[1] == 2:  # SciPy wants three methods; for two the test counts wins and losses
-        return float(stats.chisquare(np.bincount(decided.iloc[:, 0] == 1, minlength=2)).pvalue)
-    return float(stats.friedmanchisquare(*ranks.to_numpy().T).pvalue)
+    return float(stats.wilcoxon(gains[gains != 0]).pvalue) if gains.any() else 1.0
+
+
+def overall_p_values(scores: pd.DataFrame) -> tuple[float, float]:
+    """Friedman's, and Iman and Davenport's. Of two methods both are wrong, and give Wilcoxon's."""
+    n_datasets, n_methods = scores.shape
+    if min(scores.shape) < 2:
+        return np.nan, np.nan
+    if n_methods == 2 or not (scores.nunique(axis="columns") > 1).any():
+        p_value = wilcoxon_p_value((scores.iloc[:, 0] - scores.iloc[:, 1]).round(12))
+        return p_value, p_value
+    statistic, p_value = map(float, np.array(stats.friedmanchisquare(*scores.to_numpy().T)))
+    rest = n_datasets * (n_methods - 1) - statistic
+    ratio = (n_datasets - 1) * statistic / rest if rest > 1e-9 else np.inf
+    freedom = n_methods - 1, (n_methods - 1) * (n_datasets - 1)
+    return p_value, float(stats.f.sf(ratio, *freedom))
 
 
 def critical_difference(n_datasets: int, n_methods: int) -> float:

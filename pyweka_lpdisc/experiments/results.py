@@ -1,28 +1,33 @@
 """What a comparison found."""
 
 import difflib
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.bridge.evaluation import evaluation_text
-from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError, listing, notify
 from pyweka_lpdisc.experiments import ranks
 from pyweka_lpdisc.experiments.methods import STOCK
 from pyweka_lpdisc.experiments.runs import Run
-from pyweka_lpdisc.experiments.scores import METRICS
+from pyweka_lpdisc.experiments.scores import METRICS, as_shown, metric_names
+from pyweka_lpdisc.options import NUMBER_METRICS
 
 _SUMMARY_COLUMNS = [
     *("accuracy", "accuracy_std", "kappa", "leaves", "tree_size", "mean_tree_size", "seconds"),
     *("p_value", "versus_stock", "error", "auc", "f_measure", "log_loss", "intervals"),
 ]
+_NUMBER_COLUMNS = [*NUMBER_METRICS, "seconds", "p_value", "versus_stock", "error", "intervals"]
 _MARKS = {"win": " +", "loss": " -"}
 
 
 class Comparison:
-    """What `compare` returns. Its tables are indexed by method, or by data set and method.
+    """What `compare` returns, and a `Study` for a learner.
+
+    Its tables are indexed by method, or by data set and method.
 
     Attributes
     ----------
@@ -35,6 +40,7 @@ class Comparison:
     -----
     - `accuracy`, `kappa`, `auc`, `f_measure`, `log_loss`: over all test rows together. The first
       four equal Weka's, so `f_measure` is missing if some class is never predicted.
+    - `rmse`, `mae`, `r2`: in the place of those, for a numeric target.
     - `accuracy_std`, `mean_tree_size`, `seconds`, `intervals`: over the folds. `intervals` is the
       mean per numeric attribute, and `seconds` covers training and testing.
     - `leaves`, `tree_size`: of the tree on all rows.
@@ -49,18 +55,22 @@ class Comparison:
         names, versus = ["dataset", "method"], f"versus_{baseline}"
         rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
         index = pd.MultiIndex.from_tuples(list(runs), names=names)
-        self.summary = pd.DataFrame(rows, index, list(dict.fromkeys([*_SUMMARY_COLUMNS, versus])))
+        self._metrics = metric_names(metric in NUMBER_METRICS)
+        wanted = _NUMBER_COLUMNS if metric in NUMBER_METRICS else _SUMMARY_COLUMNS
+        columns = [name for name in wanted if name != "versus_stock" or STOCK in index.levels[1]]
+        self.summary = pd.DataFrame(rows, index, list(dict.fromkeys([*columns, versus])))
         verdicts = {"wins": "win", "ties": "tie", "losses": "loss"}
         flags = pd.DataFrame(
             {name: self.summary[versus] == each for name, each in verdicts.items()}
         )
         self.wins_ties_losses = flags.groupby("method", sort=False).sum().drop(baseline)
-        self.folds = pd.concat(
-            run.folds.assign(dataset=dataset, method=method)
-            for (dataset, method), run in runs.items()
+        folds = [
+            run.folds.assign(dataset=key[0], method=key[1])
+            for key, run in runs.items()
             if not run.error
-        ).set_index(names)
-        if (None, STOCK) in runs:
+        ]
+        self.folds = pd.concat(folds or [pd.DataFrame(columns=names)]).set_index(names)
+        if (None, baseline) in runs:
             self.summary, self.folds = self.summary.droplevel(0), self.folds.droplevel(0)
 
     @property
@@ -68,15 +78,25 @@ class Comparison:
         """Each method's `mean_rank` by the metric over the data sets, where 1 is best.
 
         `p_value` tests it against the baseline's, and `holm_p_value` adjusts that for the number
-        of methods. Only data sets on which every method has a figure count; `datasets` says how
-        many those are.
+        of methods. `wilcoxon_p_value` and `wilcoxon_holm_p_value` are the same for Wilcoxon's
+        signed-rank test, which no third method can sway. `wins`, `ties` and `losses` count the data
+        sets, by the figures alone. Only data sets on which every method has a figure count;
+        `datasets` says how many those are.
         """
-        return ranks.rank_table(self._ranks, self.baseline)
+        return ranks.rank_table(self._scores, self.baseline)
 
     @property
     def friedman_p_value(self) -> float:
-        """Friedman's test of whether the methods differ at all. It needs two data sets."""
-        return ranks.friedman_p_value(self._ranks)
+        """Friedman's test of whether the methods differ at all. It needs two data sets.
+
+        For two methods it is far off, and this gives Wilcoxon's test in its place.
+        """
+        return ranks.overall_p_values(self._scores)[0]
+
+    @property
+    def iman_davenport_p_value(self) -> float:
+        """Iman and Davenport's less cautious form of that test, or for two methods Wilcoxon's."""
+        return ranks.overall_p_values(self._scores)[1]
 
     def table(self, metric: str | None = None) -> pd.DataFrame:
         """Data sets by methods, and a row of means, as text for `format_table`.
@@ -85,10 +105,10 @@ class Comparison:
         The `metric` may also be "intervals", which has no marks.
         """
         metric = self.metric if metric is None else metric
-        require_choice("metric", metric, [*METRICS, "intervals"])
-        figures = self._figures(metric) * (100 if metric == "accuracy" else 1)
+        require_choice("metric", metric, [*self._metrics, "intervals"])
+        figures = as_shown(self._figures(metric), metric)
         digits = 2 if metric in ("accuracy", "intervals") else 4
-        numbers = np.vstack([figures, figures.mean(skipna=False)])
+        numbers = np.vstack([figures, figures.mean(skipna=metric == "intervals")])
         cells = np.where(np.isnan(numbers), "", np.char.mod(f"%.{digits}f", numbers)).astype(object)
         for at, ((dataset, _), run) in enumerate(self._runs.items() if metric in METRICS else ()):
             verdict = run.versus(self._runs[dataset, self.baseline], metric)[1]
@@ -107,13 +127,19 @@ class Comparison:
         splits = [each.split for each in run.tested]
         rows = np.concatenate([each.test for each in splits])
         lengths = [len(each.test) for each in splits]
+        pooled = run.pooled
+        actual: Any = pooled.classes
+        predicted: Any = pooled.distributions[:, 0]
+        if labels:
+            as_labels = partial(pd.Categorical.from_codes, categories=pd.Index(labels))
+            actual, predicted = as_labels(actual), as_labels(pooled.predicted)
         table = {
             "row": rows - rows.min(),
             "repeat": np.repeat([each.repeat for each in splits], lengths),
             "fold": np.repeat([each.fold for each in splits], lengths),
-            "actual": pd.Categorical.from_codes(run.pooled.classes, pd.Index(labels)),
-            "predicted": pd.Categorical.from_codes(run.pooled.predicted, pd.Index(labels)),
-            **{f"p({label})": run.pooled.distributions[:, at] for at, label in enumerate(labels)},
+            "actual": actual,
+            "predicted": predicted,
+            **{f"p({label})": pooled.distributions[:, at] for at, label in enumerate(labels)},
         }
         return pd.DataFrame(table).sort_values(["repeat", "row"], ignore_index=True)
 
@@ -121,6 +147,8 @@ class Comparison:
         """Test weight by actual class (rows) and predicted class, summed over the repeats."""
         run = self._run(method, dataset)
         labels = list(run.data.header.class_attribute.labels)
+        if not labels:
+            raise InputError("a confusion matrix needs classes, and the target is a number")
         axes = pd.Index(labels, name="actual"), pd.Index(labels, name="predicted")
         return pd.DataFrame(run.pooled.confusion[:, :-1], *axes)
 
@@ -135,7 +163,8 @@ class Comparison:
 
     def tree_diff(self, method: str, dataset: Any = None) -> str:
         """Where the method's tree on all rows departs from the stock tree; empty if nowhere."""
-        texts = [self._run(name, dataset).outcomes[0].tree_text for name in (STOCK, method)]
+        trained = (self._run(name, dataset).whole for name in (STOCK, method))
+        texts = [each.tree_text if each else "" for each in trained]
         if not texts[1]:
             raise InputError(f"{method!r} builds no J48 tree")
         stock, own = (text.splitlines() for text in texts)
@@ -143,7 +172,7 @@ class Comparison:
 
     def _summary_row(self, dataset: Any, run: Run) -> dict[str, Any]:
         row = run.figures()
-        for name in (STOCK, self.baseline):
+        for name in (n for n in (STOCK, self.baseline) if (dataset, n) in self._runs):
             row["p_value"], verdict = run.versus(self._runs[dataset, name], self.metric)
             row[f"versus_{name}"] = verdict or np.nan
         return row
@@ -155,12 +184,21 @@ class Comparison:
         return pd.DataFrame(figures, pd.Series(names), pd.Series(methods, name="method"))
 
     @cached_property
-    def _ranks(self) -> pd.DataFrame:
+    def _scores(self) -> pd.DataFrame:
         figures = self._figures(self.metric).dropna(axis="columns", how="all")
-        if partial := list(figures.index[figures.isna().any(axis="columns")]):
-            notify(f"the ranks leave out {listing(partial)}, where a method has no {self.metric}")
+        if self._left_out:
+            notify(self._left_out)
         # Rounding keeps float noise from breaking a tie.
-        return (-METRICS[self.metric].sign * figures.dropna().round(12)).rank(axis="columns")
+        return METRICS[self.metric].sign * figures.dropna().round(12)
+
+    @property
+    def _left_out(self) -> str:
+        is_absent, parts = self._figures(self.metric).isna(), []
+        if methods := list(is_absent.columns[is_absent.all()]):
+            parts.append(f"{listing(methods)}, which has no {self.metric} on any data set")
+        if sets := list(is_absent.index[is_absent.drop(columns=methods).any(axis="columns")]):
+            parts.append(f"{listing(sets)}, where a method has no {self.metric}")
+        return f"the ranks leave out {', and '.join(parts)}" if parts else ""
 
     def _run(self, method: str, dataset: Any) -> Run:
         if (dataset, method) not in self._runs:

@@ -1,5 +1,6 @@
 """One method on one data set: its folds, its figures, and its test against another."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -7,24 +8,29 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.experiments.scores import METRICS, Predictions, corrected_p_value
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.experiments.scores import METRICS, Predictions, corrected_p_value, metric_names
 from pyweka_lpdisc.experiments.trials import Outcome
-from pyweka_lpdisc.table.dataset import Dataset
 
 SIGNIFICANCE = 0.05
 
 
 @dataclass(frozen=True)
 class Run:
-    """The first outcome is trained on all rows and tests none. After an error there are none."""
+    """After an error it has no outcomes."""
 
     data: Dataset
-    outcomes: list[Outcome]
+    tested: list[Outcome]
+    whole: Outcome | None
+    """Trained on all rows, and tested on none."""
     error: Exception | None
 
-    @property
-    def tested(self) -> list[Outcome]:
-        return self.outcomes[1:]
+    @classmethod
+    def of(cls, data: Dataset, results: Sequence[Outcome | Exception]) -> "Run":
+        error = next((each for each in results if isinstance(each, Exception)), None)
+        outcomes = [each for each in results if isinstance(each, Outcome) and not error]
+        whole = next((each for each in outcomes if not len(each.split.test)), None)
+        return cls(data, [each for each in outcomes if each is not whole], whole, error)
 
     @cached_property
     def pooled(self) -> Predictions:
@@ -38,12 +44,11 @@ class Run:
                 "fold": each.split.fold,
                 "train_rows": len(each.split.train),
                 "test_rows": len(each.split.test),
-                "accuracy": None,  # keeps the order of the columns
-                "kappa": None,
+                **dict.fromkeys(metric_names(each.predictions.is_numeric)[:2]),  # to come first
                 "leaves": each.leaves,
                 "tree_size": each.tree_size,
-                "seconds": each.seconds,
-                **_measures(each.predictions),
+                "seconds": each.discretize_seconds + each.learn_seconds,
+                **measures(each.predictions),
                 "intervals": each.intervals,
             }
             for each in self.tested
@@ -54,10 +59,10 @@ class Run:
         if self.error:
             return {"error": str(self.error) or type(self.error).__name__}
         return {
-            **_measures(self.pooled),
-            "accuracy_std": self.folds["accuracy"].std(),
-            "leaves": self.outcomes[0].leaves,
-            "tree_size": self.outcomes[0].tree_size,
+            **measures(self.pooled),
+            "accuracy_std": self.folds["accuracy"].std() if "accuracy" in self.folds else np.nan,
+            "leaves": self.whole.leaves if self.whole else np.nan,
+            "tree_size": self.whole.tree_size if self.whole else np.nan,
             "mean_tree_size": self.folds["tree_size"].mean(),
             "seconds": self.folds["seconds"].mean(),
             "intervals": self.folds["intervals"].mean(),
@@ -75,5 +80,5 @@ class Run:
         return p_value, None if np.isnan(p_value) else "tie"
 
 
-def _measures(found: Predictions) -> dict[str, float]:
-    return {name: metric.measure(found) for name, metric in METRICS.items()}
+def measures(found: Predictions) -> dict[str, float]:
+    return {name: METRICS[name].measure(found) for name in metric_names(found.is_numeric)}

@@ -7,9 +7,11 @@ from functools import cached_property
 from typing import Any, Self
 
 import numpy as np
+import pandas as pd
 from scipy.special import stdtr
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.options import CLASS_METRICS, NUMBER_METRICS
 
 
 @dataclass(frozen=True)
@@ -31,6 +33,11 @@ class Predictions:
     @property
     def weights(self) -> Floats:
         return np.where(self.classes >= 0, self.row_weights, 0)
+
+    @property
+    def is_numeric(self) -> bool:
+        """Then `classes` are numbers or NaN, and `distributions` is a column of predictions."""
+        return self.classes.dtype.kind == "f"
 
     @property
     def predicted(self) -> Ints:
@@ -92,6 +99,15 @@ def _log_loss(found: Predictions) -> float:
     return float(np.average(losses, weights=found.weights)) if found.weights.any() else np.nan
 
 
+def _mean_loss(found: Predictions, power: int, from_mean: bool = False) -> float:
+    known = ~np.isnan(found.classes)
+    actual, weights = found.classes[known], found.row_weights[known]
+    if not weights.any():
+        return np.nan
+    guess = np.average(actual, weights=weights) if from_mean else found.distributions[known, 0]
+    return float(np.average(np.abs(actual - guess) ** power, weights=weights))
+
+
 @dataclass(frozen=True)
 class Metric:
     measure: Callable[[Predictions], float]
@@ -105,7 +121,19 @@ METRICS = {
     "auc": Metric(_auc),
     "f_measure": Metric(_f_measure),
     "log_loss": Metric(_log_loss, sign=-1),
+    "rmse": Metric(lambda found: math.sqrt(_mean_loss(found, 2)), sign=-1),
+    "mae": Metric(lambda found: _mean_loss(found, 1), sign=-1),
+    "r2": Metric(lambda found: 1 - _mean_loss(found, 2) / (_mean_loss(found, 2, True) or np.nan)),
 }
+
+
+def as_shown(figures: pd.DataFrame, metric: str) -> pd.DataFrame:
+    """Tables give accuracy in percent."""
+    return figures * 100 if metric == "accuracy" else figures
+
+
+def metric_names(is_numeric: bool) -> tuple[str, ...]:
+    return NUMBER_METRICS if is_numeric else CLASS_METRICS
 
 
 def corrected_p_value(differences: Floats, test_to_train: float) -> float:

@@ -14,29 +14,27 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.errors import InputError, require_choice, require_count
-from pyweka_lpdisc.estimators.base import recipe_of
+from pyweka_lpdisc.binning.parts import weighed
+from pyweka_lpdisc.binning.solving import solve_table
+from pyweka_lpdisc.checks import require_choice, require_count
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.estimators.base import learner_of
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
-from pyweka_lpdisc.estimators.recipe import Recipe, require_learnable
-from pyweka_lpdisc.estimators.validation import as_dataset, has_names, record_features
-from pyweka_lpdisc.experiments import scores
-from pyweka_lpdisc.experiments.trials import (
-    Fold,
-    Outcome,
-    Split,
-    all_rows,
-    cross_validation,
-    run_all,
+from pyweka_lpdisc.estimators.validation import (
+    as_dataset,
+    has_names,
+    keep_parameters,
+    record_features,
 )
+from pyweka_lpdisc.estimators.weka_learner import WekaLearner, require_learnable
+from pyweka_lpdisc.experiments import scores
+from pyweka_lpdisc.experiments.folds import Split, all_rows, cross_validation
+from pyweka_lpdisc.experiments.trials import Fold, Outcome, run_all
 from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.partition.optima import Optima
-from pyweka_lpdisc.partition.sizes import choose_size
-from pyweka_lpdisc.table.counting import counter
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.fitting import choose_bins
-from pyweka_lpdisc.table.settings import Settings
-from pyweka_lpdisc.table.solving import Task
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
 _CHANGES = ("auto+2", "1", "max", "2", "auto+1")
@@ -83,13 +81,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         n_jobs: int | None = None,
         relative_weights: bool = False,
     ) -> None:
-        self.estimator = estimator
-        self.budget = budget
-        self.folds = folds
-        self.seed = seed
-        self.select = select
-        self.n_jobs = n_jobs
-        self.relative_weights = relative_weights
+        keep_parameters(self, locals())
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         require_count("budget", self.budget, 1)
@@ -102,7 +94,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         whole, *folds = run_all("Finding cuts", solving, self.n_jobs)
 
         def evaluate(name: str, rules: Rules) -> dict[str, Any]:
-            jobs = [partial(fold.try_sizes, recipe_of(tree), rules) for fold in folds]
+            jobs = [partial(fold.try_sizes, learner_of(tree), rules) for fold in folds]
             tests = run_all("Trying sizes", jobs, self.n_jobs)
             accuracies = pd.Series([scores.accuracy(each.predictions.confusion) for each in tests])
             return {
@@ -150,7 +142,11 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
         tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
         tree.relative_weights = tree.relative_weights or self.relative_weights
-        return tree, replace(recipe_of(tree).settings or Settings(), n_intervals="auto")
+        if not isinstance(settings := learner_of(tree).settings, Settings):
+            raise InputError("a classic method picks its own sizes; give the tree an LPDiscretizer")
+        if settings.cut_dates or settings.fixed_bins:
+            raise InputError("the search takes neither cut_dates nor fixed_bins")
+        return tree, replace(settings, n_intervals="auto")
 
     def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
         rules = dict.fromkeys(names, "auto")
@@ -181,21 +177,20 @@ class _Fold(Fold):
 
     def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
         super().__init__(data, split)
-        rows = self.train.with_usable_weights(True) if settings.relative_weights else self.train
-        self._task = Task.of(data.header, counter(rows), settings)
-        self.optima = self._task.solve(counter(rows))
+        self._solved = solve_table(weighed(self.train, settings, notices=False), settings)
+        self.optima = self._solved.optima
 
     def sizes(self, rules: Rules) -> dict[str, int]:
         return {name: _size(self.optima[name], rule) for name, rule in rules.items()}
 
-    def try_sizes(self, recipe: Recipe, rules: Rules) -> Outcome:
-        fitted = choose_bins(self._task, self.optima, self.sizes(rules))
-        return self.run_behind(recipe, fitted)
+    def try_sizes(self, learner: WekaLearner, rules: Rules) -> Outcome:
+        fitted = self._solved.bins(self.sizes(rules))
+        return self.run_behind(learner, fitted)
 
 
 def _size(optima: Optima, rule: str) -> int:
     if rule == "max":
         return optima.sizes[-1]
     base, _, more = rule.partition("+")
-    size = choose_size(optima, int(base) if base.isdecimal() else base)
-    return choose_size(optima, size + int(more or 0))
+    size = optima.size_by(int(base) if base.isdecimal() else base)
+    return optima.size_by(size + int(more or 0))

@@ -8,11 +8,11 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.dates import as_texts
+from pyweka_lpdisc.data.header import Attribute, unused_name
+from pyweka_lpdisc.data.labels import number_text
 from pyweka_lpdisc.errors import notify
-from pyweka_lpdisc.partition.cuts import number_text
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.dates import as_texts
-from pyweka_lpdisc.table.header import Attribute, unused_name
 
 _CELLS_AT_ONCE = 1_000_000
 # From pandas 3.1 on this is the default, and asking for it is deprecated.

@@ -1,7 +1,9 @@
 """Excel workbooks, through openpyxl. A sheet is read as the CSV that a spreadsheet would save."""
 
+import gc
 import io
 import math
+import sys
 import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
@@ -12,8 +14,11 @@ from importlib import import_module
 from itertools import chain
 from typing import Any
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Header
 from pyweka_lpdisc.errors import InputError, about, listing, notify, require_extra
 from pyweka_lpdisc.formats.cells import text_rows, with_weight_column
+from pyweka_lpdisc.formats.csv.numbers import plain_number, split_unit
 from pyweka_lpdisc.formats.csv.reader import open_lines
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.formats.files import FilePath, open_binary
@@ -21,8 +26,6 @@ from pyweka_lpdisc.formats.options import find_place
 from pyweka_lpdisc.formats.outputs import replacing
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MAX_UNPACKING, require_cells
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
 
 # Excel's own limits.
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
@@ -37,14 +40,14 @@ def _openpyxl() -> Any:
 
 def open_excel(request: Request) -> Source:
     library = _openpyxl()
-    options = replace(request.options, delimiter=",", decimal=request.options.decimal or ".")
+    options = replace(request.options, delimiter=",")
     with open_binary(request.path) as stream, about(request.path), warnings.catch_warnings():
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles that we never read
         try:
             _require_modest(stream)
             with closing(library.load_workbook(stream, read_only=True, data_only=True)) as book:
                 sheet, others = _chosen_sheet(book, options.sheet)
-                lines = _as_csv(sheet, str(options.decimal))
+                rows = _values(sheet)
             is_stale = _has_uncomputed_formulas(stream, sheet.title)
         except (InputError, MemoryError):
             raise
@@ -60,7 +63,9 @@ def open_excel(request: Request) -> Source:
             f"{request.path}: the first sheet, {sheet.title!r}, is read; "
             f"for {listing(others)}, use sheet="
         )
-    return open_lines(replace(request, options=options), iter(lines))
+    options = replace(options, decimal=options.decimal or _decimal_mark(rows))
+    lines = _as_csv(rows, str(options.decimal), keeps_empty_rows=bool(request.trained))
+    return open_lines(replace(request, options=options), lines)
 
 
 def _chosen_sheet(book: Any, wanted: Any) -> tuple[Any, list[str]]:
@@ -97,21 +102,34 @@ def _require_modest(stream: Any) -> None:
         )
 
 
-def _as_csv(sheet: Any, decimal: str) -> list[str]:
-    """A line for each row, so that messages give the sheet's own row numbers."""
+def _values(sheet: Any) -> list[list[Any]]:
     rows, width, n_cells, length = [], 1, 0, 0
     for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
-        cells = [_text(value, decimal) for value in row]
-        while cells and not cells[-1]:
+        rows.append(cells := list(row))
+        while cells and cells[-1] in (None, ""):
             cells.pop()
-        rows.append((",".join(cells), len(cells)))
-        width = max(width, len(cells))
-        n_cells += len(row)
-        length += len(rows[-1][0])
+        width, n_cells = max(width, len(cells)), n_cells + len(row)
+        length += sum(len(cell) for cell in cells if isinstance(cell, str))
         require_cells(number, width, MAX_SHEET_CELLS)
         if number > _ROWS or n_cells > MAX_SHEET_CELLS or length > MAX_UNPACKED_BYTES:
             raise InputError("its sheet is past the limit on rows, cells or text; save it as CSV")
-    return [line + "," * (width - count if count else 0) + "\n" for line, count in rows]
+    while rows and not rows[-1]:
+        rows.pop()
+    return rows
+
+
+def _decimal_mark(rows: list[list[Any]]) -> str:
+    """That of the numbers which were typed as text."""
+    texts = {split_unit(cell.strip())[0] for row in rows for cell in row if isinstance(cell, str)}
+    return max(".,", key=lambda mark: sum(plain_number(text, mark) is not None for text in texts))
+
+
+def _as_csv(rows: list[list[Any]], decimal: str, keeps_empty_rows: bool) -> Iterator[str]:
+    """A line for each row, so that messages give the sheet's own row numbers."""
+    width = max(map(len, rows), default=1)
+    for row in rows:
+        padding = [""] * (width - len(row) if row or keeps_empty_rows else 0)
+        yield ",".join([*(_text(value, decimal) for value in row), *padding]) + "\n"
 
 
 def _text(value: Any, decimal: str) -> str:
@@ -128,12 +146,14 @@ def write_excel(
     path: FilePath, header: Header, chunks: Iterable[Dataset], comments: Sequence[str] = ()
 ) -> None:
     library = _openpyxl()
-    book = library.Workbook()
-    for number, row in enumerate(_rows(path, chunks), start=1):
-        if number > _ROWS or len(row) > _COLUMNS:
+    book, held, n_rows = library.Workbook(), [], 1
+    for data in with_weight_column(path, chunks):  # before any cell is made, which is slow
+        held.append(data)
+        if (n_rows := n_rows + data.n_rows) > _ROWS or len(data.header.names) > _COLUMNS:
             raise InputError(
                 f"{path}: a sheet holds {_ROWS:,} rows of {_COLUMNS:,} columns; write CSV"
             )
+    for number, row in enumerate(_rows(held), start=1):
         for column, (text, is_number) in enumerate(row, start=1):
             if len(text) > _CHARACTERS or library.cell.cell.ILLEGAL_CHARACTERS_RE.search(text):
                 raise InputError(
@@ -142,13 +162,27 @@ def write_excel(
             # With its type set, text never becomes a formula, and a number keeps every digit.
             if text:
                 book.active.cell(number, column, text).data_type = "n" if is_number else "s"
-    book.save(content := io.BytesIO())
     with replacing(path) as stream:
-        stream.write(content.getbuffer())
+        stream.write(_packed(path, book))
 
 
-def _rows(path: FilePath, chunks: Iterable[Dataset]) -> Iterator[list[tuple[str, bool]]]:
-    for number, data in enumerate(with_weight_column(path, chunks)):
+def _packed(path: FilePath, book: Any) -> bytes:
+    """openpyxl goes through temporary files. If one fails, so do its writers as they are freed."""
+    usual, sys.unraisablehook = sys.unraisablehook, lambda failure: None
+    try:
+        try:
+            book.save(content := io.BytesIO())
+            return content.getvalue()
+        except Exception as error:
+            cause = getattr(error, "strerror", None) or str(error)
+        gc.collect()
+    finally:
+        sys.unraisablehook = usual
+    raise InputError(f"cannot write {path} by way of the temporary folder: {cause}")
+
+
+def _rows(chunks: Iterable[Dataset]) -> Iterator[list[tuple[str, bool]]]:
+    for number, data in enumerate(chunks):
         if number == 0:
             yield [(name, False) for name in data.header.names]
         numeric = [each.kind == "numeric" for each in data.header.attributes]

@@ -4,8 +4,9 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from pyweka_lpdisc.errors import InputError, listing, notify, require_choice
-from pyweka_lpdisc.table.header import Mark
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.header import Mark
+from pyweka_lpdisc.errors import InputError, listing, notify
 
 Column = str | int
 Columns = Column | Iterable[Column]
@@ -24,6 +25,11 @@ class Roles:
     """The columns that stay, in the file's order."""
     kept: tuple[str, ...]
     marks: tuple[Mark, ...]
+    numeric_target: bool = False
+
+    @property
+    def class_of_labels(self) -> str | None:
+        return None if self.numeric_target else self.class_name
 
 
 @dataclass(frozen=True)

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 from collections.abc import Iterable, Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager, nullcontext
 from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -18,6 +18,7 @@ from typing import IO, Any
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.files import FilePath, is_gzip
 
+_HELD_OPEN = "if another program, such as Excel, has it open, close it there"
 _ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
 
 
@@ -33,10 +34,14 @@ class _Pending:
 _pending: ContextVar[_Pending | None] = ContextVar("pending", default=None)
 
 
+def is_stdout(path: FilePath | None) -> bool:
+    return str(path) == "-"
+
+
 def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]) -> None:
     """Refuse, before any work is done, outputs that would destroy something or cannot be made."""
     taken = [Path(path) for path in inputs]
-    for output in (Path(path) for path in outputs if path is not None):
+    for output in (Path(path) for path in outputs if path is not None and not is_stdout(path)):
         for other in taken:
             same = output.exists() and other.exists() and output.samefile(other)
             if (same or _real(output) == _real(other)) and not output.is_char_device():
@@ -50,6 +55,11 @@ def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]
         # Renaming would succeed on a protected file, and for root so would os.access.
         if output.is_file() and not (os.access(output, os.W_OK) and output.stat().st_mode & 0o222):
             raise InputError(f"{output} is write-protected; allow writing, or choose another name")
+        try:
+            if output.is_file():
+                output.open("r+b").close()
+        except PermissionError:
+            raise InputError(f"cannot write {output}; {_HELD_OPEN}") from None
         taken.append(output)
 
 
@@ -69,7 +79,10 @@ def together() -> Iterator[_Pending]:
             with _naming(path), _open_stream(path) as stream:
                 shutil.copyfileobj(content, stream)
         for temporary, target in pending.files.items():
-            temporary.replace(target)
+            try:
+                temporary.replace(target)
+            except PermissionError:
+                raise InputError(f"cannot replace {target}; {_HELD_OPEN}") from None
 
 
 @contextmanager
@@ -95,7 +108,7 @@ def write_text(path: FilePath, pieces: Iterable[str]) -> None:
 
 @contextmanager
 def _draft(path: Path, pending: _Pending) -> Iterator[IO[bytes]]:
-    if _descriptor(path) is not None or (path.exists() and not path.is_file()):
+    if is_stdout(path) or _descriptor(path) is not None or (path.exists() and not path.is_file()):
         pending.streams[path] = pending.cleanup.enter_context(tempfile.TemporaryFile())  # noqa: SIM115
         yield pending.streams[path]
         return
@@ -124,12 +137,14 @@ def _descriptor(path: Path) -> int | None:
     return int(path.name) if path.name.isdecimal() else None
 
 
-def _open_stream(path: Path) -> IO[bytes]:
+def _open_stream(path: Path) -> AbstractContextManager[IO[bytes]]:
     """Opening /dev/stdout by name would empty a file that the shell is appending to."""
     descriptor = _descriptor(path)
-    if descriptor is None:
+    if descriptor is None and not is_stdout(path):
         return path.open("wb")
     sys.stdout.flush()
+    if descriptor is None:
+        return nullcontext(sys.stdout.buffer)
     return os.fdopen(os.dup(descriptor), "wb")
 
 

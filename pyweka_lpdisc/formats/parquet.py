@@ -1,50 +1,55 @@
 """Parquet, through pyarrow. Columns keep the types that the file gives them."""
 
+import re
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
+from functools import partial
 from importlib import import_module
+from pathlib import Path
 from typing import Any
+from uuid import UUID
 
 import numpy as np
+import pandas as pd
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.dates import ISO_FORMAT
+from pyweka_lpdisc.data.header import Attribute, Header, require_distinct
+from pyweka_lpdisc.data.inputs import as_series, looks_continuous, note_many_classes
+from pyweka_lpdisc.data.labels import EXACT_INTEGERS
 from pyweka_lpdisc.errors import InputError, about, listing, notify, require_extra
 from pyweka_lpdisc.formats.cells import with_weight_column
-from pyweka_lpdisc.formats.csv.numbers import EXACT_INTEGERS
 from pyweka_lpdisc.formats.files import FilePath, open_binary, relation_name
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.formats.outputs import replacing
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.formats.typed import nominal, note_text_options, rows_under
 from pyweka_lpdisc.limits import MAX_CLASSES, require_cells
-from pyweka_lpdisc.partition.inputs import looks_continuous
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.dates import ISO_FORMAT
-from pyweka_lpdisc.table.header import Attribute, Header, require_distinct
+
+_UNNAMED_INDEX = ("__index_level_", "__null_dask_index__")
 
 
 def _pyarrow() -> tuple[Any, Any]:
     require_extra("pyarrow", "parquet", "Parquet")
+    import_module("pandas.core.arrays.arrow.extension_types")  # or periods are read as integers
     return import_module("pyarrow"), import_module("pyarrow.parquet")
 
 
 def open_parquet(request: Request) -> Source:
     note_text_options(request)
-    with _reading(request.path) as file, about(request.path):
+    with _reading(request.path) as (schema, n_rows, _), about(request.path):
         # pandas saves its index last, where it would be taken for the class.
-        index = (file.schema_arrow.pandas_metadata or {}).get("index_columns", [])
-        in_file = [
-            name for name in file.schema_arrow.names if not name.startswith("__index_level_")
-        ]
+        index = (schema.pandas_metadata or {}).get("index_columns", [])
+        in_file = [name for name in schema.names if not name.startswith(_UNNAMED_INDEX)]
         in_file.sort(key=lambda name: name not in index)
         require_distinct(in_file, "column name")
-        if not file.metadata.num_rows:
+        if not n_rows:
             raise InputError("it has no data rows")
-        require_cells(min(file.metadata.num_rows, request.chunk_rows or 2**63), len(in_file))
+        require_cells(min(n_rows, request.chunk_rows or 2**63), len(in_file))
     names, roles = request.roles(in_file)
-    if not request.trained and (
-        named := [name for name in roles.attributes if name in index and name != roles.class_name]
-    ):
+    named = [name for name in roles.attributes if name in index and name != roles.class_name]
+    if named and not request.trained:
         notify(
             f"{request.path}: the index {listing(named)} is an attribute; leave it out with ignore="
         )
@@ -52,11 +57,11 @@ def open_parquet(request: Request) -> Source:
     wanted = {old: new for old, new in zip(in_file, names, strict=True) if new in used}
 
     def read() -> Iterator[Any]:
-        with _reading(request.path) as file:
-            for batch in file.iter_batches(request.chunk_rows or 1_000_000, columns=list(wanted)):
-                yield _pyarrow()[0].table(
-                    batch.columns, [wanted[name] for name in batch.schema.names]
-                )
+        with _reading(request.path) as (_, _, batches):
+            for batch in batches(batch_size=request.chunk_rows or 1_000_000, columns=list(wanted)):
+                pairs = zip(map(wanted.get, batch.schema.names), batch.columns, strict=True)
+                columns = {name: c if name in roles.kept else _as_text(c) for name, c in pairs}
+                yield _pyarrow()[0].table(columns)
 
     held = [] if request.chunk_rows else list(read())
     header = request.header(relation_name(request.path), map(Attribute, roles.attributes), roles)
@@ -66,59 +71,98 @@ def open_parquet(request: Request) -> Source:
 
     def chunks() -> Iterator[Dataset]:
         for table in held or read():
-            frame = table.drop_columns(list(roles.kept)).to_pandas(date_as_object=False)
+            own = (name for name in table.column_names if name not in roles.kept)
+            frame = pd.DataFrame({name: as_series(table[name], name) for name in own})
             rows = rows_under(header, frame, roles, request)
-            kept = {name: np.fromiter(table[name].to_pylist(), object) for name in roles.kept}
+            kept = {
+                name: np.fromiter(_as_text(table[name]).to_pylist(), object) for name in roles.kept
+            }
             yield replace(rows, columns=rows.columns | kept)
 
-    return Source(header, chunks, tuple(Attribute(name, "string") for name in roles.kept))
+    types = {new: schema.field(old).type for old, new in wanted.items()}
+    return Source(
+        header, chunks, tuple(Attribute(n, "string", stored_type=types[n]) for n in roles.kept)
+    )
 
 
 @contextmanager
-def _reading(path: FilePath) -> Iterator[Any]:
+def _reading(path: FilePath) -> Iterator[tuple[Any, int, Any]]:
+    """The schema, the number of rows, and a function that gives batches."""
     arrow, parquet = _pyarrow()
-    with open_binary(path) as stream:
+    with nullcontext() if Path(path).is_dir() else open_binary(path) as stream:
         try:
-            yield parquet.ParquetFile(stream)
+            if stream:
+                file = parquet.ParquetFile(stream)
+                yield file.schema_arrow, file.metadata.num_rows, file.iter_batches
+            else:
+                yield _folder(Path(path))
         except (arrow.ArrowException, OSError) as error:
             raise InputError(f"{path} is damaged, or is not Parquet ({error})") from None
+
+
+def _folder(path: Path) -> tuple[Any, int, Any]:
+    """The parts as one table, in which part 2 comes before part 10."""
+    arrow, open_dataset = _pyarrow()[0], import_module("pyarrow.dataset").dataset
+    files = [str(each) for each in path.rglob("[!._]*.parquet") if each.is_file()]
+    if not files:
+        raise InputError(f"{path} is a folder without .parquet files; name a file in it")
+    files.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+    opening = partial(open_dataset, files, partitioning="hive", partition_base_dir=str(path))
+    whole = opening()
+    stored = arrow.unify_schemas([part.physical_schema for part in whole.get_fragments()])
+    # Columns that only the folders name come first, so that the last stays the last.
+    named = [each for each in whole.schema if each.name not in stored.names]
+    whole = opening(schema=arrow.schema([*named, *stored], stored.metadata))
+
+    def batches(**options: Any) -> Iterator[Any]:
+        return filter(len, whole.to_batches(use_threads=False, **options))
+
+    return whole.schema, whole.count_rows(), batches
+
+
+def _as_text(column: Any) -> Any:
+    """UUIDs and periods as they print. Any other column stays as it is."""
+    kinds = ("extension<arrow.uuid", "extension<pandas.period", "fixed_size_binary[16]")
+    if not str(column.type).startswith(kinds):
+        return column
+    values = as_series(column, "a column")
+    return _pyarrow()[0].array([None if pd.isna(each) else str(each) for each in values], "string")
 
 
 def _survey(tables: Iterable[Any], roles: Roles, header: Header) -> Iterator[Attribute]:
     """The attributes that are not numeric. Labels keep any declared order."""
     types, n_rows = _pyarrow()[0].types, 0
     labels: dict[str, dict[Any, None]] = {}
-    dates = set()
+    dates, ordered = set(), set()
     for table in tables:
         n_rows += len(table)
         for name in roles.attributes:
-            column, is_class = table[name], name == roles.class_name
+            column, is_class = table[name], name == roles.class_name and not roles.numeric_target
             kind = _kind(name, column, types, name in roles.nominal)
             if kind == "date":
                 dates.add(name)
             elif kind == "nominal" or (is_class and len(labels.get(name, ())) <= MAX_CLASSES):
-                declared = types.is_dictionary(column.type)
+                if (declared := types.is_dictionary(column.type)) and column.type.ordered:
+                    ordered.add(name)
                 values = column.combine_chunks().dictionary if declared else column.unique()
                 labels.setdefault(name, {}).update(
-                    dict.fromkeys(values.drop_null().to_pandas().dropna())
+                    dict.fromkeys(as_series(values.drop_null(), name).dropna())
                 )
     for name, found in labels.items():
         values = list(found)
-        if values and not any(isinstance(value, str) for value in values):
+        if name not in ordered and values and not any(isinstance(value, str) for value in values):
             values.sort()
-            if (
-                name not in roles.nominal
-                and name == roles.class_name
-                and (len(values) > MAX_CLASSES or looks_continuous(np.array(values, float), n_rows))
-            ):
-                continue
-        yield nominal(name, values, header.marks(name))
+            if name not in roles.nominal and name == roles.class_name:
+                if len(values) > MAX_CLASSES or looks_continuous(np.array(values, float), n_rows):
+                    continue
+                note_many_classes(f"the class {name!r}", len(values))
+        yield replace(nominal(name, values, header.marks(name)), is_ordered=name in ordered)
     yield from (Attribute(name, "date", date_format=f"{ISO_FORMAT}.SSS") for name in dates)
 
 
 def _kind(name: str, column: Any, types: Any, is_declared_nominal: bool) -> str:
     kind = column.type
-    if types.is_nested(kind) or "binary" in str(kind) or types.is_duration(kind):
+    if types.is_nested(kind) or "binary" in str(kind):
         raise InputError(f"column {name!r} is of type {kind}; leave it out with ignore=")
     if is_declared_nominal:
         return "nominal"
@@ -140,9 +184,12 @@ def write_parquet(
     with replacing(path) as stream, ExitStack() as closing:
         writer = None
         for data in with_weight_column(path, chunks):
-            table = arrow.Table.from_pandas(
-                data.as_frame(data.header.attributes, parse_dates=True), preserve_index=False
-            )
+            frame = data.as_frame(data.header.attributes, parse_dates=True)
+            typed = {a.name: a.stored_type for a in data.header.attributes if a.stored_type}
+            table = arrow.Table.from_pandas(frame.drop(columns=list(typed)), preserve_index=False)
+            for name, kind in typed.items():
+                column = _stored(arrow, data.columns[name].tolist(), kind)
+                table = table.add_column(data.header.names.index(name), name, column)
             # A column that is empty so far is taken as text.
             schema = arrow.schema(
                 each.with_type(arrow.string()) if arrow.types.is_null(each.type) else each
@@ -150,3 +197,12 @@ def write_parquet(
             )
             writer = writer or closing.enter_context(parquet.ParquetWriter(stream, schema))
             writer.write_table(table.cast(writer.schema))
+
+
+def _stored(arrow: Any, values: list[Any], kind: Any) -> Any:
+    """A kept column in the type that it came in."""
+    if "pandas.period" in str(kind):
+        return arrow.array(pd.PeriodIndex(values, dtype=kind.to_pandas_dtype()).array)
+    if "uuid" in str(kind) or str(kind) == "fixed_size_binary[16]":
+        return arrow.array([each and UUID(each).bytes for each in values], kind)
+    return arrow.array(values, kind)

@@ -1,14 +1,17 @@
 """Open a file in whichever format its name says."""
 
+import re
 from pathlib import Path
 
-from pyweka_lpdisc.errors import InputError, OutOfMemoryError, about, notify
+from pyweka_lpdisc.data.dataset import Dataset, ready_for
+from pyweka_lpdisc.data.header import Header
+from pyweka_lpdisc.errors import InputError, OutOfMemoryError, about_file, notify
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.options import Column, Columns, Missing, ReadOptions
 from pyweka_lpdisc.formats.registry import FORMATS, format_of
 from pyweka_lpdisc.formats.source import Request, Source
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
+
+_CELLS_AT_ONCE = 500_000
 
 
 def read_dataset(
@@ -47,14 +50,17 @@ def read_dataset(
     return open_source(Request(path, options)).whole()
 
 
-def read_training_set(path: FilePath, options: ReadOptions) -> Dataset:
-    return ready_to_learn(path, open_source(Request(path, options)).whole())
+def read_training_set(
+    path: FilePath, options: ReadOptions, numeric_target: bool | None = False
+) -> Dataset:
+    request = Request(path, options, numeric_target=bool(numeric_target))
+    return ready_to_learn(path, open_source(request).whole(), numeric_target)
 
 
-def ready_to_learn(path: FilePath, data: Dataset) -> Dataset:
-    with about(path):
-        data = data.with_nominal_class()
-    note_rows_without_class(path, data.header, int((data.classes < 0).sum()))
+def ready_to_learn(path: FilePath, data: Dataset, numeric_target: bool | None) -> Dataset:
+    with about_file(path):
+        data = ready_for(data, numeric_target)
+    note_rows_without_class(path, data.header, int((~data.has_target).sum()))
     return data
 
 
@@ -66,15 +72,36 @@ def note_rows_without_class(path: FilePath, header: Header, count: int) -> None:
         )
 
 
+def open_in_parts(
+    path: FilePath,
+    options: ReadOptions,
+    trained: Header,
+    unseen: str = "neutral",
+    idle: tuple[str, ...] = (),
+) -> Source:
+    """A later file, in bounded memory if its format allows that."""
+    has_parts = format_of(path, ".csv").chunks and (Path(path).is_file() or Path(path).is_dir())
+    chunk_rows = max(100, _CELLS_AT_ONCE // len(trained.names)) if has_parts else None
+    return open_source(Request(path, options, chunk_rows, trained, unseen, idle=idle))
+
+
 def open_source(request: Request) -> Source:
     path, format = Path(request.path), format_of(request.path, default=".csv")
-    if request.chunk_rows and (not format.chunks or (path.exists() and not path.is_file())):
+    format = FORMATS[".parquet"] if path.is_dir() else format
+    if request.chunk_rows and (not format.chunks or path.is_fifo() or path.is_char_device()):
         raise InputError(
             f"{path}: chunks need a CSV or Parquet file that can be read more than once"
         )
     if request.options.sheet is not None and format is not FORMATS[".xlsx"]:
         raise InputError(f"{path} is not an .xlsx workbook, so it takes no sheet=")
+    is_text = format.open is FORMATS[".csv"].open
+    if request.options.encoding != "utf-8" and not is_text and format is not FORMATS[".arff"]:
+        notify(f"{path} is not a text file, so encoding= does not apply")
     try:
         return format.open(request)
+    except InputError as error:
+        if is_text or not str(error).endswith("delimiter="):
+            raise
+        raise InputError(re.split("; if the separator| and quote text", str(error))[0]) from None
     except MemoryError:
         raise OutOfMemoryError(path) from None

@@ -3,6 +3,8 @@
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Header
 from pyweka_lpdisc.errors import notify
 from pyweka_lpdisc.formats.arff.reader import open_arff
 from pyweka_lpdisc.formats.arff.writer import write_arff
@@ -12,8 +14,6 @@ from pyweka_lpdisc.formats.excel import open_excel, write_excel
 from pyweka_lpdisc.formats.files import FilePath, nearest_suffix, plain_name
 from pyweka_lpdisc.formats.parquet import open_parquet, write_parquet
 from pyweka_lpdisc.formats.source import Request, Source
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
 
 
 @dataclass(frozen=True)

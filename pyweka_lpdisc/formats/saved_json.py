@@ -3,10 +3,18 @@
 import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
+from datetime import date, timedelta
 from typing import Any, get_args
 
-from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.table.header import Attribute, Header, Kind
+import numpy as np
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.header import Attribute, Header, Kind
+from pyweka_lpdisc.errors import InputError
+
+CUTS, CARD = "lpdisc-cuts", "lpdisc-scorecard"
+_KINDS = {CUTS: "saved cuts", CARD: "a scorecard"}
 
 
 @contextmanager
@@ -16,11 +24,12 @@ def reading_json(
     """Yield the content if its version is known. Whatever then goes wrong counts as damage."""
     try:
         content = json.loads(text)
-        if not isinstance(content, dict) or content.get("format") != format:
+        found = content.get("format") if isinstance(content, dict) else None
+        if found != format and found not in _KINDS:
             raise ValueError(f'it lacks "format": "{format}"')
         if checked(content["version"], int) < 1:
             raise ValueError("its version is below 1")
-        if content["version"] <= newest:
+        if found == format and content["version"] <= newest:
             yield content
             return
     except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
@@ -28,6 +37,8 @@ def reading_json(
         raise InputError(
             f"{path} is damaged, or is another kind of file ({cause}); save it again"
         ) from None
+    if found != format:
+        raise InputError(f"{path} holds {_KINDS[found]}, and not {_KINDS.get(format, 'a model')}")
     raise InputError(
         f"{path} has format version {content['version']}, and this release reads up to {newest}; "
         "upgrade pyweka-lpdisc"
@@ -38,11 +49,24 @@ def plain(value: Any) -> Any:
     """The same in JSON's own types, whichever containers and NumPy scalars it came in."""
     if isinstance(value, Mapping):
         return {str(key): plain(each) for key, each in value.items()}
+    if isinstance(value, date | timedelta) or type(value).__name__.endswith(("time64", "delta64")):
+        return str(value)
     if hasattr(value, "tolist"):
-        return value.tolist()
+        return plain(value.tolist())
     if isinstance(value, list | tuple | range | set | frozenset):
         return list(map(plain, value))
     return value
+
+
+def labels_to_json(classes: Any, header: Header) -> list[Any]:
+    """The classes in the user's own type, if JSON has that."""
+    labels = plain(list(classes))
+    is_plain = labels and all(isinstance(label, str | int | float) for label in labels)
+    return list(labels if is_plain else header.class_attribute.labels)
+
+
+def labels_from_json(labels: list[Any]) -> NDArray[Any]:
+    return np.array(labels, dtype=object if any(isinstance(each, str) for each in labels) else None)
 
 
 def header_to_json(header: Header) -> dict[str, Any]:
@@ -54,7 +78,9 @@ def header_to_json(header: Header) -> dict[str, Any]:
         "attributes": [
             {"name": each.name, "type": each.kind}
             | ({"labels": list(each.labels)} if each.kind == "nominal" else {})
-            | ({"format": each.date_format} if each.kind == "date" else {})
+            | ({"format": each.date_format} if each.date_format else {})
+            | ({"ordered": True} if each.is_ordered else {})
+            | ({"unit": each.unit} if each.unit else {})
             for each in header.attributes
         ],
     }
@@ -70,19 +96,22 @@ def header_from_json(content: dict[str, Any]) -> Header:
             *((name, text) for name, text in map(_texts, content.get("missing_by_column", []))),
         ),
     )
-    if header.class_attribute.kind != "nominal":
-        raise ValueError("the class must be nominal")
+    if header.class_attribute.kind not in ("nominal", "numeric"):
+        raise ValueError("the class must be nominal or numeric")
     return header
 
 
 def _attribute(content: dict[str, Any]) -> Attribute:
     kind = content["type"]
     require_choice("type", kind, get_args(Kind))
+    require_choice("unit", unit := content.get("unit", ""), ("", "date", "duration"))
     return Attribute(
         checked(content["name"], str),
         kind,
         _texts(content["labels"]) if kind == "nominal" else (),
-        checked(content["format"], str) if kind == "date" else "",
+        checked(content["format"] if kind == "date" else content.get("format", ""), str),
+        checked(content.get("ordered", False), bool),
+        unit,
     )
 
 

@@ -3,9 +3,9 @@
 from collections.abc import Iterable
 from urllib.parse import quote
 
-from pyweka_lpdisc.partition.cuts import number_text
-from pyweka_lpdisc.table.binning import Binning
-from pyweka_lpdisc.table.discretization import Discretization
+from pyweka_lpdisc.binning.binning import Binning
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.data.labels import number_text
 
 
 def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> tuple[str, str]:
@@ -18,12 +18,20 @@ def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> t
     more = (
         f"{number[name]}:{_lists(each)}"
         for name, each in fitted.bins.items()
-        if each.groups or each.special or each.missing_bin
+        if each.groups or each.special or each.missing_number >= 0 or each.attribute.unit
     )
     return ";".join(cuts), ";".join(more)
 
 
 def _lists(binning: Binning) -> str:
     labels = (quote(label, safe="") for label in binning.labels)
-    lists = map(number_text, binning.special), map(str, binning.groups), labels
+    pairs = [] if binning.groups else binning.special.pairs
+    # Last come the bin of each special value, and that of missing values.
+    bins = [*(binning.n_ordinary + at for _, at in pairs), binning.missing_number]
+    lists = (
+        (number_text(value) for value, _ in pairs),
+        map(str, binning.groups),
+        labels,
+        map(str, bins),
+    )
     return ":".join(map(",".join, lists))

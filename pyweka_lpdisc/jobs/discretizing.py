@@ -3,26 +3,27 @@
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from functools import cache
 from typing import Any
 
-from pyweka_lpdisc.choices import ENCODING_OF_MODE, ENCODINGS, MODES
-from pyweka_lpdisc.errors import InputError, about, notify, require_choice
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.binning.fitting import fit_rows, fit_sums, note_nothing_to_cut
+from pyweka_lpdisc.binning.parts import PartSummer, TableSums, running_total
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.weights import WeightSums
+from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.formats import saved_cuts
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.options import Column, ReadOptions
-from pyweka_lpdisc.formats.outputs import check_outputs, together
+from pyweka_lpdisc.formats.outputs import check_outputs, is_stdout, together
 from pyweka_lpdisc.formats.reading import note_rows_without_class, open_source, ready_to_learn
-from pyweka_lpdisc.formats.registry import FORMATS, write_table
+from pyweka_lpdisc.formats.registry import FORMATS, format_of, write_table
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_CLASSES
+from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, Settings, Sizes
 from pyweka_lpdisc.partition.cuts import Cuts
-from pyweka_lpdisc.partition.weights import WeightSums
-from pyweka_lpdisc.table.counting import Tally, plans_for_parts, running_total, tally_of
-from pyweka_lpdisc.table.discretization import Discretization
-from pyweka_lpdisc.table.fitting import fit_counts, fit_rows, note_nothing_to_cut
-from pyweka_lpdisc.table.settings import Settings, Sizes
 
 
 def csv_to_arff(
@@ -49,8 +50,8 @@ def csv_to_arff(
     options : the keywords of `read_dataset`; those of `LPDiscretizer` that decide the bins, such as
         `objective` and `trend`; and `keep`, for columns to carry through unchanged
     """
-    cutting = {name: options.pop(name) for name in vars(Settings()) if name in options}
-    settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **cutting)
+    given = {name: options.pop(name) for name in vars(Settings()) if name in options}
+    settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **given)
     reading = ReadOptions(class_column, **options)
     file_encoding(mode, encode)
     check_outputs([target, save_cuts], [source])
@@ -62,14 +63,15 @@ def csv_to_arff(
 def fit_file(
     path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
 ) -> tuple[Discretization, Source]:
+    request = Request(path, reading, chunk_rows, numeric_target=settings.has_numeric_target)
     if chunk_rows is None:
-        opened = open_source(Request(path, reading))
-        data = ready_to_learn(path, opened.whole())
+        opened = open_source(request)
+        data = ready_to_learn(path, opened.whole(), settings.has_numeric_target)
         rows = Source(data.header, lambda: iter([data]), opened.kept)
         with about(path):
-            fitted = fit_rows(data.with_usable_weights(settings.relative_weights), settings)
+            fitted = fit_rows(data, settings)
     else:
-        rows = open_source(Request(path, reading, chunk_rows))
+        rows = open_source(request)
         fitted = _fit_in_chunks(path, rows, settings)
     note_nothing_to_cut(path, fitted.header, bool(fitted.bins))
     return fitted, rows
@@ -102,35 +104,30 @@ def write_results(
 
 def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:
     header = rows.header
+    first = next(rows.chunks())
     with about(path):
-        if not 0 < len(header.class_attribute.labels) <= MAX_CLASSES:
+        n_classes = len(header.class_attribute.labels)
+        if not settings.has_numeric_target and not 0 < n_classes <= MAX_CLASSES:
             raise InputError(
                 f"the class {header.class_name!r} looks continuous, is empty, or has more than "
                 f"{MAX_CLASSES:,} labels; name the real class with class_column="
             )
-        plans = plans_for_parts(header, settings)
+        weighted = rows.chunks() if first.weights is not None else ()
+        weights = (WeightSums.of(each.weights, each.has_target) for each in weighted)
+        summer = PartSummer(header, settings, first.classes, lambda: WeightSums.added(weights))
 
-    scale = WeightSums()
-    if settings.relative_weights:
-        scale = WeightSums.added(
-            WeightSums.of(each.weights, each.classes) for each in rows.chunks()
-        )
-
-    def tallies() -> Iterator[Tally]:
-        without_class, sums = 0, WeightSums()
+    def parts() -> Iterator[TableSums]:
+        without_class = 0
         for chunk in rows.chunks():
-            sums = WeightSums.added([sums, WeightSums.of(chunk.weights, chunk.classes)])
-            without_class += int((chunk.classes < 0).sum())
+            without_class += int((~chunk.has_target).sum())
             with about(path):
-                tally = tally_of(chunk, plans, scale)
-            yield tally
+                part = summer(chunk)
+            yield part
         note_rows_without_class(path, header, without_class)
-        if not settings.relative_weights:
-            sums.note_if_relative()
 
-    counts = running_total(tallies()).counter()
+    sums = running_total(parts())
     with about(path):
-        return fit_counts(header, counts, settings)
+        return fit_sums(sums, settings)
 
 
 def apply_cuts(
@@ -146,27 +143,25 @@ def apply_cuts(
 ) -> None:
     """Discretize new rows with saved cuts, under exactly the header of the training file.
 
-    `mode` and `encode` default to those saved with the cuts. `unseen` is "error" or "missing", for
-    a label that training did not have. `chunk_rows` is as in `csv_to_arff`, and `options` are the
+    `mode` and `encode` default to those saved with the cuts. `unseen` is as in
+    `LPDiscretizer`. `chunk_rows` is as in `csv_to_arff`, and `options` are the
     keywords of `read_dataset`, and `keep`.
     """
     check_outputs([target], [cuts_file, source])
     saved = saved_cuts.load_cuts(cuts_file)
     request = Request(source, ReadOptions(**options), chunk_rows, saved.fitted.header, unseen)
-    _write_bins(
-        target,
-        saved.fitted,
-        file_encoding(mode, encode) or saved.file_encoding,
-        open_source(request),
-    )
+    encoding = file_encoding(mode, encode) or saved.file_encoding
+    _write_bins(target, saved.fitted, encoding, open_source(request), unseen)
 
 
 def convert_file(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
     check_outputs([target], [source])
-    if plain_name(target).suffix.lower() not in FORMATS:
+    if plain_name(target).suffix.lower() not in FORMATS and not is_stdout(target):
         raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
     rows = open_source(Request(source, reading, to_learn_from=False))
-    if len(rows.header.attributes) == 1 and re.search("[:;|\t]", rows.header.class_name):
+    is_text = format_of(source, ".csv").open is FORMATS[".csv"].open
+    is_one_column = len(rows.header.attributes) == 1
+    if is_text and is_one_column and re.search("[:;|\t]", rows.header.class_name):
         notify(
             f"{source} is read as one column; if it has more, name the separator with delimiter="
         )
@@ -180,7 +175,9 @@ def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> N
     FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
 
 
-def _write_bins(target: FilePath, fitted: Discretization, encode: str, rows: Source) -> None:
+def _write_bins(
+    target: FilePath, fitted: Discretization, encode: str, rows: Source, unseen: str = "error"
+) -> None:
     # Bin numbers alone would not tell a reader of the file what they stand for.
     legend = [
         f"{quote(name)}: "
@@ -189,5 +186,8 @@ def _write_bins(target: FilePath, fitted: Discretization, encode: str, rows: Sou
         if encode == "ordinal"
     ]
     header = rows.with_kept(fitted.output_header(encode))
-    chunks = (replace(fitted.apply(chunk, encode), header=header) for chunk in rows.chunks())
+    once = cache(notify)
+    chunks = (
+        replace(fitted.apply(chunk, encode, unseen, once), header=header) for chunk in rows.chunks()
+    )
     write_table(target, ".arff", header, chunks, legend)

@@ -1,1 +1,1 @@
-"""One column: counts, objectives, the solvers and the size rules. No files, no Java."""
+"""One column: its sums, the objectives, the solvers and the size rules. No files, no Java."""

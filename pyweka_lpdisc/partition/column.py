@@ -8,17 +8,17 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.choices import SOLVERS
-from pyweka_lpdisc.errors import about, require_choice, require_count
-from pyweka_lpdisc.limits import MAX_INTERVALS
+from pyweka_lpdisc.data.inputs import as_numbers, as_weights, encode_target
+from pyweka_lpdisc.data.labels import label_text
+from pyweka_lpdisc.data.weights import usable_weights
+from pyweka_lpdisc.errors import about
+from pyweka_lpdisc.partition.amounts import Rates
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.counts import count_values
-from pyweka_lpdisc.partition.cuts import Cuts, interval_labels, label_text
-from pyweka_lpdisc.partition.inputs import as_numbers, as_weights, encode_classes, event_last
+from pyweka_lpdisc.partition.cuts import Cuts, interval_labels
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.problem import Problem, solve
-from pyweka_lpdisc.partition.sizes import choose_size
-from pyweka_lpdisc.partition.weights import usable_weights
+from pyweka_lpdisc.partition.solving import find_optima
+from pyweka_lpdisc.partition.sums import RowTerms, sum_values
+from pyweka_lpdisc.partition.targets import Target
 from pyweka_lpdisc.progress import progress_bar
 
 
@@ -27,20 +27,24 @@ class Partition:
     """The intervals of one attribute.
 
     `cuts` are ascending, and a value equal to a cut belongs to the interval below it. `score` is
-    CAMI in bits or the inconsistency rate, whichever was optimised. `exact` says whether no other
-    partition is better; if not, `gap` is the most by which the best score can differ.
+    CAMI in bits, the inconsistency rate, or the share of a number's variance or deviance that is
+    explained. `exact` says whether no other partition is better;
+    if not, `gap` is the most by which the best score can differ.
     """
 
     cuts: Cuts
     score: float
     _table: Floats = field(repr=False, compare=False)
-    _classes: tuple[Any, ...] = field(repr=False, compare=False)
+    _classes: tuple[Any, ...] | Target = field(repr=False, compare=False)
     exact: bool = field(default=True, repr=False, compare=False)
     gap: float = field(default=0.0, repr=False, compare=False)
 
     def class_counts(self) -> pd.DataFrame:
-        """The weight of each class (columns) in each interval (rows)."""
-        return counts_frame(self._table, interval_labels(self.cuts), self._classes)
+        """For each interval (rows), the weight of each class or a number's count and mean."""
+        if isinstance(target := self._classes, Target):
+            columns = {"count": target.weight(self._table), "mean": target.means(self._table)}
+            return pd.DataFrame(columns, pd.Index(interval_labels(self.cuts), name="interval"))
+        return counts_frame(self._table, interval_labels(self.cuts), target)
 
 
 def counts_frame(table: Floats, labels: list[str], classes: Sequence[Any]) -> pd.DataFrame:
@@ -77,27 +81,30 @@ def optimal_partitions(
     >>> best[2]
     Partition(cuts=(5.0,), score=1.0)
     """
-    require_choice("objective", objective, OBJECTIVES)
-    require_choice("solver", solver, SOLVERS)
-    largest = require_count("max_intervals", max_intervals, 1, MAX_INTERVALS)
-    goal = OBJECTIVES[objective]
-    constraints = Constraints.checked(min_interval_size, forced_cuts, resolution, trend)
-    values = constraints.snap(as_numbers(x, "x"))
-    codes, classes = encode_classes(y, len(values))
-    weights = usable_weights(as_weights(sample_weight, len(values)), codes, relative_weights)
+    # The options are the parameters of the same names. joint is a rule that keeps every size.
+    constraints = Constraints.of(locals() | {"n_intervals": "joint"})
+    goal, values = OBJECTIVES[objective], as_numbers(x, "x")
+    y, classes = encode_target(y, len(values), goal.target().is_numeric)
+    target = goal.target().of([*map(label_text, classes)], y)
+    weights = as_weights(sample_weight, len(values))
+    if not isinstance(target, Rates) or relative_weights:
+        weights = usable_weights(weights, target.is_known(y), relative_weights)
+    rows = RowTerms.of(target, y, weights)
     with progress_bar("Finding cuts", 1) as advance, about("x"):
-        counts = count_values(values, codes, len(classes), weights)
         if trend or pos_label is not None:
-            totals = counts.weights.sum(axis=0) + counts.outside[0]
-            constraints = constraints.for_classes(
-                event_last([*map(label_text, classes)], totals, pos_label)
-            )
-        optima = solve(Problem.of(counts, goal, largest, constraints), goal, solver, advance)
+            target = target.with_totals(rows.totals, pos_label)
+        sums = sum_values(values[None], rows, constraints)
+        (optima,) = find_optima(sums, target, goal, constraints, solver, advance)
     best = {}
-    for most in range(optima.sizes[0], largest + 1) if trend else optima.sizes:
-        size = choose_size(optima, most)
+    for most in range(optima.sizes[0], constraints.largest + 1) if trend else optima.sizes:
+        size = optima.size_by(most)
         table, gap = optima.table(size), optima.gap(most, size, goal)
         best[most] = Partition(
-            optima.cuts(size), goal.score(table), table, (*classes,), gap is None, gap or 0.0
+            optima.cuts(size),
+            goal.score(table),
+            table,
+            (*classes,) or target,
+            gap is None,
+            gap or 0.0,
         )
     return best

@@ -1,71 +1,108 @@
 """What a partition of one column must satisfy, besides being best."""
 
 import math
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from collections.abc import Mapping
+from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from numbers import Real
 from typing import Any, Self
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.choices import TRENDS
-from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.partition.cuts import Cuts, cut_between, number_text
+from pyweka_lpdisc.data.labels import number_text
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import OPTIONS, Size
+from pyweka_lpdisc.partition.cuts import Cuts, cut_between, interval_labels
+from pyweka_lpdisc.partition.special import SpecialBins
 
+# Two costs are tied when they differ by less than this share of the largest possible cost. It is
+# some hundred times the rounding error of a cost.
+TIE_SHARE = 1e-12
 _EXACT_INTEGERS = 2**52
+_TIME_UNITS = (86_400_000, 3_600_000, 60_000, 1_000, 1, 2**-3)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Constraints:
+    """The settings, worked out for one attribute. Attributes that are treated alike share them."""
+
     min_size: float | None = None
     forced: Cuts = ()
     step: Fraction | None = None
     trend: str | None = None
-    event: int = 0
-    """The class whose rate has the trend."""
+    size: Size = "auto"
+    """A size rule, or a number of intervals."""
+    largest: int = 10
+    special: SpecialBins = field(default_factory=SpecialBins)
+    missing_bin: bool | str = False
+    min_label_size: float | None = None
+    label_keys: tuple[float, ...] | None = None
+    """The order in which to cut the labels, if that is given and not to be learned."""
+    is_time: bool = False
+    """Whether the values are milliseconds, so that cuts should fall on whole days or hours."""
     rough: bool = False
     """Whether a quick answer under a trend will do, as in an inner fold."""
     lenient: bool = False
     """Whether a minimum size that cannot be met gives way, instead of being an error."""
 
     @classmethod
-    def checked(
-        cls, min_interval_size: Any, forced_cuts: Any, resolution: Any, trend: Any = None
-    ) -> Self:
-        if trend is not None:
-            require_choice("trend", trend, TRENDS)
-        min_size = (
-            None if min_interval_size is None else _finite("min_interval_size", min_interval_size)
+    def of(cls, given: Mapping[str, Any]) -> Self:
+        """From one attribute's options by name. The others have their defaults."""
+        own = {n: each.checked(n, given.get(n, each.default)) for n, each in OPTIONS.items()}
+        size, step = own["n_intervals"], own["resolution"]
+        made = cls(
+            min_size=own["min_interval_size"],
+            forced=own["forced_cuts"] or (),
+            step=step and Fraction(f"{step:.12g}"),
+            trend=own["trend"],
+            size=size,
+            largest=own["max_intervals"] if isinstance(size, str) else size,
+            special=SpecialBins.of(own["special_values"] or {}),
+            missing_bin=own["missing_bin"],
+            min_label_size=own["min_label_size"],
         )
-        if min_size and min_size < 0:
-            raise InputError(
-                f"min_interval_size must not be negative, and is {min_interval_size!r}"
-            )
-        forced = finite_numbers("a forced cut", forced_cuts)
-        if resolution is None:
-            return cls(min_size, forced, None, trend)
-        if (step := _finite("resolution", resolution)) <= 0:
-            raise InputError(f"resolution must be above zero, and is {resolution!r}")
-        constraints = cls(min_size, forced, Fraction(f"{step:.12g}"), trend)
-        for cut, snapped in zip(forced, constraints.snap(np.array(forced)), strict=True):
+        for cut, snapped in zip(made.forced, made.snap(np.array(made.forced)), strict=True):
             if cut != snapped:
                 raise InputError(
                     f"the forced cut {number_text(cut)} is not a multiple of the resolution "
-                    f"{number_text(resolution)}; change one of them"
+                    f"{number_text(step)}; change one of them"
                 )
-        return constraints
+        return made
 
-    def for_classes(self, classes: Sequence[int]) -> Self:
-        """`classes` are those that occur, with the event last."""
-        if self.trend and len(classes) > 2:
-            raise InputError(f"a trend needs two classes, and there are {len(classes)}")
-        return replace(self, event=classes[-1]) if self.trend and classes else self
+    def fixed_at(self, cuts: Cuts) -> Self:
+        """With just these cuts, and no rule that they could break."""
+        size = len(cuts) + 1
+        return replace(
+            self, forced=cuts, size=size, largest=size, min_size=None, step=None, trend=None
+        )
 
-    def least_weight(self, total: float) -> float:
+    def least_weight(self, total: Any) -> Any:
         least = self.min_size or 0.0
         return least * total if least < 1 else least
+
+    def within_reach(self, held: Floats) -> Self:
+        """With a minimum size that every forced interval meets. `held` is the weight of each."""
+        total, labels = held.sum(), interval_labels(self.forced)
+        least, fewest = self.least_weight(total), int(held.argmin())
+        if least > held[fewest] and self.lenient:
+            return replace(self, min_size=math.floor(held[fewest]))
+        if total and least > held[fewest] + TIE_SHARE * total:
+            where = f"the forced interval {labels[fewest]}" if self.forced else "the whole column"
+            raise InputError(
+                f"min_interval_size asks for {least:g} rows in each interval, but {where} has "
+                f"{held[fewest]:g}"
+            )
+        return self
+
+    def require_rows(self, total: float) -> None:
+        """A fixed number of intervals needs rows enough for all of them."""
+        size, least = self.size, self.least_weight(total)
+        is_fixed = isinstance(size, int) and not self.lenient and not self.trend
+        if is_fixed and 0 < total < size * least and not math.isclose(total, size * least):
+            raise InputError(
+                f"{size} intervals of at least {least:g} rows need more than its {total:g} rows; "
+                "lower the number of intervals or min_interval_size"
+            )
 
     def snap(self, values: Floats) -> Floats:
         """Each value raised to a multiple of the step. No allowed cut tells the two apart."""
@@ -87,21 +124,8 @@ class Constraints:
     def cut_between(self, lower: float, upper: float) -> float:
         """The cut between two neighbouring values, which are snapped if there is a step."""
         if self.step is None:
-            return cut_between(lower, upper)
+            middle = cut_between(lower, upper)
+            rounder = (middle // unit * unit for unit in _TIME_UNITS if self.is_time)
+            return next((cut for cut in rounder if cut >= lower), middle)
         first, beyond = (round(Fraction(value) / self.step) for value in (lower, upper))
         return float((first + beyond - 1) // 2 * self.step)
-
-
-def finite_numbers(what: str, given: Any) -> tuple[float, ...]:
-    """From none, one or several, in ascending order."""
-    is_several = isinstance(given, Iterable) and not isinstance(given, str)
-    numbers = () if given is None else given if is_several else [given]
-    return tuple(sorted({_finite(what, each) + 0.0 for each in numbers}))
-
-
-def _finite(option: str, value: Any) -> float:
-    if isinstance(value, int) and value.bit_length() > 1000:
-        raise InputError(f"{option} is far too large")
-    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
-        return float(str(value) if isinstance(value, np.floating) else value)
-    raise InputError(f"{option} must be a finite number, not {value!r}")

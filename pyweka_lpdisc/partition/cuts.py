@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.data.labels import number_text
 from pyweka_lpdisc.errors import InputError
 
 Cuts = tuple[float, ...]
@@ -38,27 +39,16 @@ def cut_between(lower: float, upper: float) -> float:
     return midpoint if midpoint < upper else lower
 
 
-def number_text(number: float) -> str:
-    """The shortest text that reads back as the same double, in Python and in Java."""
-    text = repr(float(number)).removesuffix(".0")
-    return text.replace("e-0", "e-").replace("e+", "e").replace("inf", "Infinity")
-
-
-def label_text(value: Any) -> str:
-    """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
-    return number_text(float(str(value))) if isinstance(value, float | np.floating) else str(value)
-
-
-def interval_labels(cuts: Sequence[float]) -> list[str]:
+def interval_labels(cuts: Sequence[float | str], to: str = "-") -> list[str]:
     """Weka's spelling: (-inf-5.55], (5.55-6.15], (6.15-inf), or All."""
     if not cuts:
         return ["All"]
-    ends = ["-inf", *map(number_text, cuts)]
-    return [f"({lower}-{upper}]" for lower, upper in pairwise(ends)] + [f"({ends[-1]}-inf)"]
+    ends = ["-inf", *(cut if isinstance(cut, str) else number_text(cut) for cut in cuts)]
+    return [f"({lower}{to}{upper}]" for lower, upper in pairwise(ends)] + [f"({ends[-1]}{to}inf)"]
 
 
-def interval_numbers(values: Floats, cuts: Sequence[float]) -> Ints:
-    """Each value's interval, from 0, or -1 if missing. A value equal to a cut goes below it."""
+def interval_numbers(values: Floats, cuts: Sequence[float], missing: int = -1) -> Ints:
+    """Each value's interval, from 0. A value equal to a cut goes below it."""
     numbers = np.array(cuts, dtype=np.float64).searchsorted(values)
-    numbers[np.isnan(values)] = -1
+    numbers[np.isnan(values)] = missing
     return numbers

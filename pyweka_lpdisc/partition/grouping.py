@@ -1,73 +1,57 @@
 """Groups of labels: put the labels in order, and cut that order as numbers are cut."""
 
-from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.counts import ValueCounts
 from pyweka_lpdisc.partition.objectives import Objective
 from pyweka_lpdisc.partition.optima import Optima
-from pyweka_lpdisc.partition.problem import Problem, solve
-from pyweka_lpdisc.progress import Advance, ignore_progress
+from pyweka_lpdisc.partition.solving import find_optima
+from pyweka_lpdisc.partition.sums import ValueSums
+from pyweka_lpdisc.partition.targets import Target
+from pyweka_lpdisc.progress import Advance
 
 
 def find_groups(
-    counts: ValueCounts,
+    by_label: ValueSums,
     n_labels: int,
-    classes: Sequence[int],
+    target: Target,
     objective: Objective,
-    solver: str,
-    largest: int,
     constraints: Constraints,
+    solver: str,
     advance: Advance,
 ) -> Optima:
-    """The counted values are label numbers. `classes` are those that occur, with the event last.
+    """The values that were summed are label numbers.
 
-    For two classes and no minimum size, no grouping is better than the best cuts of this order.
+    With a rate to sort by and no minimum size, no grouping is better than the best cuts of it.
     """
-    keys = _label_keys(counts, n_labels, classes)
-    ordered = _by_key(counts, keys)
-    optima = solve(Problem.of(ordered, objective, largest, constraints), objective, solver, advance)
-    if len(classes) > 2:
-        optima = replace(optima, ceilings={1: counts.weights}, provable=False)
-    elif constraints.min_size and not constraints.rough:
-        free = solve(
-            Problem.of(ordered, objective, largest, Constraints()),
-            objective,
-            solver,
-            ignore_progress,
+    numbers, sums = by_label.first[0].astype(np.int64), by_label.first[1]
+    keys = np.zeros(n_labels)  # a label without rows goes where the average row would
+    n_ordered, is_learned = 0, constraints.label_keys is None
+    if not is_learned:
+        keys = np.array(constraints.label_keys)
+    elif len(numbers):
+        rows, least = target.weight(sums), constraints.min_label_size or 0
+        is_rare = rows < (least * rows.sum() if least < 1 else least)
+        pooled = np.concatenate(
+            [sums[~is_rare], sums[is_rare].sum(axis=0, keepdims=True)[: int(is_rare.any())]]
         )
-        optima = replace(optima, ceilings={size: free.table(size) for size in free.sizes})
-    return replace(optima, keys=keys, seen=np.isin(np.arange(n_labels), counts.values))
-
-
-def _label_keys(counts: ValueCounts, n_labels: int, classes: Sequence[int]) -> Floats:
-    """A number for each label. One without rows gets that of all the rows together.
-
-    Of two `classes` it is the rate of the last. For more it is the place along the first principal
-    component of the class shares (Coppersmith, Hong and Hosking, 1999).
-    """
-    keys = np.zeros(n_labels)
-    if not len(counts.values):
-        return keys
-    weights = counts.weights[:, list(classes)]
-    sizes = weights.sum(axis=1)
-    shares = weights / sizes[:, None] - weights.sum(axis=0) / sizes.sum()
-    along = shares[:, -1]
-    if len(classes) > 2:
-        rows = np.lexsort([sizes, *shares.T])  # so that the order of the labels changes no bit
-        spread = (shares[rows].T * (sizes[rows] / sizes.sum())) @ shares[rows]
-        component = np.linalg.eigh(spread)[1][:, -1]
-        along = shares @ (component * np.sign(component[np.abs(component).round(9).argmax()]))
-    keys[counts.values.astype(np.int64)] = along.round(12)  # equal shares must give one key
-    return keys
-
-
-def _by_key(counts: ValueCounts, keys: Floats) -> ValueCounts:
-    values, places = np.unique(keys[counts.values.astype(np.int64)], return_inverse=True)
-    weights = np.zeros((len(values), counts.weights.shape[1]))
-    np.add.at(weights, places, counts.weights)
-    return replace(counts, values=values, weights=weights)
+        order = target.label_order(pooled).round(12)  # equal rates must give one key
+        keys[numbers] = order[np.where(is_rare, -1, np.cumsum(~is_rare) - 1)]
+        n_ordered = len(pooled)
+    values, places = np.unique(keys[numbers], return_inverse=True)
+    merged = np.zeros((len(values), sums.shape[1]))
+    np.add.at(merged, places, sums)
+    ordered = ValueSums.of_one(values, merged, by_label.outside)
+    (best,) = find_optima(
+        ordered, target, objective, constraints, solver, advance, n_labels=n_ordered
+    )
+    if is_learned and not target.has_rate:
+        best.ceilings, best.provable = {1: sums}, False
+    elif is_learned and constraints.min_size and not constraints.rough:
+        (free,) = find_optima(ordered, target, objective, replace(constraints, min_size=0), solver)
+        best.ceilings = {size: free.table(size) for size in free.sizes}
+    best.keys = keys
+    best.label_rows = np.bincount(numbers, target.weight(sums), n_labels).astype(np.float64)
+    return best

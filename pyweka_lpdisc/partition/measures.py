@@ -72,25 +72,28 @@ def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floa
     The tables are by column and size, padded with empty intervals. Groups of `n_labels` labels
     must also pay for their order, which was chosen with the class.
     """
-    classes = tables[:, 0].sum(axis=1)
+    classes = tables.sum(axis=2).max(axis=1)
     more = np.maximum(np.count_nonzero(classes, axis=1) - 1.0, 0)[:, None, None]
     # ln C(n + C - 1, C - 1) + ln n! - sum of ln n_s!, in which the two n! cancel.
     rows = np.einsum("agjs->agj", tables)
     within = (_log_factorials(rows + more) - _log_factorials(more)).sum(axis=2)
     within -= _log_factorials(tables).sum(axis=(2, 3))
+    return np.asarray(within + size_prices(classes.sum(axis=1), sizes, n_labels))
+
+
+def size_prices(totals: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
+    """By column and size, the nats that it takes to say where the cuts are."""
     if n_labels:
-        return np.asarray(within + [_log_groupings(n_labels, size) for size in sizes])
-    return np.asarray(
-        within + [log_compositions(total, (*sizes,)) for total in classes.sum(axis=1).tolist()]
-    )
+        return np.array([_log_groupings(n_labels, size) for size in sizes])
+    distinct, places = np.unique(totals, return_inverse=True)
+    return np.array([log_compositions(total, (*sizes,)) for total in distinct.tolist()])[places]
 
 
 def _log_factorials(weights: Floats) -> Floats:
     """Extended to fractional weights."""
-    if weights.max() < len(_LOG_FACTORIALS) and (weights == np.floor(weights)).all():
-        return _LOG_FACTORIALS.take(weights.astype(np.int64))
-    logs, filled = np.zeros(weights.shape), weights > 0  # most of a padded table is empty
-    logs[filled] = [math.lgamma(each + 1) for each in weights[filled].tolist()]
+    places = np.minimum(weights, len(_LOG_FACTORIALS) - 1).astype(np.int64)
+    logs, others = _LOG_FACTORIALS.take(places), places != weights
+    logs[others] = [math.lgamma(each + 1) for each in weights[others].tolist()]
     return logs
 
 
@@ -112,15 +115,18 @@ def _log_groupings(n_labels: int, most: int) -> float:
     return float(terms.max() + np.log(factors @ np.exp(terms - terms.max())))
 
 
-def weights_of_evidence(table: Floats) -> tuple[Floats, Floats]:
+def weights_of_evidence(table: Floats, added: Floats | None = None) -> Floats:
     """From non-events and events by bin: each bin's WoE, and its part of the information value.
 
-    A bin that lacks a class gets 0.5 added to both its counts, and an empty bin has neither.
+    A bin that lacks a class gets one more row, shared between the classes as in the whole table,
+    unless `added` says what to add. An empty bin has neither figure.
     """
     totals, filled = table.sum(axis=0), table.any(axis=1) & table.any(axis=0).all()
-    shares = (table + 0.5 * ~table.all(axis=1, keepdims=True)) / np.where(totals > 0, totals, 1)
+    totals = np.where(totals > 0, totals, 1)
+    added = totals / totals.sum() if added is None else added
+    shares = (table + added * ~table.all(axis=1, keepdims=True)) / totals
     woe = np.where(filled, np.log(shares[:, 0]) - np.log(shares[:, 1]), 0)
-    return woe, (shares[:, 0] - shares[:, 1]) * woe + 0.0
+    return np.array([woe, (shares[:, 0] - shares[:, 1]) * woe + 0.0])
 
 
 def _ratio(numerator: float, denominator: float) -> float:

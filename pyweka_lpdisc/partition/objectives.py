@@ -11,36 +11,53 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from pyweka_lpdisc.arrays import Floats
+    from pyweka_lpdisc.partition.targets import Target
+
+
+@cache
+def _module(name: str) -> Any:
+    return import_module(f"pyweka_lpdisc.partition.{name}")
 
 
 @dataclass(frozen=True)
 class Objective:
     cost: Callable[["Floats"], "Floats"]
-    """Of intervals, from their class weights along the last axis. The cuts minimise the sum."""
+    """Of intervals, from their sums along the last axis. The cuts minimise the total."""
     score: Callable[["Floats"], float]
-    """What users see, from a partition's interval-by-class table."""
+    """What users see, from the sums of a partition's intervals."""
     concave: bool = False
-    """Whether the cost is concave, so that no optimum needs a cut inside a run of one class."""
+    """Whether the cost is concave, so that no optimum needs a cut between values that are alike."""
     kernel: str | None = None
-    """The module in `network/` that solves it fast. Without one, `plain.py` does."""
-
-
-@cache
-def _measures() -> Any:
-    return import_module("pyweka_lpdisc.partition.measures")
+    """The module in `kernels/` that solves it fast. Without one, the plain solver does."""
+    target: Callable[[], "type[Target]"] = lambda: _module("targets").Classes
+    """Gives the kind of target whose sums these are."""
 
 
 OBJECTIVES = {
     "cami": Objective(
-        cost=lambda weights: _measures().entropy_cost(weights),
-        score=lambda table: _measures().cami(table),
+        cost=lambda sums: _module("measures").entropy_cost(sums),
+        score=lambda table: _module("measures").cami(table),
         concave=True,
         kernel="entropy",
     ),
     "inconsistency": Objective(
-        cost=lambda weights: weights.sum(axis=-1) - weights.max(axis=-1),
-        score=lambda table: _measures().inconsistency_rate(table),
+        cost=lambda sums: sums.sum(axis=-1) - sums.max(axis=-1),
+        score=lambda table: _module("measures").inconsistency_rate(table),
         concave=True,
         kernel="inconsistency",
+    ),
+    "squared_error": Objective(
+        cost=lambda sums: _module("amounts").squared_error(sums),
+        score=lambda table: _module("amounts").explained(table),
+        concave=True,
+        kernel="means",
+        target=lambda: _module("amounts").Amounts,
+    ),
+    "poisson": Objective(
+        cost=lambda sums: _module("amounts").poisson_deviance(sums),
+        score=lambda table: _module("amounts").explained(table),
+        concave=True,
+        kernel="means",
+        target=lambda: _module("amounts").Rates,
     ),
 }

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.errors import InputError, require_choice
-from pyweka_lpdisc.partition.cuts import number_text
-from pyweka_lpdisc.partition.inputs import as_numbers, as_weights, encode_classes
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.inputs import as_numbers, as_weights, encode_classes
+from pyweka_lpdisc.data.labels import number_text
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.report.axes import given_or_new, label, legend, style
 
 if TYPE_CHECKING:
@@ -83,9 +84,8 @@ def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None"
     require_choice("measure", measure, _MEASURE_NAMES)
     ax = given_or_new(ax)
     lines, names = [], []
-    for number, (name, rows) in enumerate(
-        sizes.dropna(subset=measure).groupby("attribute", sort=False)
-    ):
+    by_attribute = sizes.dropna(subset=measure).groupby("attribute", sort=False)
+    for number, (name, rows) in enumerate(by_attribute):
         lines += ax.plot(rows["intervals"], rows[measure], marker=".", **style(number))
         names.append(name)
         auto = rows[rows["picked_by"].str.contains("auto")]
@@ -104,6 +104,8 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
     A method that builds no tree is a line across the picture.
     """
     table = results if isinstance(results, pd.DataFrame) else results.summary
+    if "accuracy" not in table:
+        raise InputError("accuracy against tree size needs classes, and the target is a number")
     trees = table.dropna(subset="accuracy")
     if trees.empty:
         raise InputError("no row has an accuracy")

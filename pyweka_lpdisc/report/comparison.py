@@ -21,17 +21,25 @@ def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
         caption = (
             f"{result.metric}: + and - mark a significant win and loss against {result.baseline}."
         )
-        friedman = f"Friedman's test: p = {result.friedman_p_value:.4g}"
         parts += [format_table(result.wins_ties_losses, format), sentence(caption, format)]
         parts += [format_table(table, format) for table in (result.table(), result.ranks)]
-        parts.append(sentence(friedman, format))
+        parts.append(sentence(overall_tests(result), format))
     return "\n\n".join(parts)
+
+
+def overall_tests(result: Comparison) -> str:
+    if len(result.ranks) == 2:
+        return f"Wilcoxon's test: p = {result.friedman_p_value:.4g}"
+    return (
+        f"Friedman's test: p = {result.friedman_p_value:.4g}. "
+        f"Iman and Davenport's: p = {result.iman_davenport_p_value:.4g}"
+    )
 
 
 def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iterator[str]:
     summary = result.summary[result.summary["error"].isna()]
     several = summary.index.nlevels > 1
-    for key, tree_size in summary["tree_size"].items():
+    for key, tree_size in summary.reindex(columns=["tree_size"])["tree_size"].items():
         dataset, method = key if several and isinstance(key, tuple) else (None, str(key))
         title = visible(f"{method} on {dataset}" if several else method)
         if evaluation:

@@ -2,35 +2,34 @@
 
 import pandas as pd
 
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.binning.tables import bin_table
 from pyweka_lpdisc.report.tables import FOR_PROGRAMS, format_table
 from pyweka_lpdisc.report.text import sentence
-from pyweka_lpdisc.table.bin_tables import bin_summary, bin_table
-from pyweka_lpdisc.table.discretization import Discretization
 
 
 def cuts_table(fitted: Discretization) -> pd.DataFrame:
-    rows = [
-        (
-            name,
-            len(each.labels),
-            each.score,
-            each.labels[: each.n_ordinary] if each.groups else each.cuts,
-        )
-        for name, each in fitted.bins.items()
-    ]
-    return pd.DataFrame(rows, columns=["attribute", "intervals", fitted.settings.objective, "cuts"])
+    rows = []
+    for name, each in fitted.bins.items():
+        cuts = each.labels[: each.n_ordinary] if each.groups else tuple(each.stated)
+        rows.append((name, each.n_used, each.score, cuts))
+    score = "explained" if fitted.target.is_numeric else fitted.settings.objective
+    return pd.DataFrame(rows, columns=["attribute", "intervals", score, "cuts"])
 
 
-def bins_report(fitted: Discretization, attribute: str | None, format: str) -> str:
+def bins_report(
+    fitted: Discretization, attribute: str | None, format: str, summary: pd.DataFrame
+) -> str:
     """Programs get one table: the attribute's bins, or else the summary."""
     if format in FOR_PROGRAMS:
-        table = bin_summary(fitted) if attribute is None else bin_table(fitted, attribute)
+        table = summary if attribute is None else bin_table(fitted, attribute)
         return format_table(table, format)
-    parts = [] if attribute else [format_table(bin_summary(fitted), format)]
+    parts = [format_table(summary, format)] if len(summary) else []
     for name in [attribute] if attribute else fitted.bins:
         table = bin_table(fitted, name).drop(columns="members", errors="ignore")
         parts.append(format_table(table.set_index("label").rename_axis(name), format))
-    if len(fitted.classes) == 2:
-        event = fitted.header.class_attribute.labels[fitted.classes[-1]]
-        parts.append(sentence(f"The event is {event!r}.", format))
+    kind = "target" if fitted.header.has_numeric_target else "class"
+    about = f"The {kind} is {fitted.header.class_name!r}."
+    about += "" if fitted.event is None else f" The event is {fitted.event!r}."
+    parts.append(sentence(about, format))
     return "\n\n".join(parts)

@@ -2,10 +2,10 @@
 
 import pandas as pd
 
+from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.experiments.exploration import MDL_COLUMNS
 from pyweka_lpdisc.partition.column import counts_frame
 from pyweka_lpdisc.report.tables import FOR_PROGRAMS, format_table
-from pyweka_lpdisc.table.discretization import Discretization
 
 
 def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, format: str) -> str:

@@ -3,18 +3,19 @@
 import math
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import product
 from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.errors import InputError, notify, require_extra
 from pyweka_lpdisc.formats.outputs import replacing, write_text
 from pyweka_lpdisc.report import charts
 from pyweka_lpdisc.report.axes import label
 from pyweka_lpdisc.report.bin_picture import draw_bins
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.discretization import Discretization
 
 _IMAGES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 _DOT = (".dot", ".gv")
@@ -34,16 +35,24 @@ def check_picture(path: Path | None, may_be_dot: bool = False) -> None:
 def save_cuts(path: Path, data: Dataset, fitted: Discretization) -> None:
     with _panels(path, list(fitted.cuts)) as panels:
         for name, ax in panels:
-            values = data.frame[name].mask(data.frame[name].isin(fitted.bins[name].special))
+            if fitted.target.is_numeric or fitted.bins[name].attribute.unit:
+                draw_bins(fitted, name, ax)
+                continue
+            special = [value for value, _ in fitted.bins[name].special.pairs]
+            values = data.frame[name].mask(data.frame[name].isin(special))
             charts.plot_cuts(
                 values, data.y, fitted.bins[name].cuts, sample_weight=data.weights, ax=ax
             )
 
 
-def save_bins(path: Path, fitted: Discretization, names: list[str]) -> None:
-    with _panels(path, names) as panels:
-        for name, ax in panels:
-            draw_bins(fitted, name, ax)
+def save_bins(
+    path: Path, fitted: Discretization, names: list[str], later: Discretization | None = None
+) -> None:
+    """With `later` counts, each attribute has training on the left and those on the right."""
+    sides = {", training": fitted, ", later": later} if later else {"": fitted}
+    with _panels(path, list(product(names, sides))) as panels:
+        for (name, side), ax in panels:
+            draw_bins(sides[side], name, ax, side)
 
 
 def save_scores(path: Path, sizes: pd.DataFrame, measure: str) -> None:
@@ -54,11 +63,9 @@ def save_scores(path: Path, sizes: pd.DataFrame, measure: str) -> None:
 def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
     """A panel for each data set."""
     several = results.index.nlevels > 1
-    parts = (
-        dict(list(results.dropna(subset="accuracy").groupby(level=0, sort=False)))
-        if several
-        else {"": results}
-    )
+    parts: dict[Any, pd.DataFrame] = {"": results}
+    if several:
+        parts = dict(list(results.dropna(subset="accuracy").groupby(level=0, sort=False)))
     with _panels(path, list(parts)) as panels:
         for name, ax in panels:
             rows = parts[name].droplevel(0) if several else results
@@ -97,10 +104,18 @@ def _panels(path: Path, names: list[Any]) -> Iterator[list[tuple[Any, Any]]]:
 
 @contextmanager
 def _figure(path: Path, inches: tuple[float, float]) -> Iterator[Any]:
+    yield (figure := new_figure(inches))
+    save_figure(path, figure)
+
+
+def new_figure(inches: tuple[float, float]) -> Any:
+    require_extra("matplotlib", "plot", "a picture")
     from matplotlib.figure import Figure
 
-    figure = Figure(inches, layout="constrained")
-    yield figure
+    return Figure(inches, layout="constrained")
+
+
+def save_figure(path: Path, figure: Any) -> None:
     with replacing(path) as stream:
-        dpi = min(120, _MOST_PIXELS_ACROSS / max(inches))
+        dpi = min(120, _MOST_PIXELS_ACROSS / max(figure.get_size_inches()))
         figure.savefig(stream, format=path.suffix[1:].lower(), dpi=dpi)

@@ -3,9 +3,9 @@
 from dataclasses import replace
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.formats.source import Source
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Attribute, Header
 
 
 def predictions(source: Source, rows: Dataset, distributions: Floats) -> Dataset:

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.experiments.ranks import critical_difference
 from pyweka_lpdisc.experiments.results import Comparison
+from pyweka_lpdisc.experiments.runs import SIGNIFICANCE
 from pyweka_lpdisc.report.axes import given_or_new, label
 
 if TYPE_CHECKING:
@@ -22,6 +23,8 @@ def plot_ranks(result: Comparison, *, ax: "Axes | None" = None) -> "Axes":
     ax = given_or_new(ax, (8, 2 + 0.25 * count))
     ends = values.searchsorted(values + reach, side="right") - 1
     groups = [(at, end) for at, end in enumerate(ends) if end > max(at, ends[at - 1] if at else 0)]
+    if count == 2:  # Nemenyi's test would be as far off as Friedman's
+        groups = [(0, 1)] * (result.friedman_p_value >= SIGNIFICANCE)
     for level, (first, last) in enumerate(groups, start=1):
         ax.plot(values[[first, last]], [level / 3] * 2, color="black", linewidth=4, zorder=3)
     for at, (name, rank) in enumerate(ranks.items()):
@@ -35,9 +38,10 @@ def plot_ranks(result: Comparison, *, ax: "Axes | None" = None) -> "Axes":
     ax.set_xticks(range(1, count + 1))
     ax.xaxis.tick_top()
     ax.spines[["left", "right", "bottom"]].set_visible(False)
+    test = "Wilcoxon" if count == 2 else "Friedman"
     ax.set_title(
         f"Mean rank by {result.metric} on {n_datasets} data sets (1 is best)\n"
-        f"Critical difference {reach:.2f}; Friedman's p = {result.friedman_p_value:.2g}",
+        f"Critical difference {reach:.2f}; {test}'s p = {result.friedman_p_value:.2g}",
         fontsize="medium",
         pad=26,
     )

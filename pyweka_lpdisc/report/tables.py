@@ -7,20 +7,20 @@ from typing import Any
 import pandas as pd
 from rich.cells import cell_len
 
-from pyweka_lpdisc.choices import TABLE_FORMATS
-from pyweka_lpdisc.errors import require_choice
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.labels import number_text
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
-from pyweka_lpdisc.partition.cuts import number_text
+from pyweka_lpdisc.options import TABLE_FORMATS
 from pyweka_lpdisc.report import text
 
+_TO_RIGHT = ' class="number"'
 FOR_PROGRAMS = ("csv", "json")
 
 # Tables for people round by column. CSV and JSON keep every digit.
 _ROUNDING = {
     "accuracy": "{:.4%}",
     "accuracy_std": "{:.2%}",
-    "standard_error": "{:.2%}",
     "leaves": "{:.0f}",
     "tree_size": "{:.0f}",
     "mean_tree_size": "{:.1f}",
@@ -44,6 +44,11 @@ def format_table(table: pd.DataFrame, format: str = "text") -> str:
     | a\\|b | 50.0000% |
     """
     require_choice("format", format, TABLE_FORMATS)
+    return spelled(table, format)
+
+
+def spelled(table: pd.DataFrame, format: str) -> str:
+    """As `format_table`, and also as "html" or "booktabs"."""
     if any(name is not None for name in table.index.names):
         table = table.reset_index(allow_duplicates=True)
     names = [str(name) for name in table.columns]
@@ -53,9 +58,12 @@ def format_table(table: pd.DataFrame, format: str = "text") -> str:
         return json.dumps(records, indent=2, default=str)
     if format == "csv":
         return "\n".join(",".join(csv_cell(_exact(cell)) for cell in row) for row in [names, *rows])
-    cells = [names, *(list(map(_rounded, row, names)) for row in rows)]
+    # Beside an accuracy, a standard error is in per cent too.
+    kinds = ["accuracy_std" if n == "standard_error" and "accuracy" in names else n for n in names]
+    cells = [names, *(list(map(_rounded, row, kinds)) for row in rows)]
     right = [dtype.kind in "iuf" for dtype in table.dtypes]
-    return {"text": _plain, "markdown": _markdown, "latex": _latex}[format](cells, right)
+    layouts = {"text": _plain, "markdown": _markdown, "latex": _latex, "html": _html}
+    return layouts.get(format, _booktabs)(cells, right)
 
 
 def _exact(cell: Any) -> str:
@@ -97,7 +105,25 @@ def _markdown(cells: list[list[str]], right: list[bool]) -> str:
     return "\n".join([head, rule, *body])
 
 
-def _latex(cells: list[list[str]], right: list[bool]) -> str:
-    head, *body = (" & ".join(row) + r" \\" for row in _escaped(cells, text.latex, r"\textbf{%s}"))
+def _latex(
+    cells: list[list[str]],
+    right: list[bool],
+    rules: tuple[str, str, str] = (r"\hline",) * 3,
+    escape: Callable[[str], str] = text.latex,
+) -> str:
+    head, *body = (" & ".join(row) + r" \\" for row in _escaped(cells, escape, r"\textbf{%s}"))
     begin = r"\begin{tabular}{" + "".join("r" if to_right else "l" for to_right in right) + "}"
-    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])
+    return "\n".join([begin, rules[0], head, rules[1], *body, rules[2], r"\end{tabular}"])
+
+
+def _booktabs(cells: list[list[str]], right: list[bool]) -> str:
+    return _latex(cells, right, (r"\toprule", r"\midrule", r"\bottomrule"), text.pdflatex)
+
+
+def _html(cells: list[list[str]], right: list[bool]) -> str:
+    def row(tag: str, own: list[str]) -> str:
+        pairs = zip(own, right, strict=True)
+        return f"<tr>{''.join(f'<{tag}{_TO_RIGHT * r}>{cell}</{tag}>' for cell, r in pairs)}</tr>"
+
+    head, *body = _escaped(cells, text.html, "<b>%s</b>")
+    return "\n".join(["<table>", row("th", head), *(row("td", each) for each in body), "</table>"])

@@ -23,6 +23,7 @@ X, y = rng.normal(size=(600_000, 10)), rng.integers(0, 5, 600_000)
 """
 
 
+@pytest.mark.long
 def test_it_starts_silently_and_leaves_logging_alone():
     result = run_python(
         FIT + "import logging\nfit(), fit()\n"
@@ -40,6 +41,7 @@ def test_it_starts_silently_and_leaves_logging_alone():
     ],
     ids=["packages", "after a meta classifier", "strings not converted"],
 )
+@pytest.mark.long
 def test_it_joins_the_jvm_that_the_user_started(start, tmp_path):
     code = f"""
 import jpype, weka.core.jvm as jvm
@@ -58,6 +60,7 @@ print(*result.summary["accuracy"], "Confusion" in result.evaluation_text("bagged
     assert run_python(code, cwd=tmp_path).stdout.split() == ["True", "a", "b", "1.0", "1.0", "True"]
 
 
+@pytest.mark.long
 def test_the_wrapper_copies_our_tree_in_the_users_jvm():
     result = run_python(
         "import weka.core.jvm as jvm\njvm.start()\n" + FIT + "print(*fit().predict([[0], [9]]))\n"
@@ -68,11 +71,13 @@ def test_the_wrapper_copies_our_tree_in_the_users_jvm():
     assert result.stdout.split() == ["a", "b", "weka.classifiers.trees.CriterionJ48"]
 
 
+@pytest.mark.long
 def test_a_first_fit_on_a_thread_lets_python_exit():
     code = "import threading\nthreading.Thread(target=lambda: print(fit().tree_size_)).start()"
     assert run_python(FIT + code).stdout == "3\n"
 
 
+@pytest.mark.long
 def test_sigterm_ends_the_process_in_the_usual_way(tmp_path):
     code = "import os, signal, time\nfit()\nos.kill(os.getpid(), signal.SIGTERM)\ntime.sleep(60)"
     run_python(FIT + code, status=-signal.SIGTERM, cwd=tmp_path)
@@ -80,12 +85,14 @@ def test_sigterm_ends_the_process_in_the_usual_way(tmp_path):
 
 
 @pytest.mark.parametrize("start", [FIT + "fit()", "import weka.core.jvm as jvm\njvm.start()"])
+@pytest.mark.long
 def test_a_fork_is_named_and_the_child_can_exit(start):
     code = f"{start}\nimport os, sys\nif os.fork():\n    sys.exit(os.wait()[1])\n{FIT}{REPORT}"
     assert "does not survive a fork" in run_python(code).stdout
 
 
 @pytest.mark.parametrize("use", ["", "fit()"])
+@pytest.mark.long
 def test_a_stopped_jvm_is_named(use):
     code = f"{FIT}import weka.core.jvm as jvm\njvm.start()\n{use}\njvm.stop()\n{REPORT}"
     assert "was stopped" in run_python(code).stdout
@@ -97,6 +104,7 @@ def test_java_8_is_named():
     assert "too old. Install Java 11" in printed
 
 
+@pytest.mark.long
 def test_the_user_can_use_the_wrapper_after_us():
     result = run_python(
         FIT + "fit()\nimport weka.core.jvm as jvm\njvm.start()\n"
@@ -113,6 +121,7 @@ def test_no_java_says_how_to_get_it(tmp_path):
     assert "apt-get install default-jdk-headless" in result.stdout
 
 
+@pytest.mark.long
 def test_too_little_heap_says_how_to_get_more():
     code = FIT + NOISE + REPORT.replace("fit()", "J48Classifier().fit(X, y)")
     assert "LPDISC_MAX_HEAP=8g" in run_python(code, env={"LPDISC_MAX_HEAP": "40m"}).stdout
@@ -123,6 +132,7 @@ def test_a_wrong_heap_size_does_not_end_the_process():
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.long
 def test_ctrl_c_raises_keyboard_interrupt_and_java_still_works():
     code = f"""{FIT}{NOISE}
 import threading, time

@@ -89,6 +89,7 @@ CAPPED = """
 @pytest.mark.parametrize(
     ("size", "message"), [(60_000, "past the limit of 500,000,000 cells"), (20_000, "more memory")]
 )
+@pytest.mark.long
 def test_a_small_sparse_file_of_a_huge_table(size, message, write, tmp_path):
     header = "".join(f"@attribute a{at} numeric\n" for at in range(size))
     rows = "".join(f"{{{at} 1}}\n" for at in range(size))

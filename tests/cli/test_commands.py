@@ -62,6 +62,7 @@ def test_help_loads_no_large_library():
     assert run_python(code).stdout.endswith("loaded:\n")
 
 
+@pytest.mark.long
 def test_a_reader_that_leaves_early_costs_no_file(tmp_path):
     command = '"$0" -u -m pyweka_lpdisc tree "$1" --save-model tree.model --plot tree.dot | true'
     assert "Error" not in run("sh", "-c", command, sys.executable, IRIS, cwd=tmp_path).stderr

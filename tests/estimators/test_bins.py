@@ -28,7 +28,8 @@ def test_the_table_and_the_summary():
         ["Special -8", 0, 0, 0],
         ["Missing", 1, 1, 0],
     ]
-    good, bad = np.array([4.5, 0.5, 1, 6, 1.5]) / 6, np.array([0.5, 3.5, 2, 5, 0.5]) / 5
+    good = (np.array([4, 0, 1, 6, 1]) + np.array([1, 1, 0, 0, 1]) * 6 / 11) / 6
+    bad = (np.array([0, 3, 2, 5, 0]) + np.array([1, 1, 0, 0, 1]) * 5 / 11) / 5
     assert table["woe"].tolist() == pytest.approx(np.log(good / bad))
     assert table["share"].tolist() == pytest.approx(table["count"] / 11)
     assert table["event_rate"].tolist() == pytest.approx([0, 1, 2 / 3, np.nan, 0], nan_ok=True)
@@ -108,7 +109,8 @@ def test_an_unseen_label_follows_unseen():
     later = X[:1].assign(site="z")
     with pytest.raises(InputError, match="unseen in training"):
         bins.fit(X, Y).transform(later)
-    assert bins.set_params(unseen="missing").transform(later)["site"].item() == "Missing"
+    with pytest.warns(UserWarning, match="no value matches"):
+        assert bins.set_params(unseen="missing").transform(later)["site"].item() == "Missing"
 
 
 def test_under_joint_the_special_and_missing_bins_vote():

@@ -9,7 +9,14 @@ import pyarrow as pa
 import pytest
 from sklearn.metrics import get_scorer
 
-from pyweka_lpdisc import InputError, J48Classifier, LPDiscretizer, read_dataset
+from pyweka_lpdisc import (
+    DataWarning,
+    InputError,
+    J48Classifier,
+    LPDiscretizer,
+    apply_cuts,
+    read_dataset,
+)
 
 
 @pytest.mark.parametrize(
@@ -109,3 +116,38 @@ def test_polars_and_arrow_tables_with_text_work_as_pandas_ones_do(make):
 def test_a_lazy_polars_table_is_refused_with_its_cure():
     with pytest.raises(InputError, match=r"collect\(\)"):
         LPDiscretizer().fit(pl.LazyFrame({"x": [1, 2]}), [0, 1])
+
+
+def test_a_column_of_lists_is_refused_by_name():
+    X, y = pd.DataFrame({"tags": [["a"], ["b"]] * 3, "size": range(6)}), [0, 1] * 3
+    fitted = LPDiscretizer().fit(X.astype({"tags": str}), y)
+    for call in (
+        lambda: LPDiscretizer().fit(X, y),
+        lambda: LPDiscretizer().fit(X[["size"]], X["tags"]),
+        lambda: fitted.transform(X),
+    ):
+        with pytest.raises(InputError, match="'tags' must hold one number or label"):
+            call()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx"])
+def test_dates_from_pandas_may_later_be_text_in_any_iso_spelling(suffix, tmp_path):
+    days = pd.to_datetime(["2024-03-01 00:00", "2024-03-01 10:30", "2024-03-01 08:30", None])
+    X, saved, out = pd.DataFrame({"day": days, "size": range(4)}), "cuts.json", "out.arff"
+    LPDiscretizer().fit(X, [0, 0, 1, 1]).save(tmp_path / saved)
+    later = X.assign(day=["2024-03-01", "2024-03-01 10:30:00", "2024-03-01 10:30+02:00", None])
+    write = {".csv": later.to_csv, ".parquet": later.to_parquet, ".xlsx": later.to_excel}[suffix]
+    write(source := tmp_path / f"later{suffix}", index=False)
+    apply_cuts(tmp_path / saved, source, tmp_path / out)
+    assert read_dataset(tmp_path / out).X["day"].tolist() == days.tolist()
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+def test_times_that_are_finer_than_their_format_get_a_notice(suffix, tmp_path):
+    X = pd.DataFrame({"at": pd.to_datetime(["2024-03-01 10:30:00.75"] * 4), "size": range(4)})
+    LPDiscretizer().fit(X, [0, 0, 1, 1]).save(saved := tmp_path / "cuts.json")
+    write = {".csv": X.to_csv, ".parquet": X.to_parquet}[suffix]
+    write(source := tmp_path / f"later{suffix}", index=False)
+    with pytest.warns(DataWarning, match="the times in 'at' are finer than"):
+        apply_cuts(saved, source, out := tmp_path / "out.csv")
+    assert pd.read_csv(out)["at"].tolist() == ["2024-03-01T10:30:00"] * 4

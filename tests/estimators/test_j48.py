@@ -67,7 +67,8 @@ def test_predict_finds_columns_and_labels_by_name():
     with pytest.raises(InputError, match="unseen in training: 'north'"):
         tree.predict(later.assign(site="north"))
     tree.set_params(unseen="missing")
-    assert tree.predict_proba(later.assign(site="north")).tolist() == [[0.5, 0.5]]
+    with pytest.warns(UserWarning, match="no value matches"):
+        assert tree.predict_proba(later.assign(site="north")).tolist() == [[0.5, 0.5]]
 
 
 def test_wekas_refusal_becomes_a_python_error(iris):

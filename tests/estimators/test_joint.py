@@ -10,9 +10,9 @@ import pytest
 from scipy.special import softmax
 
 from pyweka_lpdisc import InputError, LPDiscretizer, csv_to_arff, optimal_partitions
+from pyweka_lpdisc.binning.joint import folds
 from pyweka_lpdisc.bundled import IRIS
 from pyweka_lpdisc.estimators.validation import as_dataset
-from pyweka_lpdisc.table.joint import folds
 from tests import oracles
 
 

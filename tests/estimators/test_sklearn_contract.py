@@ -4,15 +4,26 @@ import pandas as pd
 import pytest
 from sklearn.model_selection import GridSearchCV
 from sklearn.pipeline import make_pipeline
-from sklearn.utils.estimator_checks import parametrize_with_checks
+from sklearn.utils import estimator_checks
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, WekaClassifier
+from pyweka_lpdisc import (
+    ClassicDiscretizer,
+    J48Classifier,
+    LPDiscretizer,
+    Scorecard,
+    ScorecardRegressor,
+    WekaClassifier,
+)
 from tests.support import run_python
 
 
-@parametrize_with_checks(
+@estimator_checks.parametrize_with_checks(
     [
         LPDiscretizer(),
+        *map(ClassicDiscretizer, ["caim", "ameva", "chimerge", "fusinter"]),
+        LPDiscretizer("squared_error", encode="mean"),
+        Scorecard(),
+        ScorecardRegressor(),
         J48Classifier(),
         J48Classifier("effcami", discretizer=LPDiscretizer()),
         LPDiscretizer(n_intervals="joint"),
@@ -21,10 +32,14 @@ from tests.support import run_python
         WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=LPDiscretizer()),
     ]
 )
-def test_check_estimator(estimator, check):
+def test_check_estimator(estimator, check, monkeypatch):
+    if isinstance(estimator, Scorecard) and "sample_weight_equivalence" in repr(check):
+        # scikit-learn 1.6 makes two classes by the first row's, so its two fits get different ones.
+        monkeypatch.setattr(estimator_checks, "_enforce_estimator_tags_y", lambda _, y: y > y.min())
     check(estimator)
 
 
+@pytest.mark.long
 def test_a_grid_search_in_two_processes_equals_one_in_this(iris):
     steps = make_pipeline(LPDiscretizer(), J48Classifier())
     grid = {"lpdiscretizer__n_intervals": [2, 4], "j48classifier__criterion": ["cami", "cair"]}

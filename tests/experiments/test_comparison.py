@@ -13,8 +13,8 @@ from pyweka_lpdisc import (
     compare,
     read_dataset,
 )
+from pyweka_lpdisc.binning import solving
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
-from pyweka_lpdisc.table import solving
 from tests.support import J48, java, weka_cross_validation, weka_load
 
 
@@ -28,6 +28,7 @@ def test_the_stock_row_is_what_wekas_command_line_prints(path, accuracy, nodes):
     assert summary["tree_size"].tolist() == [nodes] * 2
 
 
+@pytest.mark.long
 def test_the_stock_row_equals_wekas_evaluation(corpus_file):
     rows = weka_load(corpus_file)
     if not java(J48)().getCapabilities().test(rows):
@@ -160,10 +161,8 @@ def test_the_command_shows_folds_evaluations_and_diffs(lpdisc):
 
 
 def test_the_criteria_share_the_cuts_of_a_fold(iris, monkeypatch):
-    solves, solve = [], solving.Task._in_blocks
-    monkeypatch.setattr(
-        solving.Task, "_in_blocks", lambda *given: solves.append(1) or solve(*given)
-    )
+    solves, solve = [], solving.find_optima
+    monkeypatch.setattr(solving, "find_optima", lambda *given: solves.append(1) or solve(*given))
     compare(iris)
     assert len(solves) == 11
 

@@ -21,12 +21,14 @@ def test_the_sample_has_349_rows_and_every_value(seed, breast_cancer):
         assert set(sample[name].dropna()) == set(breast_cancer.X[name].dropna())
 
 
+@pytest.mark.long
 def test_the_docs_hold_the_tables_that_the_command_prints(lpdisc):
     printed = lpdisc("reproduce", "--format", "markdown").out
     assert printed.count("\n| Iris") == 16
     assert printed in (ROOT / "docs" / "paper.md").read_text()
 
 
+@pytest.mark.long
 def test_a_cell_is_an_ordinary_cross_validation(lpdisc, iris):
     table = as_table(lpdisc("reproduce", "--format", "csv", "--all-rows"))
     discretizer = LPDiscretizer("inconsistency", [2, 3, 4, 2])
@@ -39,6 +41,7 @@ def test_a_cell_is_an_ordinary_cross_validation(lpdisc, iris):
     assert table.loc[(4, "Breast Cancer", "2" * 9), "raw"] == pytest.approx(0.945637, abs=5e-7)
 
 
+@pytest.mark.long
 def test_discretizing_first_is_labelled_optimistic(lpdisc, iris):
     table = as_table(lpdisc("reproduce", "--format", "csv", "--discretize-first"))
     assert table["cuts_fitted"].str.contains("optimistic").all()

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from pyweka_lpdisc import J48Classifier, LPDiscretizer, SizeSearch, compare
+from pyweka_lpdisc.binning import solving
 from pyweka_lpdisc.bundled import IRIS
-from pyweka_lpdisc.table import solving
 
 
 @pytest.fixture(scope="module")
@@ -54,12 +54,12 @@ def test_one_se_takes_the_smallest_tree_near_the_best(breast_cancer):
 
 @pytest.mark.parametrize("budget", [2, 12])
 def test_each_attribute_is_solved_once_per_fold_whatever_the_budget(budget, iris, monkeypatch):
-    solves, solve = [], solving.Task._in_blocks
-    monkeypatch.setattr(
-        solving.Task, "_in_blocks", lambda *given: solves.append(1) or solve(*given)
-    )
-    assert len(SizeSearch(budget=budget, folds=3).fit(iris.X, iris.y).results_) == budget
-    assert len(solves) == 3 + 2  # on all rows: once for the table, once for the final tree
+    solves, solve = [], solving.find_optima
+    monkeypatch.setattr(solving, "find_optima", lambda *given: solves.append(1) or solve(*given))
+    search = SizeSearch(budget=budget, folds=3).fit(iris.X, iris.y)
+    assert len(search.results_) == budget
+    # On all rows: once for the table, and for the final tree once for each of its sizes.
+    assert len(solves) == 3 + 1 + len(set(search.best_sizes_.values()))
 
 
 def test_the_command_shows_the_trade_off_and_the_tree(lpdisc):

@@ -1,141 +1,267 @@
-"""Discretizers under one learner, over several data sets."""
-
-import json
 import shutil
+import signal
+import subprocess
+import sys
+import time
+import zipfile
+from pathlib import Path
 
+import joblib
 import numpy as np
+import pandas as pd
 import pytest
-from matplotlib.figure import Figure
-from scipy import stats
-from sklearn.datasets import load_wine
-from sklearn.metrics import log_loss
+from distributed import Client
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import KBinsDiscretizer
+from sklearn.tree import DecisionTreeClassifier
 
-from pyweka_lpdisc import InputError, LPDiscretizer, compare, format_table, plot_ranks, read_dataset
+from pyweka_lpdisc import DataWarning, InputError, LPDiscretizer, WekaClassifier, compare, study
+from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
-from pyweka_lpdisc.experiments.ranks import critical_difference
+from pyweka_lpdisc.experiments.folds import cross_validation
 from tests.support import (
     BAYES,
     FILTERED,
     J48,
     MDL,
+    java,
     run,
+    run_python,
     weka_cross_validation,
     weka_load,
     weka_object,
 )
 
-ROWS = ["stock", "raw", "weka_mdl", "equal_frequency", "pkid", "auto", "joint"]
-ODD_NAME = "wine_1 & 5% [#]"
+FOREST = "weka.classifiers.trees.RandomForest -I 3"
+ODD = "<b>&_ 5% 中"
+TIMES = ["discretize_seconds", "learn_seconds"]
+
+
+def median(x, y):
+    return [np.median(x)]
+
+
+@pytest.mark.parametrize("seed", [1, 77])
+def test_the_folds_are_wekas(seed, breast_cancer):
+    rows, random = weka_load(BREAST_CANCER), java("java.util.Random")(seed)
+    for at, row in enumerate(rows):
+        row.setValue(0, at)
+    rows.randomize(random)
+    rows.stratify(7)
+    for at, split in enumerate(cross_validation(breast_cancer, 7, 1, seed)):
+        assert split.train.tolist() == list(rows.trainCV(7, at, random).attributeToDoubleArray(0))
+        assert split.test.tolist() == list(rows.testCV(7, at).attributeToDoubleArray(0))
+
+
+@pytest.mark.parametrize("command", [BAYES, FOREST])
+def test_cells_equal_those_of_compare_and_of_filtered_classifier(command, breast_cancer):
+    names = ["raw", "weka_mdl", "equal_frequency", "pkid", "auto", "joint"]
+    result = study(breast_cancer, {"first": J48, "it": command}, names, folds=3)
+    ours = result["it"].summary.loc["data"]
+    assert ours["log_loss"].equals(
+        compare(breast_cancer, learner=command, folds=3).summary["log_loss"][1:]
+    )
+    name, _, options = command.partition(" ")
+    theirs = weka_object(f'{FILTERED} -F "{MDL} -Y" -W {name} -- {options}')
+    expected = weka_cross_validation(theirs, weka_load(BREAST_CANCER), 3).weightedAreaUnderROC()
+    assert ours.loc["weka_mdl", "auc"] == pytest.approx(expected, abs=1e-12)
+    assert list(result["it"].ranks.index) == names
+    assert result.results.query("learner == 'first'")["model_size"].min() > 2
+
+
+def test_every_kind_of_learner_and_discretizer_stays_at_chance_on_random_labels():
+    from weka.classifiers import Classifier
+
+    rng, calls = np.random.default_rng(0), []
+    X = pd.DataFrame(rng.normal(size=(600, 2)), columns=["a", "b"]).assign(
+        c=rng.choice(["u", "v"], 600)
+    )
+    java(J48)
+    learners = {
+        "wrapped": Classifier(BAYES),
+        "ours": WekaClassifier(f"{J48} -U", mode="dynamic"),
+        "sklearn": DecisionTreeClassifier(random_state=0),
+    }
+    discretizers = {
+        "function": lambda x, y: calls.append(len(x)) or np.sort(x[y == 0])[::9],
+        "configured": LPDiscretizer(n_intervals=40),
+        "evidence": LPDiscretizer(n_intervals=40, encode="woe"),
+        "transformer": KBinsDiscretizer(4, encode="ordinal", strategy="uniform"),
+        "filter": "weka.filters.unsupervised.attribute.Discretize -B 7",
+        "chimerge": "chimerge",
+    }
+    result = study((X, rng.permutation(600) % 2), learners, discretizers, folds=3)
+    assert result.table().to_numpy() == pytest.approx(50, abs=7)
+    assert calls == [400] * 6
+    sizes = result.table("intervals").loc[["configured", "transformer", "filter"]]
+    assert sizes.to_numpy().tolist() == [[40] * 3, [4] * 3, [7] * 3]
+
+
+def test_an_estimator_gets_what_a_pipeline_would_give_it_and_the_inconsistency_is_the_tables(iris):
+    result = study(
+        iris,
+        [DecisionTreeClassifier(random_state=0)],
+        {"auto": "auto", "none": lambda x, y: []},
+        folds=5,
+    )
+    steps = make_pipeline(LPDiscretizer(), DecisionTreeClassifier(random_state=0))
+    expected = compare(iris, {"it": steps}, folds=5).summary.loc["it", "accuracy"]
+    assert result.table().iloc[0, 0] == 100 * expected
+    assert result.table("inconsistency").iloc[1, 0] == pytest.approx(2 / 3)
+
+
+def test_only_what_is_new_or_changed_is_run(iris, tmp_path):
+    calls = []
+
+    def at(share):
+        return lambda x, y: calls.append(share) or [np.quantile(x, share)]
+
+    def fits(data, discretizers, **options):
+        calls.clear()
+        study(data, [GaussianNB()], discretizers, folds=2, folder=tmp_path, **options)
+        return sorted(set(calls))
+
+    assert fits(iris, {"a": at(0.5)}) == [0.5]
+    assert fits(iris, {"renamed": at(0.5), "b": at(0.4)}) == [0.4]
+    assert fits(iris, {"a": lambda x, y, share=0.5: calls.append(share) or [3]}) == [0.5]
+    assert fits(iris, {"a": at(0.5)}, seed=2) == [0.5]
+    assert fits((iris.X.replace(5.1, 5.2), iris.y), {"a": at(0.5)}) == [0.5]
+    assert fits(iris, {"a": at(0.5), "b": at(0.4)}) == []
+
+
+SLOW = """
+import sys, time, jpype, numpy as np
+from sklearn.tree import DecisionTreeClassifier
+from pyweka_lpdisc import read_dataset, study
+def slow(x, y):
+    time.sleep(0.03)
+    return [np.median(x)]
+methods = {"slow": slow, "caim": "caim", "joint": "joint", "pkid": "pkid"}
+tree = DecisionTreeClassifier(random_state=0)
+result = study(read_dataset(sys.argv[1]), [tree], methods, folder=sys.argv[2])
+print(result.results.iloc[:, :-3].to_csv(), jpype.isJVMStarted())
+"""
+
+
+@pytest.mark.long
+def test_a_killed_run_resumes_and_needs_no_jvm(tmp_path):
+    with subprocess.Popen([sys.executable, "-c", SLOW, IRIS, tmp_path / "a"]) as process:
+        while len(list(tmp_path.glob("a/folds/*.json"))) < 6:
+            time.sleep(0.01)
+        process.send_signal(signal.SIGKILL)
+    kept = {path: path.stat().st_mtime_ns for path in tmp_path.glob("a/folds/*.json")}
+    resumed, fresh = (run_python(SLOW, IRIS, tmp_path / name).stdout for name in "ab")
+    assert resumed == fresh and fresh.endswith("False\n")
+    assert len(kept) < 40 and kept == {path: path.stat().st_mtime_ns for path in kept}
+
+
+@pytest.mark.long
+def test_a_dask_cluster_and_threads_give_the_same(iris):
+    def results(n_jobs):
+        learners = [DecisionTreeClassifier(random_state=0), BAYES]
+        found = study(iris, learners, [median, "fusinter", "weka_mdl"], folds=3, n_jobs=n_jobs)
+        return found.results.drop(columns=TIMES)
+
+    with Client(n_workers=1, dashboard_address=None), joblib.parallel_config(backend="dask"):
+        on_dask = results(-1)
+    assert on_dask.equals(results(1)) and on_dask.equals(results(3))
 
 
 @pytest.fixture(scope="module")
-def study(iris, breast_cancer):
-    sets = {"iris": iris, "cancer": breast_cancer, ODD_NAME: load_wine(return_X_y=True)}
-    methods = {"zero": "weka.classifiers.rules.ZeroR"}
-    return compare(
-        sets, methods, learner=BAYES, baseline="raw", metric="log_loss", folds=4, repeats=2
-    )
+def reported(iris, breast_cancer, tmp_path_factory):
+    def picky(x, y):
+        return [1 / (y.max().item() - 1)]
+
+    sets = {"iris": iris, ODD: breast_cancer, "half": (iris.X[::2], iris.y[::2])}
+    with pytest.warns(DataWarning, match="behind 'picky' failed on .*division by zero"):
+        result = study(sets, {ODD: BAYES}, {"auto": "auto", ODD: "caim", "picky": picky}, folds=2)
+    result.report(folder := tmp_path_factory.mktemp("paper"))
+    return result, folder
 
 
-@pytest.mark.parametrize("command", [BAYES, J48, "weka.classifiers.rules.ZeroR"])
-@pytest.mark.parametrize("path", [IRIS, BREAST_CANCER])
-def test_auc_and_f_measure_are_wekas(path, command, write):
-    head, rows = path.read_text().split("@data\n")
-    weighted = (f"{row},{{{1 + at % 3 / 2}}}\n" for at, row in enumerate(rows.splitlines()))
-    path = write(f"{head}@data\n{''.join(weighted)}", "weighted.arff")
-    expected = weka_cross_validation(weka_object(command), weka_load(path), folds=3)
-    row = compare(read_dataset(path), {"it": command}, folds=3).summary.loc["it"]
-    assert [row["auc"], row["f_measure"]] == pytest.approx(
-        [expected.weightedAreaUnderROC(), expected.weightedFMeasure()], nan_ok=True, abs=1e-12
-    )
-
-
-def test_the_learner_runs_behind_each_discretizer(study):
-    rows = study.summary.loc["iris"]
-    assert list(rows.index) == [*ROWS, "zero"]
-    assert list(rows.columns[7:]) == [
-        *(
-            "p_value",
-            "versus_stock",
-            "error",
-            "auc",
-            "f_measure",
-            "log_loss",
-            "intervals",
-            "versus_raw",
-        )
-    ]
-    line = f"{FILTERED} -F {MDL} -W {BAYES}"
-    runs = [weka_cross_validation(weka_object(line), weka_load(IRIS), 4, seed) for seed in (1, 2)]
-    assert 100 * rows.loc["weka_mdl", "accuracy"] == pytest.approx(
-        np.mean([run.pctCorrect() for run in runs])
-    )
-    assert rows.loc["equal_frequency", "intervals"] == 10
-    assert rows["intervals"].isna().tolist() == [True, True, *[False] * 5, True]
-    assert rows.loc["zero", "versus_raw"] == "loss"  # its log loss is higher
-
-
-def test_out_of_fold_predictions(study, iris):
-    table = study.predictions("joint", "iris")
-    assert table["row"].tolist() == [*range(150)] * 2
-    assert table["actual"].tolist() == iris.y.tolist() * 2
-    row = study.summary.loc["iris", "joint"]
-    assert (table["actual"] == table["predicted"]).mean() == pytest.approx(row["accuracy"])
-    assert log_loss(table["actual"], table.iloc[:, -3:]) == pytest.approx(row["log_loss"])
-    sizes = []
-    for _, held_out in table.groupby(["repeat", "fold"]):
-        X, y = (part.drop(held_out["row"]) for part in (iris.X, iris.y))
-        sizes += [
-            len(cuts) + 1 for cuts in LPDiscretizer(n_intervals="joint").fit(X, y).cuts_.values()
-        ]
-    assert row["intervals"] == pytest.approx(np.mean(sizes))
-
-
-def test_ranks_and_their_tests(study):
-    losses = study.summary["log_loss"].to_numpy().reshape(3, 8)
-    mean = stats.rankdata(losses, axis=1).mean(axis=0)
-    assert study.ranks["mean_rank"].tolist() == pytest.approx(mean)
-    assert study.friedman_p_value == pytest.approx(stats.friedmanchisquare(*losses.T).pvalue)
-    plain = np.delete(2 * stats.norm.sf(abs(mean - mean[1]) / np.sqrt(8 * 9 / 18)), 1)
-    holm = [min(1, max(q * (plain >= q).sum() for q in plain if q <= p)) for p in plain]
-    assert study.ranks["holm_p_value"].drop("raw").tolist() == pytest.approx(holm)
-    assert critical_difference(14, 4) == pytest.approx(1.25, abs=0.005)  # Demšar's own example
-    texts = [text.get_text() for text in plot_ranks(study, ax=Figure().subplots()).texts]
-    assert len(texts) == 8
-    assert f"({mean.min():.2f})" in texts[0]
-
-
-def test_the_table_for_a_paper(study):
-    table = study.table("accuracy")
-    assert list(table.index) == ["iris", "cancer", ODD_NAME, "mean"]
-    zero = 100 * study.summary["accuracy"].xs("zero", level="method")
-    assert table["zero"].tolist() == [*(f"{each:.2f} -" for each in zero), f"{zero.mean():.2f}"]
-    assert r"| wine_1 \& 5% \[#\] |" in format_table(table, "markdown")
-    assert "wine_1 &amp; 5%" in study._repr_html_()
+def test_a_cell_that_fails_is_recorded_and_left_out(reported):
+    result, folder = reported
+    assert result.table()[ODD].isna().tolist() == [False, False, True]
+    assert result.results["error"].dropna().tolist() == ["ZeroDivisionError: division by zero"] * 2
+    page = (folder / "index.html").read_text()
+    assert "the ranks leave out &#x27;&lt;b&gt;" in page and "<b>&_" not in page
+    assert all(word in page for word in ("seed 1", "sha256", "Weka", "Iman and Davenport"))
+    assert pd.read_csv(folder / "accuracy.csv")[ODD][0] == pytest.approx(result.table().iloc[0, 0])
+    assert len(list(folder.glob("*.pdf"))) == 2
 
 
 @pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_latex_compiles(study, write, tmp_path):
-    tables = "\n\n".join(format_table(each, "latex") for each in (study.table(), study.ranks))
-    write(rf"\documentclass{{article}}\begin{{document}}{tables}\end{{document}}", "paper.tex")
-    run("pdflatex", "-halt-on-error", "paper.tex", cwd=tmp_path, input="")
-    assert (tmp_path / "paper.pdf").exists()
+def test_the_latex_compiles(reported, tmp_path):
+    tables = "\n\n".join(path.read_text() for path in reported[1].glob("*.tex"))
+    assert tables.count(r"\toprule") == len(list(reported[1].glob("*.csv"))) - 1
+    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
+    (tmp_path / "paper.tex").write_text(start + tables + r"\end{document}")
+    run("pdflatex", "-halt-on-error", "paper.tex", cwd=tmp_path, input="", errors="replace")
 
 
-def test_the_command(iris, lpdisc, tmp_path):
-    flowers, picture = tmp_path / "flowers.csv", tmp_path / "ranks.png"
-    iris.frame.iloc[:, ::-1].to_csv(flowers, index=False)
-    command = ["compare", flowers, IRIS, "--class", "flowers=1", "--learner", BAYES, "--folds", 2]
-    rows = json.loads(lpdisc(*command, "--weka", f"tree={J48} -U", "--format", "json").out)
-    assert [row["method"] for row in rows] == [*ROWS, "tree"] * 2
-    assert rows[1]["accuracy"] == rows[9]["accuracy"]
-    printed = lpdisc(*command, "--metric", "auc", "--baseline", "pkid", "--plot-ranks", picture).out
-    assert all(text in printed for text in ("versus_pkid", "auc: + and -", "holm", "Friedman"))
-    assert picture.exists()
-    assert "tree option" in lpdisc(*command, "-U", status=1).err
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"discretizers": ["best"]}, "must be one of 'raw'"),
+        ({"learners": {"x": 3}}, "must be a Weka command"),
+        ({"mode": {"other": "static"}}, "mode names 'other'"),
+        ({"baseline": "stock"}, "baseline must be"),
+    ],
+)
+def test_a_wrong_name_fails_before_the_work(options, message, iris):
+    with pytest.raises(InputError, match=message):
+        study(iris, **{"learners": [GaussianNB()]} | options)
 
 
-@pytest.mark.parametrize("option", ["baseline", "metric"])
-def test_a_wrong_name_fails_before_the_work(option, iris):
-    with pytest.raises(InputError, match=f"{option} must be one of"):
-        compare(iris, **{option: "other"})
+@pytest.mark.long
+def test_the_command_with_a_function_and_a_learner_from_a_package(write, tmp_path):
+    home = tmp_path / "home" / "packages" / "mine"
+    home.mkdir(parents=True)
+    source = write(
+        "package mine; public class Own extends weka.classifiers.rules.OneR {}", "Own.java"
+    )
+    run(
+        "javac",
+        "-cp",
+        next(jar for jar in jars() if Path(jar).name == "weka.jar"),
+        "-d",
+        tmp_path,
+        source,
+    )
+    with zipfile.ZipFile(home / "mine.jar", "w") as jar:
+        jar.write(tmp_path / "mine" / "Own.class", "mine/Own.class")
+    (home / "Description.props").write_text(
+        "PackageName=mine\nVersion=1.0.0\nDepends=weka (>=3.8.0)\n"
+    )
+    own = write(
+        "import numpy as np\ndef cuts(x, y):\n    return np.quantile(x, [1 / 3, 2 / 3])\n", "own.py"
+    )
+    flags = [
+        "--learner",
+        "mine.Own",
+        "--learner",
+        "one=weka.classifiers.rules.OneR",
+        "--mode",
+        "dynamic",
+    ]
+    flags += [
+        "--discretizer",
+        f"thirds={own}:cuts",
+        "--discretizer",
+        "caim",
+        "-o",
+        tmp_path / "out",
+    ]
+    command = [sys.executable, "-m", "pyweka_lpdisc", "study", IRIS, *flags]
+    printed = run(*command, env={"WEKA_HOME": str(tmp_path / "home")})
+    name, first, second = printed.stdout.splitlines()[2].split()
+    assert (name, first, printed.stderr) == ("thirds", second, "") and float(first) > 90
+    assert (tmp_path / "out" / "index.html").exists()
+
+
+def test_a_scikit_learn_learner_takes_dates_as_numbers():
+    days = np.r_[0:20, 100:120]
+    X = pd.DataFrame({"day": pd.to_datetime(days, unit="D"), "flat": 1.0})
+    result = study((X, days > 50), [DecisionTreeClassifier()], ["raw", "auto"], folds=2)
+    assert result.results["accuracy"].tolist() == [1] * 4

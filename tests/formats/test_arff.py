@@ -5,9 +5,9 @@ import pandas as pd
 import pytest
 
 from pyweka_lpdisc import InputError, J48Classifier, csv_to_arff, read_dataset
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.formats.arff.writer import write_arff
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Attribute, Header
 from tests.support import INPUTS, java, weka_load
 
 HEAD = "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n"
@@ -53,6 +53,7 @@ def assert_read_and_written_as_weka_reads_it(path, folder):
     assert_as_weka_reads_it(data, folder / "copy.arff")
 
 
+@pytest.mark.long
 def test_the_corpus(corpus_file, tmp_path):
     assert_read_and_written_as_weka_reads_it(corpus_file, tmp_path)
 

@@ -35,6 +35,7 @@ def test_chunks_give_the_same_files(options, lpdisc, tmp_path):
     assert outputs[0] == outputs[1]
 
 
+@pytest.mark.long
 def test_memory_does_not_grow_with_the_rows(tmp_path):
     # CAMI would add a table of logarithms, which grows up to a bound of 8 MB.
     options = {"resolution": 0.1, "objective": "inconsistency"}

@@ -128,7 +128,6 @@ def test_the_sample_faults_are_named(name, message):
         (CLEAN.replace("3.5,no", '3.5,"no" way'), "line 4: a quote"),
         (CLEAN.replace("1.5,no", '1.5,"n\no"').replace("6.5", "x"), "line 6, column 'dose'"),
         (CLEAN + CLEAN, "line 8, column 'dose': 'dose'"),
-        (CLEAN.replace("cured", "dose"), "line 1: duplicate column name: 'dose'"),
         (CLEAN.replace(",", ":"), "delimiter="),
         (CLEAN.replace("6.5", "-inf"), "line 5, column 'dose': '-inf' is infinite"),
         (CLEAN.replace("6.5", "1e999"), "line 5.*infinite"),

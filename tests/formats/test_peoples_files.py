@@ -45,6 +45,7 @@ def assert_labels_survive_wekas_csv(path, folder):
 
 
 @ignoring_notices
+@pytest.mark.long
 def test_wekas_csv_of_the_corpus(corpus_file, tmp_path):
     assert_labels_survive_wekas_csv(corpus_file, tmp_path)
 

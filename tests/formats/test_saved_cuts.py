@@ -108,8 +108,8 @@ def test_a_file_cut_short_or_of_a_newer_version_is_refused(write):
     for length in range(0, len(text) - 2, 7):
         with pytest.raises(InputError, match="is damaged"):
             LPDiscretizer.load(write(text[:length], "cuts.json"))
-    with pytest.raises(InputError, match=r"format version 3.*upgrade"):
-        LPDiscretizer.load(write('{"format": "lpdisc-cuts", "version": 3}', "cuts.json"))
+    with pytest.raises(InputError, match=r"format version 4.*upgrade"):
+        LPDiscretizer.load(write('{"format": "lpdisc-cuts", "version": 4}', "cuts.json"))
 
 
 def test_version_1_has_no_counts():
@@ -132,6 +132,22 @@ def test_version_2_loads_for_good():
     assert model.predict(rows).tolist() == ["no", "yes", "yes"]
 
 
+def test_version_3_opens_whole():
+    bins = LPDiscretizer.load(FIXTURES / "cuts-version-3.json")
+    assert bins.table("dose")[["label", "no", "yes"]].to_numpy().tolist() == [
+        ["(-inf-5]", 4, 0],
+        ["(5-inf) or Missing", 0, 6],
+        ["not asked", 1, 1],
+    ]
+    days = pd.to_datetime(["2024-01-04", "2024-01-05"])
+    rows = pd.DataFrame({"dose": [5, None], "site": ["n", "new"], "day": days})
+    pure = (4 + 5 / 12) / 5 / (7 / 12 / 7)
+    odds = [[pure, 3 / 5 * 7, pure], [(5 / 12 / 5) / ((6 + 7 / 12) / 7), 1, 1 / 5]]
+    assert bins.transform(rows).to_numpy() == pytest.approx(np.log(odds))
+    model = WekaClassifier.load(FIXTURES / "trial-version-3.model")
+    assert model.predict(rows.assign(site=["n", "s"])).tolist() == ["no", "yes"]
+
+
 def test_cuts_that_are_edited_in_the_file_hold_and_lose_their_counts(write):
     content = json.loads(VERSION_2.read_text()) | {"cuts": {"dose": [4]}}
     bins = LPDiscretizer.load(write(json.dumps(content), "cuts.json"))
@@ -148,3 +164,18 @@ def test_damaged_bins_are_refused(change, write):
     content["bins"]["site"] |= change
     with pytest.raises(InputError, match="is damaged"):
         LPDiscretizer.load(write(json.dumps(content), "cuts.json"))
+
+
+def test_the_evidence_of_version_2_survives_being_saved_again(tmp_path):
+    LPDiscretizer.load(VERSION_2).save(tmp_path / "again.json")
+    assert json.loads((tmp_path / "again.json").read_text())["version"] == 3
+    woe = LPDiscretizer.load(tmp_path / "again.json").table("dose")["woe"]
+    assert woe[0] == pytest.approx(np.log(19))
+
+
+def test_a_blank_line_of_a_single_column_stays_a_row_wherever_a_chunk_ends(write, tmp_path):
+    LPDiscretizer().fit(pd.DataFrame({"x": [1, 2]}), ["a", "b"]).save(cuts := tmp_path / "c.json")
+    later = write("x\n" + "1\n\n\n" * 2000 + "2\n\n")
+    with pytest.warns(DataWarning, match=r"kept, as all missing \(4,000"):
+        apply_cuts(cuts, later, tmp_path / "out.arff", chunk_rows=7)
+    assert read_dataset(tmp_path / "out.arff").n_rows == 6001

@@ -1,6 +1,8 @@
 """LPDiscretize, in this process's JVM."""
 
+import os
 import struct
+import sys
 import threading
 import time
 
@@ -9,6 +11,7 @@ import psutil
 import pytest
 
 from pyweka_lpdisc import LPDiscretizer, WekaClassifier, compare
+from pyweka_lpdisc.bridge.classpath import jars
 from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from tests.support import (
     BAYES,
@@ -18,6 +21,7 @@ from tests.support import (
     LP_FILTER,
     MDL,
     java,
+    run,
     weka_cross_validation,
     weka_filter,
     weka_load,
@@ -204,3 +208,27 @@ def test_an_experiment_against_mdl(tmp_path):
     correct = np.array(rows.attributeToDoubleArray(rows.attribute("Percent_correct").index()))
     expected = [weka_cross_validation(each, weka_load(IRIS)).pctCorrect() for each in schemes]
     assert correct.reshape(2, 10).mean(axis=1) == pytest.approx(expected)
+
+
+def test_cut_points_drop_downs_and_the_path_to_python():
+    rows, own = weka_load(IRIS), weka_object(f"{LP_FILTER} -python {sys.executable}")
+    tags = own.getIntervalsChoice().getTags()
+    assert [str(tag.getReadable()) for tag in tags] == ["auto", "effcami", "joint", "as typed"]
+    own.setIntervalsChoice(java("weka.core.SelectedTag")(0, tags))
+    own.setInputFormat(rows)
+    java("weka.filters.Filter").useFilter(rows, own)
+    assert (list(own.getCutPoints(3)), own.getCutPoints(4)) == ([0.8, 1.75], None)
+    assert own.getIntervals() == "auto"
+    with pytest.raises(java("weka.core.WekaException"), match="/moved/python"):
+        weka_filter(f"{LP_FILTER} -python /moved/python", rows)
+
+
+def test_joint_says_why_it_leaves_an_attribute_uncut(iris, lpdisc, tmp_path):
+    remark = "leaves 'sepallength', 'sepalwidth' uncut, because other attributes say the same"
+    assert remark in lpdisc("discretize", IRIS, "-o", tmp_path / "o", "--intervals", "joint").out
+    assert (
+        remark
+        in run("java", "-cp", os.pathsep.join(jars()), LP_FILTER, "-i", IRIS, "-c", "last").stderr
+    )
+    notes = LPDiscretizer(n_intervals="joint").fit(iris.X, iris.y).summary()["note"]
+    assert notes.tolist() == ["others say the same"] * 2 + [""] * 2

@@ -81,6 +81,7 @@ def test_the_root_is_the_optimum_of_the_python_solver():
     assert {2, 4, 5, 6} <= set(sizes)
 
 
+@pytest.mark.long
 def test_the_root_follows_the_definition_under_minimum_size_mdl_and_missing_values():
     rng = np.random.default_rng(1)
     sizes = []

@@ -35,6 +35,7 @@ def apart(tmp_path):
     return java
 
 
+@pytest.mark.long
 def test_python_is_found_beside_the_jars_by_its_variable_or_on_the_path(apart):
     assert "(0.8-1.75]" in run(JAVA, "-cp", os.pathsep.join(jars()), *FIT, env=NO_PYTHON).stdout
     assert "(0.8-1.75]" in apart(*FIT, LPDISC_PYTHON=sys.executable)
@@ -62,6 +63,7 @@ def test_a_released_model_with_the_filter_needs_only_the_jar(apart):
     assert re.search("Correctly Classified Instances +146 ", printed)
 
 
+@pytest.mark.long
 def test_python_ends_when_its_jvm_is_killed():
     command = [
         FILTERED,
@@ -87,6 +89,7 @@ def test_python_ends_when_its_jvm_is_killed():
 
 
 @pytest.mark.parametrize("weka_jar", WEKAS, ids=["current", "old"][: len(WEKAS)])
+@pytest.mark.long
 def test_wekas_package_manager_installs_the_zip(weka_jar, iris, lpdisc, tmp_path):
     package, jar = tmp_path / "package.zip", shutil.copy(weka_jar, tmp_path)
     lpdisc("weka-package", "-o", package)
@@ -126,3 +129,29 @@ def test_boosting_gets_the_notice_about_its_weights_once():
     boost = ["weka.classifiers.meta.AdaBoostM1", "-t", IRIS, "-no-cv", "-W", FILTERED, "--"]
     printed = run("java", "-cp", os.pathsep.join(jars()), *boost, "-F", LP_FILTER, "-W", BAYES)
     assert printed.stderr.count("pass -relative-weights") == 1
+
+
+@pytest.mark.skipif(not os.environ.get("LPDISC_JAVA_8"), reason="LPDISC_JAVA_8 is not set")
+def test_on_java_8_weka_skips_our_package_and_still_works(lpdisc, tmp_path):
+    lpdisc("weka-package", "-o", tmp_path / "package.zip")
+    old = [Path(os.environ["LPDISC_JAVA_8"], "bin", "java"), "-cp", WEKA_JAR]
+    env = {"WEKA_HOME": str(tmp_path / "home")}
+    install = [
+        "weka.core.WekaPackageManager",
+        "-offline",
+        "-install-package",
+        tmp_path / "package.zip",
+    ]
+    run(*old, *install, env=env)
+    result = run(
+        *old, "-Dweka.packageManager.offline=true", "weka.Run", ".J48", "-t", IRIS, env=env
+    )
+    assert "Correctly Classified" in result.stdout
+    assert "lpdisc can't be loaded" in result.stderr
+
+
+def test_a_python_that_has_moved_is_named_in_short_lines(apart, write):
+    write("/moved/bin/python", "python.txt")
+    message = re.search(r"(?s)LPDiscretize needs.*?\tat ", apart(*FIT))[0]
+    assert "/moved/bin/python" in message
+    assert max(map(len, message.splitlines())) < 90

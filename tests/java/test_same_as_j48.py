@@ -82,6 +82,7 @@ def test_an_omitted_option_returns_to_its_default():
 
 
 @pytest.mark.parametrize("criterion", CRITERIA)
+@pytest.mark.long
 def test_check_classifier_finds_what_it_finds_for_j48(criterion):
     def verdicts(*command):
         report = run_java("weka.classifiers.CheckClassifier", "-W", *command)

@@ -7,10 +7,9 @@ import pytest
 from pyweka_lpdisc import InputError, LPDiscretizer, optimal_partitions
 from pyweka_lpdisc.bundled import IRIS
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.positions import find_positions
 from tests import oracles
 from tests.partition.test_network import SHAPES, random_counts
-from tests.support import network_distances
+from tests.support import network_distances, positions_of
 
 objectives = pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 
@@ -79,12 +78,12 @@ def test_pruning_under_constraints_loses_nothing(shape, objective):
         counts = random_counts(rng, shape)
         share = rng.choice([0, 0.005, 0.03, 0.08]) * 1.001
         forced = np.unique(rng.choice(counts.values, rng.integers(0, 3)))
-        positions = find_positions(counts, Constraints(share, tuple(forced)), not share)
+        positions = positions_of(counts, Constraints(share, tuple(forced)), not share)
         stops = [np.searchsorted(positions.offsets, (counts.values <= cut).sum()) for cut in forced]
-        least = share * positions.total
+        least = share * positions.cumulative[-1].sum()
         expected = oracles.quadratic_distances(positions.cumulative, objective, 11, least, stops)
         found = network_distances(positions, objective, 11)
-        np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerance / 10)
+        np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerances[0] / 10)
 
 
 def test_a_minimum_size_can_need_a_cut_inside_a_pure_run():
@@ -100,7 +99,7 @@ def test_a_fraction_is_not_rounded_up_by_float_noise():
 @pytest.mark.parametrize("step", ["0.1", "0.07", "0.001", "2.5", "1000"])
 def test_values_snap_to_the_decimal_multiple_at_or_above_them(step):
     multiples = np.array([float(n * Fraction(step)) for n in range(-3000, 3000)])
-    snap = Constraints.checked(None, None, float(step)).snap
+    snap = Constraints.of({"resolution": float(step)}).snap
     assert np.array_equal(snap(multiples), multiples)
     assert np.array_equal(snap(np.nextafter(multiples, -np.inf)), multiples)
     assert np.array_equal(snap(np.nextafter(multiples, np.inf))[:-1], multiples[1:])

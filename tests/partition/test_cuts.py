@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from pyweka_lpdisc.partition.cuts import cut_between, interval_labels, interval_numbers, number_text
+from pyweka_lpdisc.data.labels import number_text
+from pyweka_lpdisc.partition.cuts import cut_between, interval_labels, interval_numbers
 
 
 @pytest.mark.parametrize(

@@ -2,10 +2,9 @@ import numpy as np
 import pytest
 from scipy.optimize import linprog
 
-from pyweka_lpdisc.partition.counts import count_values
-from pyweka_lpdisc.partition.highs import layered_lp
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from tests.support import free_positions, network_distances
+from pyweka_lpdisc.partition.solvers.highs import layered_lp
+from tests.support import count_values, free_positions, network_distances
 
 
 @pytest.mark.parametrize("objective", ["cami", "inconsistency"])

@@ -1,8 +1,6 @@
 """The pruned solver against the plain quadratic one, on tables large enough for pruning."""
 
-import ctypes
 import os
-import shutil
 import signal
 import subprocess
 import sys
@@ -15,21 +13,23 @@ from itertools import product
 import numpy as np
 import pandas as pd
 import pytest
-from numba import njit, types
-from numba.extending import intrinsic
 
 from pyweka_lpdisc import LPDiscretizer
+from pyweka_lpdisc.binning import solving
 from pyweka_lpdisc.bundled import BREAST_CANCER
-from pyweka_lpdisc.partition import network, plain
 from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.counts import count_values
-from pyweka_lpdisc.partition.network import bounds, compiled, costs, entropy, lanes
-from pyweka_lpdisc.partition.network.walk import new_walk
+from pyweka_lpdisc.partition.kernels import bounds, costs, entropy, lanes, machine
+from pyweka_lpdisc.partition.kernels.walk import new_walk
 from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.positions import Stack, find_positions
-from pyweka_lpdisc.table import solving
+from pyweka_lpdisc.partition.solvers import plain, pruned
 from tests import oracles
-from tests.support import ROOT, chain_of, free_positions, network_distances, run_python
+from tests.support import (
+    count_values,
+    free_positions,
+    network_distances,
+    positions_of,
+    run_python,
+)
 
 SHAPES = ["noise", "shift", "wave", "periodic", "runs", "rare", "mirror", "pairs"]
 
@@ -58,7 +58,7 @@ def random_counts(rng, shape, rows=500):
 
 
 def paths_by(solver, positions, objective, largest):
-    (paths,) = solver.solve(Stack.of(positions), OBJECTIVES[objective], largest, lambda done: None)
+    (paths,) = solver.solve(positions, OBJECTIVES[objective], largest, lambda done: None)
     return {g: path[: g + 1] for g, path in enumerate(paths.tolist(), start=1) if path[0] == 0}
 
 
@@ -79,11 +79,13 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
         layers = int(rng.choice([3, 10, 20]))
         expected = oracles.quadratic_distances(positions.cumulative, objective, layers)
         found = network_distances(positions, objective, layers)
-        np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerance / 10)
-        paths = paths_by(network, positions, objective, layers)
+        np.testing.assert_allclose(found, expected, rtol=0, atol=positions.tolerances[0] / 10)
+        paths = paths_by(pruned, positions, objective, layers)
         assert paths == paths_by(plain, positions, objective, layers)
         assert paths == {
-            size: lowest_path(positions.cumulative, expected, objective, size, positions.tolerance)
+            size: lowest_path(
+                positions.cumulative, expected, objective, size, positions.tolerances[0]
+            )
             for size in range(1, layers + 1)
         }
 
@@ -94,14 +96,14 @@ def test_steps_that_each_count_as_a_tie_do_not_add_up(objective):
     x, weights = np.arange(601.0), np.r_[np.ones(600), 2.5e12]
     y = np.r_[np.zeros(300, int), np.ones(300, int), 2]
     y[::7] = np.where(y[::7] < 2, 1 - y[::7], 2)
-    positions = find_positions(count_values(x, y, 3, weights), Constraints(), False)
+    positions = positions_of(count_values(x, y, 3, weights), Constraints(), False)
     for largest in (3, 5):
-        fast, slow = (paths_by(each, positions, objective, largest) for each in (network, plain))
+        fast, slow = (paths_by(each, positions, objective, largest) for each in (pruned, plain))
         assert 285 < fast[3][1] <= 301
         assert fast[3] == slow[3]
 
 
-@njit
+@machine.kernel
 def dip_excesses(net, state, first, last, lo, hi):
     """By how much the dip of a later start exceeds that of the first, and the bound on that."""
     node, most = bounds.node_of(net, state, lanes.spread(first // 2), lo, hi), 0.0
@@ -114,10 +116,11 @@ def dip_excesses(net, state, first, last, lo, hi):
     return most, bounds.dip_growth(net, state, node, first, last)
 
 
+@pytest.mark.long
 def test_no_start_of_a_run_dips_deeper_than_its_bound():
     rng, closest = np.random.default_rng(0), 0
     for shape in SHAPES * 3:
-        net = costs.network_of(chain_of(positions := free_positions(random_counts(rng, shape))))
+        net = costs.network_of(positions := free_positions(random_counts(rng, shape)))
         net, size = net._replace(logs=None), positions.last + 1
         state = new_walk(net, np.zeros((size, 9)), np.zeros((size, 8), np.int32), 8)
         for _ in range(100):
@@ -132,8 +135,8 @@ def test_no_start_of_a_run_dips_deeper_than_its_bound():
 def arcs_tried(positions):
     table = np.full((positions.last + 1, 9), np.inf)
     choices = np.empty((positions.last + 1, 8), np.int32)
-    table[:, 0] = next(entropy.layers(chain_of(positions), 1, lambda done: None))[0]
-    steps = entropy.walk(costs.network_of(chain_of(positions)), table, choices, 8)
+    table[:, 0] = next(entropy.layers(positions, 1, lambda done: None))[0]
+    steps = entropy.walk(costs.network_of(positions), table, choices, 8)
     return sum(tried for _, tried in steps)
 
 
@@ -157,7 +160,7 @@ def test_ties_do_not_defeat_the_bounds(shape, weighted, least):
     rows = np.arange(20_000)
     x, y = rows // 2 if shape == "pairs" else rows, (rows // 4000 if shape == "runs" else rows) % 2
     weights = np.random.default_rng(0).uniform(0.5, 2, 10_000).repeat(2) if weighted else None
-    positions = find_positions(count_values(x * 1.0, y, 2, weights), Constraints(least), False)
+    positions = positions_of(count_values(x * 1.0, y, 2, weights), Constraints(least), False)
     assert arcs_tried(positions) < 150 * positions.last
 
 
@@ -169,8 +172,8 @@ def test_starts_that_lie_midway_go_and_the_cuts_stay(cycle, weight):
     y = np.resize(blocks if cycle == "shuffled" else [*map(int, cycle)], rows)
     counts = count_values(np.arange(rows) * 1.0, y, y.max() + 1, np.full(rows, weight))
     for forced in [(1700.5,), ()]:
-        positions = find_positions(counts, Constraints(0.06, forced), False)
-        fast, slow = (paths_by(each, positions, "cami", 12) for each in (network, plain))
+        positions = positions_of(counts, Constraints(0.06, forced), False)
+        fast, slow = (paths_by(each, positions, "cami", 12) for each in (pruned, plain))
         assert fast == slow
     assert arcs_tried(positions) < 220 * rows
 
@@ -180,10 +183,8 @@ def test_starts_that_lie_midway_go_and_the_cuts_stay(cycle, weight):
 def test_both_solvers_give_the_same_cuts_on_long_columns_under_constraints(shape, objective):
     rng = np.random.default_rng(SHAPES.index(shape))
     for least, forced in [(0, ()), (0.02, ()), (3, (0.5, 700.5))]:
-        positions = find_positions(
-            random_counts(rng, shape, 1500), Constraints(least, forced), False
-        )
-        fast, slow = (paths_by(each, positions, objective, 12) for each in (network, plain))
+        positions = positions_of(random_counts(rng, shape, 1500), Constraints(least, forced), False)
+        fast, slow = (paths_by(each, positions, objective, 12) for each in (pruned, plain))
         assert fast == slow
 
 
@@ -225,14 +226,14 @@ def test_a_large_column_needs_few_arcs_and_its_own_kernel_gives_the_same(n_class
     rng = np.random.default_rng(0)
     y = rng.integers(0, n_classes, 60_000)
     positions = free_positions(count_values(rng.normal(size=len(y)) + y / 3, y, n_classes))
-    assert len(costs.network_of(chain_of(positions)).few_classes) == n_classes
+    assert len(costs.network_of(positions).few_classes) == n_classes
     found = network_distances(positions, "cami", 9)
     for end in rng.integers(1, positions.last, 40):
         reached = found[:-1, :end] + oracles.costs_to(positions.cumulative, end, "cami")
         assert found[1:, end] == pytest.approx(reached.min(axis=1), abs=1e-8)
     assert arcs_tried(positions) < 40 * positions.last
-    without_tables = network_distances(replace(positions, whole=False), "cami", 9)
-    np.testing.assert_allclose(without_tables, found, rtol=0, atol=1e-8)
+    halved = replace(positions, cumulative=positions.cumulative / 2)  # needs the general kernel
+    np.testing.assert_allclose(2 * network_distances(halved, "cami", 9), found, rtol=0, atol=1e-8)
 
 
 @pytest.mark.parametrize("rows", [5000, 7000], ids=["in blocks", "alone"])
@@ -243,57 +244,6 @@ def test_threads_change_nothing(rows):
     assert [(each.cuts_, each.scores_) for each in parallel] == [(serial.cuts_, serial.scores_)] * 3
 
 
-SOLVE = """
-    from pyweka_lpdisc import optimal_partitions as solve
-    print(solve(range(4000), [0, 1] * 2000, objective="inconsistency")[2].cuts)
-"""
-
-
-def test_only_the_first_run_compiles_unless_the_cache_is_stale_or_damaged(tmp_path):
-    package, cache = tmp_path / "pyweka_lpdisc", tmp_path / "cache"
-    shutil.copytree(ROOT / package.name, package, ignore=shutil.ignore_patterns("__pycache__"))
-
-    def notices():
-        result = run_python(SOLVE, env={"NUMBA_CACHE_DIR": str(cache)}, cwd=tmp_path)
-        assert result.stdout == "(0.5,)\n"
-        assert all("compiling" in line for line in result.stderr.splitlines())
-        return result.stderr.count("compiling")
-
-    assert [notices(), notices()] == [1, 0]
-    with (package / "partition/network/costs.py").open("a") as source:
-        source.write("# an upgrade of a file that the kernels only call\n")
-    assert notices() == 1
-    for pattern in ("*.nbc", "*.nbi"):
-        for path in cache.rglob(pattern):
-            path.write_bytes(path.read_bytes()[:40])
-        assert notices() == 1
-    assert notices() == 0
-
-
-def test_it_works_where_no_cache_can_be_written(tmp_path):
-    package = tmp_path / "pyweka_lpdisc"
-    shutil.copytree(ROOT / package.name, package, ignore=shutil.ignore_patterns("__pycache__"))
-    # A file in each cache folder's place stops even root from writing there.
-    for folder in [tmp_path, *(path.parent for path in package.rglob("__init__.py"))]:
-        (folder / "__pycache__").touch()
-    homes = dict.fromkeys(
-        ["HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"], f"{tmp_path}/__pycache__/x"
-    )
-    result = run_python(SOLVE, env=homes, cwd=tmp_path)
-    assert result.stdout == "(0.5,)\n"
-    assert "compiling" in result.stderr
-
-
-def test_a_ctrl_c_that_the_compiler_swallows_is_not_lost():
-    @intrinsic
-    def interrupted(_):
-        ctypes.CFUNCTYPE(None)(lambda: signal.default_int_handler(signal.SIGINT, None))()
-        return types.int64(), lambda context, *_: context.get_constant(types.int64, 0)
-
-    with pytest.raises(KeyboardInterrupt):
-        compiled.kernel(lambda: interrupted() + 1)()
-
-
 def drain(screen):
     with suppress(OSError):
         while os.read(screen, 1000):
@@ -301,6 +251,7 @@ def drain(screen):
 
 
 @pytest.mark.parametrize(("n_jobs", "with_jvm"), [(1, False), (2, True)])
+@pytest.mark.long
 def test_a_terminal_shows_progress_and_ctrl_c_ends_the_work(n_jobs, with_jvm):
     pty = pytest.importorskip("pty")
     code = f"""if True:

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 from pyweka_lpdisc import InputError, LPDiscretizer, optimal_partitions
-from pyweka_lpdisc.partition import trend as trends
+from pyweka_lpdisc.partition.solvers import trend as trends
 from tests import oracles
 
 SHAPES = {

@@ -11,7 +11,7 @@ from tests.release import interface
 from tests.support import FIXTURES, java, run_python
 
 
-@pytest.fixture(params=["0.1", "0.2"])
+@pytest.fixture(params=["0.1", "0.2", "0.2-final", "0.3"])
 def released(request):
     return json.loads((FIXTURES / f"interface-{request.param}.json").read_text())
 

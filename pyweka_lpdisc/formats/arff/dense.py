@@ -7,9 +7,9 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.data.header import Attribute
 from pyweka_lpdisc.formats.arff.syntax import tokens
 from pyweka_lpdisc.formats.cells import parse_text
-from pyweka_lpdisc.table.header import Attribute
 
 
 def decode_dense(

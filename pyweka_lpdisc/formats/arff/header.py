@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
+from pyweka_lpdisc.data.dates import ISO_FORMAT
+from pyweka_lpdisc.data.header import Attribute, Header, require_distinct
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
 from pyweka_lpdisc.formats.files import FilePath
-from pyweka_lpdisc.table.dates import ISO_FORMAT
-from pyweka_lpdisc.table.header import Attribute, Header, require_distinct
 
 
 def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:

@@ -6,6 +6,9 @@ from itertools import islice, pairwise
 
 import numpy as np
 
+from pyweka_lpdisc.data.dataset import Dataset, from_numbers
+from pyweka_lpdisc.data.dates import start_of_1970
+from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.errors import InputError, about, listing
 from pyweka_lpdisc.formats.arff.dense import decode_dense
 from pyweka_lpdisc.formats.arff.header import read_header
@@ -14,9 +17,6 @@ from pyweka_lpdisc.formats.arff.syntax import tokens, unquote
 from pyweka_lpdisc.formats.files import FilePath, text_lines
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_FILE_CELLS, require_cells
-from pyweka_lpdisc.table.dataset import Dataset, from_numbers
-from pyweka_lpdisc.table.dates import start_of_1970
-from pyweka_lpdisc.table.header import Attribute, Header
 
 _DECIMAL = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 _JAVA_NUMBER = re.compile(rf"\s*(?:({_DECIMAL})[dDfF]?|([+-]?(?:NaN|Infinity)))\s*")

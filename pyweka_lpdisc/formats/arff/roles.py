@@ -2,10 +2,11 @@
 
 from dataclasses import replace
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.dates import as_times
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.formats.typed import nominal, note_text_options, rows_under
-from pyweka_lpdisc.table.dataset import Dataset
 
 
 def with_roles(request: Request, data: Dataset) -> Source:
@@ -24,31 +25,25 @@ def with_roles(request: Request, data: Dataset) -> Source:
             f"{request.path}: its rows have weights already, so weights= cannot be used"
         )
     header = request.header(data.header.relation, [given[name] for name in roles.attributes], roles)
-    for date in (
-        each for each in header.features if each.kind == "date" and given[each.name] != each
-    ):
-        raise InputError(
-            f"{request.path}: {date.name!r} must be a date in the format {date.date_format!r}"
-        )
+    for each in header.features:
+        if each.kind == "date" and given[each.name] != each:
+            raise InputError(
+                f"{request.path}: {each.name!r} must be a date in the format {each.date_format!r}"
+            )
     rows = Dataset(header, {name: columns[name] for name in roles.attributes})
     if request.trained or roles.nominal or roles.marks or roles.weights:
         frame = data.frame.set_axis(names, axis="columns")
-        header = (
-            header
-            if request.trained
-            else header.replacing(
-                nominal(
-                    each.name,
-                    each.labels or frame[each.name].dropna().unique(),
-                    header.marks(each.name),
-                )
-                for each in header.attributes
-                if each.kind == "nominal" or each.name in roles.nominal
+        for each in header.features:
+            if each.unit and given[each.name].kind == "date":
+                frame[each.name] = as_times(columns[each.name], given[each.name])
+        if not request.trained:
+            header = header.replacing(
+                nominal(a.name, a.labels or frame[a.name].dropna().unique(), header.marks(a.name))
+                for a in header.attributes
+                if a.kind == "nominal" or a.name in roles.nominal
             )
-        )
         rows = rows_under(header, frame, roles, request)
     kept = {name: columns[name] for name in roles.kept}
-    rows = Dataset(
-        header, rows.columns | kept, data.weights if rows.weights is None else rows.weights
-    )
+    weights = data.weights if rows.weights is None else rows.weights
+    rows = Dataset(header, rows.columns | kept, weights, rows.unseen)
     return Source(header, lambda: iter([rows]), tuple(given[name] for name in roles.kept))

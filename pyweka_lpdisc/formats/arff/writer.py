@@ -3,13 +3,13 @@
 from collections.abc import Iterable, Iterator
 from itertools import chain
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Attribute, Header
+from pyweka_lpdisc.data.labels import number_text
 from pyweka_lpdisc.formats.arff.syntax import quote
 from pyweka_lpdisc.formats.cells import text_rows
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.outputs import write_text
-from pyweka_lpdisc.partition.cuts import number_text
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Attribute, Header
 
 
 def write_arff(
@@ -27,7 +27,7 @@ def header_text(header: Header) -> str:
 def _type(attribute: Attribute) -> str:
     if attribute.kind == "nominal":
         return "{" + ",".join(map(quote, attribute.labels)) + "}"
-    if attribute.kind == "date":
+    if "date" in (attribute.kind, attribute.unit):
         return f"date {quote(attribute.date_format)}"
     return attribute.kind
 

@@ -57,6 +57,8 @@ def read_blocks(
     done, last = layout.lines_above_data, None
     empty: list[int] = []
     while batch := list(islice(lines, next(sizes))):
+        while not batch[-1].strip() and (line := next(lines, None)) is not None:
+            batch.append(line)  # only the file's own end makes a blank line a trailing one
         block = Block(layout, range(done + 1, done + 1 + len(batch)), "".join(batch))
         taken = len(batch)
         if not _is_regular(block, batch):
@@ -67,8 +69,9 @@ def read_blocks(
     if last is None:
         raise InputError(f"{layout.path} has no data rows below line {layout.first_line}")
     if empty:
+        fate = "kept, as all missing" if layout.keeps_empty_rows else "skipped"
         notify(
-            f"{layout.path}: rows without any value are skipped ({len(empty):,}, the first on "
+            f"{layout.path}: rows without any value are {fate} ({len(empty):,}, the first on "
             f"line {empty[0]})"
         )
     if _SUMMARY_ROW.fullmatch(last.text[:-1].rpartition("\n")[2].partition(layout.delimiter)[0]):
@@ -96,6 +99,8 @@ def _tidied(
     text, starts, width = io.StringIO(), [], len(layout.names)
     rows, read = layout.dialect.rows(chain(batch, rest), width + layout.has_row_names), 0
     writer = csv.writer(text, delimiter=layout.delimiter, lineterminator="\n")
+    # Blank lines at the very end are no rows, even of a single column.
+    last_filled = max((at for at, line in enumerate(batch, 1) if line.strip()), default=0)
     while read < len(batch):
         line = done + read + 1
         try:
@@ -107,7 +112,11 @@ def _tidied(
             ) from None
         cells = cells[layout.has_row_names :]
         if not "".join(cells).strip():
-            empty += [line] * (len(cells) > 1 or width == 1)
+            is_row = len(cells) > 1 or (width == 1 and bool(cells or read < last_filled))
+            empty += [line] * is_row
+            if is_row and layout.keeps_empty_rows:
+                text.write('""' + layout.delimiter * (width - 1) + "\n")
+                starts.append(line)
         elif len(cells) < width or "".join(cells[width:]).strip():
             separator = " " if layout.dialect.gap else layout.delimiter
             raise InputError(

@@ -9,14 +9,15 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.data.frames import plain_numbers
+from pyweka_lpdisc.data.header import Mark, marked_numbers, marks_of
+from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING_ANYWHERE, MISSING_NUMBERS
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.dialect import LITERAL
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
-from pyweka_lpdisc.table.frames import plain_numbers
-from pyweka_lpdisc.table.header import Mark, marked_numbers, marks_of
 
 _OTHER_MARK = {".": ",", ",": "."}
 
@@ -37,11 +38,11 @@ class CellReader:
     ) -> dict[str, Any]:
         """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
         known = block.parsed
-        missing = [*numbers.MISSING_ANYWHERE, *numbers.MISSING_NUMBERS, *self._marks(None)]
+        missing = [*MISSING_ANYWHERE, *MISSING_NUMBERS, *self._marks(None)]
         fresh = [name for name in numeric if (name, False) not in known]
         parsed = block.parse(fresh, decimal=self.decimal, na_values=missing)
         for name, values in plain_numbers(parsed).items():
-            if not (np.abs(values) >= numbers.EXACT_INTEGERS).any():
+            if not (np.abs(values) >= EXACT_INTEGERS).any():
                 known[name, False] = values
         as_text = {*text, *(name for name in numeric if (name, False) not in known)}
         for key, column in block.as_text([n for n in as_text if (n, True) not in known]).items():
@@ -52,7 +53,7 @@ class CellReader:
         """Each row's index into the distinct texts, of which a missing one is None."""
         codes, cells = pd.factorize(column)
         missing = {
-            *numbers.MISSING_ANYWHERE,
+            *MISSING_ANYWHERE,
             *self._marks(name),
             *(LITERAL + each + LITERAL for each in self._marks(name)),
         }

@@ -9,8 +9,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
+from pyweka_lpdisc.data.labels import MISSING_ANYWHERE
 from pyweka_lpdisc.formats.arff.syntax import unquote
-from pyweka_lpdisc.formats.csv.numbers import MISSING_ANYWHERE
 from pyweka_lpdisc.limits import MAX_LINE_LENGTH
 
 LITERAL = "\ufdd0"

@@ -4,8 +4,8 @@ import re
 
 import numpy as np
 
+from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.errors import notify
-from pyweka_lpdisc.table.dataset import Dataset
 
 _IDENTIFIER_NAME = re.compile(r"(?i:(?:.*[\W_])?(?:id|index|row|no|nr|#)\.?)|.*[a-z]I[Dd]|column1")
 # In fewer rows than this, values are often all different by chance.

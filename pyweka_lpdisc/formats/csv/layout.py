@@ -6,7 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.data.header import distinct_names
+from pyweka_lpdisc.errors import InputError, listing, notify
 from pyweka_lpdisc.formats.csv.dialect import LITERAL, Dialect, find_dialect
 from pyweka_lpdisc.formats.csv.first_rows import (
     Row,
@@ -18,7 +19,6 @@ from pyweka_lpdisc.formats.csv.first_rows import (
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.options import ReadOptions
-from pyweka_lpdisc.table.header import require_distinct
 
 _SAMPLE_LINES = 200
 _FEWEST_LINES = 20
@@ -35,6 +35,8 @@ class Layout:
     first_line: int
     lines_above_data: int
     has_row_names: bool
+    keeps_empty_rows: bool = False
+    """For a later batch, whose output must line up with it row by row."""
 
     @property
     def delimiter(self) -> str:
@@ -66,11 +68,11 @@ def find_layout(
         unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(given, start=1)
     ]
     unnamed = [name for name, cell in zip(names, given, strict=True) if options.header and not cell]
-    try:
-        require_distinct(names, "column name")
-    except InputError as error:
-        cure = "or pass header=False if this line is data"
-        raise InputError(f"{path}, line {first.line}: {error}, {cure}") from None
+    if renamed := sorted(set(distinct_names(names)).difference(names)):
+        notify(
+            f"{path}, line {first.line}: columns that repeat a name are called {listing(renamed)}"
+        )
+        names = distinct_names(names)
     if options.header and not short and looks_like_data(first, below[1:]):
         notify(
             f"{path}, line {first.line} is taken as the header but looks like data; "

@@ -3,9 +3,7 @@
 import re
 from decimal import Decimal
 
-MISSING_ANYWHERE = ("", "?")
-MISSING_NUMBERS = ("NA", "N/A", "n/a", "NaN", "nan", "#N/A")
-EXACT_INTEGERS = 2**53
+from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING_ANYWHERE, MISSING_NUMBERS
 
 _MISSING_UPPER = {marker.upper() for marker in (*MISSING_ANYWHERE, *MISSING_NUMBERS)}
 _SPACERS = " '\u2019\xa0\u202f"

@@ -6,26 +6,25 @@ from itertools import islice
 from typing import Any
 
 import numpy as np
-import pandas as pd
 
-from pyweka_lpdisc.errors import about, notify
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.dates import as_times, respelled
+from pyweka_lpdisc.data.frames import UNSEEN_CURE, known_labels
+from pyweka_lpdisc.data.header import Attribute
+from pyweka_lpdisc.data.labels import MISSING, UNSEEN_LABEL, label_numbers
+from pyweka_lpdisc.data.times import milliseconds
+from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.formats.csv.blocks import Block, read_blocks
 from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.csv.decimal_mark import find_decimal_mark
 from pyweka_lpdisc.formats.csv.dialect import LITERAL
 from pyweka_lpdisc.formats.csv.identifiers import note_identifiers
 from pyweka_lpdisc.formats.csv.layout import find_layout
-from pyweka_lpdisc.formats.csv.numbers import is_missing_number, resembles_number
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.csv.survey import survey
 from pyweka_lpdisc.formats.files import relation_name, text_lines
-from pyweka_lpdisc.formats.letter_case import matching_labels
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.progress import progress_bar
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.dates import as_times
-from pyweka_lpdisc.table.frames import UNSEEN_CURE
-from pyweka_lpdisc.table.header import Attribute
 
 
 def open_csv(request: Request) -> Source:
@@ -48,16 +47,19 @@ class _CsvFile:
         path, options, trained = request.path, request.options, request.trained
         layout, lines = find_layout(path, lines, options)
         names, roles = request.roles(layout.names, layout.unnamed)
-        self._layout, self.roles = replace(layout, names=names), roles
+        self._layout = replace(layout, names=names, keeps_empty_rows=bool(trained))
+        self.roles = roles
         self._held = None if request.chunk_rows else list(self._read_blocks(lines))
         marks = (*(trained.missing if trained else ()), *roles.marks)
-        numeric = trained.numeric_names if trained else set(roles.attributes) - roles.nominal
+        numeric = set(roles.attributes) - roles.nominal
+        if trained:
+            numeric = {a.name for a in trained.attributes if a.kind == "numeric"} & {
+                *roles.attributes
+            }
         numeric = {*numeric, *([roles.weights] if roles.weights else [])}
         decimal = options.decimal or find_decimal_mark(self._layout, self._blocks(), numeric)
         self._cells = CellReader(path, decimal, marks, self._notify_once)
         self.header = request.header(relation_name(path), () if trained else self._survey(), roles)
-        nominal = (each for each in self.header.attributes if each.kind == "nominal")
-        self._labels = {each.name: pd.Index(each.labels, dtype=object) for each in nominal}
 
     def chunks(self) -> Iterator[Dataset]:
         return map(self._typed, self._blocks())
@@ -90,13 +92,17 @@ class _CsvFile:
     def _typed(self, block: Block) -> Dataset:
         in_file, weight_name = set(self.roles.attributes), self.roles.weights
         present = [each for each in self.header.attributes if each.name in in_file]
-        numeric = [each.name for each in present if each.kind == "numeric"]
-        text = [each.name for each in present if each.kind != "numeric"]
+        numeric = [each.name for each in present if each.kind == "numeric" and not each.unit]
+        text = [each.name for each in present if each.kind != "numeric" or each.unit]
         cells = self._cells.columns(
             block, numeric + ([weight_name] if weight_name else []), [*text, *self.roles.kept]
         )
-        columns = {self.header.class_name: np.full(len(block.lines), -1)}
+        no_target = np.nan if self.header.has_numeric_target else MISSING
+        columns = {self.header.class_name: np.full(len(block.lines), no_target)}
         columns |= {each.name: self._column(block, each, cells[each.name]) for each in present}
+        nominal = (each.name for each in present if each.kind == "nominal")
+        unseen = {name: rows for name in nominal if (rows := columns[name] == UNSEEN_LABEL).any()}
+        columns |= {name: np.maximum(columns[name], MISSING) for name in unseen}
         for name in self.roles.kept:
             columns[name] = np.array(
                 [unguard(cell).strip(LITERAL) or None for cell in cells[name]], object
@@ -107,32 +113,29 @@ class _CsvFile:
             if not (weights >= 0).all():
                 problem = "a row weight must be present and not negative; correct it"
                 self._cells.refuse(block, weight_name, ~(weights >= 0), problem)
-        return Dataset(self.header, columns, weights)
+        return Dataset(self.header, columns, weights, unseen)
 
     def _column(self, block: Block, attribute: Attribute, cells: Any) -> Any:
         name, path = attribute.name, self._request.path
-        if attribute.kind == "numeric":
+        if attribute.kind == "numeric" and not attribute.unit:
             return self._cells.numbers(block, name, cells)
         codes, texts = self._cells.labels(name, cells)
+        if attribute.unit:
+            with about(path):
+                return milliseconds(texts, attribute)[codes]
         if attribute.kind != "nominal":
+            distinct = respelled(np.array(texts, dtype=object), attribute)
             if attribute.kind == "date":
                 with about(path):
-                    as_times(np.array(texts, dtype=object), attribute)
-            return np.array(texts, dtype=object)[codes]
-        if self._request.trained:
-            found = matching_labels(
-                self._notify_once, path, attribute, [text for text in texts if text]
-            )
-            texts = [found.get(text or "", text) for text in texts]
-        numbers = self._labels[name].get_indexer(pd.Index(texts, dtype=object))
-        for code in np.flatnonzero(numbers < 0):
-            text = texts[code]
-            if text is None or (
-                is_missing_number(text) and all(map(resembles_number, attribute.labels))
-            ):
-                continue
-            if self._request.unseen == "error":
-                problem = f"the label {text!r} is unseen in training; {UNSEEN_CURE}"
-                self._cells.refuse(block, name, codes == code, problem)
-            self._notify_once(f"{path}, column {name!r}: unseen labels are read as missing")
+                    as_times(distinct, attribute)
+            return distinct[codes]
+        request, marks = self._request, self.header.marks(name)
+        try:
+            numbers = known_labels(attribute, texts, marks, request.unseen, request.notify_of_file)
+        except InputError:  # said again, with its line
+            code = int(np.argmax(label_numbers(attribute.labels, texts, marks) == UNSEEN_LABEL))
+            problem = f"the label {texts[code]!r} is unseen in training; {UNSEEN_CURE}"
+            self._cells.refuse(block, name, codes == code, problem)
+        if (numbers == UNSEEN_LABEL).any() and request.unseen == "missing":
+            request.notify_of_file(f"column {name!r}: unseen labels are read as missing")
         return numbers[codes]

@@ -8,20 +8,22 @@ from dataclasses import dataclass, field
 
 import numpy as np
 
+from pyweka_lpdisc.data.header import Attribute
+from pyweka_lpdisc.data.inputs import looks_continuous, note_many_classes
+from pyweka_lpdisc.data.labels import MISSING_ANYWHERE
 from pyweka_lpdisc.errors import listing, notify
 from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.limits import MAX_CLASSES
-from pyweka_lpdisc.partition.inputs import looks_continuous
-from pyweka_lpdisc.table.header import Attribute
 
 Blocks = Callable[[], Iterator[Block]]
 """Starts a new pass over the file."""
 
 # So many distinct numbers for each distinct word mean measurements, however rare they are.
 _NUMBERS_PER_WORD = 3
+_LETTERED_CODE, _FEWEST_CODES = re.compile(r"(?=.*[A-Z]).*[0-9]"), 3
 _LEADING_ZERO = re.compile(r"0(?<![\w.,'-]0)\d|,0\d")
 
 
@@ -45,9 +47,17 @@ class _Tally:
     def is_mostly_numeric(self) -> bool:
         known = self.known
         words = [text for text in known if not numbers.resembles_number(text)]
+        if _are_codes(known, words):
+            return False
         in_words = sum(self.texts[word] for word in words)
         in_numbers = sum(self.texts[text] for text in known) - in_words + self.plain_numbers
         return in_numbers >= in_words or len(known) - len(words) > _NUMBERS_PER_WORD * len(words)
+
+
+def _are_codes(known: list[str], words: list[str]) -> bool:
+    """Whether whole numbers stand among so many texts like PC 17599 that all must be codes."""
+    lettered = sum(bool(_LETTERED_CODE.match(word)) for word in words)
+    return lettered >= _FEWEST_CODES and sum(map(str.isdecimal, known)) + len(words) == len(known)
 
 
 def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attribute], set[str]]:
@@ -69,7 +79,7 @@ def _tally(
 ) -> dict[str, _Tally]:
     """Columns of numbers take the fast way, unless the first block may hold codes such as 007."""
     tallies = {name: _Tally() for name in roles.attributes}
-    as_text = {*nominal, roles.class_name} & tallies.keys()
+    as_text = {name for name in tallies if name in nominal or name == roles.class_of_labels}
     for number, block in enumerate(blocks()):
         texts_of = set(tallies) if number == 0 and _LEADING_ZERO.search(block.text) else as_text
         for name, column in cells.columns(block, tallies.keys() - texts_of, texts_of).items():
@@ -82,8 +92,8 @@ def _tally(
             for text, rows in zip(texts, np.bincount(codes).tolist(), strict=True):
                 if text is not None:
                     tally.texts[text] += rows
-            if number == 0 or (name == roles.class_name and len(tally.texts) > MAX_CLASSES):
-                is_few = name == roles.class_name and len(tally.texts) <= MAX_CLASSES
+            if number == 0 or (name == roles.class_of_labels and len(tally.texts) > MAX_CLASSES):
+                is_few = name == roles.class_of_labels and len(tally.texts) <= MAX_CLASSES
                 keeps = name in nominal or is_few or _is_nominal(name, tally, roles, cells)
                 as_text = as_text | {name} if keeps else as_text - {name}
     return tallies
@@ -92,7 +102,7 @@ def _tally(
 def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bool:
     if name in roles.nominal or tally.has_quoted_mark:
         return True
-    if name != roles.class_name:
+    if name != roles.class_of_labels:
         return not tally.is_mostly_numeric()
     plain = [numbers.plain_number(text, cells.decimal) for text in tally.known]
     if None in plain:
@@ -102,9 +112,8 @@ def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bo
 
 
 def _numeric(name: str, tally: _Tally, cells: CellReader) -> Attribute:
-    if padded := next(
-        (text for text in tally.texts if text.isdecimal() and text[0] == "0" != text), None
-    ):
+    with_zeros = (text for text in tally.texts if text.isdecimal() and text[0] == "0" != text)
+    if padded := next(with_zeros, None):
         notify(
             f"{cells.path}, column {name!r} is read as numbers, so {padded!r} loses its leading "
             "zero; if these are codes, declare the column with nominal="
@@ -119,7 +128,9 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
     word = next(words, None)
     markers = [text for text in tally.texts if numbers.is_missing_number(text)]
     declared = name in roles.nominal or tally.has_quoted_mark
-    markers = [text for text in markers if text not in numbers.MISSING_ANYWHERE]
+    markers = [text for text in markers if text not in MISSING_ANYWHERE]
+    if word is None and not declared:
+        note_many_classes(where, len(known))
     if markers and word is None and not declared:
         notify(f"{where}: among classes that are numbers, {listing(markers)} is read as missing")
         return Attribute(name, "nominal", _in_order(known, cells))
@@ -130,6 +141,8 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
         )
     if not declared and word is not None and tally.is_mostly_numeric():
         notify(f"{where}: {word!r} is kept as a class among numbers; confirm with nominal=")
+    elif not declared and word is not None and 2 * sum(map(str.isdecimal, known)) > len(known):
+        notify(f"{where} is read as labels, because of {word!r}; confirm with nominal=")
     elif not declared and known and all(map(numbers.WHOLE_WITH_UNIT.fullmatch, known)):
         notify(
             f"{where} is nominal because of text such as {word!r}; remove the units to have "

@@ -2,14 +2,14 @@
 
 from collections.abc import Iterable, Iterator, Sequence
 
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Header
+from pyweka_lpdisc.data.labels import MISSING_ANYWHERE
 from pyweka_lpdisc.errors import listing, notify
 from pyweka_lpdisc.formats.cells import text_rows, with_weight_column
-from pyweka_lpdisc.formats.csv.numbers import MISSING_ANYWHERE
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.formats.files import FilePath, plain_name
 from pyweka_lpdisc.formats.outputs import write_text
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
 
 
 def write_csv(
@@ -17,9 +17,8 @@ def write_csv(
 ) -> None:
     """A name that ends in .tsv gets tabs."""
     labels = {label for attribute in header.attributes for label in attribute.labels}
-    if fragile := sorted(
-        each for each in labels if each != each.strip() or each in MISSING_ANYWHERE
-    ):
+    fragile = sorted(each for each in labels if each != each.strip() or each in MISSING_ANYWHERE)
+    if fragile:
         notify(f"{path}: CSV cannot tell {listing(fragile)} from a missing or an unpadded label")
     delimiter = "\t" if plain_name(path).suffix.lower() == ".tsv" else ","
     write_text(path, _pieces(path, chunks, delimiter))

@@ -1,6 +1,7 @@
 package weka.filters.supervised.attribute;
 
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import weka.core.Option;
@@ -8,46 +9,7 @@ import weka.core.Utils;
 
 /** The options that go to Python, which checks them. Saved models hold these names. */
 enum CuttingOption {
-  INTERVALS(
-      Kind.ONE, "joint",
-      "The size rule (joint, auto or effcami), a number of intervals, or one for each "
-          + "attribute."),
-  OBJECTIVE(
-      Kind.ONE, "cami",
-      "What the cuts optimise: cami or inconsistency."),
-  MAX_INTERVALS(
-      Kind.ONE, "10",
-      "The largest number of intervals that a size rule considers."),
-  SOLVER(
-      Kind.ONE, "network",
-      "network, or highs for small data. Both find the same cuts."),
-  MIN_INTERVAL_SIZE(
-      Kind.LIST, "",
-      "The fewest rows in an interval, or a fraction below 1: 20, or age=0.05."),
-  FORCED_CUTS(
-      Kind.LIST, "",
-      "Cuts that must be present, such as age=18,65."),
-  RESOLUTION(
-      Kind.LIST, "",
-      "Cut only at multiples of this: 0.5, or income=1000."),
-  RELATIVE_WEIGHTS(
-      Kind.FLAG, "",
-      "The weights are not counts of rows, and are scaled first."),
-  TREND(
-      Kind.LIST, "",
-      "With two classes: increasing, decreasing, monotone, peak or valley; or age=peak."),
-  POS_LABEL(
-      Kind.ONE, "",
-      "The class whose rate a trend is about. By default, the last in sorted order."),
-  MISSING_BIN(
-      Kind.FLAG, "",
-      "Give missing values a bin of their own."),
-  SPECIAL_VALUES(
-      Kind.LIST, "",
-      "Codes that each get a bin of their own, such as months=-9,-8."),
-  GROUP_LABELS(
-      Kind.FLAG, "",
-      "Also merge the labels of the nominal attributes in the range into groups.");
+  // The build writes a constant here for each option in options.py.
 
   /** A list is given by repeating the option, and is held with spaces between its entries. */
   private enum Kind {
@@ -80,7 +42,7 @@ enum CuttingOption {
 
   String takeFrom(String[] options) throws Exception {
     if (kind == Kind.FLAG) {
-      return Utils.getFlag(flag(), options) ? "true" : "";
+      return takeFlags(options);
     }
     List<String> entries = new ArrayList<>();
     while (Utils.getOptionPos(flag(), options) >= 0) {
@@ -92,13 +54,25 @@ enum CuttingOption {
     return entries.isEmpty() ? preset : entries.get(entries.size() - 1);
   }
 
+  /** A flag may be followed by a word, as in -missing-bin nearest. */
+  private String takeFlags(String[] options) throws Exception {
+    List<String> entries = new ArrayList<>();
+    for (int at; (at = Utils.getOptionPos(flag(), options)) >= 0; ) {
+      boolean hasWord =
+          at + 1 < options.length && options[at + 1].matches("(.*=)?(nearest|true|false)");
+      entries.add(hasWord ? options[at + 1] : "true");
+      Arrays.fill(options, at, at + (hasWord ? 2 : 1), "");
+    }
+    return Utils.joinOptions(entries.toArray(new String[0]));
+  }
+
   /** The words that set this value: with one dash for Weka, or with two for Python. */
   List<String> words(String dashes, String value) {
-    if (value.isEmpty() || kind == Kind.FLAG) {
+    if (value.isEmpty() || (kind == Kind.FLAG && value.equals("true"))) {
       return value.isEmpty() ? List.of() : List.of(dashes + flag());
     }
     List<String> words = new ArrayList<>();
-    for (String entry : kind == Kind.LIST ? entries(value) : new String[] {value}) {
+    for (String entry : kind != Kind.ONE ? entries(value) : new String[] {value}) {
       words.addAll(List.of(dashes + flag(), entry));
     }
     return words;

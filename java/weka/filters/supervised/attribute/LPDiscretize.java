@@ -33,6 +33,14 @@ public class LPDiscretize extends CuttingFilter
   private boolean ordinal;
   private Bins bins;
 
+  /** Null in models that were saved before it was an option. */
+  private String python = "";
+
+  /** The cuts of the attribute at this index, from 0, or null if it has none. */
+  public double[] getCutPoints(int attributeIndex) {
+    return bins == null ? null : bins.cutPoints(attributeIndex);
+  }
+
   @Override
   public boolean allowAccessToFullInputFormat() {
     return true;
@@ -48,14 +56,15 @@ public class LPDiscretize extends CuttingFilter
       Attribute attribute = rows.attribute(index);
       boolean chosen = range.isInRange(index) && index != rows.classIndex();
       // Every nominal attribute has a say in the joint rule.
-      if (attribute.isNominal() || (chosen && attribute.type() == Attribute.NUMERIC)) {
+      boolean isCut = attribute.isDate() ? getCutDates() : attribute.isNumeric();
+      if (attribute.isNominal() || index == rows.classIndex() || (chosen && isCut)) {
         sent.add(attribute);
       }
       if (chosen && attribute.isNominal() && getGroupLabels()) {
         flags.add("--group=" + attribute.name());
       }
     }
-    bins = Fitting.fit(rows, sent, flags);
+    bins = Fitting.fit(rows, sent, flags, getPython());
     return bins.outputFormat(rows, ordinal);
   }
 
@@ -76,6 +85,7 @@ public class LPDiscretize extends CuttingFilter
     capabilities.enableAllAttributes();
     capabilities.enable(Capability.MISSING_VALUES);
     capabilities.enable(Capability.NOMINAL_CLASS);
+    capabilities.enable(Capability.NUMERIC_CLASS);
     capabilities.enable(Capability.MISSING_CLASS_VALUES);
     capabilities.setMinimumNumberInstances(0);
     return capabilities;
@@ -101,6 +111,7 @@ public class LPDiscretize extends CuttingFilter
     options.add(new Option("\t" + attributeIndicesTipText(), "R", 1, "-R <range>"));
     options.add(new Option("\t" + invertSelectionTipText(), "V", 0, "-V"));
     options.add(new Option("\t" + ordinalTipText(), "ordinal", 0, "-ordinal"));
+    options.add(new Option("\t" + pythonTipText(), "python", 1, "-python <path>"));
     options.addAll(Collections.list(super.listOptions()));
     return Collections.enumeration(options);
   }
@@ -111,6 +122,7 @@ public class LPDiscretize extends CuttingFilter
     setAttributeIndices(given.isEmpty() ? "first-last" : given);
     setInvertSelection(Utils.getFlag('V', options));
     setOrdinal(Utils.getFlag("ordinal", options));
+    setPython(Utils.getOption("python", options));
     super.setOptions(options);
     Utils.checkForRemainingOptions(options);
   }
@@ -120,6 +132,7 @@ public class LPDiscretize extends CuttingFilter
     List<String> words = new ArrayList<>(List.of("-R", getAttributeIndices()));
     words.addAll(getInvertSelection() ? List.of("-V") : List.of());
     words.addAll(ordinal ? List.of("-ordinal") : List.of());
+    words.addAll(getPython().isEmpty() ? List.of() : List.of("-python", python));
     Collections.addAll(words, super.getOptions());
     return words.toArray(new String[0]);
   }
@@ -137,6 +150,12 @@ public class LPDiscretize extends CuttingFilter
   public boolean getOrdinal() { return ordinal; }
   public void setOrdinal(boolean value) { ordinal = value; }
   public String ordinalTipText() { return "Give interval numbers, which keep their order."; }
+
+  public String getPython() { return python == null ? "" : python; }
+  public void setPython(String value) { python = value.strip(); }
+  public String pythonTipText() {
+    return "The path to a Python that has pyweka-lpdisc. If empty, the filter looks for one.";
+  }
 
   public static void main(String[] args) {
     runFilter(new LPDiscretize(), args);

@@ -23,9 +23,13 @@ public class ApplyCuts extends SimpleStreamFilter
     implements UnsupervisedFilter, WeightedInstancesHandler, WeightedAttributesHandler {
   private static final long serialVersionUID = 1L;
 
+  /** Spelled as a warning, because the Explorer shows it in its box and above every result. */
+  private static final String FITTED = "cuts-have-seen-the-training-rows";
+
   private String cuts = "";
   private String moreBins = "";
   private boolean ordinal;
+  private boolean fitted;
 
   /** Models of version 1 lack this and {@code moreBins}, so both may be null. */
   private Bins bins;
@@ -37,6 +41,9 @@ public class ApplyCuts extends SimpleStreamFilter
 
   @Override
   protected Instances determineOutputFormat(Instances input) {
+    if (fitted) {
+      System.err.println("ApplyCuts: warning: " + fittedTipText());
+    }
     bins = new Bins(cuts, getMoreBins(), input);
     return bins.outputFormat(input, ordinal);
   }
@@ -55,6 +62,7 @@ public class ApplyCuts extends SimpleStreamFilter
   public Capabilities getCapabilities() {
     Capabilities capabilities = new Capabilities(this);
     capabilities.enableAll();
+    capabilities.enable(Capabilities.Capability.NO_CLASS);
     capabilities.setMinimumNumberInstances(0);
     return capabilities;
   }
@@ -80,7 +88,8 @@ public class ApplyCuts extends SimpleStreamFilter
   }
 
   public String moreBinsTipText() {
-    return "Written by lpdisc, as number:special values:each label's group:URL-encoded bin labels";
+    return "Written by lpdisc, as number:special values:each label's group:URL-encoded bin labels"
+        + ":the bins of the special and the missing values";
   }
 
   public boolean getOrdinal() {
@@ -95,6 +104,19 @@ public class ApplyCuts extends SimpleStreamFilter
     return "Give interval numbers (dynamic mode) instead of nominal intervals (static mode).";
   }
 
+  public boolean getFitted() {
+    return fitted;
+  }
+
+  public void setFitted(boolean fitted) {
+    this.fitted = fitted;
+  }
+
+  public String fittedTipText() {
+    return "These cuts are frozen in a saved model. Cross-validating on its rows is optimistic, "
+        + "since the cuts have seen the test rows; use the LPDiscretize filter for that.";
+  }
+
   @Override
   public String globalInfo() {
     return "Discretizes at the given cuts. A value equal to a cut goes to the lower interval.";
@@ -106,6 +128,7 @@ public class ApplyCuts extends SimpleStreamFilter
     options.add(new Option("\t" + cutsTipText(), "cuts", 1, "-cuts <list>"));
     options.add(new Option("\t" + moreBinsTipText(), "more-bins", 1, "-more-bins <list>"));
     options.add(new Option("\t" + ordinalTipText(), "ordinal", 0, "-ordinal"));
+    options.add(new Option("\t" + fittedTipText(), FITTED, 0, "-" + FITTED));
     options.addAll(Collections.list(super.listOptions()));
     return Collections.enumeration(options);
   }
@@ -115,12 +138,16 @@ public class ApplyCuts extends SimpleStreamFilter
     cuts = Utils.getOption("cuts", options);
     moreBins = Utils.getOption("more-bins", options);
     ordinal = Utils.getFlag("ordinal", options);
+    fitted = Utils.getFlag(FITTED, options);
     super.setOptions(options);
   }
 
   @Override
   public String[] getOptions() {
     List<String> options = new ArrayList<>(Arrays.asList(super.getOptions()));
+    if (fitted) {
+      options.add("-" + FITTED);
+    }
     Collections.addAll(options, "-cuts", cuts);
     if (!getMoreBins().isEmpty()) {
       Collections.addAll(options, "-more-bins", moreBins);

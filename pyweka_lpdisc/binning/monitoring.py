@@ -1,0 +1,94 @@
+"""How fitted bins hold on other rows. They are counted in parts, so any number will do."""
+
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.binning.binning import Binning
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.partition.amounts import Rates
+from pyweka_lpdisc.partition.sums import RowTerms
+from pyweka_lpdisc.partition.targets import Classes
+
+
+class LaterCounts:
+    """An attribute's cells are its bins or labels, then missing values, then unseen labels."""
+
+    def __init__(self, fitted: Discretization) -> None:
+        self._fitted, by_name = fitted, fitted.header.by_name
+        self._bins = {
+            name: fitted.bins.get(name)
+            or Binning(by_name[name], groups=tuple(range(len(by_name[name].labels))))
+            for name in fitted.header.names
+            if name in fitted.bins or name in fitted.label_rows
+        }
+        self._rows = {name: np.zeros(len(each.labels) + 2) for name, each in self._bins.items()}
+        self._sums = {n: np.zeros((len(self._rows[n]), fitted.target.width)) for n in fitted.bins}
+        self.has_target = False
+
+    def add(self, data: Dataset) -> "LaterCounts":
+        target = self._fitted.target
+        terms = RowTerms.of(target, data.classes, data.weights)
+        self.has_target |= terms.n_rows > 0
+        for name, binning in self._bins.items():
+            column, n_cells = data.columns[name], len(self._rows[name])
+            cells = np.where(binning.is_missing(column), n_cells - 2, binning.numbers(column))
+            cells[data.unseen.get(name, slice(0))] = n_cells - 1
+            self._rows[name] += np.bincount(
+                cells, None if isinstance(target, Rates) else data.weights, n_cells
+            )
+            if name in self._sums:
+                self._sums[name] += terms.by_cell(cells[terms.used], n_cells)
+        return self
+
+    def counted(self, unseen: str) -> Discretization:
+        """The same bins with the later counts. Without a target, all rows are of one class."""
+        fitted, bins = self._fitted, {}
+        for name, binning in fitted.bins.items():
+            cells = self._sums[name] if self.has_target else self._rows[name][:, None]
+            counts = cells[:-2].copy()
+            if binning.missing_number >= 0:
+                counts[binning.missing_number] += cells[-2] + cells[-1] * (unseen != "error")
+            bins[name] = replace(binning, counts=counts, evidence=None)
+        target = fitted.target if self.has_target else Classes(("rows",))
+        if isinstance(target, Classes) and self.has_target and bins:
+            later = np.flatnonzero(next(iter(self._sums.values())).any(axis=0)).tolist()
+            target = replace(
+                target, present=(*target.present, *sorted({*later} - {*target.present}))
+            )
+        return replace(fitted, bins=bins, target=target)
+
+    def stability(self) -> pd.DataFrame:
+        rows = {}
+        for name, later in self._rows.items():
+            if not later.any():
+                raise InputError("there are no later rows to compare")
+            rows[name] = [
+                stability_index(self._training_rows(name), later),
+                *later[-2:] / later.sum(),
+            ]
+        index = pd.Index(list(rows), name="attribute")
+        return pd.DataFrame(list(rows.values()), index, ["psi", "missing", "unseen"])
+
+    def _training_rows(self, name: str) -> Floats:
+        if name not in self._fitted.bins:
+            return np.append(self._fitted.label_rows[name], 0)
+        binning = self._bins[name]
+        rows = self._fitted.target.weight(self._fitted.counts(name)).copy()
+        missing = rows[-1] if binning.missing_bin else binning.missing_rows
+        if np.isnan(missing) and self._rows[name][-2]:
+            notify(f"these cuts do not say how often {name!r} was missing, so that counts as never")
+        if binning.missing_number >= 0:
+            rows[binning.missing_number] -= missing
+        return np.append(np.where(rows > 1e-12 * rows.sum(), rows, 0), [np.nan_to_num(missing), 0])
+
+
+def stability_index(training: Floats, later: Floats) -> float:
+    """The population stability index. A cell that is empty on one side gets half a row there."""
+    filled = (training > 0) | (later > 0)
+    old, new = (np.where(rows > 0, rows, 0.5)[filled] / rows.sum() for rows in (training, later))
+    return float((new - old) @ np.log(new / old))

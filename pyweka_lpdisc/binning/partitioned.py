@@ -1,0 +1,152 @@
+"""Dask collections: count each partition, and add up. Dask does all the scheduling."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import dask
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+from dask.delayed import delayed
+
+from pyweka_lpdisc.binning.parts import PartSummer, TableSums, add_parts
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.frames import align, array_names, training_header, with_text_names
+from pyweka_lpdisc.data.header import Header
+from pyweka_lpdisc.data.inputs import as_series, as_weights, encode_target, is_partitioned
+from pyweka_lpdisc.data.weights import WeightSums
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import Settings
+
+_ADDED_AT_ONCE = 8
+
+
+def count_partitions(X: Any, y: Any, sample_weight: Any, settings: Settings) -> TableSums:
+    """Two passes: one for the labels, which every partition must number alike, and one to count.
+
+    Weights take a third.
+    """
+    # Optimising would merge the partitions of X and of y in different ways.
+    frames = list(_as_dask_frame(X).to_delayed(optimize_graph=False))
+    if is_partitioned(y):
+        targets = _column_parts(y, "y", X, len(frames))
+        surveys, classes = dask.compute(
+            list(map(delayed(_survey), frames)), list(map(delayed(_distinct), targets))
+        )
+    else:
+        (surveys,), classes = dask.compute(list(map(delayed(_survey), frames))), [_distinct(y)]
+    lengths = [length for length, _ in surveys]
+    if not sum(lengths):
+        raise InputError("X needs at least one row")
+    target = _joined(classes)
+    columns = [_joined(parts) for parts in zip(*(each for _, each in surveys), strict=True)]
+    header = training_header(
+        columns,
+        target,
+        encode_target(target, len(target), settings.has_numeric_target, sum(lengths))[1],
+        {},
+    )
+
+    weights = (
+        [None] * len(frames)
+        if sample_weight is None
+        else _parts(sample_weight, "sample_weight", X, lengths)
+    )
+    parts = list(map(delayed(_Reader(header)), frames, _parts(y, "y", X, lengths), weights))
+    weighted = [] if sample_weight is None else list(map(delayed(_weight_sums), parts))
+    summer = PartSummer(header, settings, target, lambda: WeightSums.added(dask.compute(*weighted)))
+    tallies = list(map(delayed(summer), parts))
+    while len(tallies) > 1:
+        groups = (
+            tallies[at : at + _ADDED_AT_ONCE] for at in range(0, len(tallies), _ADDED_AT_ONCE)
+        )
+        tallies = list(map(delayed(add_parts), groups))
+    total: TableSums = tallies[0].compute()
+    return total
+
+
+def map_rows(X: Any, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array: bool) -> Any:
+    """Lazily. An array stays an array if `as_array`; otherwise the result is a DataFrame."""
+    frame = _as_dask_frame(X, named=False)
+    result = frame.map_partitions(transform, meta=transform(frame._meta))
+    if as_array and isinstance(X, da.Array):
+        return result.to_dask_array(lengths=None if np.isnan(X.shape[0]) else X.chunks[0])
+    return result
+
+
+def each_part(X: Any, y: Any, sample_weight: Any) -> Iterator[tuple[Any, ...]]:
+    """The partitions in memory, one after the other."""
+    frame = _as_dask_frame(X, named=False)
+    parts = [list(frame.to_delayed(optimize_graph=False))]
+    lengths = [] if y is sample_weight is None else list(dask.compute(*map(delayed(len), parts[0])))
+    for what, column in (("y", y), ("sample_weight", sample_weight)):
+        parts.append([None] * len(parts[0]) if column is None else _parts(column, what, X, lengths))
+    return (dask.compute(*own) for own in zip(*parts, strict=True))
+
+
+class _Reader:
+    """A class, so that Dask does not take the header apart in search of collections."""
+
+    def __init__(self, header: Header) -> None:
+        self._header = header
+
+    def __call__(self, X: pd.DataFrame, y: Any, sample_weight: Any) -> Dataset:
+        classes = as_series(y, "y")
+        if len(classes) != len(X):
+            raise InputError("X and y must be partitioned alike; take both from one DataFrame")
+        table = with_text_names(X).assign(**{self._header.class_name: classes.array})
+        weights = as_weights(sample_weight, len(X), may_all_be_zero=True)
+        return replace(align(table, self._header), weights=weights)
+
+
+def _weight_sums(data: Dataset) -> WeightSums:
+    return WeightSums.of(data.weights, data.has_target)
+
+
+def _as_dask_frame(X: Any, named: bool = True) -> Any:
+    if isinstance(X, dd.DataFrame):
+        return X
+    if not isinstance(X, da.Array) or X.ndim != 2:
+        raise InputError("a Dask X must be a DataFrame or a two-dimensional array")
+    names = array_names(X.shape[1]) if named else list(range(X.shape[1]))
+    return dd.from_dask_array(
+        (X if X.dtype.kind == "f" else X.astype(np.float64)).rechunk({1: -1}), columns=names
+    )
+
+
+def _parts(column: Any, what: str, X: Any, lengths: list[int]) -> list[Any]:
+    if is_partitioned(column):
+        return _column_parts(column, what, X, len(lengths))
+    series = as_series(column, what)
+    if len(series) != sum(lengths):
+        raise InputError(f"{what} has {len(series)} values for {sum(lengths)} rows")
+    return [series.iloc[start:stop] for start, stop in pairwise(np.cumsum([0, *lengths]))]
+
+
+def _column_parts(column: Any, what: str, X: Any, count: int) -> list[Any]:
+    if isinstance(column, da.Array) and isinstance(X, da.Array) and column.shape == X.shape[:1]:
+        column = column.rechunk((X.chunks[0],)) if not np.isnan(X.shape[0]) else column
+    parts = list(column.to_delayed(optimize_graph=False))
+    if column.ndim != 1 or len(parts) != count:
+        raise InputError(f"{what} must be one column, partitioned as X is")
+    return parts
+
+
+def _survey(X: pd.DataFrame) -> tuple[int, list["pd.Series[Any]"]]:
+    """The number of rows, and of each column as much as shows its type and its labels."""
+    columns = (column for _, column in with_text_names(X).items())
+    return len(X), [each[:1] if each.dtype.kind in "iufM" else _distinct(each) for each in columns]
+
+
+def _distinct(column: Any) -> "pd.Series[Any]":
+    return as_series(column, "y").drop_duplicates()
+
+
+def _joined(parts: Any) -> "pd.Series[Any]":
+    if isinstance(parts[0].dtype, pd.CategoricalDtype):
+        return pd.Series(pd.api.types.union_categoricals(parts), name=parts[0].name)
+    joined: pd.Series[Any] = pd.concat(parts, ignore_index=True)
+    return joined

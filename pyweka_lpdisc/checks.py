@@ -1,0 +1,119 @@
+"""Checks of a value that a user gave. Each takes its name, and most return it in a plain form."""
+
+import math
+import sys
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from functools import partial
+from numbers import Real
+from typing import Any
+
+from pyweka_lpdisc.errors import InputError, listing
+from pyweka_lpdisc.limits import MAX_JAVA_INT
+
+
+def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
+    allowed = list(choices)
+    if not isinstance(value, str) or value not in allowed:
+        raise InputError(f"{option} must be one of {listing(allowed)}, not {value!r}")
+
+
+def require_count(option: str, value: object, lowest: int, highest: int = sys.maxsize) -> int:
+    """Return `value` as an int if it is a whole number in range."""
+    if hasattr(value, "__index__") and not isinstance(value, bool):
+        count: int = value.__index__()
+        if lowest <= count <= highest:
+            return count
+        if count.bit_length() > 63:
+            raise InputError(f"{option} is far too large")
+    span = f"from {lowest} to {highest:,}" if highest < sys.maxsize else f"from {lowest} up"
+    raise InputError(f"{option} must be a whole number {span}, not {value!r}")
+
+
+def require_jobs(n_jobs: Any) -> None:
+    if n_jobs is not None and not (hasattr(n_jobs, "__index__") and 0 < abs(n_jobs) < 2**31):
+        raise InputError("n_jobs must be a number of threads, or -1 for all cores")
+
+
+def require_flag(option: str, value: object) -> bool:
+    if not isinstance(value, Hashable) or value not in (True, False):
+        raise InputError(f"{option} must be True or False, not {value!r}")
+    return bool(value)
+
+
+def finite(name: str, value: Any) -> float:
+    if isinstance(value, int) and value.bit_length() > 1000:
+        raise InputError(f"{name} is far too large")
+    if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
+        # A float32 0.3 means 0.3, and not the double that it would widen to.
+        return float(str(value) if hasattr(value, "dtype") else value)
+    raise InputError(f"{name} must be a finite number, not {value!r}")
+
+
+def not_negative(name: str, value: Any) -> float:
+    if (number := finite(name, value)) < 0:
+        raise InputError(f"{name} must not be negative, and is {value!r}")
+    return number
+
+
+def above_zero(name: str, value: Any) -> float:
+    if (number := finite(name, value)) <= 0:
+        raise InputError(f"{name} must be above zero, and is {value!r}")
+    return number
+
+
+def number_in(lowest: int, highest: int) -> Callable[[str, Any], float]:
+    def checked(name: str, value: Any) -> float:
+        if not lowest <= (number := finite(name, value)) <= highest:
+            raise InputError(f"{name} must be from {lowest:,} to {highest:,}, and is {value!r}")
+        return number
+
+    return checked
+
+
+def ascending_numbers(what: str, name: str, given: Any) -> tuple[float, ...]:
+    """From one or several, in ascending order."""
+    numbers = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    return tuple(sorted({finite(what, each) + 0.0 for each in numbers}))
+
+
+def special_bins(name: str, given: Any) -> dict[str, tuple[float, ...]]:
+    """By the label of its bin."""
+    numbers = partial(ascending_numbers, "a special value", name)
+    if isinstance(given, Mapping):
+        bins = {str(label): numbers(own) for label, own in given.items()}
+        values = [value for own in bins.values() for value in own]
+        if len(set(values)) < len(values) or not all(bins.values()):
+            raise InputError("each special bin needs a value, and no value may be in two of them")
+        return bins
+    from pyweka_lpdisc.data.labels import number_text  # it needs NumPy
+
+    return {f"Special {number_text(each)}": (each,) for each in numbers(given)}
+
+
+def flag_or_nearest(name: str, value: Any) -> bool | str:
+    if isinstance(value, str) and value == "nearest":
+        return value
+    return require_flag(f"{name}, if not 'nearest',", value)
+
+
+def bins_by_name(name: str, value: Any) -> Any:
+    if not isinstance(value, Mapping):
+        raise InputError(
+            f"{name} must give each attribute's name its cuts or groups, not {value!r}"
+        )
+    return value
+
+
+def count_in(lowest: int, highest: int = MAX_JAVA_INT) -> Callable[[str, Any], int]:
+    return partial(require_count, lowest=lowest, highest=highest)
+
+
+def flag_or_names(name: str, value: Any) -> Any:
+    return value if isinstance(value, Iterable) else require_flag(name, value)
+
+
+def confidence(name: str, value: Any) -> float:
+    # Above 0.5 J48 prints a warning at every node and estimates no error at all.
+    if not isinstance(value, Real) or not 0 < float(value) <= 0.5:
+        raise InputError(f"{name} must be above 0 and at most 0.5")
+    return float(value)

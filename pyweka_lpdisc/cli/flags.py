@@ -1,0 +1,142 @@
+"""The declared options as flags."""
+
+import json
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal, TypeVar
+
+import typer
+
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Option, Settings, flags_of, help_of
+
+T = TypeVar("T", bound=type)
+
+_METAVARS = {float: "N", int: "N", list: "N,...", dict: "FILE", bool: "[nearest]"}
+_NAMED_BIN, _TIME = re.compile(r"([^:]*[^:\d]|\D[^:]*):(.+)"), re.compile(r"\d{4}-|-?\d+ days?")
+_SWITCH_WORDS = {"true": True, "false": False, "nearest": "nearest"}
+
+
+def with_switch_words(arguments: list[str]) -> list[str]:
+    """A switch that may differ by column may be followed by a word. Typer needs one always."""
+    switches = [
+        flags_of(n, each)[0] for n, each in OPTIONS.items() if each.kind is bool and each.columns
+    ]
+    spelled = []
+    for word, after in zip(arguments, [*arguments[1:], ""], strict=False):
+        is_bare = word in switches and after.rpartition("=")[2] not in _SWITCH_WORDS
+        spelled.append(f"{word}=true" if is_bare else word)
+    return spelled
+
+
+def with_flags(options: Mapping[str, Option]) -> Callable[[T], T]:
+    """Give a class a field for each option, which stays None or False unless its flag is given."""
+
+    def add_fields(group: T) -> T:
+        for name, each in options.items():
+            kind, metavar = each.kind, _METAVARS.get(each.kind, "WORD")
+            kind = str if kind is dict else kind
+            if name != "n_intervals" and each.columns:
+                kind, metavar = list[str], f"[NAME=]{metavar}"
+            elif each.choices:
+                kind, metavar = Literal[tuple(each.choices)], ""
+            shown = "" if not each.default or kind is bool else f" Default: {each.default}."
+            group.__annotations__[name] = kind if kind is bool else kind | None
+            flag = typer.Option(
+                False if kind is bool else None,
+                *flags_of(name, each),
+                metavar=None if kind is bool else metavar or None,
+                help=help_of(each) + shown,
+            )
+            setattr(group, name, flag)
+        return group
+
+    return add_fields
+
+
+def given_options(group: object, options: Mapping[str, Option]) -> dict[str, Any]:
+    """The options whose flags were given, with their values as Python takes them."""
+    found = {name: getattr(group, name) for name in options}
+    return {
+        name: _value(name, options[name], value)
+        for name, value in found.items()
+        if value is not None and value is not False and value != []
+    }
+
+
+def _value(name: str, declared: Option, given: Any) -> Any:
+    if declared.kind is dict:
+        return _json_file(given)
+    if declared.kind is bool and not declared.columns:
+        return not declared.default
+    if name == "n_intervals":  # one for all, or one each with commas between them
+        words = [word.strip() for word in given.split(",")]
+        sizes = [int(word) if word.isdecimal() and len(word) < 18 else word for word in words]
+        return sizes if len(sizes) > 1 else sizes[0]
+    return _by_column(name, declared.kind, given) if declared.columns else given
+
+
+def _json_file(path: str) -> Any:
+    try:
+        return json.loads(Path(path).read_bytes())
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is not JSON ({error})") from None
+
+
+def _by_column(option: str, kind: Any, entries: list[str]) -> Any:
+    """From entries such as "0.5", for all attributes, and "income=1000"."""
+    given: dict[str, Any] = {}
+    for entry in entries:
+        name, _, text = (part.strip() for part in entry.rpartition("="))
+        name, named_bin = name or ALL_OTHERS, _NAMED_BIN.fullmatch(text)
+        if kind in (str, bool):
+            given[name] = _SWITCH_WORDS.get(text, text) if kind is bool else text
+        elif option == "special_values":
+            values = list(map(_number_or_text, (named_bin[2] if named_bin else text).split(",")))
+            given.setdefault(name, {}).setdefault(named_bin and named_bin[1], []).extend(values)
+        else:
+            values = list(map(_number_or_text, text.split(",")))
+            if any(isinstance(value, str) and not _TIME.match(value) for value in values):
+                raise InputError(f"{option}= takes a number or NAME=number, not {entry!r}")
+            if kind is float and (len(values) > 1 or name in given):
+                raise InputError(
+                    f"{option}= takes one number for an attribute, with a point for decimals"
+                )
+            given[name] = values[0] if kind is float else given.get(name, []) + values
+    if option == "special_values":
+        return {name: _special_bins(bins) for name, bins in given.items()}
+    return given[ALL_OTHERS] if kind is bool and list(given) == [ALL_OTHERS] else given
+
+
+def _special_bins(bins: dict[str | None, list[Any]]) -> Any:
+    """Values without a name get a bin each."""
+    alone = bins.pop(None, [])
+    return (
+        bins | {f"Special {each}".removesuffix(".0"): [each] for each in alone} if bins else alone
+    )
+
+
+def _number_or_text(word: str) -> float | str:
+    try:
+        return float(word)
+    except ValueError:
+        return word.strip()
+
+
+@dataclass
+@with_flags(OPTIONS)
+class BinFlags:
+    group: list[str] | None = typer.Option(
+        None, metavar="NAME", help="Group the labels of this column."
+    )
+
+    def given(self, for_learner: bool = False) -> dict[str, Any]:
+        """The options that only the bins take, or else those that a learner takes too."""
+        wanted = {name: each for name, each in OPTIONS.items() if each.for_learner == for_learner}
+        grouped = {"group_labels": self.group} if self.group and not for_learner else {}
+        return grouped | given_options(self, wanted)
+
+    def settings(self, jobs: int | None = None) -> Settings:
+        return Settings(**self.given(), **self.given(for_learner=True), n_jobs=jobs)

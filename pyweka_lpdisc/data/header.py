@@ -1,0 +1,125 @@
+"""What a table's columns are, in ARFF's terms."""
+
+from collections import Counter
+from collections.abc import Collection, Iterable, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Literal
+
+from pyweka_lpdisc.errors import InputError, listing
+
+Kind = Literal["numeric", "nominal", "string", "date"]
+Mark = tuple[str | None, str]
+"""A column's name, or None for all, and a text that stands for a missing value in it."""
+
+
+@dataclass(frozen=True)
+class Attribute:
+    name: str
+    kind: Kind = "numeric"
+    labels: tuple[str, ...] = ()
+    date_format: str = ""
+    is_ordered: bool = False
+    """Whether the order of the labels means something."""
+    unit: Literal["", "date", "duration"] = ""
+    """Of a numeric attribute that holds milliseconds, from 1970 in UTC for a date."""
+    stored_type: Any = field(default=None, compare=False)
+    """Of a column that is only carried through, its type in the Parquet file."""
+
+    def __post_init__(self) -> None:
+        if self.labels:
+            require_distinct(self.labels, f"label of {self.name!r}")
+
+
+@dataclass(frozen=True)
+class Header:
+    relation: str
+    attributes: tuple[Attribute, ...]
+    class_name: str
+    missing: tuple[Mark, ...] = ()
+    """What the user declared missing in the training file. It holds for later files too."""
+
+    def __post_init__(self) -> None:
+        require_distinct(self.names, "column name")
+        if self.class_name not in self.names:
+            raise InputError(f"the class {self.class_name!r} is not among the columns")
+
+    @cached_property
+    def names(self) -> list[str]:
+        return [attribute.name for attribute in self.attributes]
+
+    @cached_property
+    def by_name(self) -> dict[str, Attribute]:
+        return dict(zip(self.names, self.attributes, strict=True))
+
+    @cached_property
+    def class_index(self) -> int:
+        return self.names.index(self.class_name)
+
+    @property
+    def class_attribute(self) -> Attribute:
+        return self.attributes[self.class_index]
+
+    @property
+    def has_numeric_target(self) -> bool:
+        return self.class_attribute.kind == "numeric"
+
+    @cached_property
+    def features(self) -> list[Attribute]:
+        return [attribute for attribute in self.attributes if attribute.name != self.class_name]
+
+    @cached_property
+    def numeric_names(self) -> list[str]:
+        """The attributes that get cuts."""
+        return [attribute.name for attribute in self.features if attribute.kind == "numeric"]
+
+    @property
+    def missing_markers(self) -> tuple[str, ...]:
+        """The marks that hold in every column."""
+        return marks_of(self.missing, None)
+
+    def marks(self, name: str) -> tuple[str, ...]:
+        return marks_of(self.missing, name)
+
+    def replacing(self, attributes: Iterable[Attribute]) -> "Header":
+        """The same header with these attributes in the place of their namesakes."""
+        new = {attribute.name: attribute for attribute in attributes}
+        return replace(self, attributes=tuple(new.get(old.name, old) for old in self.attributes))
+
+
+def marks_of(marks: Iterable[Mark], name: str | None) -> tuple[str, ...]:
+    return tuple(text for column, text in marks if column in (None, name))
+
+
+def marked_numbers(marks: Iterable[str]) -> list[float]:
+    """Those marks of a missing value that are numbers. -99 then covers -99.0 too."""
+    numbers = []
+    for mark in marks:
+        with suppress(ValueError):
+            numbers.append(float(mark.replace(",", ".")))
+    return numbers
+
+
+def unused_name(name: str, taken: Collection[str]) -> str:
+    while name in taken:
+        name += "_"
+    return name
+
+
+def distinct_names(wanted: list[str]) -> list[str]:
+    """A name that is taken gets an underscore."""
+    if len(set(wanted)) == len(wanted):
+        return wanted
+    names: dict[str, None] = {}
+    taken = set(wanted)
+    for name in wanted:
+        names[new := unused_name(name, taken) if name in names else name] = None
+        taken.add(new)
+    return list(names)
+
+
+def require_distinct(names: Sequence[str], what: str) -> None:
+    if len(set(names)) < len(names):
+        repeated = [name for name, count in Counter(names).items() if count > 1]
+        raise InputError(f"duplicate {what}: {listing(repeated)}; rename one of them")

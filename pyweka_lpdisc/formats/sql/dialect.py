@@ -1,0 +1,132 @@
+"""How a database spells names, texts and numbers, and reads a column of any type as either."""
+
+import hashlib
+import math
+import re
+from collections.abc import Iterable, Sequence
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
+
+from pyweka_lpdisc.data.labels import NUMBER, number_text
+from pyweka_lpdisc.errors import InputError, listing, notify, require_extra
+
+_ALIASES = {"postgresql": "postgres", "mariadb": "mysql"}
+_NOT_SQL = ("prql", "dax", "tableau")
+_NATIONAL_TEXT = ("tsql", "fabric", "oracle")
+_TEXT_TYPES = {"tsql": "nvarchar(4000)", "fabric": "varchar(8000)", "oracle": "nvarchar(2000)"}
+# A database cuts a longer name short, after which two may be one.
+_LONGEST_NAME = {"postgres": 63, "redshift": 127, "mysql": 255}
+_TABLE = "t"
+
+
+class Dialect:
+    """SQLGlot quotes every name and label."""
+
+    def __init__(self, name: str) -> None:
+        require_extra("sqlglot", "sql", "SQL")
+        sqlglot = import_module("sqlglot")
+        self.name, self._exp = _ALIASES.get(name.lower(), name.lower()), sqlglot.exp
+        if self.name not in (known := [each.value for each in sqlglot.Dialects if each.value]):
+            raise InputError(f"the dialect must be one of {listing(known, 99)}, not {name!r}")
+        if self.name in _NOT_SQL:
+            notify(f"{self.name!r} is not SQL, so it will not run this query; name a database")
+        self._spell = sqlglot.Dialect.get_or_raise(self.name).generator().generate
+
+    def select(self, columns: Iterable[tuple[str, str]], table: str, is_query: bool = False) -> str:
+        """From each output's name and expression, and a table's name or else a query."""
+        # Only plain words with dots between them are taken as schema.table.
+        parts = table.split(".") if re.fullmatch(r"\w+(\.\w+){1,2}", table) else [table]
+        quoted = dict(zip(("this", "db", "catalog"), map(self._quoted, parts[::-1]), strict=False))
+        lines = (f"  {value} AS {self._output_name(name)}" for name, value in columns)
+        source = f"(\n{table}\n) {_TABLE}"
+        if not is_query:
+            source = self._spell(self._exp.Table(**quoted).as_(_TABLE))
+        return "SELECT\n" + ",\n".join(lines) + f"\nFROM {source}"
+
+    def column(self, name: str) -> str:
+        """With its table, because SQLite takes an unknown name in quotes for a text."""
+        return f"{_TABLE}.{self._spell(self._quoted(name))}"
+
+    def text(self, text: str) -> str:
+        literal = self._spell(self._exp.Literal.string(text))
+        return f"N{literal}" if self.name in _NATIONAL_TEXT and not text.isascii() else str(literal)
+
+    def number(self, number: float) -> str:
+        if math.isnan(number):  # the mean of a column that had no value in training
+            return "NULL"
+        if self.name == "sqlite" and _may_be_misread(number):
+            return _from_powers_of_two(number)
+        # With an exponent it is a double and not a decimal, which some databases would round.
+        text = number_text(number)
+        return text if "e" in text or (number % 1 == 0 and abs(number) < 2**31) else f"{text}e0"
+
+    def cast(self, value: str, kind: str, safely: bool = False) -> str:
+        cast, to = self._exp.TryCast if safely else self._exp.Cast, self._exp.DataType.build(kind)
+        return str(self._spell(cast(this=self._exp.Var(this=value), to=to)))
+
+    def as_text(self, column: str) -> str:
+        if self.name == "mysql":  # or the bytes would be those of the column's own character set
+            return f"CONVERT({column} USING utf8mb4)"
+        return self.cast(column, _TEXT_TYPES.get(self.name, "text"))
+
+    def is_among(self, text: str, wanted: Iterable[str]) -> str:
+        if self.name == "mysql":  # it would ignore letter case, accents and trailing spaces
+            text = f"CAST({text} AS BINARY)"
+        return f"{text} IN ({', '.join(map(self.text, dict.fromkeys(wanted)))})"
+
+    def is_number(self, column: str) -> str | None:
+        """A test for databases that cannot give NULL for a text that is no number."""
+        if self.name == "sqlite":
+            return f"CAST({column} AS NUMERIC) = {column}"
+        operator = {"postgres": "~", "mysql": "REGEXP"}.get(self.name)
+        return operator and f"TRIM({self.as_text(column)}) {operator} '^{NUMBER}$'"
+
+    def as_number_or_null(self, column: str) -> str:
+        if test := self.is_number(column):
+            value = self.as_text(column) if self.name == "postgres" else column
+            return f"CASE WHEN {test} THEN {self.cast(value, 'double')} END"
+        return self.cast(self.as_text(column), "double", safely=True)
+
+    def as_time(self, value: str) -> str:
+        """For comparing a date, a timestamp or the text of one."""
+        if self.name == "sqlite":
+            return f"JULIANDAY({value})"
+        if self.name == "mysql":
+            return f"CAST({value} AS DATETIME(6))"
+        return self.cast(value, "datetime2" if self.name == "tsql" else "timestamp")
+
+    def as_seconds(self, column: str) -> str:
+        """Of a duration. SQLite has no type for one, so there the column must hold seconds."""
+        own = {"sqlite": f"CAST({column} AS REAL)", "mysql": f"TIME_TO_SEC({column})"}
+        return own.get(self.name, f"EXTRACT(EPOCH FROM {column})")
+
+    def _quoted(self, name: str) -> Any:
+        return self._exp.to_identifier(name, quoted=True)
+
+    def _output_name(self, name: str) -> str:
+        if len(whole := name.encode()) > (most := _LONGEST_NAME.get(self.name, len(whole))):
+            start, digest = whole[: most - 9].decode(errors="ignore"), hashlib.sha256(whole)
+            notify(f"{name!r} is too long a name for {self.name}, so its end is replaced by a hash")
+            name = f"{start}_{digest.hexdigest()[:8]}"
+        return str(self._spell(self._quoted(name)))
+
+
+def case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
+    lines = "".join(f"    WHEN {test} THEN {result}\n" for test, result in branches)
+    return f"CASE\n{lines}    ELSE {otherwise}\n  END" if branches else otherwise
+
+
+def _may_be_misread(number: float) -> bool:
+    """SQLite's parser rounds twice, which can miss a double that the decimal is far from."""
+    distance = abs(Fraction(repr(float(number))) - Fraction(number)) / Fraction(math.ulp(number))
+    return bool(number) and (distance > 0.49 or not 1e-9 < abs(number) < 1e22)
+
+
+def _from_powers_of_two(number: float) -> str:
+    mantissa, power = math.frexp(number)
+    value, power = f"CAST({int(mantissa * 2**53)} AS REAL)", power - 53
+    while step := min(abs(power), 62):
+        value += f" {'*' if power > 0 else '/'} {2**step}"
+        power -= int(math.copysign(step, power))
+    return value

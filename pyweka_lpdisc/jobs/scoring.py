@@ -1,0 +1,43 @@
+"""Score a file with a card."""
+
+from dataclasses import replace
+from functools import cache
+
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.header import Attribute, Header
+from pyweka_lpdisc.errors import notify
+from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.formats.options import ReadOptions
+from pyweka_lpdisc.formats.reading import open_in_parts
+from pyweka_lpdisc.formats.registry import write_table
+from pyweka_lpdisc.formats.source import Source
+from pyweka_lpdisc.scorecard.card import Card
+
+
+def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "neutral") -> Source:
+    """The file need not have the attributes that the card dropped."""
+    rows = open_in_parts(path, reading, card.fitted.header, unseen, idle=tuple(card.dropped))
+    say_once = cache(notify)
+
+    def noted(data: Dataset) -> Dataset:
+        for name in data.unseen:
+            if unseen == "neutral" and name in card.points:
+                say_once(f"{path}, column {name!r}: labels that training did not have add nothing")
+        return data
+
+    return replace(rows, chunks=lambda: map(noted, rows.chunks()))
+
+
+def score_file(card: Card, rows: Source, target: FilePath, n_reasons: int, unseen: str) -> None:
+    names = ["prediction"] if card.is_numeric else ["points", "probability"]
+    reasons = [Attribute(f"reason_{at + 1}", "string") for at in range(n_reasons)]
+    header = rows.with_kept(Header("scores", (*map(Attribute, names), *reasons), names[0]))
+
+    def scored(data: Dataset) -> Dataset:
+        data = replace(data, unseen={}) if unseen == "missing" else data
+        totals = card.totals(data)
+        columns = dict(zip(names, (totals, card.predictions(totals)), strict=False))
+        columns |= card.reasons(data, n_reasons) if n_reasons else {}
+        return Dataset(header, columns | {each.name: data.columns[each.name] for each in rows.kept})
+
+    write_table(target, ".csv", header, map(scored, rows.chunks()))

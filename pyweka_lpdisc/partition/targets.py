@@ -1,0 +1,160 @@
+"""A target turns rows into sums that add up. All that follows works on those sums alone."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.data.labels import label_text
+from pyweka_lpdisc.errors import InputError, listing
+from pyweka_lpdisc.partition import measures
+
+Term = tuple[Ints | int, Floats | None]
+"""Which of the sums each row adds to, and how much. None is 1."""
+
+
+class Target(ABC):
+    """In an array of sums, the last axis holds the `width` sums of one value or interval."""
+
+    is_numeric: ClassVar[bool] = False
+    present: tuple[int, ...] = ()
+    """The numbers of the classes that have rows, if it has classes."""
+
+    @property
+    def present_labels(self) -> list[str]:
+        return []
+
+    @classmethod
+    @abstractmethod
+    def of(cls, labels: Sequence[str], y: Any) -> Self:
+        """For a column with these labels, if any, of which `y` is some or all."""
+
+    @property
+    @abstractmethod
+    def width(self) -> int: ...
+
+    @abstractmethod
+    def is_known(self, y: Any) -> Flags: ...
+
+    @abstractmethod
+    def terms(self, y: Any, weights: Floats | None) -> list[Term]: ...
+
+    @abstractmethod
+    def weight(self, sums: Floats) -> Floats:
+        """The number of rows, as a minimum size counts them."""
+
+    @abstractmethod
+    def rate(self, sums: Floats) -> tuple[Floats, Floats]:
+        """The numerator and the denominator of the rate that a trend is about."""
+
+    @abstractmethod
+    def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
+        """What `auto` minimises, by column and size. The tables are padded with empty intervals."""
+
+    def with_totals(self, totals: Floats, pos_label: Any) -> Self:
+        """The same, once the sums of all the rows are known."""
+        return self
+
+    def nats(self, tables: Floats) -> Floats:
+        """How badly the intervals along the last axis but one fit, as a log-likelihood."""
+        return np.asarray(measures.entropy_cost(tables).sum(axis=-1))
+
+    def means(self, sums: Floats) -> Floats:
+        """The rate in the user's own units. NaN where there are no rows."""
+        events, weights = self.rate(sums)
+        return np.asarray(events / np.where(weights > 0, weights, np.nan))
+
+    def cost_scale(self, totals: Floats) -> Floats:
+        """About the largest cost that an interval can have. Ties are judged against it."""
+        return self.weight(totals)
+
+    def are_alike(self, lower: Floats, upper: Floats) -> Flags:
+        """Whether two neighbours are so alike that a concave cost never cuts them apart."""
+        return np.zeros(lower.shape[:-1], dtype=bool)
+
+    @property
+    def has_rate(self) -> bool:
+        return True
+
+    def label_order(self, sums: Floats) -> Floats:
+        """A number for each label, by which to sort them. All the rows together would get 0."""
+        events, weights = self.rate(sums)
+        return np.asarray(events / weights - events.sum() / weights.sum())
+
+
+@dataclass(frozen=True)
+class Classes(Target):
+    """The sums are the weight of each class. A row's `y` is its class number, or -1."""
+
+    labels: tuple[str, ...]
+    present: tuple[int, ...] = ()
+    """The numbers of those that have rows, sorted by label. Of two, the last is the event."""
+
+    @classmethod
+    def of(cls, labels: Sequence[str], y: Any) -> Self:
+        return cls(tuple(labels))
+
+    @property
+    def present_labels(self) -> list[str]:
+        return [self.labels[number] for number in self.present]
+
+    @property
+    def width(self) -> int:
+        return len(self.labels)
+
+    def is_known(self, y: Any) -> Flags:
+        return np.asarray(y >= 0)
+
+    def terms(self, y: Any, weights: Floats | None) -> list[Term]:
+        return [(y, weights)]
+
+    def weight(self, sums: Floats) -> Floats:
+        return np.asarray(np.einsum("...s->...", sums))
+
+    def rate(self, sums: Floats) -> tuple[Floats, Floats]:
+        return sums[..., self.present[-1] if self.present else 0], self.weight(sums)
+
+    def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
+        return measures.modl_scores(tables, sizes, n_labels)
+
+    def with_totals(self, totals: Floats, pos_label: Any) -> Self:
+        labels = self.labels
+        present = sorted(np.flatnonzero(totals).tolist(), key=labels.__getitem__)
+        with suppress(ValueError):
+            present = sorted(present, key=lambda number: float(labels[number]))
+        if pos_label is not None:
+            if label_text(pos_label) not in labels:
+                raise InputError(f"pos_label must be one of {listing(labels)}, not {pos_label!r}")
+            if len(present) > 2:
+                raise InputError(f"pos_label needs two classes, and there are {len(present)}")
+            event = labels.index(label_text(pos_label))
+            present = [*(number for number in present if number != event), event]
+        return replace(self, present=tuple(present))
+
+    def are_alike(self, lower: Floats, upper: Floats) -> Flags:
+        """Both hold just one class, the same."""
+        return np.asarray(np.einsum("...s->...", (lower > 0) | (upper > 0), dtype=np.int16) == 1)
+
+    @property
+    def has_rate(self) -> bool:
+        return len(self.present) <= 2
+
+    def label_order(self, sums: Floats) -> Floats:
+        """For more than two classes: along the first principal component of the class shares.
+
+        That is the order of Coppersmith, Hong and Hosking (1999).
+        """
+        if self.has_rate:
+            return super().label_order(sums)
+        weights = sums[:, list(self.present)]
+        sizes = weights.sum(axis=1)
+        shares = weights / sizes[:, None] - weights.sum(axis=0) / sizes.sum()
+        rows = np.lexsort([sizes, *shares.T])  # so that the order of the labels changes no bit
+        spread = (shares[rows].T * (sizes[rows] / sizes.sum())) @ shares[rows]
+        component = np.linalg.eigh(spread)[1][:, -1]
+        sign = np.sign(component[np.abs(component).round(9).argmax()])
+        return np.asarray(shares @ (component * sign))

@@ -1,0 +1,119 @@
+"""A scorecard as one page that a reviewer can sign off."""
+
+import warnings
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc import __version__
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.binning.monitoring import LaterCounts
+from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.formats.files import FilePath
+from pyweka_lpdisc.formats.outputs import check_outputs, write_text
+from pyweka_lpdisc.report.card_pictures import attribute_picture, performance_picture
+from pyweka_lpdisc.report.page import Page
+from pyweka_lpdisc.scorecard import evaluation
+from pyweka_lpdisc.scorecard.card import Card
+from pyweka_lpdisc.scorecard.evaluation import ACTUAL, PREDICTED, WEIGHT
+
+_UNSTABLE = 0.25
+
+
+def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
+    check_outputs([path], [])
+    page, samples = Page(f"Scorecard for {card.fitted.header.class_name}"), _samples(card, later)
+    counts = LaterCounts(card.fitted).add(later) if later else None
+    stability = counts.stability() if counts else None
+    page.text(how_to_read(card))
+    for name in card.contrary():
+        page.text(_about_contrary(card, name), is_flag=True)
+    for moved in () if stability is None else stability.index[stability["psi"] > _UNSTABLE]:
+        page.text(f"{moved} has shifted: its stability index is above {_UNSTABLE}.", is_flag=True)
+    page.heading("The card")
+    page.table(card.table())
+    if card.dropped:
+        page.heading("Attributes that were dropped", 3)
+        page.table(pd.DataFrame(card.dropped.items(), columns=["attribute", "because"]))
+    page.heading("Performance")
+    page.table(figures(card, later))
+    page.text("The training figures are optimistic, since those rows made the card.")
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph")  # the tables have the names in full
+        page.picture(performance_picture(card, samples), "ROC, calibration and score distribution")
+        for name, groups in samples.items():
+            page.heading(f"Score bands, {name} rows")
+            page.table(_band_table(card, groups))
+        if not card.is_numeric:
+            page.text("The last two columns hold if this band and all higher ones are accepted.")
+        if stability is not None:
+            page.heading("Stability")
+            page.text("An index under 0.1 is usually read as stable, and one over 0.25 as a shift.")
+            page.table(stability)
+        page.heading("Attributes")
+        counted, contrary = counts.counted("error") if counts else None, card.contrary()
+        for name in card.points:
+            page.heading(name, 3)
+            if name in contrary:
+                page.text(_about_contrary(card, name), is_flag=True)
+            page.picture(attribute_picture(card, name, counted), f"The bins of {name}")
+    page.heading("How it was made")
+    given = [(name, str(each)) for name, each in card.options.items() if each is not None]
+    page.table(pd.DataFrame([*given, ("pyweka-lpdisc", __version__)], columns=["option", "value"]))
+    write_text(path, [str(page)])
+
+
+def how_to_read(card: Card) -> str:
+    adding = "Add the base and one row of each attribute; a label that is not listed adds nothing."
+    if card.is_numeric:
+        return f"The target is {card.fitted.header.class_name!r}. {adding}"
+    base, odds, pdo = (card.options[name] for name in ("base_points", "base_odds", "pdo"))
+    return (
+        f"The class is {card.fitted.header.class_name!r}, and the event is {card.fitted.event!r}. "
+        f"{adding} A total of {base:g} means odds of {odds:g} to 1 against the event, and {pdo:g} "
+        "more double them."
+    )
+
+
+def figures(card: Card, later: Dataset | None) -> pd.DataFrame:
+    rows = {name: evaluation.evaluate(card, own) for name, own in _samples(card, later).items()}
+    return pd.DataFrame(rows).T.rename_axis("rows")
+
+
+def _samples(card: Card, later: Dataset | None) -> dict[str, Floats]:
+    if later is None:
+        return {"training": card.training}
+    return {"training": card.training, "later": evaluation.later_groups(card, later)}
+
+
+def _about_contrary(card: Card, name: str) -> str:
+    points, rates = ("amounts", "means") if card.is_numeric else ("points", "event rates")
+    return (
+        f"The {points} of {name} run against its own {rates}. It corrects for other attributes; "
+        "check that this makes sense."
+    )
+
+
+def _band_table(card: Card, groups: Floats) -> pd.DataFrame:
+    sums = evaluation.bands(card, groups)
+    edges = [f"{each:.6g}" for each in evaluation.band_edges(card)]
+    lowest = [f"over {each}" for each in edges]
+    labels = [
+        ", ".join(filter(None, pair)) or "all"
+        for pair in zip(["", *lowest], [*(f"up to {e}" for e in edges), ""], strict=True)
+    ]
+    rows = np.where(sums[:, WEIGHT] > 0, sums[:, WEIGHT], np.nan)
+    above = sums[::-1].cumsum(axis=0)[::-1]
+    table: dict[str, Any] = {
+        "score": labels,
+        "count": [f"{round(each, 2):,.15g}" for each in sums[:, WEIGHT]],
+        "share": sums[:, WEIGHT] / sums[:, WEIGHT].sum(),
+        "predicted": sums[:, PREDICTED] / rows,
+        "mean" if card.is_numeric else "event rate": sums[:, ACTUAL] / rows,
+    }
+    if not card.is_numeric:
+        table["share accepted"] = above[:, WEIGHT] / above[0, WEIGHT]
+        accepted = np.where(above[:, WEIGHT] > 0, above[:, WEIGHT], np.nan)
+        table["their event rate"] = above[:, ACTUAL] / accepted
+    return pd.DataFrame(table)

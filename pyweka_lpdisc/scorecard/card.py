@@ -1,0 +1,105 @@
+"""A fitted scorecard as plain data: bins, and the points of each. The points are the model."""
+
+import math
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.checks import require_count
+from pyweka_lpdisc.data.dataset import Dataset
+
+BASE = "(base)"
+
+
+@dataclass(frozen=True)
+class Card:
+    fitted: Discretization
+    """Of the attributes that were kept."""
+    points: Mapping[str, Floats]
+    """By attribute and bin. They average about 0, which is what an unseen label gets."""
+    base: float
+    options: Mapping[str, Any]
+    dropped: Mapping[str, str]
+    """The other attributes, each with the reason."""
+    columns: tuple[str, ...]
+    """All that training had, in order."""
+    training: Floats
+    """The training rows by score, as `evaluation.score_groups` gives them."""
+    classes: Any = ()
+    """The class labels in the type that the user gave them, if that is known."""
+
+    @property
+    def is_numeric(self) -> bool:
+        return self.fitted.header.has_numeric_target
+
+    def parts(self, data: Dataset) -> Iterator[Floats]:
+        """For each attribute, the points of every row."""
+        for name, binning in self.fitted.bins.items():
+            own = self.points[name][binning.numbers(data.columns[name])]
+            own[data.unseen.get(name, slice(0))] = 0
+            yield own
+
+    def totals(self, data: Dataset) -> Floats:
+        return np.asarray(sum(self.parts(data), np.full(data.n_rows, self.base)))
+
+    @property
+    def log_odds_line(self) -> tuple[float, float]:
+        """The log-odds against the event are (total - the first) times the second."""
+        slope = math.log(2) / float(self.options["pdo"])
+        even = float(self.options["base_points"]) - math.log(self.options["base_odds"]) / slope
+        return even, slope
+
+    def predictions(self, totals: Floats) -> Floats:
+        """The probability of the event, or the amount itself."""
+        if self.is_numeric:
+            return totals
+        even, slope = self.log_odds_line
+        return np.asarray(np.exp(-np.logaddexp(0, (totals - even) * slope)))
+
+    def reasons(self, data: Dataset, n: int) -> dict[str, Any]:
+        """Attributes by what a row lost against their best bin. None once nothing more was lost."""
+        best = (own[self._counts(name) > 0].max() for name, own in self.points.items())
+        lost = [most - own for most, own in zip(best, self.parts(data), strict=True)]
+        lost += [np.zeros(data.n_rows)] * max(0, require_count("n", n, 1, 1000) - len(lost))
+        order = np.argsort(-np.array(lost), axis=0, kind="stable")[:n]
+        names = np.array([*self.points, *[None] * n], dtype=object)
+        has_lost = np.take_along_axis(np.array(lost), order, axis=0) > 0
+        found = np.where(has_lost, names[order], names[-1:])
+        return {f"reason_{place}": own for place, own in enumerate(found, start=1)}
+
+    def table(self) -> pd.DataFrame:
+        target, total = self.fitted.target, self.training[:, 1].sum()
+        rows: list[tuple[Any, ...]] = [
+            (BASE, "", total, self.training[:, 2].sum() / total, self.base)
+        ]
+        for name, binning in self.fitted.bins.items():
+            # In full, so that a person with the table can score any row.
+            labels = list(binning.labels)
+            if binning.groups:
+                labels[: binning.n_ordinary] = map("|".join, binning.members[: binning.n_ordinary])
+            rates = target.means(self.fitted.counts(name))
+            own = zip(labels, self._counts(name), rates, self.points[name], strict=True)
+            rows += [(name, *each) for each in own]
+        rate, points = ("mean", "amount") if self.is_numeric else ("event_rate", "points")
+        table = pd.DataFrame(rows, columns=["attribute", "label", "count", rate, points])
+        whole = ["count"] * bool((table["count"] % 1 == 0).all()) + [points] * (not self.is_numeric)
+        return table.astype(dict.fromkeys(whole, np.int64))
+
+    def contrary(self) -> list[str]:
+        """The attributes whose points, taken over all bins, run against their own rates."""
+        found, sign = [], 1 if self.is_numeric else -1
+        for name, points in self.points.items():
+            counts = self._counts(name)
+            rates = np.nan_to_num(self.fitted.target.means(self.fitted.counts(name)))
+            covariance = np.cov(points, rates, aweights=counts, bias=True)[0, 1]
+            if sign * covariance < 0:
+                found.append(name)
+        return found
+
+    def _counts(self, name: str) -> Floats:
+        return self.fitted.target.weight(self.fitted.counts(name))

@@ -1,0 +1,130 @@
+"""The effect of every cell, fitted for all attributes together by penalized Newton steps.
+
+Each block of shapes has a normal prior. Its variance is learned from the data by Schall's update,
+so nothing is tuned by cross-validation.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import linalg
+from scipy.special import expit
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.partition.kernels.cross_tables import cross_tables
+from pyweka_lpdisc.progress import Advance
+
+N_STEPS = 12
+_FIRST_VARIANCE = 0.1
+# By kind of shape. A variance is drawn towards this, as if one more coefficient had shown it.
+_USUAL_VARIANCES = {"line": 0.04, "walk": 0.2, "outside": 0.2, "labels": 0.1}
+
+
+@dataclass(frozen=True)
+class Rows:
+    cells: NDArray[np.uint16]
+    """By attribute and row, numbered through all attributes. The first is the intercept's."""
+    y: Floats
+    """1 for an event and 0 otherwise, or a standardized number."""
+    weights: Floats
+    is_numeric: bool
+
+    def total(self, effects: Floats) -> Floats:
+        """Each row's sum of the effects of its cells."""
+        total = np.zeros(len(self.y))
+        for own in self.cells:
+            total += effects.take(own)
+        return total
+
+    def by_cell(self, amounts: Floats, n_cells: int) -> Floats:
+        return np.asarray(sum(np.bincount(own, amounts, n_cells) for own in self.cells))
+
+    def loss(self, scores: Floats, noise: float) -> float:
+        """The negative log-likelihood, less a constant."""
+        if self.is_numeric:
+            return float(self.weights @ (self.y - scores) ** 2 / (2 * noise))
+        return float(self.weights @ (np.logaddexp(0, scores) - self.y * scores))
+
+    def slopes(self, scores: Floats, noise: float) -> tuple[Floats, Floats]:
+        """For each row, how fast the loss falls as its score rises, and the loss's curvature."""
+        if self.is_numeric:
+            return self.weights * (self.y - scores) / noise, self.weights / noise
+        chance = expit(scores)
+        variance = np.maximum(chance * (1 - chance), 1e-9)
+        return self.weights * (self.y - chance), self.weights * variance
+
+
+@dataclass(frozen=True)
+class SmoothFit:
+    effects: Floats
+    """By cell."""
+    curvatures: Floats
+    """By row."""
+    evidence: float
+    """The log of how much likelier the rows are under this fit's prior than with no effects."""
+
+
+def smooth_fit(
+    rows: Rows, shapes: Sequence[tuple[int, dict[str, Floats]]], advance: Advance
+) -> SmoothFit:
+    """`shapes` has each attribute's number of cells, and its blocks of shapes by kind."""
+    bases = [
+        np.ones((1, 1)),
+        *(np.hstack([np.empty((size, 0)), *own.values()]) for size, own in shapes),
+    ]
+    blocks = [each.shape[1] for _, own in shapes for each in own.values()]
+    block_of = np.repeat(np.arange(len(blocks)), np.array(blocks, dtype=np.int64))
+    usual = np.array([_USUAL_VARIANCES[kind] for _, own in shapes for kind in own])
+    n_cells, total = sum(map(len, bases)), float(rows.weights.sum())
+    mean = rows.weights @ rows.y / total
+    variances = np.full(len(blocks), _FIRST_VARIANCE)
+    noise = 1.0
+    coefficients = np.zeros(len(block_of) + 1)
+    coefficients[0] = mean if rows.is_numeric else np.log(mean / (1 - mean))
+    scores = np.full(len(rows.y), coefficients[0])
+    null_loss, information = rows.loss(scores, 1), np.empty(0)
+    for step in range(N_STEPS):
+        precisions = np.append(1e-8, 1 / variances[block_of])
+        slopes, curvatures = rows.slopes(scores, noise)
+        if not step or not rows.is_numeric:  # for a number it changes only with the noise
+            by_cells = cross_tables(rows.cells, curvatures, n_cells)
+            information = _project(bases, _project(bases, by_cells).T)
+        hessian = information / noise + np.diag(precisions)
+        factor = linalg.cholesky(hessian, lower=True, overwrite_a=True, check_finite=False)
+        gradient = _project(bases, rows.by_cell(slopes, n_cells)) - precisions * coefficients
+        change = linalg.cho_solve((factor, True), gradient, check_finite=False)
+        moves = rows.total(_expand(bases, change))
+        before = rows.loss(scores, noise) + precisions @ coefficients**2 / 2
+        for _ in range(30):
+            penalty = precisions @ (coefficients + change) ** 2 / 2
+            if rows.loss(scores + moves, noise) + penalty <= before * (1 + 1e-9):
+                break
+            change, moves = change / 2, moves / 2
+        coefficients, scores = coefficients + change, scores + moves
+        if 2 <= step < N_STEPS - 1:
+            inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
+            freedom = np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse) * precisions, 0)[1:]
+            squares = np.bincount(block_of, coefficients[1:] ** 2)
+            variances = (squares + usual) / (np.bincount(block_of, freedom) + 1)
+            if rows.is_numeric:
+                left_over = max(total - 1 - freedom.sum(), total / 10)
+                noise = max(2 * rows.loss(scores, 1) / left_over, 1e-6)
+        advance(1)
+    complexity = np.log(factor.diagonal()[1:] ** 2 / precisions[1:]).sum() / 2
+    loss = rows.loss(scores, noise) + total * np.log(noise) / 2
+    evidence = null_loss - loss - penalty - complexity
+    return SmoothFit(_expand(bases, coefficients), rows.slopes(scores, noise)[1], evidence)
+
+
+def _project(bases: Sequence[Floats], by_cell: Floats) -> Floats:
+    """From cells to shapes, along the first axis."""
+    parts = np.split(by_cell, np.cumsum([len(each) for each in bases[:-1]]))
+    return np.concatenate([basis.T @ part for basis, part in zip(bases, parts, strict=True)])
+
+
+def _expand(bases: Sequence[Floats], coefficients: Floats) -> Floats:
+    """From shapes to cells."""
+    parts = np.split(coefficients, np.cumsum([each.shape[1] for each in bases[:-1]]))
+    return np.concatenate([basis @ part for basis, part in zip(bases, parts, strict=True)])

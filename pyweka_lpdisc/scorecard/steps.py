@@ -1,0 +1,122 @@
+"""The best step function for one attribute's smooth effect, by the solver of all other bins."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import NamedTuple
+
+import numpy as np
+from scipy.optimize import isotonic_regression
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.binning.tables import trend_of
+from pyweka_lpdisc.partition.amounts import SUM, WEIGHT, Amounts, squared_error
+from pyweka_lpdisc.partition.constraints import Constraints
+from pyweka_lpdisc.partition.objectives import OBJECTIVES
+from pyweka_lpdisc.partition.solving import find_optima
+from pyweka_lpdisc.partition.sums import ValueSums
+from pyweka_lpdisc.scorecard.cells import Cells
+
+_MOST_BINS = 32
+_PRICE_OF_A_TURN = 1.0
+_ALLOWED = {
+    "increasing": ["increasing"],
+    "decreasing": ["decreasing"],
+    "monotone": ["increasing", "decreasing"],
+    "auto": ["increasing", "decreasing"],
+    "peak": ["increasing", "decreasing", "peak"],
+    "valley": ["increasing", "decreasing", "valley"],
+}
+
+
+@dataclass(frozen=True)
+class _Effects(Amounts):
+    """A cell's sums are its curvature H, H times its effect and its square, and its rows."""
+
+    bin_cost: float = 0.0
+
+    def weight(self, sums: Floats) -> Floats:
+        return sums[..., 3]
+
+    def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
+        return np.asarray(squared_error(tables).sum(axis=-1) / 2 + self.bin_cost * np.array(sizes))
+
+
+class _Steps(NamedTuple):
+    loss: float
+    shape: str
+    bins: Ints
+    """By cell."""
+
+
+def best_steps(
+    cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float, attribute_cost: float
+) -> Floats:
+    """Each cell's value, which is the mean effect of its bin. All are equal if that is best."""
+    n_ordinary, own = cells.n_ordinary, cells.constraints
+    curvatures = np.maximum(curvatures, 1e-9 * curvatures.max())
+    ordinary, weights = effects[:n_ordinary], curvatures[:n_ordinary]
+    is_stated = cells.is_fixed or bool(own.forced)
+    is_free_to_turn = cells.is_fixed and own.trend == "auto"
+    if is_stated and own.trend and cells.levels is not None and not is_free_to_turn:
+        # No stated cut can then break the trend.
+        ordinary = _nearest_with_trend(ordinary, weights, own.trend)
+    bins = (
+        np.arange(n_ordinary) if cells.is_fixed else _best_bins(cells, ordinary, weights, bin_cost)
+    )
+    bins = np.append(bins, bins.max() + 1 + np.arange(len(effects) - n_ordinary))
+    effects = np.append(ordinary, effects[n_ordinary:])
+    values = (np.bincount(bins, curvatures * effects) / np.bincount(bins, curvatures))[bins]
+    mean = curvatures @ values / curvatures.sum()
+    gain, n_bins = curvatures @ (values - mean) ** 2 / 2, len(np.unique(bins[cells.rows > 0]))
+    if gain <= bin_cost * (n_bins - 1) + attribute_cost and not is_stated:
+        return np.full(len(bins), mean)
+    return np.asarray(values)
+
+
+def _best_bins(cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float) -> Ints:
+    own, is_ordered = cells.constraints, cells.levels is not None
+    keys = np.arange(len(effects)) * 1.0 if is_ordered else effects.round(9)
+    values, places = np.unique(keys.astype(np.float64), return_inverse=True)
+    terms = (curvatures, curvatures * effects, curvatures * effects**2, cells.rows[: len(effects)])
+    table = np.column_stack([np.bincount(places, each) for each in terms]).astype(np.float64)
+    sums, target = ValueSums.of_one(values, table, np.zeros((1, 1, 4))), _Effects(bin_cost=bin_cost)
+    forced = tuple(cells.binning.cuts.index(cut) + 0.5 for cut in own.forced)
+    free = Constraints(own.min_size, forced, largest=_MOST_BINS + len(forced), lenient=True)
+
+    def solve(trend: str | None, largest: int = free.largest) -> _Steps:
+        constraints = replace(free, trend=trend, largest=largest)
+        (best,) = find_optima(sums, target, OBJECTIVES["squared_error"], constraints)
+        found = best.table(size := best.auto_size)
+        loss = float(squared_error(found).sum()) / 2 + bin_cost * size
+        shape = trend_of(found[:, SUM] / found[:, WEIGHT])
+        return _Steps(loss, shape, np.searchsorted(best.cuts(size), keys))
+
+    if len(values) < 2 or not table[:, 3].any():
+        return np.arange(len(values))[places]
+    free_steps = solve(None)
+    if not own.trend or not is_ordered or free_steps.shape in ("flat", *_ALLOWED[own.trend]):
+        return free_steps.bins
+    if own.trend != "auto":
+        return solve(own.trend).bins
+    best = monotone = solve("monotone")
+    if free_steps.loss + _PRICE_OF_A_TURN < monotone.loss:
+        turned = [free_steps] if free_steps.shape != "none" else [solve("peak"), solve("valley")]
+        best = min(turned, key=lambda each: each.loss)
+    return best.bins if best.loss + _PRICE_OF_A_TURN < monotone.loss else monotone.bins
+
+
+def _nearest_with_trend(effects: Floats, weights: Floats, trend: str) -> Floats:
+    def fitted(part: slice, rises: bool) -> Floats:
+        return np.asarray(
+            isotonic_regression(effects[part], weights=weights[part], increasing=rises).x
+        )
+
+    candidates = [(0.0, fitted(slice(None), each == "increasing")) for each in _ALLOWED[trend][:2]]
+    for rises in {"peak": [True], "valley": [False], "auto": [True, False]}.get(trend, []):
+        price = _PRICE_OF_A_TURN * (trend == "auto")
+        turns = range(1, len(effects))
+        candidates += [
+            (price, np.append(fitted(slice(at), rises), fitted(slice(at, None), not rises)))
+            for at in turns
+        ]
+    return min(candidates, key=lambda each: each[0] + weights @ (each[1] - effects) ** 2 / 2)[1]

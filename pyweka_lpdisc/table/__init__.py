@@ -1,1 +1,0 @@
-"""A whole table in memory: its header, its rows and its fitted cuts. No files, no Java."""

@@ -1,0 +1,1 @@
+"""What the build, the docs and CI run."""

@@ -1,0 +1,63 @@
+"""Real databases. Two run in this process; the servers are skipped unless a variable names them."""
+
+import os
+import sqlite3
+import uuid
+from contextlib import closing, contextmanager
+
+import duckdb
+import psycopg
+import pymysql
+import pytest
+
+DIALECTS = ["sqlite", "duckdb", "postgres", "mysql"]
+_VARIABLES = {"postgres": "LPDISC_POSTGRES", "mysql": "LPDISC_MARIADB"}
+
+
+class Database:
+    def __init__(self, dialect, connection):
+        self.dialect, self._cursor = dialect, connection.cursor()
+
+    def load(self, table, columns, rows):
+        """`columns` maps names to types."""
+        server, mark = self.dialect in _VARIABLES, "`" if self.dialect == "mysql" else '"'
+        table, *names = (mark + name.replace(mark, mark * 2) + mark for name in (table, *columns))
+        types = (each.replace("DOUBLE", "DOUBLE PRECISION") for each in columns.values())
+        self._cursor.execute(f"DROP TABLE IF EXISTS {table}")
+        self._cursor.execute(
+            f"CREATE TABLE {table} ({', '.join(map('{} {}'.format, names, types))})"
+        )
+        places = ", ".join(["%s" if server else "?"] * len(names))
+        self._cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
+
+    def select(self, query):
+        """The names of the result's columns, and its rows."""
+        self._cursor.execute(query)
+        rows = [[_plain(cell) for cell in row] for row in self._cursor.fetchall()]
+        return [each[0] for each in self._cursor.description], rows
+
+
+def _plain(cell):
+    return float(cell) if type(cell).__name__ == "Decimal" else cell
+
+
+@contextmanager
+def connect(dialect):
+    if dialect in _VARIABLES and not (socket := os.environ.get(_VARIABLES[dialect])):
+        pytest.skip(f"{_VARIABLES[dialect]} is not set; scripts/databases.sh starts the server")
+    own = f"test_{uuid.uuid4().hex}"
+    if dialect == "postgres":
+        connection = psycopg.connect(host=socket, user="test", dbname="postgres", autocommit=True)
+        connection.execute(f"CREATE SCHEMA {own}; SET search_path = {own}")
+    elif dialect == "mysql":
+        connection = pymysql.connect(unix_socket=socket, charset="utf8mb4", autocommit=True)
+        connection.cursor().execute(f"CREATE DATABASE {own} CHARACTER SET utf8mb4")
+        connection.select_db(own)
+    else:
+        connection = {"sqlite": sqlite3, "duckdb": duckdb}[dialect].connect(":memory:")
+    with closing(connection):
+        yield Database(dialect, connection)
+
+
+def plain_rows(table):
+    return table.astype(object).where(table.notna(), None).to_numpy().tolist()
