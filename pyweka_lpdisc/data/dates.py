@@ -67,6 +67,11 @@ def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
             f"the dates in {attribute.name!r} cannot be read as {attribute.date_format!r} "
             f"({error}); leave the column out with ignore="
         ) from None
+    if longer := next((text for text in map(str, texts) if not expression.fullmatch(text)), ""):
+        notify(
+            f"dates in {attribute.name!r}, such as {longer!r}, go on past "
+            f"{attribute.date_format!r}; as in Weka, the rest is ignored"
+        )
     return np.asarray(np.array([*times, "NaT"], dtype="datetime64[ms]")[codes], "datetime64[us]")
 
 
@@ -90,7 +95,9 @@ def respelled(texts: NDArray[Any], attribute: Attribute) -> NDArray[Any]:
     """Under an ISO format any ISO spelling will do, such as a day alone. Others stay as given."""
     if attribute.date_format not in _ISO_UNITS:
         return texts
-    fits, new = _expression(attribute.date_format)[0].match, {}
+    # Only to the digit: Java would drop a zone, and take ".5" for 5 milliseconds.
+    digits = re.sub("[yMdHmsS]", r"\\d", re.escape(attribute.date_format.replace("'", "")))
+    fits, new = re.compile(digits).fullmatch, {}
     for text in dict.fromkeys(texts.tolist()):
         if not fits(str(text)) and isinstance(moment := label_key(str(text)), datetime):
             new[text] = moment

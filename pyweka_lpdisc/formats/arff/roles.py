@@ -31,8 +31,10 @@ def with_roles(request: Request, data: Dataset) -> Source:
                 f"{request.path}: {each.name!r} must be a date in the format {each.date_format!r}"
             )
     rows = Dataset(header, {name: columns[name] for name in roles.attributes})
+    dates = [each.name for each in header.features if each.kind == "date"]
     if request.trained or roles.nominal or roles.marks or roles.weights:
         frame = data.frame.set_axis(names, axis="columns")
+        frame[dates] = None  # they stay as the file spells them
         for each in header.features:
             if each.unit and given[each.name].kind == "date":
                 frame[each.name] = as_times(columns[each.name], given[each.name])
@@ -43,7 +45,7 @@ def with_roles(request: Request, data: Dataset) -> Source:
                 if a.kind == "nominal" or a.name in roles.nominal
             )
         rows = rows_under(header, frame, roles, request)
-    kept = {name: columns[name] for name in roles.kept}
+    kept = {name: columns[name] for name in (*dates, *roles.kept)}
     weights = data.weights if rows.weights is None else rows.weights
     rows = Dataset(header, rows.columns | kept, weights, rows.unseen)
     return Source(header, lambda: iter([rows]), tuple(given[name] for name in roles.kept))
