@@ -30,7 +30,7 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.report.tables import format_table
     from pyweka_lpdisc.report.tree_picture import plot_tree
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [
     "ClassicDiscretizer",

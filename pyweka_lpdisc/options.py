@@ -53,6 +53,11 @@ class Option:
     for_learner: bool = False
     """Whether a classifier takes it too, with or without bins."""
 
+    @property
+    def takes_word(self) -> bool:
+        """Whether it is a switch that may be followed by a word, such as false."""
+        return self.kind is bool and (bool(self.columns) or self.default is None)
+
     def checked(self, name: str, value: Any) -> Any:
         if value is None and self.default is None:
             return None
@@ -117,10 +122,11 @@ class Settings:
     resolution: Amounts = option(
         None, "Cuts lie only on multiples of this.", checks.above_zero, float, columns="numeric"
     )
-    relative_weights: bool = option(
-        False,
-        "The weights are not counts of rows, as in boosting or with balanced classes. They are "
-        "scaled to add up to their effective sample size.",
+    relative_weights: bool | None = option(
+        None,
+        "Whether the weights are only relative, and so are scaled to add up to their effective "
+        "sample size. By default they are, unless they are exposure, or whole numbers that vary "
+        "within a class.",
         checks.require_flag,
         bool,
         for_learner=True,
@@ -133,7 +139,11 @@ class Settings:
         choices=TRENDS,
         columns="ordered",
     )
-    pos_label: Any = option(None, "The event, of two classes. By default the last in sorted order.")
+    pos_label: Any = option(
+        None,
+        "The event, of two classes. By default 1, true or yes, or bad beside good, and otherwise "
+        "the rarer class.",
+    )
     missing_bin: bool | str | Mapping[str, bool | str] = option(
         False,
         "Give missing values a bin, the last. With nearest, they join the bin that suits them "
@@ -158,7 +168,8 @@ class Settings:
     )
     min_label_size: Amounts = option(
         None,
-        "Labels of fewer rows, or of a smaller fraction, are pooled before they are grouped.",
+        "Labels of fewer rows, or of a smaller fraction, are pooled before they are grouped. By "
+        "default that happens where many labels are rare; 0 pools none.",
         checks.not_negative,
         float,
         columns="labels",
@@ -279,6 +290,17 @@ REGRESSOR_OPTIONS = {name: each for name, each in CARD_OPTIONS.items() if name n
 
 def card_options(is_numeric: bool) -> dict[str, Option]:
     return REGRESSOR_OPTIONS if is_numeric else CARD_OPTIONS
+
+
+def named_columns(options: Mapping[str, Any]) -> frozenset[str]:
+    """The columns that these options name. The keys may be those of a nested `get_params`."""
+    names: set[Any] = set()
+    for key, value in options.items():
+        name = key.rpartition("__")[2]
+        is_list = name == "group_labels" and isinstance(value, Collection)
+        if is_list or (name in OPTIONS and isinstance(value, Mapping)):
+            names.update([value] if isinstance(value, str) else value)
+    return frozenset(map(str, names)) - {ALL_OTHERS}
 
 
 def flags_of(name: str, declared: Option) -> tuple[str, ...]:

@@ -8,9 +8,13 @@ from pyweka_lpdisc.options import OPTIONS, SIZE_RULES, Option, flags_of, help_of
 
 # Inside Weka the filter mostly stands before naive Bayes, which the joint rule suits.
 _PRESETS = {"n_intervals": "joint"}
-_MORE_CHOICES = {"n_intervals": SIZE_RULES, "missing_bin": ("true", "nearest")}
+_MORE_CHOICES = {
+    "n_intervals": SIZE_RULES,
+    "missing_bin": ("true", "nearest"),
+    "relative_weights": ("true", "false"),
+}
 _ACCESSORS = {
-    bool: ("boolean", "!value(%s).isEmpty()", 'value ? "true" : ""'),
+    bool: ("boolean", '!value(%s).matches("|false")', 'value ? "true" : ""'),
     int: ("int", "Integer.parseInt(value(%s))", "Integer.toString(value)"),
     str: ("String", "value(%s)", "value"),
 }

@@ -30,6 +30,9 @@ class Database:
         places = ", ".join(["%s" if server else "?"] * len(names))
         self._cursor.executemany(f"INSERT INTO {table} VALUES ({places})", rows)
 
+    def run(self, statement):
+        self._cursor.execute(statement)
+
     def select(self, query):
         """The names of the result's columns, and its rows."""
         self._cursor.execute(query)

@@ -93,7 +93,8 @@ def test_sql(seed, database):
 
 def test_codes_from_python_match_a_later_csv_and_every_row_stays(tmp_path):
     rows = pd.read_csv(INPUTS / "codes.csv", dtype={"cured": str}).astype({"branch": "category"})
-    bins = LPDiscretizer(n_intervals=2, group_labels=True).fit(rows.iloc[:, :2], rows["cured"])
+    bins = LPDiscretizer(n_intervals=2, group_labels=True, encode="interval")
+    bins.fit(rows.iloc[:, :2], rows["cured"])
     bins.save(tmp_path / "cuts.json")
     apply_cuts(tmp_path / "cuts.json", INPUTS / "later-codes.csv", tmp_path / "out.arff")
     assert plain_rows(read_dataset(tmp_path / "out.arff").X[["branch"]]) == [["1"], [None], ["2"]]

@@ -8,6 +8,7 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.data.header import Attribute, distinct_names
+from pyweka_lpdisc.data.labels import MISSING
 from pyweka_lpdisc.data.times import value_text
 from pyweka_lpdisc.partition.cuts import Cuts, interval_labels, interval_numbers
 from pyweka_lpdisc.partition.special import SpecialBins
@@ -39,6 +40,8 @@ class Binning:
     """The ordinary bin that takes missing values, if one does."""
     missing_rows: float = np.nan
     """The training weight of missing values, with a bin or without."""
+    pooled: tuple[int, ...] = ()
+    """The numbers of labels that share a bin for being rare, and that need not be listed."""
 
     @property
     def n_ordinary(self) -> int:
@@ -56,6 +59,12 @@ class Binning:
         if self.missing_in is not None:
             return self.missing_in
         return self.n_ordinary + len(self.special) if self.missing_bin else -1
+
+    @property
+    def null_number(self) -> int:
+        """The bin of a later null, for a route that has not made a label of it already."""
+        label = self.attribute.stand_ins.get(MISSING)
+        return self.missing_number if label is None else self.groups[label]
 
     @cached_property
     def members(self) -> list[list[str]]:

@@ -24,11 +24,15 @@ from pyweka_lpdisc.partition.targets import Classes
 class Classic:
     method: str | Callable[..., Any]
     settings: Settings = field(default_factory=Settings)
-    """It says only what the event is, and whether missing values get a bin."""
+    """It says only what the event is, what weights are, and whether missing values get a bin."""
 
     has_numeric_target = False
 
     def fit(self, data: Dataset) -> Discretization:
+        if self.method in SUPERVISED_METHODS:
+            data = data.with_usable_weights(self.settings.relative_weights)
+        else:  # these give the cuts of Weka's filters
+            data = data.with_weights_for_weka(self.settings.relative_weights)
         target, bins = Classes(data.header.class_attribute.labels), []
         if self.method in SUPERVISED_METHODS and not target.labels:
             raise InputError(f"{self.method} needs classes, and the target is a number")

@@ -37,6 +37,8 @@ class Discretization:
     """The classic method that found the cuts, if one did."""
     label_rows: Mapping[str, Floats] = field(default_factory=dict)
     """For nominal attributes without bins, the weight of each label and of missing values."""
+    listed: "Discretization | None" = None
+    """If rare labels are not listed here, the same bins with them. It is never saved."""
 
     @property
     def classes(self) -> tuple[int, ...]:
@@ -55,7 +57,7 @@ class Discretization:
             counted[each.attribute.name] = replace(
                 each, counts=sums, score=score, missing_rows=float(missing)
             )
-        target = target.with_totals(rows.totals, settings.pos_label)
+        target = target.with_totals(rows.totals, settings.pos_label, rows.unweighted)
         return cls(
             data.header, settings, counted, target, "", label_rows(data, target, counted, rows)
         )

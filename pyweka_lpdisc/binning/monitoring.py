@@ -9,6 +9,7 @@ from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.binning.binning import Binning
 from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.weights import WeightSums
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.partition.amounts import Rates
 from pyweka_lpdisc.partition.sums import RowTerms
@@ -28,12 +29,16 @@ class LaterCounts:
         }
         self._rows = {name: np.zeros(len(each.labels) + 2) for name, each in self._bins.items()}
         self._sums = {n: np.zeros((len(self._rows[n]), fitted.target.width)) for n in fitted.bins}
+        self._weights = WeightSums()
         self.has_target = False
 
     def add(self, data: Dataset) -> "LaterCounts":
         target = self._fitted.target
         terms = RowTerms.of(target, data.classes, data.weights)
         self.has_target |= terms.n_rows > 0
+        is_known = data.has_target | (terms.n_rows == 0)
+        weights = WeightSums.of(data.weights, data.classes, is_known)
+        self._weights = WeightSums.added([self._weights, weights])
         for name, binning in self._bins.items():
             column, n_cells = data.columns[name], len(self._rows[name])
             cells = np.where(binning.is_missing(column), n_cells - 2, binning.numbers(column))
@@ -50,6 +55,7 @@ class LaterCounts:
         fitted, bins = self._fitted, {}
         for name, binning in fitted.bins.items():
             cells = self._sums[name] if self.has_target else self._rows[name][:, None]
+            cells = self._as_rows(cells)
             counts = cells[:-2].copy()
             if binning.missing_number >= 0:
                 counts[binning.missing_number] += cells[-2] + cells[-1] * (unseen != "error")
@@ -68,11 +74,17 @@ class LaterCounts:
             if not later.any():
                 raise InputError("there are no later rows to compare")
             rows[name] = [
-                stability_index(self._training_rows(name), later),
+                stability_index(self._training_rows(name), self._as_rows(later)),
                 *later[-2:] / later.sum(),
             ]
         index = pd.Index(list(rows), name="attribute")
         return pd.DataFrame(list(rows.values()), index, ["psi", "missing", "unseen"])
+
+    def _as_rows(self, sums: Floats) -> Floats:
+        """Relative weights are scaled as in training, which can be done once all are added up."""
+        if isinstance(self._fitted.target, Rates):
+            return sums
+        return self._weights.as_counts(sums, self._fitted.settings.relative_weights)
 
     def _training_rows(self, name: str) -> Floats:
         if name not in self._fitted.bins:

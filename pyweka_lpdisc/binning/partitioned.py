@@ -12,14 +12,22 @@ import numpy as np
 import pandas as pd
 from dask.delayed import delayed
 
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.binning.parts import PartSummer, TableSums, add_parts
-from pyweka_lpdisc.data.dataset import Dataset
-from pyweka_lpdisc.data.frames import align, array_names, training_header, with_text_names
+from pyweka_lpdisc.data.dataset import Dataset, with_null_labels
+from pyweka_lpdisc.data.frames import align, array_names, with_text_names
 from pyweka_lpdisc.data.header import Header
 from pyweka_lpdisc.data.inputs import as_series, as_weights, encode_target, is_partitioned
+from pyweka_lpdisc.data.training import (
+    given_weights,
+    leaving_out,
+    no_data,
+    require_numbers_apart,
+    training_header,
+)
 from pyweka_lpdisc.data.weights import WeightSums
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.options import Settings, named_columns
 
 _ADDED_AT_ONCE = 8
 
@@ -29,26 +37,27 @@ def count_partitions(X: Any, y: Any, sample_weight: Any, settings: Settings) -> 
 
     Weights take a third.
     """
+    named = named_columns(vars(settings))
+    whole = _as_dask_frame(X)
+    names = with_text_names(whole._meta).columns.tolist()
+    sample_weight = given_weights(whole, sample_weight, named)
+    left_out = no_data(names, lambda name: whole[name].compute(), named)
     # Optimising would merge the partitions of X and of y in different ways.
-    frames = list(_as_dask_frame(X).to_delayed(optimize_graph=False))
+    frames = list(whole.to_delayed(optimize_graph=False))
+    surveying = [delayed(_survey)(frame, left_out) for frame in frames]
     if is_partitioned(y):
-        targets = _column_parts(y, "y", X, len(frames))
-        surveys, classes = dask.compute(
-            list(map(delayed(_survey), frames)), list(map(delayed(_distinct), targets))
-        )
+        counting = list(map(delayed(_counted), _column_parts(y, "y", X, len(frames))))
+        surveys, classes = dask.compute(surveying, counting)
     else:
-        (surveys,), classes = dask.compute(list(map(delayed(_survey), frames))), [_distinct(y)]
+        (surveys,), classes = dask.compute(surveying), [_counted(y)]
     lengths = [length for length, _ in surveys]
     if not sum(lengths):
         raise InputError("X needs at least one row")
-    target = _joined(classes)
+    target, rows = _joined([part for part, _ in classes]), np.concatenate([n for _, n in classes])
     columns = [_joined(parts) for parts in zip(*(each for _, each in surveys), strict=True)]
-    header = training_header(
-        columns,
-        target,
-        encode_target(target, len(target), settings.has_numeric_target, sum(lengths))[1],
-        {},
-    )
+    labels = encode_target(target, len(target), settings.has_numeric_target, rows)[1]
+    header = leaving_out(training_header(columns, target, labels, {}), left_out)
+    header = _with_null_labels(header, dict(zip(names, columns, strict=True)))
 
     weights = (
         [None] * len(frames)
@@ -99,11 +108,14 @@ class _Reader:
             raise InputError("X and y must be partitioned alike; take both from one DataFrame")
         table = with_text_names(X).assign(**{self._header.class_name: classes.array})
         weights = as_weights(sample_weight, len(X), may_all_be_zero=True)
-        return replace(align(table, self._header), weights=weights)
+        # A class that was spelled twice has been reported once already.
+        rows = align(table, self._header, say=lambda notice: None)
+        require_numbers_apart(table, rows)
+        return replace(rows, weights=weights)
 
 
 def _weight_sums(data: Dataset) -> WeightSums:
-    return WeightSums.of(data.weights, data.has_target)
+    return data.weight_sums
 
 
 def _as_dask_frame(X: Any, named: bool = True) -> Any:
@@ -135,14 +147,31 @@ def _column_parts(column: Any, what: str, X: Any, count: int) -> list[Any]:
     return parts
 
 
-def _survey(X: pd.DataFrame) -> tuple[int, list["pd.Series[Any]"]]:
+def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list["pd.Series[Any]"]]:
     """The number of rows, and of each column as much as shows its type and its labels."""
-    columns = (column for _, column in with_text_names(X).items())
-    return len(X), [each[:1] if each.dtype.kind in "iufM" else _distinct(each) for each in columns]
+    samples = []
+    for name, column in with_text_names(X).items():
+        is_plain = column.dtype.kind in "iufmM" or name in left_out
+        samples.append(column[:1] if is_plain else column.drop_duplicates())
+    return len(X), samples
 
 
-def _distinct(column: Any) -> "pd.Series[Any]":
-    return as_series(column, "y").drop_duplicates()
+def _counted(column: Any) -> tuple["pd.Series[Any]", Floats]:
+    """The distinct values, and the number of rows of each."""
+    series = as_series(column, "y")
+    codes, _ = pd.factorize(series, use_na_sentinel=False)
+    _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+    return series.iloc[firsts], counts.astype(np.float64)
+
+
+def _with_null_labels(header: Header, samples: dict[str, "pd.Series[Any]"]) -> Header:
+    """Each sample has all the distinct values of its column."""
+    for each in header.features:
+        if each.possible_null_label is not None:
+            alone = replace(header, attributes=(each, header.class_attribute))
+            rows = align(samples[each.name].to_frame(), alone)
+            header = header.replacing(with_null_labels(alone, [rows].copy).features)
+    return header
 
 
 def _joined(parts: Any) -> "pd.Series[Any]":

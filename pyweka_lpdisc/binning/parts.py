@@ -24,11 +24,16 @@ def target_of(header: Header, settings: Settings, y: Any) -> Target:
     return OBJECTIVES[settings.objective].target().of(header.class_attribute.labels, y)
 
 
-def weighed(data: Dataset, settings: Settings, notices: bool = True) -> Dataset:
-    """The rows with weights that count as rows. A fold leaves the notice to the whole table."""
-    relative = settings.relative_weights
-    notices = notices and settings.objective != "poisson"  # exposure is no count of rows
-    return data.with_usable_weights(relative) if relative or notices else data
+def are_relative(settings: Settings) -> bool | None:
+    """None leaves it to the weights. Exposure is no count of rows, and is not scaled unasked."""
+    if settings.relative_weights is None and settings.objective == "poisson":
+        return False
+    return settings.relative_weights
+
+
+def weighed(data: Dataset, settings: Settings) -> Dataset:
+    """The rows with weights that count as rows."""
+    return data.with_usable_weights(are_relative(settings))
 
 
 def column_sums(
@@ -64,6 +69,7 @@ class TableSums:
     attributes: dict[str, ValueSums]
     totals: Floats
     label_rows: dict[str, Floats]
+    unweighted: Floats
 
     @property
     def length(self) -> int:
@@ -83,28 +89,28 @@ class PartSummer:
                 "the joint rule needs all its rows in memory, so it works neither in chunks nor on "
                 "Dask; fit it on a sample and apply the saved cuts to the rest, or use auto"
             )
-        self._target, self._scale = target_of(header, settings, y), weights()
-        if not settings.relative_weights:
-            if settings.objective != "poisson":
-                self._scale.note_if_relative()
-            self._scale = WeightSums()
+        self._target = target_of(header, settings, y)
+        self._weights = weights()
+        self._relative = are_relative(settings)
 
     def __call__(self, data: Dataset) -> TableSums:
-        data = under_header(data, self._header)
-        rows, sums = RowTerms.of(self._target, data.classes, self._scale.scaled(data.weights)), {}
+        data, weights = under_header(data, self._header), data.weights
+        if weights is not None:
+            weights = self._weights.as_counts(weights, self._relative)
+        rows, sums = RowTerms.of(self._target, data.classes, weights), {}
         for name, own in self._constraints.items():
             with about(f"attribute {name!r}"):
                 sums[name] = column_sums(data, [name], rows, own)
-        return TableSums(
-            data.header, self._target, sums, rows.totals, label_rows(data, self._target, sums, rows)
-        )
+        labels = label_rows(data, self._target, sums, rows)
+        return TableSums(data.header, self._target, sums, rows.totals, labels, rows.unweighted)
 
 
 def add_parts(parts: Sequence[TableSums]) -> TableSums:
     sums = {name: add_sums([p.attributes[name] for p in parts]) for name in parts[0].attributes}
     labels = {n: np.sum([p.label_rows[n] for p in parts], axis=0) for n in parts[0].label_rows}
     totals = np.sum([part.totals for part in parts], axis=0)
-    return replace(parts[0], attributes=sums, totals=totals, label_rows=labels)
+    rows = np.sum([part.unweighted for part in parts], axis=0)
+    return replace(parts[0], attributes=sums, totals=totals, label_rows=labels, unweighted=rows)
 
 
 def running_total(parts: Iterable[TableSums]) -> TableSums:

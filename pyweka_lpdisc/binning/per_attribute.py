@@ -81,8 +81,9 @@ def _constraints(
             own, label_keys=tuple(range(len(attribute.labels))) if attribute.is_ordered else None
         )
     singly = [[label] for at, label in enumerate(attribute.labels) if at not in special]
-    groups = stated.groups(attribute, singly if fixed is None else fixed, special)
-    return replace(own, label_keys=groups).fixed_at(tuple(at + 0.5 for at in range(max(groups))))
+    groups, others = stated.groups(attribute, singly if fixed is None else fixed, special)
+    own = replace(own, label_keys=groups, pooled=() if fixed is None else others)
+    return own.fixed_at(tuple(at + 0.5 for at in range(max(groups))))
 
 
 def _takes(option: str, attribute: Attribute, by_name: bool) -> bool:
@@ -113,6 +114,7 @@ def _require_takers(
         raise InputError(
             f"{option} names {listing(unknown)}, but the attributes that take it are {those}"
             + _ABOUT_LABELS * are_labels
+            + _about_left_out(unknown, header)
         )
 
 
@@ -122,9 +124,15 @@ def _fixed(settings: Settings, header: Header) -> dict[str, Any]:
     if unknown := sorted(fixed.keys() - set(takers)):
         raise InputError(
             f"fixed_bins names {listing(unknown)}, but the attributes that take it are "
-            f"{listing(takers)}"
+            f"{listing(takers)}{_about_left_out(unknown, header)}"
         )
     return fixed
+
+
+def _about_left_out(names: list[str], header: Header) -> str:
+    if set(names).isdisjoint(header.left_out):
+        return ""
+    return ". An identifier is left out as the file is read, unless use= names it"
 
 
 def _sizes(sizes: Any, numeric: list[str]) -> Any:

@@ -76,6 +76,7 @@ class TableOptima:
             is_redundant=own.size == "joint" and size == 1 and self._says_something(best),
             missing_in=nearest,
             missing_rows=float(self.target.weight(missing)) if has_missing else 0.0,
+            pooled=best.pooled,
         )
 
     def _says_something(self, best: Optima) -> bool:
@@ -102,10 +103,10 @@ def solve_table(
         kind = target or target_of(header, settings, source.classes)
         rows, n_rows = RowTerms.of(kind, source.classes, source.weights), source.n_rows
         totals = rows.totals
-        aim = target or kind.with_totals(totals, settings.pos_label)
+        aim = target or kind.with_totals(totals, settings.pos_label, rows.unweighted)
     else:
         totals, n_rows = source.totals, _SHORT
-        aim = source.target.with_totals(totals, settings.pos_label)
+        aim = source.target.with_totals(totals, settings.pos_label, source.unweighted)
     wanted = constraints_by_name(settings, header) if constraints is None else constraints
     if aim.is_numeric:
         wanted = _with_minimum(wanted, math.isqrt(round(float(aim.weight(totals)))))

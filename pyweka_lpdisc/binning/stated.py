@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 from pyweka_lpdisc.data.header import Attribute
-from pyweka_lpdisc.data.labels import label_numbers, label_text
+from pyweka_lpdisc.data.labels import OTHER, label_numbers, label_text
 from pyweka_lpdisc.data.times import milliseconds
 from pyweka_lpdisc.errors import InputError, listing
 from pyweka_lpdisc.limits import MAX_INTERVALS
@@ -25,12 +25,16 @@ def with_labels(attribute: Attribute, given: Any) -> Attribute:
     if not attribute.labels:
         return attribute
     texts = [text for group in _texts(attribute, given) for text in group]
-    new = (t for t, at in zip(texts, label_numbers(attribute.labels, texts), strict=True) if at < 0)
+    new = [t for t, at in zip(texts, label_numbers(attribute.labels, texts), strict=True) if at < 0]
+    if OTHER in texts and OTHER not in attribute.labels:  # R's (Other) is not the same
+        new.append(OTHER)
     return replace(attribute, labels=(*attribute.labels, *dict.fromkeys(new)))
 
 
-def groups(attribute: Attribute, given: Any, special: Collection[int]) -> tuple[int, ...]:
-    """Each label's group. That of a special label is never used."""
+def groups(
+    attribute: Attribute, given: Any, special: Collection[int]
+) -> tuple[tuple[int, ...], tuple[int, ...]]:
+    """Each label's group, and the labels that `OTHER` stands for. A special one's is never used."""
     labels, found, stated = attribute.labels, dict.fromkeys(special, 0), _texts(attribute, given)
     if len(stated) > MAX_INTERVALS:
         raise InputError(f"it would have more than the limit of {MAX_INTERVALS:,} groups")
@@ -39,9 +43,16 @@ def groups(attribute: Attribute, given: Any, special: Collection[int]) -> tuple[
     for number, group in zip(numbers, places, strict=True):
         if number in special or found.setdefault(number, group) != group:
             raise InputError(f"the label {labels[number]!r} is in two groups, or is special too")
-    if absent := [label for at, label in enumerate(labels) if at not in found]:
-        raise InputError(f"fixed_bins puts {listing(absent)} in no group; every label needs one")
-    return tuple(found[at] for at in range(len(labels)))
+    others = [at for at in range(len(labels)) if at not in found]
+    if any(OTHER in texts for texts in stated):
+        others.append(labels.index(OTHER))
+        found |= dict.fromkeys(others, found[others[-1]])
+    elif others:
+        raise InputError(
+            f"fixed_bins puts {listing(labels[at] for at in others)} in no group; give every "
+            f"label one, or put {OTHER!r} in the group for all that are not named"
+        )
+    return tuple(found[at] for at in range(len(labels))), tuple(others)
 
 
 def as_numbers(attribute: Attribute, given: dict[str, Any]) -> dict[str, Any]:

@@ -9,7 +9,7 @@ import jpype
 from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.formats.weka_bins import bin_lists
+from pyweka_lpdisc.formats.weka_bins import bin_lists, with_null_bins
 
 STOCK_J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
@@ -44,7 +44,7 @@ def _behind_filter(filter_line: str, command: Sequence[str]) -> list[str]:
 
 
 def apply_cuts_command(fitted: Discretization, mode: str) -> list[str]:
-    cuts, more = bin_lists(fitted)
+    cuts, more = bin_lists(with_null_bins(fitted))
     return [APPLY_CUTS, "-cuts", cuts, "-more-bins", more, *["-ordinal"] * (mode == "dynamic")]
 
 

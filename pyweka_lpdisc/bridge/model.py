@@ -10,6 +10,7 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.commands import CRITERION_J48, FILTERED, STOCK_J48, created
+from pyweka_lpdisc.bridge.removal import behind_removal
 from pyweka_lpdisc.bridge.rows import header_of, instances
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.header import Header
@@ -73,6 +74,13 @@ class Model:
         return [TreeNode(int(a), str(b).strip(), str(c), int(d)) for a, b, c, d in nodes]
 
     @in_java
+    def tested_attributes(self) -> set[str] | None:
+        """Those that a tree of ours splits on. None for any other classifier."""
+        if not isinstance(self._learner(), jpype.JClass(CRITERION_J48)):
+            return None
+        return {node.text for node in self.tree_nodes() if node.label < 0}
+
+    @in_java
     def to_bytes(self, note: str = "") -> bytes:
         """A model file as Weka writes it: the classifier, then the header, which holds our note."""
         stream = jpype.JClass("java.io.ByteArrayOutputStream")()
@@ -107,11 +115,16 @@ class Model:
         return Model(classifier, header), None if note is None else str(note)
 
     @in_java
-    def wrapped(self) -> Any:
+    def wrapped(self, header: Header) -> Any:
         """A copy, so that training it again leaves this model as it is."""
         from weka.classifiers import Classifier
 
         copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(self._classifier)
+        if header.given_names:
+            outer = jpype.JClass(FILTERED)()
+            outer.setFilter(behind_removal(header))
+            outer.setClassifier(copied)
+            copied = outer
         return Classifier(jobject=copied)
 
     @in_java

@@ -7,6 +7,7 @@ import jpype
 from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.bridge.calls import in_java
 from pyweka_lpdisc.bridge.commands import apply_cuts_command
+from pyweka_lpdisc.bridge.removal import behind_removal
 from pyweka_lpdisc.bridge.rows import dataset_of, instances
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.frames import no_rows
@@ -35,5 +36,7 @@ def wrapped_filter(fitted: Discretization, mode: str) -> Any:
     name, *options = apply_cuts_command(fitted, mode)
     created = jpype.JClass(name)()
     created.setOptions(options)
+    if fitted.header.given_names:
+        return Filter(jobject=behind_removal(fitted.header, created))
     created.setInputFormat(instances(no_rows(fitted.header)))
     return Filter(jobject=created)

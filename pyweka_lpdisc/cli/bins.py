@@ -42,13 +42,13 @@ def bins(
     from pyweka_lpdisc.jobs.monitoring import count_file
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import bins_report
+    from pyweka_lpdisc.report.tables import FOR_PROGRAMS
 
     check_outputs([save_cuts, plot], [source, *([on] if on else [])])
     figures.check_picture(plot)
     if plain_name(source).suffix.lower() != ".json":
-        saved = saved_cuts.SavedCuts(
-            fit_file(source, reading.options(), bin_flags.settings(jobs))[0]
-        )
+        fitted, _ = fit_file(source, reading.options(), bin_flags.settings(jobs))
+        saved = saved_cuts.SavedCuts.of(fitted, "interval")
     elif bin_flags.given() or bin_flags.given(for_learner=True):
         raise InputError("saved cuts are already fitted, so they take no option about intervals")
     else:
@@ -63,9 +63,12 @@ def bins(
         summary = summary.loc[summary.index == attribute] if attribute else summary
     else:
         summary = DataFrame() if attribute else bin_summary(fitted)
+    if format in FOR_PROGRAMS and fitted.event is not None:  # such a table has no room for it
+        notify(f"the event is {fitted.event!r}")
     with printing_afterwards(bins_report(later or fitted, attribute, format, summary)):
         if save_cuts:
-            saved_cuts.save_cuts(save_cuts, saved)
+            as_now = saved_cuts.SavedCuts.of(fitted, saved.file_encoding, saved.unseen)
+            saved_cuts.save_cuts(save_cuts, as_now)
         if plot:
             figures.save_bins(plot, fitted, [attribute] if attribute else list(fitted.bins), later)
 

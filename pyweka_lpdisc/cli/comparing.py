@@ -9,7 +9,7 @@ from typer import Argument, Option
 
 from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.learners import TreeFlags
-from pyweka_lpdisc.cli.options import Format, Jobs, NewRows, Plot, Unseen
+from pyweka_lpdisc.cli.options import USE_HELP, Format, Jobs, NewRows, Plot, Unseen
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import METRICS, NUMBER_METRICS
@@ -24,8 +24,11 @@ class ReadingSeveral(NewRows):
         None, "--class", metavar="[FILE=]COLUMN", help="For all files, or for one: wine=first."
     )
     nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
+    use: list[str] | None = Option(None, metavar="COLUMNS", help=USE_HELP)
 
-    def read(self, paths: list[Path], numeric_target: bool | None) -> dict[str, "Dataset"]:
+    def read(
+        self, paths: list[Path], numeric_target: bool | None, used: frozenset[str] = frozenset()
+    ) -> dict[str, "Dataset"]:
         from pyweka_lpdisc.formats.files import plain_name, readable
         from pyweka_lpdisc.formats.options import ReadOptions
         from pyweka_lpdisc.formats.reading import read_training_set
@@ -40,10 +43,13 @@ class ReadingSeveral(NewRows):
         distinct = len({path.stem for path in paths}) == len(paths)
         for path in paths:
             options = ReadOptions(
-                own.get(path, shared), nominal=self.nominal or (), **self.keywords()
+                own.get(path, shared),
+                nominal=self.nominal or (),
+                use=self.use or (),
+                **self.keywords(),
             )
             sets[readable(path.stem if distinct else path)] = read_training_set(
-                path, options, numeric_target
+                path, options, numeric_target, used
             )
         return sets
 
@@ -127,7 +133,7 @@ def compare(
     is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
     if is_numeric and learner is None:
         raise InputError("J48 needs classes; for a numeric target, name a --learner such as M5P")
-    sets = reading.read(sources, is_numeric or (None if learner else False))
+    sets = reading.read(sources, is_numeric or (None if learner else False), bin_flags.named())
     first = next(iter(sets.values()))
     result = comparison.compare(
         sets if len(sets) > 1 else first,

@@ -32,12 +32,12 @@ def explore(
     check_outputs([plot], [source])
     figures.check_picture(plot)
     settings = bin_flags.settings(jobs)
-    data = reading.read(source)
+    data = reading.read(source, bin_flags.named() | {attribute or ""})
     if attribute is not None and attribute not in data.header.numeric_names:
         known = listing(data.header.numeric_names)
         raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")
     shows_counts = attribute is not None or "n_intervals" in bin_flags.given()
-    chosen = fit_rows(data, settings, notices=False) if shows_counts else None
+    chosen = fit_rows(data, settings) if shows_counts else None
     sizes = size_table(data, settings, weka, attribute)
     with printing_afterwards(exploration_report(sizes, chosen, format)):
         if plot:

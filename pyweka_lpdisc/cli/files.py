@@ -1,6 +1,6 @@
 """Commands that turn one file into another. None of them starts a JVM."""
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -18,10 +18,10 @@ from pyweka_lpdisc.cli.options import (
     SaveCuts,
     Source,
     Target,
-    Unseen,
 )
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, listing
+from pyweka_lpdisc.options import UNSEEN
 
 ChunkRows = Annotated[
     int | None, Option(metavar="N", help="Hold only N rows of CSV or Parquet, such as 100000.")
@@ -44,7 +44,7 @@ def discretize(
 ) -> None:
     """Find the optimal bins, and write the rows in them as ARFF or another format."""
     from pyweka_lpdisc.formats.outputs import check_outputs
-    from pyweka_lpdisc.jobs.discretizing import as_saved, fit_file, write_results
+    from pyweka_lpdisc.jobs.discretizing import about_event, as_saved, fit_file, write_results
     from pyweka_lpdisc.report import figures
     from pyweka_lpdisc.report.cuts import cuts_table
     from pyweka_lpdisc.report.tables import format_table
@@ -58,7 +58,8 @@ def discretize(
     classes = fitted.header.class_attribute
     about_class = f"The class is {classes.name!r}: {listing(classes.labels, 6)}"
     about_class = about_class if classes.labels else f"The target is {classes.name!r}."
-    with printing_afterwards(format_table(cuts_table(fitted)), about_class, *fitted.remarks()):
+    remarks = filter(None, [about_event(saved), *fitted.remarks()])
+    with printing_afterwards(format_table(cuts_table(fitted)), about_class, *remarks):
         write_results(target, save_cuts, saved, rows)
         if plot:
             figures.save_cuts(plot, rows.whole(), fitted)
@@ -71,7 +72,9 @@ def apply(
     reading: NewRows,
     mode: Mode | None = Option(None, help=f"{_MODE_HELP} Default: as saved."),
     encode: Encode = None,
-    unseen: Unseen = "error",
+    unseen: Literal[UNSEEN] | None = Option(
+        None, help="What becomes of a label that training did not have. Default: as saved."
+    ),
     keep: Keep = None,
     chunk_rows: ChunkRows = None,
 ) -> None:

@@ -10,7 +10,15 @@ from typing import Any, Literal, TypeVar
 import typer
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Option, Settings, flags_of, help_of
+from pyweka_lpdisc.options import (
+    ALL_OTHERS,
+    OPTIONS,
+    Option,
+    Settings,
+    flags_of,
+    help_of,
+    named_columns,
+)
 
 T = TypeVar("T", bound=type)
 
@@ -20,14 +28,13 @@ _SWITCH_WORDS = {"true": True, "false": False, "nearest": "nearest"}
 
 
 def with_switch_words(arguments: list[str]) -> list[str]:
-    """A switch that may differ by column may be followed by a word. Typer needs one always."""
-    switches = [
-        flags_of(n, each)[0] for n, each in OPTIONS.items() if each.kind is bool and each.columns
-    ]
+    """Some switches may be followed by a word, such as false. Typer needs one always."""
+    switches = [flags_of(name, each)[0] for name, each in OPTIONS.items() if each.takes_word]
+    negations = {flag.replace("--", "--no-", 1): f"{flag}=false" for flag in switches}
     spelled = []
     for word, after in zip(arguments, [*arguments[1:], ""], strict=False):
         is_bare = word in switches and after.rpartition("=")[2] not in _SWITCH_WORDS
-        spelled.append(f"{word}=true" if is_bare else word)
+        spelled.append(f"{word}=true" if is_bare else negations.get(word, word))
     return spelled
 
 
@@ -40,6 +47,8 @@ def with_flags(options: Mapping[str, Option]) -> Callable[[T], T]:
             kind = str if kind is dict else kind
             if name != "n_intervals" and each.columns:
                 kind, metavar = list[str], f"[NAME=]{metavar}"
+            elif each.takes_word:
+                kind, metavar = Literal["true", "false"], "[false]"
             elif each.choices:
                 kind, metavar = Literal[tuple(each.choices)], ""
             shown = "" if not each.default or kind is bool else f" Default: {each.default}."
@@ -70,7 +79,7 @@ def _value(name: str, declared: Option, given: Any) -> Any:
     if declared.kind is dict:
         return _json_file(given)
     if declared.kind is bool and not declared.columns:
-        return not declared.default
+        return _SWITCH_WORDS[given] if declared.takes_word else not declared.default
     if name == "n_intervals":  # one for all, or one each with commas between them
         words = [word.strip() for word in given.split(",")]
         sizes = [int(word) if word.isdecimal() and len(word) < 18 else word for word in words]
@@ -94,7 +103,8 @@ def _by_column(option: str, kind: Any, entries: list[str]) -> Any:
         if kind in (str, bool):
             given[name] = _SWITCH_WORDS.get(text, text) if kind is bool else text
         elif option == "special_values":
-            values = list(map(_number_or_text, (named_bin[2] if named_bin else text).split(",")))
+            words = (named_bin[2] if named_bin else text).split(",") if text else []
+            values = list(map(_number_or_text, words))
             given.setdefault(name, {}).setdefault(named_bin and named_bin[1], []).extend(values)
         else:
             values = list(map(_number_or_text, text.split(",")))
@@ -137,6 +147,9 @@ class BinFlags:
         wanted = {name: each for name, each in OPTIONS.items() if each.for_learner == for_learner}
         grouped = {"group_labels": self.group} if self.group and not for_learner else {}
         return grouped | given_options(self, wanted)
+
+    def named(self) -> frozenset[str]:
+        return named_columns(self.given())
 
     def settings(self, jobs: int | None = None) -> Settings:
         return Settings(**self.given(), **self.given(for_learner=True), n_jobs=jobs)

@@ -16,13 +16,12 @@ _IRREGULAR = {
     "class_column": "class",
     "n_intervals": "intervals",
     "n_jobs": "jobs",
-    "header": "no-header",
 }
 _WITH_UNDERSCORES = "|".join(
     name for name in ("n_jobs", *OPTIONS, *CARD_OPTIONS, *TREE_OPTIONS) if "_" in name
 )
 _OPTION = re.compile(
-    rf"{QUOTED_TEXT}|(?<![^\s(])(?:([a-z_]+)=(?:True|False|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"
+    rf"{QUOTED_TEXT}|(?<![^\s(])(?:([a-z_]+)=(?:True|(False)|'([^']*)'|(?![^\s,;.)]|\.\S))|({_WITH_UNDERSCORES})\b)"
 )
 
 
@@ -33,10 +32,12 @@ def one_line(message: Any, dashes: str = "--") -> str:
     """
 
     def as_flag(found: re.Match[str]) -> str:
-        if not (name := found[1] or found[3]):  # a user's own text stays as it is
+        if not (name := found[1] or found[4]):  # a user's own text stays as it is
             return found[0]
         flag = dashes + _IRREGULAR.get(name, name.replace("_", "-"))
-        return f"{flag} {found[2]}" if found[2] else flag
+        if found[2]:
+            return f"{dashes}no-{flag.lstrip('-')}"
+        return f"{flag} {found[3]}" if found[3] else flag
 
     if isinstance(message, USAGE_ERROR):
         message = " ".join(message.format_message().split()).replace("'--", f"'{dashes}")

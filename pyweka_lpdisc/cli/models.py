@@ -51,11 +51,14 @@ class Searching:
 
 
 def _note_remarks(classifier: Any) -> None:
-    from pyweka_lpdisc.estimators.transformer import fitted_bins
+    from pyweka_lpdisc.estimators.transformer import saved_form
+    from pyweka_lpdisc.jobs.discretizing import about_event
 
     cutter = getattr(classifier, "discretizer_", None)
-    for remark in fitted_bins(cutter).remarks() if cutter else ():
-        notify(remark)
+    if cutter:
+        saved = saved_form(cutter)
+        for remark in filter(None, [about_event(saved), *saved.fitted.remarks()]):
+            notify(remark)
 
 
 def tree(
@@ -81,7 +84,7 @@ def tree(
     figures.check_picture(searching.plot_search)
     classifier = tree_flags.classifier(bin_flags, jobs).set_params(criterion=criterion)
     search = searching.around(classifier, jobs)
-    data = reading.read(source)
+    data = reading.read(source, bin_flags.named())
     fitted = (search or classifier).fit(data.X, data.y, data.weights)
     report = [visible_lines(fitted.to_text())]
     _note_remarks(fitted)
@@ -112,7 +115,8 @@ def train(
     from pyweka_lpdisc.formats.outputs import check_outputs
 
     check_outputs([save_model], [source])
-    classifier, data = learner_flags.learner(learner, bin_flags, jobs), reading.read(source)
+    classifier = learner_flags.learner(learner, bin_flags, jobs)
+    data = reading.read(source, bin_flags.named())
     _note_remarks(classifier.fit(data.X, data.y, data.weights))
     with printing_afterwards(visible_lines(classifier.to_text())):
         if save_model:
@@ -128,32 +132,39 @@ def predict(
     target: options.Target,
     reading: options.NewRows,
     unseen: Literal[UNSEEN] | None = Option(
-        None, help="What becomes of an unseen label. Default: error, or for a card neutral."
+        None, help="What becomes of an unseen label. Default: as saved, or for a card neutral."
     ),
     keep: options.Keep = None,
     reasons: int = Option(
         0, metavar="N", min=0, max=1000, help="With a card, name the N attributes that cost most."
     ),
+    allow_broken: bool = Option(
+        False, "--allow-broken", help="Score even if a whole attribute is blank or unknown."
+    ),
 ) -> None:
     """Write each row's class and its probabilities, or a card's points, as CSV."""
+    from pyweka_lpdisc.binning.feed import blank_shares
     from pyweka_lpdisc.formats.files import read_saved
     from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.formats.registry import write_table
     from pyweka_lpdisc.formats.saved_card import is_card, load_card
-    from pyweka_lpdisc.jobs.scoring import open_for, score_file
+    from pyweka_lpdisc.jobs.scoring import checked_feed, open_for, score_file
     from pyweka_lpdisc.report.predictions import predictions
 
     check_outputs([target], [model, source])
     if is_card(content := read_saved(model)):
         card, unseen = load_card(model, content), unseen or "neutral"
         opened = open_for(card, source, reading.options(keep), unseen)
+        opened = checked_feed(opened, source, {} if allow_broken else blank_shares(card.fitted))
         return score_file(card, opened, target, reasons, unseen)
     if reasons:
         raise InputError("--reasons needs a scorecard, and this is a Weka model")
     from pyweka_lpdisc.estimators.saved_model import load_model
 
     saved = load_model(model, content)
-    opened = reading.open_like(source, saved.header, unseen or "error", keep)
+    unseen = unseen or saved.parameters.get("unseen", "error")
+    opened = reading.open_like(source, saved.header, unseen, keep)
+    opened = checked_feed(opened, source, {} if allow_broken else saved.blank_shares)
     rows = opened.whole()
     table = predictions(opened, rows, saved.model.distributions(rows.without_classes()))
     return write_table(target, ".csv", table.header, [table])

@@ -14,6 +14,8 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.formats import source
     from pyweka_lpdisc.formats.options import ReadOptions
 
+USE_HELP = "Columns to learn from although they are row identifiers."
+
 Mode = Literal[MODES]
 Source = Annotated[Path, Argument(metavar="IN", help="A CSV, ARFF, Parquet or Excel file.")]
 Target = Annotated[
@@ -42,7 +44,9 @@ Unseen = Annotated[
 class NewRows:
     """How to read a file whose class and column types are known from training."""
 
-    no_header: bool = Option(False, "--no-header", help="The CSV has no row of names.")
+    header: bool | None = Option(
+        None, "--header/--no-header", help="Whether the CSV has a row of names. Default: detected."
+    )
     delimiter: str | None = Option(
         None, metavar="CHAR", help="The separator, or 'tab'. Default: detected."
     )
@@ -55,12 +59,17 @@ class NewRows:
     ignore: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to leave out.")
     weights: str | None = Option(None, metavar="COLUMN", help="The column of row weights.")
     encoding: str = Option("utf-8", metavar="NAME", help="Such as cp1252 or utf-16.")
-    sheet: str | None = Option(None, metavar="NAME", help="Of a workbook. Default: the first.")
+    sheet: str | None = Option(
+        None, metavar="NAME", help="Of a workbook. Default: the first visible."
+    )
+    no_skip_totals: bool = Option(
+        False, "--no-skip-totals", help="Read a last row of totals as data."
+    )
 
     def keywords(self) -> dict[str, Any]:
         """As `read_dataset` takes them."""
         return {
-            "header": not self.no_header,
+            "header": self.header,
             "delimiter": self.delimiter,
             "decimal": self.decimal,
             "missing": [mark for entry in self.missing or () for mark in _marks(entry)],
@@ -68,6 +77,7 @@ class NewRows:
             "weights": self.weights,
             "encoding": self.encoding,
             "sheet": self.sheet,
+            "skip_totals": not self.no_skip_totals,
         }
 
     def options(self, keep: list[str] | None = None) -> "ReadOptions":
@@ -90,21 +100,23 @@ class Reading(NewRows):
         None, "--class", metavar="COLUMN", help="By name, or position from 1. Default: the last."
     )
     nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
+    use: list[str] | None = Option(None, metavar="COLUMNS", help=USE_HELP)
 
     def keywords(self) -> dict[str, Any]:
         return super().keywords() | {
             "class_column": self.class_column,
             "nominal": self.nominal or (),
+            "use": self.use or (),
         }
 
     def for_later_rows(self) -> "ReadOptions":
         """For a second file, whose class and column types are those of the first."""
-        return replace(self, class_column=None, nominal=None).options()
+        return replace(self, class_column=None, nominal=None, use=None).options()
 
-    def read(self, path: Path) -> "Dataset":
+    def read(self, path: Path, named: frozenset[str]) -> "Dataset":
         from pyweka_lpdisc.formats.reading import read_training_set
 
-        return read_training_set(path, self.options())
+        return read_training_set(path, self.options(), named=named)
 
 
 def _marks(entry: str) -> list[str]:

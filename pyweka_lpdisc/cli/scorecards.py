@@ -9,7 +9,10 @@ from pyweka_lpdisc.cli.flags import given_options, with_flags
 from pyweka_lpdisc.cli.options import Format, Reading, Source
 from pyweka_lpdisc.cli.printing import printing_afterwards
 from pyweka_lpdisc.errors import InputError, about_file, notify, require_extra
-from pyweka_lpdisc.options import CARD_OPTIONS, card_options
+from pyweka_lpdisc.options import CARD_OPTIONS, card_options, named_columns
+
+# A card cannot be for so many classes, so a target with more numbers than this is an amount.
+_MOST_GRADES = 20
 
 
 @dataclass
@@ -30,6 +33,8 @@ def scorecard(
     format: Format = "text",
 ) -> None:
     """Fit a scorecard to two classes or a numeric target, and print it."""
+    from pyweka_lpdisc.data.dataset import ready_for
+    from pyweka_lpdisc.data.inputs import numbers_among
     from pyweka_lpdisc.formats.outputs import check_outputs
     from pyweka_lpdisc.formats.reading import read_training_set
     from pyweka_lpdisc.formats.saved_card import save_card
@@ -43,7 +48,10 @@ def scorecard(
     if report:
         require_extra("matplotlib", "plot", "a report")
     given = given_options(card_flags, CARD_OPTIONS)
-    data = read_training_set(source, reading.options(), card_flags.regression or None)
+    is_numeric = card_flags.regression or None
+    data = read_training_set(source, reading.options(), is_numeric, named_columns(given))
+    if len(numbers_among(data.header.class_attribute.labels)) > _MOST_GRADES:
+        data = ready_for(data, data.header.class_name not in data.header.confirmed)
     declared = card_options(data.header.has_numeric_target)
     if for_classes := [name for name in given if name not in declared]:
         raise InputError(f"{for_classes[0]}= is for two classes, and the target is a number")
@@ -64,9 +72,12 @@ def scorecard(
             "\n".join(sentence(text, format) for text in texts),
             format_table(figures, format),
         ]
-    elif later:  # a program gets one table, so the test's figures go beside it
-        listed = ", ".join(f"{name} {each:.4f}" for name, each in figures.iloc[-1].items())
-        notify(f"on {test}: {listed}")
+    else:  # a program gets one table, so the rest goes beside it
+        if card.fitted.event is not None:
+            notify(f"the event is {card.fitted.event!r}")
+        if later:
+            listed = ", ".join(f"{name} {each:.4f}" for name, each in figures.iloc[-1].items())
+            notify(f"on {test}: {listed}")
     with printing_afterwards(*parts):
         if save:
             save_card(save, card)

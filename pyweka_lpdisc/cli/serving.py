@@ -17,7 +17,7 @@ from pyweka_lpdisc.cli.flags import BinFlags, with_switch_words
 from pyweka_lpdisc.cli.groups import flatten_groups
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
 from pyweka_lpdisc.errors import DataWarning, InputError
-from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.options import Settings, named_columns
 
 if TYPE_CHECKING:
     from pyweka_lpdisc import Dataset
@@ -35,7 +35,7 @@ def serve() -> None:
     answers.flush()
     # On Windows, loading NumPy or SciPy can hang while a thread waits on standard input. So load
     # first, and move the requests to another descriptor for whatever is loaded later.
-    import_module("pyweka_lpdisc.binning.fitting")
+    import_module("pyweka_lpdisc.binning.for_filter")
     stream = os.fdopen(os.dup(0), "rb")
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     requests: SimpleQueue[list[bytes]] = SimpleQueue()
@@ -62,15 +62,15 @@ def _listen(stream: IO[bytes], requests: "SimpleQueue[list[bytes]]") -> None:
 
 def _answer(parts: Iterator[bytes]) -> list[str]:
     """An error, or else the two lists of bins and any notices."""
-    from pyweka_lpdisc.binning.fitting import fit_rows
+    from pyweka_lpdisc.binning.for_filter import fit_for_filter
     from pyweka_lpdisc.formats.weka_bins import bin_lists
 
     with warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", DataWarning)
         try:
-            settings = _settings(_texts(parts))
+            settings, named = _settings(_texts(parts))
             data, numbers = _table(parts)
-            fitted = fit_rows(data, _suited(settings, data))
+            fitted = fit_for_filter(data, _suited(settings, data), named)
         except (InputError, USAGE_ERROR) as error:
             return [one_line(error, dashes="-")]
     messages = [*(each.message for each in notices), *fitted.remarks()]
@@ -88,8 +88,10 @@ def _suited(settings: Settings, data: "Dataset") -> Settings:
 
 
 def _settings(flags: list[str]) -> Any:
-    def parse(bin_flags: BinFlags) -> Any:
-        return bin_flags.settings(jobs=-1)
+    """The settings, and the attributes that the options name."""
+
+    def parse(bin_flags: BinFlags, use: list[str] | None = typer.Option(None)) -> Any:
+        return bin_flags.settings(jobs=-1), named_columns(bin_flags.given() | {"group_labels": use})
 
     app = typer.Typer(add_completion=False)
     app.command()(flatten_groups(parse))

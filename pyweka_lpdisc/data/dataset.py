@@ -1,6 +1,6 @@
 """A table of rows under a header."""
 
-from collections.abc import Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -14,8 +14,8 @@ from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.data.dates import as_times
 from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.data.inputs import encode_classes, encode_target, looks_continuous
-from pyweka_lpdisc.data.labels import label_text
-from pyweka_lpdisc.data.weights import usable_weights
+from pyweka_lpdisc.data.labels import MISSING, UNSEEN_LABEL, label_text
+from pyweka_lpdisc.data.weights import WeightSums, WekaWeights, usable_weights
 from pyweka_lpdisc.errors import InputError, listing
 
 # The key in DataFrame.attrs for what a file's header says and dtypes cannot.
@@ -42,6 +42,8 @@ class Dataset:
     weights: Floats | None = None
     unseen: Mapping[str, Flags] = field(default_factory=dict)
     """For columns that have any, the rows that count as missing because their label is new."""
+    stand_ins: Mapping[str, Flags] = field(default_factory=dict)
+    """Of rows as they were read, those that were given a label for a null or for one not listed."""
 
     @cached_property
     def frame(self) -> pd.DataFrame:
@@ -56,6 +58,9 @@ class Dataset:
             "missing": self.header.missing,
             "class_index": self.header.class_index,
             "strings": [each.name for each in features if each.kind == "string"],
+            "confirmed": sorted(self.header.confirmed),
+            "left_out": self.header.left_out,
+            "empty_labels": [each.name for each in features if "" in each.labels],
             "dates": {each.name: each.date_format for each in features if each.kind == "date"},
         }
         return table
@@ -78,7 +83,7 @@ class Dataset:
 
     @property
     def row_weights(self) -> Floats:
-        return np.ones(self.n_rows) if self.weights is None else self.weights
+        return np.ones(self.n_rows) if self.weights is None else np.asarray(self.weights)
 
     def codes(self, name: str) -> Ints:
         """The label numbers of a nominal column, -1 where missing."""
@@ -86,7 +91,8 @@ class Dataset:
 
     def as_frame(self, attributes: Sequence[Attribute], parse_dates: bool = False) -> pd.DataFrame:
         names = [each.name for each in attributes]
-        if names and all(each.kind == "numeric" for each in attributes):  # one block is far quicker
+        are_numbers = all(each.kind == "numeric" and not each.unit for each in attributes)
+        if names and are_numbers:  # one block is far quicker
             block = np.array([self.columns[name] for name in names])
             return pd.DataFrame(block.T, columns=names, copy=False)
         arrays = (_for_pandas(self.columns[each.name], each, parse_dates) for each in attributes)
@@ -113,17 +119,40 @@ class Dataset:
             self, columns=self.columns | {self.header.class_name: np.full(self.n_rows, missing)}
         )
 
-    def with_usable_weights(self, relative: bool) -> "Dataset":
+    @property
+    def weight_sums(self) -> WeightSums:
+        return WeightSums.of(self.weights, self.classes, self.has_target)
+
+    def with_usable_weights(self, relative: bool | None) -> "Dataset":
+        """With weights that count as rows. With None, they show whether they are relative."""
         if self.weights is None:
             return self
-        return replace(self, weights=usable_weights(self.weights, self.has_target, relative))
+        weights = usable_weights(self.weights, self.classes, self.has_target, relative)
+        return replace(self, weights=weights)
+
+    def with_weights_for_weka(self, relative: bool | None) -> "Dataset":
+        """The same, but weights that came from Weka go back to it as they are."""
+        if relative is None and isinstance(self.weights, WekaWeights):
+            return self
+        return self.with_usable_weights(relative)
 
     def with_columns(self, names: Collection[str]) -> "Dataset":
         """Only these attributes, and the class."""
         wanted = {*names, self.header.class_name}
         kept = tuple(each for each in self.header.attributes if each.name in wanted)
         columns = {each.name: self.columns[each.name] for each in kept}
-        return Dataset(replace(self.header, attributes=kept), columns, self.weights)
+        return Dataset(replace(self.header, attributes=kept, given_names=()), columns, self.weights)
+
+    def under(self, header: Header) -> "Dataset":
+        """The same rows under a header that may lack some of their attributes."""
+        gone = set(self.header.names).difference(header.names)
+        columns = {name: column for name, column in self.columns.items() if name not in gone}
+        return replace(self, header=header, columns=columns)
+
+    def with_gaps(self, name: str) -> "pd.Series[Any]":
+        """A column in which pandas sees what is missing. Labels stay their numbers."""
+        column = pd.Series(self.columns[name])
+        return column.where(column >= 0) if self.header.by_name[name].labels else column
 
     def with_nominal_class(self) -> "Dataset":
         """The same rows, ready to learn from: a class of numbers or strings becomes nominal."""
@@ -166,7 +195,7 @@ def from_numbers(
             )
         else:
             columns[name] = column.astype("datetime64[ms]") if attribute.kind == "date" else column
-    return Dataset(header, columns, None if (weights == 1).all() else weights)
+    return Dataset(header, columns, None if (weights == 1).all() else weights.view(WekaWeights))
 
 
 def concatenate(parts: list[Dataset]) -> Dataset:
@@ -183,7 +212,38 @@ def concatenate(parts: list[Dataset]) -> Dataset:
     }
     if all(part.weights is None for part in parts):
         return Dataset(header, columns, None, unseen)
-    return Dataset(header, columns, np.concatenate([part.row_weights for part in parts]), unseen)
+    weights = np.concatenate([part.row_weights for part in parts])
+    if isinstance(parts[0].weights, WekaWeights):
+        weights = weights.view(WekaWeights)
+    return Dataset(header, columns, weights, unseen)
+
+
+def from_label_numbers(header: Header, columns: Columns, weights: Floats | None) -> Dataset:
+    """From columns whose labels are as `label_numbers` gives them, and so may be unseen."""
+    columns, unseen, stand_ins = dict(columns), {}, {}
+    for each in header.attributes:
+        if each.kind != "nominal" or not ((given := columns[each.name]) < 0).any():
+            continue
+        numbers = given.copy()
+        for gap, number in each.stand_ins.items():
+            numbers[given == gap] = number
+        if each.stand_ins:
+            stand_ins[each.name] = numbers != given
+        if (numbers == UNSEEN_LABEL).any():
+            unseen[each.name] = numbers == UNSEEN_LABEL
+        columns[each.name] = np.maximum(numbers, MISSING)
+    return Dataset(header, columns, weights, unseen, stand_ins)
+
+
+def with_null_labels(header: Header, chunks: Callable[[], Iterable[Dataset]]) -> Header:
+    """Training's header, with the label that a later null gets where there is one."""
+    changed = []
+    for each in header.features:
+        if (label := each.possible_null_label) is not None:
+            seen = {number for rows in chunks() for number in np.unique(rows.columns[each.name])}
+            if MISSING not in seen and each.labels.index(label) in seen:
+                changed.append(replace(each, null_label=label))
+    return header.replacing(changed) if changed else header
 
 
 def _for_pandas(column: NDArray[Any], attribute: Attribute, parse_dates: bool) -> Any:
@@ -191,6 +251,8 @@ def _for_pandas(column: NDArray[Any], attribute: Attribute, parse_dates: bool) -
         return pd.Categorical.from_codes(
             column, pd.Index(attribute.labels, dtype=str), attribute.is_ordered
         )
+    if attribute.unit == "duration":
+        return pd.to_timedelta(np.round(column * 1000), unit="us")
     if attribute.stored_type is not None:  # pandas would guess another
         return pd.Series(column, dtype=object)
     if attribute.kind == "date" and parse_dates:

@@ -5,6 +5,7 @@ A file's dates stay text, and become times only where a number is needed.
 
 import re
 from datetime import UTC, date, datetime, time
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
@@ -62,17 +63,27 @@ def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
     try:
         expression, fields = _expression(attribute.date_format)
         times = [_time(str(text), expression, fields) for text in texts]
+        for text in texts:
+            require_nothing_after(str(text), attribute.date_format)
     except ValueError as error:
         raise InputError(
             f"the dates in {attribute.name!r} cannot be read as {attribute.date_format!r} "
             f"({error}); leave the column out with ignore="
         ) from None
-    if longer := next((text for text in map(str, texts) if not expression.fullmatch(text)), ""):
-        notify(
-            f"dates in {attribute.name!r}, such as {longer!r}, go on past "
-            f"{attribute.date_format!r}; as in Weka, the rest is ignored"
-        )
     return np.asarray(np.array([*times, "NaT"], dtype="datetime64[ms]")[codes], "datetime64[us]")
+
+
+def require_nothing_after(text: str, pattern: str) -> None:
+    """Weka would ignore the rest, and so take 03:00 PM for three in the morning."""
+    try:
+        found = _expression(pattern)[0].match(text)
+    except ValueError:  # a date that we cannot read is refused where its time is needed
+        return
+    if found and (rest := text[found.end() :].strip()):
+        raise InputError(
+            f"{text!r} has {rest!r} after its date, which the format {pattern!r} does not cover; "
+            "add it to the format (a for AM or PM, X for a zone), or delete it"
+        )
 
 
 def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> NDArray[Any]:
@@ -125,6 +136,7 @@ def _literal(piece: re.Match[str]) -> str:
     return piece[0] if piece[1] is None else piece[1].replace("''", "'") or "'"
 
 
+@lru_cache
 def _expression(pattern: str) -> tuple[re.Pattern[str], list[str]]:
     pieces, parts = list(_PIECE.finditer(pattern)), []
     for piece, following in zip(pieces, [*pieces[1:], None], strict=True):

@@ -7,6 +7,8 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any, Literal
 
+from pyweka_lpdisc.data.labels import MISSING, NULL_TEXTS, OTHER, UNSEEN_LABEL
+from pyweka_lpdisc.data.written_dates import DateOrder
 from pyweka_lpdisc.errors import InputError, listing
 
 Kind = Literal["numeric", "nominal", "string", "date"]
@@ -24,12 +26,35 @@ class Attribute:
     """Whether the order of the labels means something."""
     unit: Literal["", "date", "duration"] = ""
     """Of a numeric attribute that holds milliseconds, from 1970 in UTC for a date."""
+    date_order: DateOrder = ""
+    null_label: str | None = None
+    """A label such as NA that a later null gets, since pandas makes a null of that text."""
+    has_other: bool = False
+    """Whether rare labels are pooled as `OTHER`, which any label that is not listed then gets."""
     stored_type: Any = field(default=None, compare=False)
     """Of a column that is only carried through, its type in the Parquet file."""
+    zone: str | None = field(default=None, compare=False)
+    """Of times from a Parquet file, the zone in which to write them again."""
 
     def __post_init__(self) -> None:
         if self.labels:
             require_distinct(self.labels, f"label of {self.name!r}")
+
+    @property
+    def possible_null_label(self) -> str | None:
+        """It becomes the `null_label` if training has that label, and no missing value."""
+        found = [label for label in NULL_TEXTS if label in self.labels]
+        return found[0] if len(found) == 1 else None
+
+    @property
+    def stand_ins(self) -> dict[int, int]:
+        """The number of the label that takes the place of `MISSING`, and of `UNSEEN_LABEL`."""
+        found = {}
+        if self.null_label is not None:
+            found[MISSING] = self.labels.index(self.null_label)
+        if self.has_other:
+            found[UNSEEN_LABEL] = self.labels.index(OTHER)
+        return found
 
 
 @dataclass(frozen=True)
@@ -39,6 +64,14 @@ class Header:
     class_name: str
     missing: tuple[Mark, ...] = ()
     """What the user declared missing in the training file. It holds for later files too."""
+    left_out: tuple[str, ...] = field(default=(), compare=False)
+    """Columns that training had and that are no data, such as identifiers."""
+    given_names: tuple[str, ...] = field(default=(), compare=False)
+    """If an estimator left some out itself, all the columns that it was given, and the class."""
+    confirmed: frozenset[str] = field(default=frozenset(), compare=False)
+    """Attributes that are learned from, even if they look like identifiers."""
+    na_is_missing: bool = True
+    """Whether a later NA that training lacked is missing. In what was saved early, it is unseen."""
 
     def __post_init__(self) -> None:
         require_distinct(self.names, "column name")
@@ -69,6 +102,11 @@ class Header:
     def features(self) -> list[Attribute]:
         return [attribute for attribute in self.attributes if attribute.name != self.class_name]
 
+    @property
+    def input_names(self) -> list[str]:
+        """The columns of an estimator's X."""
+        return [name for name in self.given_names or self.names if name != self.class_name]
+
     @cached_property
     def numeric_names(self) -> list[str]:
         """The attributes that get cuts."""
@@ -81,6 +119,19 @@ class Header:
 
     def marks(self, name: str) -> tuple[str, ...]:
         return marks_of(self.missing, name)
+
+    def label_marks(self, attribute: Attribute) -> tuple[str, ...]:
+        """The marks of a nominal attribute, with the texts for a null that are not its labels."""
+        if not self.na_is_missing:
+            return self.marks(attribute.name)
+        known = {label.strip().casefold() for label in attribute.labels}
+        nulls = (text for text in NULL_TEXTS if text.casefold() not in known)
+        return (*self.marks(attribute.name), *nulls)
+
+    def without(self, names: Sequence[str]) -> "Header":
+        """The same header with these columns left out, as no data."""
+        kept = tuple(each for each in self.attributes if each.name not in names)
+        return replace(self, attributes=kept, left_out=(*self.left_out, *names))
 
     def replacing(self, attributes: Iterable[Attribute]) -> "Header":
         """The same header with these attributes in the place of their namesakes."""

@@ -1,5 +1,6 @@
 """Check a user's values, classes and weights, and turn them into plain arrays."""
 
+from collections.abc import Sequence
 from typing import Any
 from uuid import UUID
 
@@ -8,12 +9,16 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.data.labels import EXACT_INTEGERS
+from pyweka_lpdisc.data.class_labels import settle_classes
+from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING, label_text
+from pyweka_lpdisc.data.text_numbers import IN_A_FRAME, loosely, read_numbers
+from pyweka_lpdisc.data.weights import MarkedWeights
 from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, notify
 from pyweka_lpdisc.limits import MAX_CLASSES
 
 _FEW_CLASSES = 20
 _MANY_CLASSES = 30
+_MOST_NUMBERED_CLASSES = 120
 _FOR_AMOUNTS = "For amounts or rates, use objective='squared_error' or objective='poisson'"
 
 
@@ -36,10 +41,10 @@ def as_series(column: Any, what: str) -> "pd.Series[Any]":
         has_gaps = column.dtype.is_integer() and column.null_count()
         values = np.array(column.to_list(), dtype=object) if has_gaps else column.to_numpy()
         series = pd.Series(values, name=column.name or None)
-        is_enum = type(column.dtype).__name__ == "Enum"
-        return (
-            series.astype(pd.CategoricalDtype(list(column.dtype.categories))) if is_enum else series
-        )
+        kind = type(column.dtype).__name__
+        if kind == "Enum":
+            return series.astype(pd.CategoricalDtype(list(column.dtype.categories)))
+        return series.astype("category") if kind == "Categorical" else series
     if isinstance(column, list | tuple | pd.api.extensions.ExtensionArray):
         return pd.Series(column)
     array = np.asarray(column)
@@ -60,15 +65,21 @@ def as_numbers(column: Any, what: str) -> Floats:
     series = as_series(column, what)
     if series.dtype.kind in "cmM":
         raise InputError(f"{what} must hold real numbers, not {series.dtype}")
+    if has_text(series):
+        codes, cells = as_codes(series, what)
+        texts = [label_text(cell).strip() for cell in cells]
+        return np.append(read_numbers(texts, what), np.nan)[codes]
     try:
         if size := _short_float_size(series.dtype):
             return _as_printed(series.to_numpy(f"f{size}", na_value=np.nan))
-        values = series.to_numpy(dtype=np.float64, na_value=np.nan)
+        return series.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{what} must hold numbers: {error}") from None
-    if series.dtype.kind == "O" or (np.abs(values) >= EXACT_INTEGERS).any():
-        note_merged_values(series, values, what)
-    return values
+
+
+def has_text(column: "pd.Series[Any]") -> bool:
+    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
+    return pd.api.types.infer_dtype(values) in ("string", "mixed", "mixed-integer")
 
 
 def as_codes(column: "pd.Series[Any]", what: str, sort: bool = False) -> tuple[Ints, Any]:
@@ -79,12 +90,15 @@ def as_codes(column: "pd.Series[Any]", what: str, sort: bool = False) -> tuple[I
         raise InputError(f"{what} must hold one number or label in each row ({error})") from None
 
 
-def note_merged_values(given: "pd.Series[Any]", doubles: Floats, what: str) -> None:
-    is_exact = pd.api.types.infer_dtype(given) in ("integer", "decimal")
-    if is_exact and given.nunique() > pd.Series(doubles).nunique():
-        notify(
-            f"{what} has values that differ only in more digits than a double holds, so they count "
-            "as one; subtract a constant or, if they are codes, make them labels"
+def require_apart(given: "pd.Series[Any]", doubles: Floats, what: str) -> None:
+    """Training must not take two whole numbers for one."""
+    is_long = np.abs(doubles) >= EXACT_INTEGERS
+    if given.dtype.kind == "f" or not is_long.any() or has_text(given):
+        return
+    if given[is_long].nunique() > len(np.unique(doubles[is_long])):
+        raise InputError(
+            f"{what} has whole numbers that differ only in more digits than a double holds; "
+            f"subtract a constant or, if they are codes, {IN_A_FRAME}"
         )
 
 
@@ -112,6 +126,8 @@ def as_weights(sample_weight: Any, n_rows: int, may_all_be_zero: bool = False) -
     if sample_weight is None:
         return None
     weights = as_numbers(sample_weight, "sample_weight")
+    if isinstance(sample_weight, MarkedWeights):
+        weights = weights.view(type(sample_weight))
     if len(weights) != n_rows:
         raise InputError(f"sample_weight has {len(weights)} values for {n_rows} rows")
     if not np.isfinite(weights.sum()) or (weights < 0).any():
@@ -127,11 +143,18 @@ def looks_continuous(distinct: Floats, n_rows: int) -> bool:
     hardly_repeated = 2 * len(distinct) > n_rows
     if (distinct != np.floor(distinct)).any():
         return many or hardly_repeated
-    return many and hardly_repeated
+    if not many or hardly_repeated:
+        return many
+    # Many classes are numbered without gaps, as prices and other amounts are not.
+    span = np.ptp(distinct) + 1
+    if len(distinct) <= _MANY_CLASSES:
+        return bool(span > 2 * len(distinct))
+    is_numbering = distinct.min() in (0, 1) and span == len(distinct) <= _MOST_NUMBERED_CLASSES
+    return not is_numbering
 
 
 def encode_target(
-    y: Any, n_rows: int, is_numeric: bool, stands_for: int = 0
+    y: Any, n_rows: int, is_numeric: bool, stands_for: Floats | None = None
 ) -> tuple[Any, NDArray[Any]]:
     """As `encode_classes`, or else the numbers themselves and no classes."""
     if not is_numeric:
@@ -146,35 +169,27 @@ def encode_target(
     return values, np.array([])
 
 
-def encode_classes(y: Any, n_rows: int, stands_for: int = 0) -> tuple[Ints, NDArray[Any]]:
+def encode_classes(
+    y: Any, n_rows: int, stands_for: Floats | None = None
+) -> tuple[Ints, NDArray[Any]]:
     """Each row's class number (-1 if missing), and the classes.
 
     A categorical keeps its declared order, as a nominal attribute does in Weka. Others are sorted.
-    If `y` holds only the distinct classes of a longer column, it `stands_for` that many rows.
+    If `y` holds only the distinct classes of a longer column, each `stands_for` so many rows.
     """
     series = as_series(y, "y")
     what = "the class" if series.name is None else f"the class {series.name!r}"
     if len(series) != n_rows:
         raise InputError(f"{what} has {len(series)} values for {n_rows} rows")
     if isinstance(series.dtype, pd.CategoricalDtype):
+        if "" in list(series.cat.categories):
+            series = series.cat.remove_categories([""])
         codes, classes = series.cat.codes.to_numpy(), series.cat.categories
     else:
         codes, classes = as_codes(series.infer_objects(), what, sort=True)
-        n_rows = stands_for or n_rows
-        if classes.dtype.kind in "mM":
-            raise InputError(f"{what} holds dates or durations, and not classes; {ANOTHER_CLASS}")
-        is_number = classes.dtype.kind in "iuf"
-        is_measurement = is_number and looks_continuous(classes.to_numpy(float), n_rows)
-        if is_measurement or classes.dtype.kind == "c":
-            raise InputError(
-                f"{what} looks continuous ({len(classes):,} distinct values in {n_rows:,} rows). "
-                f"{_FOR_AMOUNTS}. If these are labels, declare the column with nominal= (in "
-                f"pandas, astype('category')); otherwise {ANOTHER_CLASS}"
-            )
-        if is_number and len(classes) <= MAX_CLASSES:
-            note_many_classes(what, len(classes))
-        if classes.dtype.kind == "f" and np.isinf(classes).any():
-            raise InputError(f"{what} contains infinity")
+        if classes.dtype.kind == "O":
+            codes, classes = _settled(codes, classes, stands_for, what)
+        _require_classes(classes, n_rows if stands_for is None else int(stands_for.sum()), what)
     if len(classes) > MAX_CLASSES:
         raise InputError(
             f"{what} has {len(classes):,} labels and the limit is {MAX_CLASSES:,}; {ANOTHER_CLASS}"
@@ -182,3 +197,41 @@ def encode_classes(y: Any, n_rows: int, stands_for: int = 0) -> tuple[Ints, NDAr
     if not (codes >= 0).any():
         raise InputError(f"{what} has no known value; {ANOTHER_CLASS}")
     return codes.astype(np.int64, copy=False), classes.to_numpy()
+
+
+def _settled(codes: Ints, classes: Any, stands_for: Floats | None, what: str) -> tuple[Ints, Any]:
+    kept, numbers = settle_classes(
+        list(map(label_text, classes)),
+        lambda: np.bincount(codes + 1, stands_for)[1:].astype(np.float64),
+        lambda notice: notify(f"{what}: {notice}"),
+    )
+    return np.append(numbers, MISSING)[codes], classes[kept]
+
+
+def _require_classes(classes: Any, n_rows: int, what: str) -> None:
+    """A measurement is no class, even if it comes as text."""
+    kind = classes.dtype.kind
+    if kind in "mM":
+        raise InputError(f"{what} holds dates or durations, and not classes; {ANOTHER_CLASS}")
+    numbers = np.array([])
+    if kind in "iuf":
+        numbers = classes.to_numpy(float)
+    elif kind == "O" and _FEW_CLASSES < len(classes) <= MAX_CLASSES:
+        numbers = numbers_among(list(map(label_text, classes)))
+    if kind == "c" or looks_continuous(numbers, n_rows):
+        raise InputError(
+            f"{what} looks continuous ({len(classes):,} distinct values in {n_rows:,} rows). "
+            f"{_FOR_AMOUNTS}. If these are labels, declare the column with nominal= (in "
+            f"pandas, astype('category')); otherwise {ANOTHER_CLASS}"
+        )
+    note_many_classes(what, len(numbers))
+    if np.isinf(numbers).any():
+        raise InputError(f"{what} contains infinity")
+
+
+def numbers_among(labels: Sequence[str], decimal: str = ".") -> Floats:
+    """The numbers that the labels spell, if nearly all of them do. A stray word changes nothing."""
+    numbers = np.array([loosely(label, decimal) for label in labels])
+    known = numbers[~np.isnan(numbers)]
+    is_stray = len(known) > _FEW_CLASSES and 10 * len(known) >= 9 * len(labels)
+    return known if is_stray or len(known) == len(labels) else np.array([])

@@ -14,6 +14,10 @@ from pyweka_lpdisc.arrays import Ints
 
 MISSING_ANYWHERE = ("", "?")
 MISSING_NUMBERS = ("NA", "N/A", "n/a", "NaN", "nan", "#N/A")
+NULL_TEXTS = (*MISSING_NUMBERS, "NULL", "null", "None", "<NA>")
+"""What pandas reads as null, and our CSV reader as a label."""
+OTHER = "(other)"
+"""The label that stands for all those that are not listed."""
 EXACT_INTEGERS = 2**53
 NUMBER = r"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?"
 MISSING, UNSEEN_LABEL = -1, -2
@@ -69,6 +73,11 @@ def missing_texts(labels: Sequence[str], marks: Collection[str]) -> list[str]:
     return [text for text in texts if text not in labels]
 
 
+def is_matched_exactly(missing_text: str) -> bool:
+    """None is a null, but none is an ordinary word."""
+    return missing_text == "None"
+
+
 def label_numbers(
     labels: Sequence[str],
     texts: Sequence[str | None],
@@ -84,7 +93,8 @@ def label_numbers(
     numbers = np.array([exact.get(text, UNSEEN_LABEL) for text in texts], dtype=np.int64)
     if (numbers == UNSEEN_LABEL).any():
         missing = missing_texts(labels, marks)
-        by_key = dict.fromkeys(map(label_key, missing), MISSING) | by_unique_key(labels)
+        loose = (text for text in missing if not is_matched_exactly(text))
+        by_key = dict.fromkeys(map(label_key, loose), MISSING) | by_unique_key(labels)
         other_case = False
         for at in np.flatnonzero(numbers == UNSEEN_LABEL).tolist():
             key = label_key(text := str(texts[at]))

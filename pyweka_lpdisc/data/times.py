@@ -1,6 +1,7 @@
 """Dates and durations as milliseconds, so that they can be cut like any other numbers."""
 
 import re
+from collections.abc import Collection, Iterable
 from dataclasses import replace
 from datetime import time
 from typing import Any
@@ -12,43 +13,70 @@ from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.dates import ISO_FORMAT, as_times
 from pyweka_lpdisc.data.header import Attribute, Header
-from pyweka_lpdisc.data.labels import ISO_DATE, MISSING_ANYWHERE, MISSING_NUMBERS, number_text
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.data.labels import (
+    ISO_DATE,
+    MISSING,
+    MISSING_ANYWHERE,
+    NULL_TEXTS,
+    OTHER,
+    number_text,
+)
+from pyweka_lpdisc.data.written_dates import find_order, is_date, month_first
+from pyweka_lpdisc.errors import InputError, about
 
-_DURATION = r"(-?\d+ days?,? \+?)?\d+:\d\d:\d\d(\.\d+)?|-?\d+ days?"
+_DURATION = re.compile(r"(-?\d+ days?,? \+?)?\d+:\d\d:\d\d(\.\d+)?|-?\d+ days?")
+_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
 _MILLISECOND = pd.Timedelta(1, "ms")
-_GAPS = (*MISSING_ANYWHERE, *MISSING_NUMBERS, "NaT")
+_GAPS = (*MISSING_ANYWHERE, *NULL_TEXTS, "NaT")
 
 
-def unit_of(attribute: Attribute) -> Any:
-    """Whether it holds dates or durations, in its type or in all its labels. Empty if neither."""
-    if attribute.kind != "nominal":
-        return "date" if attribute.kind == "date" else attribute.unit
-    for unit, pattern in (("date", ISO_DATE), ("duration", _DURATION)):
-        matches = (re.fullmatch(pattern, each) for each in attribute.labels if each not in _GAPS)
-        if next(matches, None) and all(matches):
-            return unit
-    return ""
+def are_durations(labels: Iterable[str]) -> bool:
+    matches = (_DURATION.fullmatch(label.strip()) for label in labels if label not in _GAPS)
+    return next(matches, None) is not None and all(matches)
+
+
+def with_durations(header: Header, as_labels: Collection[str] = ()) -> Header:
+    """As labels, every later duration would be unseen, so they are always numbers."""
+    features = (each for each in header.features if each.name not in as_labels)
+    found = [Attribute(a.name, unit="duration") for a in features if are_durations(a.labels)]
+    return header.replacing(found) if found else header
 
 
 def with_time_units(header: Header) -> Header:
-    return header.replacing(
-        Attribute(
-            each.name, date_format=each.date_format or ISO_FORMAT * (unit == "date"), unit=unit
-        )
-        for each in header.features
-        if (unit := unit_of(each))
-    )
+    """With dates as numbers too."""
+    header = with_durations(header)
+    return header.replacing(filter(None, map(_as_dates, header.features)))
+
+
+def _as_dates(attribute: Attribute) -> Attribute | None:
+    name = attribute.name
+    if attribute.kind == "date":
+        return Attribute(name, date_format=attribute.date_format, unit="date")
+    texts = [label.strip() for label in attribute.labels if label not in _GAPS]
+    others = [text for text in texts if not is_date(text)]
+    if 2 * len(others) >= len(texts) and not (texts and all(map(_MONTH.fullmatch, texts))):
+        return None
+    with about(f"column {name!r}"):
+        if stray := [text for text in others if not _MONTH.fullmatch(text)]:
+            raise InputError(
+                f"{stray[0]!r} is not a date, as most others are; correct it, or make it missing "
+                "with missing="
+            )
+        return Attribute(name, date_format=ISO_FORMAT, unit="date", date_order=find_order(texts))
 
 
 def under_header(data: Dataset, header: Header) -> Dataset:
-    """The rows under a header that has the same columns, but perhaps more units and labels."""
+    """The rows under a header that has the same columns, but perhaps units or other labels."""
     if data.header is header:
         return data
     columns = dict(data.columns)
     for new in header.features:
-        if new.unit and not (old := data.header.by_name[new.name]).unit:
-            column = data.columns[new.name]
+        old, column = data.header.by_name[new.name], data.columns[new.name]
+        if new.has_other and not old.has_other:
+            listed = {label: number for number, label in enumerate(new.labels)}
+            numbers = [listed.get(label, listed[OTHER]) for label in old.labels]
+            columns[new.name] = np.array([*numbers, MISSING])[column]
+        elif new.unit and not old.unit:
             if old.kind == "date":
                 columns[new.name] = milliseconds(as_times(column, old), new)
             else:
@@ -68,16 +96,30 @@ def milliseconds(values: Any, attribute: Attribute) -> Floats:
             if given.dtype.kind == "O":  # a time of day is the time since midnight
                 given = given.map(lambda each: str(each) if isinstance(each, time) else each)
             return np.asarray(pd.to_timedelta(given) / _MILLISECOND, dtype=np.float64)
-        times = pd.to_datetime(given, utc=True, format="ISO8601").dt.tz_localize(None)
+        times = _times(given, attribute).dt.tz_localize(None)
         return np.asarray(
             (times.to_numpy("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
         )
+    except InputError as error:
+        raise InputError(f"column {attribute.name!r}: {error}") from None
     except (ValueError, TypeError, OverflowError) as error:
         example = "2024-03-01 10:30:00" if attribute.unit == "date" else "2 days 10:30:00"
         raise InputError(
             f"column {attribute.name!r} needs values such as {example} "
             f"({str(error).splitlines()[0]:.90})"
         ) from None
+
+
+def _times(given: "pd.Series[Any]", attribute: Attribute) -> "pd.Series[Any]":
+    distinct = given.unique() if given.dtype.kind == "O" else ()
+    texts = {cell: cell.strip() for cell in distinct if isinstance(cell, str)}
+    written = {c: t for c, t in texts.items() if not re.fullmatch(ISO_DATE, t) and is_date(t)}
+    if written:
+        order = find_order(written.values(), attribute.date_order)
+        spelled = [month_first(text, order) for text in written.values()]
+        times = dict(zip(written, pd.to_datetime(spelled, utc=True, format="mixed"), strict=True))
+        given = given.map(lambda cell: times[cell].isoformat() if cell in times else cell)
+    return pd.to_datetime(given, utc=True, format="ISO8601")
 
 
 def value_text(value: float, attribute: Attribute) -> str:

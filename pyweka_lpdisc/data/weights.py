@@ -1,13 +1,31 @@
-"""Row weights that are only relative, as in boosting, and how to make them count as rows."""
+"""Whether row weights are counts of rows or only relative, and how to make them count as rows."""
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Flags, Floats
-from pyweka_lpdisc.errors import notify
+
+WEIGHT_COLUMN = "(row weight)"
+"""Where we write row weights in a format that has none. No ordinary column has this name."""
+
+
+class MarkedWeights(np.ndarray[Any, Any]):
+    """An array whose type says where it came from. Its slices do too, but not results of sums."""
+
+    def __array_wrap__(self, array: Any, context: Any = None, return_scalar: bool = False) -> Any:
+        plain = np.asarray(array)
+        return plain[()] if plain.ndim == 0 else plain
+
+
+class WekaWeights(MarkedWeights):
+    """Those of an ARFF file or of Weka's own rows, which a Weka learner gets as they are."""
+
+
+class RowCounts(MarkedWeights):
+    """Weights that already count as rows, so that no later step judges them again."""
 
 
 @dataclass(frozen=True)
@@ -18,15 +36,23 @@ class WeightSums:
     total: float = 0.0
     squares: float = 0.0
     fractional: bool = False
+    class_weights: frozenset[tuple[int, float]] = frozenset()
+    """Each class with its lowest weight, and with its highest."""
 
     @classmethod
-    def of(cls, weights: Floats | None, has_target: Flags) -> Self:
-        """Of the rows that have a target. Sorting makes the sums independent of row order."""
-        used = np.empty(0) if weights is None else np.sort(weights[has_target])
-        if not used.any():
+    def of(cls, weights: Floats | None, y: Any, is_known: Flags) -> Self:
+        """Of the rows that take part. A numeric target counts as one class."""
+        if weights is None or not (is_used := is_known & (weights > 0)).any():
             return cls()
+        used = np.asarray(weights)[is_used]
+        classes = y[is_used] if y.dtype.kind == "i" else np.zeros(len(used), dtype=np.int64)
+        order = used.argsort()  # sorting makes the sums independent of row order
+        used, classes = used[order], classes[order]
+        lowest = np.unique(classes, return_index=True)[1]
+        highest = len(used) - 1 - np.unique(classes[::-1], return_index=True)[1]
+        ends = frozenset((int(classes[at]), float(used[at])) for at in (*lowest, *highest))
         units = used / used[-1]
-        return cls(used[-1], units.sum(), np.square(units).sum(), bool((used % 1).any()))
+        return cls(used[-1], units.sum(), np.square(units).sum(), bool((used % 1).any()), ends)
 
     @classmethod
     def added(cls, parts: Iterable["WeightSums"]) -> Self:
@@ -34,28 +60,28 @@ class WeightSums:
         largest = max((part.largest for part in filled), default=0.0)
         total = sum(part.total * (part.largest / largest) for part in filled)
         squares = sum(part.squares * (part.largest / largest) ** 2 for part in filled)
-        return cls(largest, total, squares, any(part.fractional for part in filled))
+        ends = frozenset(pair for part in filled for pair in part.class_weights)
+        return cls(largest, total, squares, any(part.fractional for part in filled), ends)
 
-    def scaled(self, weights: Floats | None) -> Floats | None:
-        """So that all the rows add up to Kish's effective sample size."""
-        if weights is None or not self.largest:
+    @property
+    def are_relative(self) -> bool:
+        """Counts of rows are whole numbers, and they vary within a class."""
+        n_classes = len({number for number, _ in self.class_weights})
+        return self.fractional or len(self.class_weights) == n_classes
+
+    def as_counts(self, weights: Floats, relative: bool | None) -> Floats:
+        """Relative weights are scaled so that all rows add up to Kish's effective sample size."""
+        if relative is None:
+            relative = self.are_relative
+        if not relative or not self.largest:
             return weights
         return weights / self.largest * (self.total / self.squares)
 
-    def note_if_relative(self) -> None:
-        if self.fractional:
-            total, effective = self.total * self.largest, self.total**2 / self.squares
-            if not effective / 2 <= total <= effective * 2:
-                notify(
-                    f"the weights count as {total:.4g} rows, but their effective sample size is "
-                    f"{effective:.4g}; if they are only relative, pass relative_weights=True"
-                )
 
-
-def usable_weights(weights: Floats | None, has_target: Flags, relative: bool) -> Floats | None:
-    """Scaled if they are relative. If not, and they seem to be, the user is told."""
-    sums = WeightSums.of(weights, has_target)
-    if relative:
-        return sums.scaled(weights)
-    sums.note_if_relative()
-    return weights
+def usable_weights(
+    weights: Floats | None, y: Any, is_known: Flags, relative: bool | None
+) -> Floats | None:
+    """The weights as counts of rows. With None, the weights show whether they are relative."""
+    if weights is None or (relative is None and isinstance(weights, RowCounts)):
+        return weights
+    return WeightSums.of(weights, y, is_known).as_counts(weights, relative).view(RowCounts)

@@ -1,7 +1,6 @@
 """What every classifier that runs inside Weka shares: rows in, probabilities out."""
 
 from copy import copy
-from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -11,8 +10,12 @@ from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.binning.feed import blank_share
 from pyweka_lpdisc.binning.fitting import fit_rows
-from pyweka_lpdisc.checks import require_choice, require_flag
+from pyweka_lpdisc.bridge.model import Model
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.times import under_header
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.estimators.discretizer import restored
@@ -22,20 +25,21 @@ from pyweka_lpdisc.estimators.validation import (
     as_dataset,
     has_names,
     has_own_names,
+    named_by,
     new_rows,
     record_features,
 )
 from pyweka_lpdisc.estimators.weka_learner import WekaLearner
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
-from pyweka_lpdisc.options import MODES, UNSEEN, Settings
+from pyweka_lpdisc.options import MODES, OPTIONS, UNSEEN
 
 
 class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     discretizer: Discretizer | None
     mode: str
     unseen: str
-    relative_weights: bool
+    relative_weights: bool | None
     _drops_weightless_rows = False
 
     def _command(self) -> list[str]:
@@ -48,17 +52,16 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
         learner = learner_of(self)
-        data, labels = as_dataset(X, y, sample_weight)
+        data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
         fitted = fit_rows(data, learner.settings) if learner.settings else None
-        if fitted:
-            data = under_header(data, fitted.header)
-        else:
-            data.with_usable_weights(self.relative_weights)  # for its notice
         cuts = None
         if fitted and self.discretizer:
-            cuts = SavedCuts(fitted, encode=self.discretizer.encode, unseen=self.discretizer.unseen)
+            data = under_header(data, fitted.header)
+            cuts = SavedCuts.of(fitted, self.discretizer.encode, self.discretizer.unseen)
         absent = np.setdiff1d(np.arange(len(labels)), data.classes).tolist()
-        trained = SavedModel(learner.train(data, fitted), data.header, labels, {}, cuts, absent)
+        model = learner.train(data, fitted)
+        blank = _blank_shares(data, fitted, model)
+        trained = SavedModel(model, data.header, labels, {}, cuts, absent, blank)
         return self._adopt(trained, has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -120,6 +123,16 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         return tags
 
 
+def _blank_shares(data: Dataset, fitted: Discretization | None, model: Model) -> dict[str, float]:
+    """For the attributes that the model may use, the share of the rows without a value."""
+    names = {each.name for each in data.header.features}
+    if fitted:
+        names -= {name for name, binning in fitted.bins.items() if binning.n_used < 2}
+    if (tested := model.tested_attributes()) is not None:
+        names &= tested
+    return {name: blank_share(data, name) for name in data.header.names if name in names}
+
+
 def learner_of(classifier: ClassifierInWeka) -> WekaLearner:
     require_choice("unseen", classifier.unseen, UNSEEN)
     require_choice("mode", classifier.mode, MODES)
@@ -133,10 +146,10 @@ def learner_of(classifier: ClassifierInWeka) -> WekaLearner:
             f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, put "
             "the discretizer before the classifier in a Pipeline"
         )
-    require_flag("relative_weights", relative := classifier.relative_weights)
+    relative = OPTIONS["relative_weights"].checked("relative_weights", classifier.relative_weights)
     settings = cutter._settings() if cutter else None
-    if isinstance(settings, Settings) and relative:
-        settings = replace(settings, relative_weights=True)
+    if cutter and relative is not None and (relative or cutter.relative_weights is None):
+        settings = clone(cutter).set_params(relative_weights=relative)._settings()
     return WekaLearner(
         classifier._command(),
         settings,

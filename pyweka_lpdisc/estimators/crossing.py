@@ -2,10 +2,11 @@
 
 from typing import Any
 
+from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.bridge import wrapper
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.dataset import Dataset
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.errors import InputError, listing, notify
 from pyweka_lpdisc.estimators.base import ClassifierInWeka, trained_model
 from pyweka_lpdisc.estimators.transformer import Discretizer, fitted_bins
 from pyweka_lpdisc.estimators.validation import with_edits
@@ -32,9 +33,21 @@ def to_weka(source: Any, *, mode: str = "static") -> Any:
     if isinstance(source, Dataset):
         return wrapper.wrapped_rows(with_edits(source))
     if isinstance(source, Discretizer):
-        return wrapper.wrapped_filter(fitted_bins(source), mode)
+        return wrapper.wrapped_filter(_with_all_labels(fitted_bins(source)), mode)
     if isinstance(source, ClassifierInWeka):
-        return trained_model(source).model.wrapped()
+        trained = trained_model(source)
+        return trained.model.wrapped(trained.header)
     raise InputError(
         f"to_weka takes a Dataset, or a fitted estimator of ours, not {type(source).__name__}"
     )
+
+
+def _with_all_labels(fitted: Discretization) -> Discretization:
+    if fitted.listed:
+        return fitted.listed.with_cuts(fitted.cuts)
+    if pooled := [each.name for each in fitted.header.features if each.has_other]:
+        raise InputError(
+            f"the saved bins do not list the rare labels of {listing(pooled)}, which Weka needs; "
+            "fit the discretizer again, or give Weka the result of transform"
+        )
+    return fitted

@@ -21,6 +21,8 @@ from pyweka_lpdisc.options import (
     with_parameters,
 )
 
+_CLASSIC_OPTIONS = ("pos_label", "missing_bin", "relative_weights")
+
 
 class LPDiscretizer(Discretizer):
     """Cuts each numeric column into the intervals that are provably best for the class.
@@ -66,7 +68,7 @@ class LPDiscretizer(Discretizer):
         encode: str = "ordinal",
         unseen: str = "error",
         n_jobs: int | None = None,
-        relative_weights: bool = False,
+        relative_weights: bool | None = None,
         trend: Trends = None,
         pos_label: Any = None,
         missing_bin: bool | str | Mapping[str, bool | str] = False,
@@ -93,7 +95,7 @@ class ClassicDiscretizer(Discretizer):
     ----------
     method : "caim", "ameva", "chimerge" or "fusinter"; or "equal_width", "equal_frequency" or
         "pkid", which give the cuts of Weka's filters
-    encode, unseen, pos_label, missing_bin : as in `LPDiscretizer`
+    encode, unseen, pos_label, missing_bin, relative_weights : as in `LPDiscretizer`
 
     Examples
     --------
@@ -109,20 +111,19 @@ class ClassicDiscretizer(Discretizer):
         unseen: str = "error",
         pos_label: Any = None,
         missing_bin: bool = False,
+        relative_weights: bool | None = None,
     ) -> None:
         keep_parameters(self, locals())
 
     def _settings(self) -> Classic:
         require_choice("method", self.method, CLASSIC_METHODS)
-        return Classic(
-            self.method, Settings(pos_label=self.pos_label, missing_bin=self.missing_bin)
-        )
+        return Classic(self.method, Settings(**{n: getattr(self, n) for n in _CLASSIC_OPTIONS}))
 
     @staticmethod
     def _parameters_of(fitted: Discretization) -> dict[str, Any]:
         if not fitted.method:
             raise InputError("no classic method made these cuts; use LPDiscretizer.load")
-        own = {name: getattr(fitted.settings, name) for name in ("pos_label", "missing_bin")}
+        own = {name: getattr(fitted.settings, name) for name in _CLASSIC_OPTIONS}
         return {"method": fitted.method, **own}
 
 

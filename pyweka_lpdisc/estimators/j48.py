@@ -68,7 +68,7 @@ class J48Classifier(ClassifierInWeka):
         use_mdl_correction: bool = True,
         actual_split_points: bool = True,
         unseen: str = "error",
-        relative_weights: bool = False,
+        relative_weights: bool | None = None,
     ) -> None:
         keep_parameters(self, locals())
 

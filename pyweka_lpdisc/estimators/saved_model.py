@@ -4,7 +4,7 @@ Every version of the note is released: a later one must still read the earlier.
 """
 
 import json
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
@@ -26,7 +26,7 @@ from pyweka_lpdisc.formats.saved_json import (
 )
 
 _FORMAT = "lpdisc-model"
-_VERSION = 3
+_VERSION = 4
 
 
 @dataclass
@@ -39,6 +39,8 @@ class SavedModel:
     cuts: SavedCuts | None
     absent: list[int]
     """The numbers of the declared classes that no training row had."""
+    blank_shares: dict[str, float] = field(default_factory=dict)
+    """The attributes that it uses, each with the share of the training rows that had no value."""
 
 
 def save_model(path: FilePath, saved: SavedModel) -> None:
@@ -48,6 +50,7 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
         "header": header_to_json(saved.header),
         "classes": labels_to_json(saved.labels, saved.header),
         "absent": saved.absent,
+        "blank_shares": saved.blank_shares,
         "parameters": plain(saved.parameters),
         "discretizer": saved.cuts and cuts_to_json(saved.cuts),
     }
@@ -72,4 +75,5 @@ def load_model(path: FilePath, saved_bytes: bytes | None = None) -> SavedModel:
             content["parameters"],
             content["discretizer"] and cuts_from_json(content["discretizer"]),
             content.get("absent", []),
+            {name: float(share) for name, share in dict(content.get("blank_shares", {})).items()},
         )

@@ -12,6 +12,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.binning.feed import FeedCheck, blank_shares
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.frames import array_names
 from pyweka_lpdisc.data.header import Attribute, Header
@@ -21,6 +22,7 @@ from pyweka_lpdisc.estimators.validation import (
     has_names,
     keep_parameters,
     later_rows,
+    named_by,
     record_features,
 )
 from pyweka_lpdisc.formats.files import FilePath
@@ -47,12 +49,17 @@ class _CardEstimator(BaseEstimator):
         """Fit the card to a raw table. A row of weight 2 counts as two rows."""
         if len(getattr(X, "shape", ())) == 2:  # before any column is looked at
             require_width(X.shape[1])
-        data, classes = as_dataset(X, y, sample_weight, isinstance(self, RegressorMixin))
+        data, classes = as_dataset(
+            X, y, sample_weight, isinstance(self, RegressorMixin), named_by(self)
+        )
         card = fit_card(data, {name: getattr(self, name) for name in self._options})
         return self._adopt(replace(card, classes=classes), has_names(X))
 
     def table(self) -> pd.DataFrame:
-        """The card: the base, and then a row for each bin. An unseen label adds nothing."""
+        """The card: the base, and then a row for each bin. An unseen label adds nothing.
+
+        But where rare labels are pooled as "(other)", it gets their points.
+        """
         return self._fitted().table()
 
     @property
@@ -61,7 +68,7 @@ class _CardEstimator(BaseEstimator):
 
     def reasons(self, X: Any, n: int = 3) -> pd.DataFrame:
         """For each row, the `n` attributes on which it lost most against their best bins."""
-        found = self._fitted().reasons(self._rows(X), n)
+        found = self._fitted().reasons(self._rows_to_score(X), n)
         return pd.DataFrame(found, X.index if isinstance(X, pd.DataFrame) else None, dtype=object)
 
     def evaluate(self, X: Any, y: Any = None, sample_weight: Any = None) -> "pd.Series[float]":
@@ -119,6 +126,11 @@ class _CardEstimator(BaseEstimator):
         kept = self._fitted().fitted.header
         return later_rows(self, self._all_columns(), X, y, sample_weight, kept)
 
+    def _rows_to_score(self, X: Any) -> Dataset:
+        rows = self._rows(X)
+        FeedCheck(blank_shares(self._card.fitted)).add(rows).note()
+        return rows
+
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
@@ -158,17 +170,17 @@ class Scorecard(ClassifierMixin, _CardEstimator):
         resolution: Amounts = None,
         min_label_size: Amounts = None,
         cut_dates: bool = False,
-        relative_weights: bool = False,
+        relative_weights: bool | None = None,
     ) -> None:
         keep_parameters(self, locals())
 
     def points(self, X: Any) -> NDArray[np.int64]:
         """Each row's total: the base points, and those of its bin of each attribute."""
-        return self._fitted().totals(self._rows(X)).astype(np.int64)
+        return self._fitted().totals(self._rows_to_score(X)).astype(np.int64)
 
     def predict_proba(self, X: Any) -> Floats:
         """A column for each of `classes_`. It follows from the points alone."""
-        event = self._fitted().predictions(self._card.totals(self._rows(X)))
+        event = self._fitted().predictions(self._card.totals(self._rows_to_score(X)))
         is_event_last = self.classes_[1] == self.pos_label_
         return np.column_stack([1 - event, event] if is_event_last else [event, 1 - event])
 
@@ -217,10 +229,10 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
         resolution: Amounts = None,
         min_label_size: Amounts = None,
         cut_dates: bool = False,
-        relative_weights: bool = False,
+        relative_weights: bool | None = None,
     ) -> None:
         keep_parameters(self, locals())
 
     def predict(self, X: Any) -> Floats:
         """The base amount, and that of the row's bin of each attribute."""
-        return self._fitted().totals(self._rows(X))
+        return self._fitted().totals(self._rows_to_score(X))

@@ -14,6 +14,7 @@ from pyweka_lpdisc.binning.classic import Classic
 from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.binning.fitting import fit_rows, fit_sums
 from pyweka_lpdisc.binning.monitoring import LaterCounts
+from pyweka_lpdisc.binning.pooling import unlisted
 from pyweka_lpdisc.binning.tables import bin_summary, bin_table
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.inputs import is_partitioned
@@ -23,6 +24,7 @@ from pyweka_lpdisc.estimators.validation import (
     has_names,
     has_own_names,
     later_rows,
+    named_by,
     new_rows,
     record_features,
 )
@@ -34,6 +36,7 @@ from pyweka_lpdisc.options import ENCODINGS, UNSEEN, Settings
 class Discretizer(TransformerMixin, BaseEstimator):
     encode: str
     unseen: str
+    relative_weights: bool | None
 
     def _settings(self) -> Settings | Classic:
         raise NotImplementedError
@@ -52,13 +55,12 @@ class Discretizer(TransformerMixin, BaseEstimator):
 
             fitted = fit_sums(count_partitions(X, y, sample_weight, settings), settings)
         else:
-            fitted = fit_rows(
-                as_dataset(X, y, sample_weight, settings.has_numeric_target)[0], settings
-            )
+            data, _ = as_dataset(X, y, sample_weight, settings.has_numeric_target, named_by(self))
+            fitted = fit_rows(data, settings)
         if self.encode in ("woe", "mean") and fitted.bins:
             # This fails now, and not in transform, if the target does not suit the encoding.
             fitted.values(next(iter(fitted.bins)), self.encode)
-        return self._adopt(fitted, has_names(X))
+        return self._adopt(unlisted(fitted), has_names(X))
 
     @property
     def scores_(self) -> dict[str, float]:
@@ -73,10 +75,11 @@ class Discretizer(TransformerMixin, BaseEstimator):
         return fitted_bins(self).event
 
     def transform(self, X: Any) -> Any:
-        """Replace each value by its bin. Other columns stay, as do missing values with no bin.
+        """Replace each value by its bin. Missing values without one stay, as do other columns.
 
         The result is a pandas DataFrame if X is one, if X is another table with text columns, or if
         `encode` is "interval". Otherwise it is an array. For a Dask collection it is a lazy one.
+        A row identifier is left out of it, so that no later step learns from that.
         """
         check_is_fitted(self)
         if is_partitioned(X):
@@ -96,20 +99,21 @@ class Discretizer(TransformerMixin, BaseEstimator):
         binned = fitted.apply(rows, self.encode, self.unseen)
         result = binned.as_frame(binned.header.features).set_axis(given.index)
         for name in (each.name for each in fitted.header.features if each.name not in fitted.bins):
-            result[name] = given[name].where(result[name].notna())
+            if name not in rows.stand_ins:  # a null that has become a label stays one
+                result[name] = given[name].where(result[name].notna())
         result.attrs = given.attrs
         return result
 
     def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
         fitted = fitted_bins(self)
-        names = [attribute.name for attribute in fitted.header.features]
+        names = fitted.header.input_names
         given = names if input_features is None else list(input_features)
         if len(given) != len(names):
             raise InputError(f"input_features should have length equal to {len(names)}")
         if hasattr(self, "feature_names_in_") and given != names:
             raise InputError("input_features is not equal to feature_names_in_")
         outputs = fitted.outputs(self.encode)
-        pairs = zip(names, given, strict=True)
+        pairs = ((old, new) for old, new in zip(names, given, strict=True) if old in outputs)
         return np.array(
             [f"{new}{each.name[len(old) :]}" for old, new in pairs for each in outputs[old]],
             dtype=object,
@@ -208,4 +212,4 @@ def fitted_bins(cutter: Discretizer) -> Discretization:
 
 
 def saved_form(cutter: Discretizer) -> SavedCuts:
-    return SavedCuts(fitted_bins(cutter), encode=cutter.encode, unseen=cutter.unseen)
+    return SavedCuts.of(fitted_bins(cutter), cutter.encode, cutter.unseen)

@@ -1,7 +1,9 @@
 """scikit-learn's conventions for X and y, on the way to a Dataset."""
 
 import warnings
+from collections.abc import Collection
 from dataclasses import replace
+from inspect import isclass
 from typing import Any
 
 import numpy as np
@@ -10,10 +12,12 @@ from numpy.typing import NDArray
 from sklearn.utils.validation import check_array, column_or_1d
 
 from pyweka_lpdisc.data.dataset import Dataset
-from pyweka_lpdisc.data.frames import align, array_names, training_set, with_text_names
+from pyweka_lpdisc.data.frames import align, array_names, with_text_names
 from pyweka_lpdisc.data.header import Header, require_distinct
 from pyweka_lpdisc.data.inputs import as_series, as_weights, is_partitioned, library_of
+from pyweka_lpdisc.data.training import training_set
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import named_columns
 
 
 def keep_parameters(estimator: Any, given: dict[str, Any]) -> None:
@@ -40,7 +44,7 @@ def as_frame(X: Any) -> pd.DataFrame:
 
 
 def as_dataset(
-    X: Any, y: Any, sample_weight: Any, numeric_target: bool = False
+    X: Any, y: Any, sample_weight: Any, numeric_target: bool = False, named: Collection[str] = ()
 ) -> tuple[Dataset, NDArray[Any]]:
     if y is None:
         raise InputError("this requires y to be passed, but the target y is None")
@@ -48,7 +52,7 @@ def as_dataset(
         y = y.iloc[:, 0]
     elif not isinstance(y, pd.Series) and np.asarray(y).ndim == 2:
         y = column_or_1d(y, warn=True)
-    return training_set(as_frame(X), y, sample_weight, numeric_target)
+    return training_set(as_frame(X), y, sample_weight, numeric_target, named)
 
 
 def with_edits(data: Dataset) -> Dataset:
@@ -56,15 +60,22 @@ def with_edits(data: Dataset) -> Dataset:
     fresh, handed_out = replace(data), vars(data).keys() & {"X", "y"}
     if all(getattr(data, name).equals(getattr(fresh, name)) for name in handed_out):
         return data
-    return as_dataset(data.X, data.y, data.weights, data.header.has_numeric_target)[0]
+    is_numeric = data.header.has_numeric_target
+    edited = as_dataset(data.X, data.y, data.weights, is_numeric, named=set(data.X.columns))[0]
+    return edited.under(replace(edited.header, confirmed=data.header.confirmed))
+
+
+def named_by(*estimators: Any) -> frozenset[str]:
+    """The columns that their options name, at any depth."""
+    ours = (each for each in estimators if hasattr(each, "get_params") and not isclass(each))
+    return frozenset().union(*(named_columns(each.get_params()) for each in ours))
 
 
 def record_features(estimator: Any, header: Header, named: bool) -> None:
-    estimator.n_features_in_ = len(header.features)
+    estimator.n_features_in_ = len(header.input_names)
     vars(estimator).pop("feature_names_in_", None)
     if named:
-        names = [attribute.name for attribute in header.features]
-        estimator.feature_names_in_ = np.array(names, dtype=object)
+        estimator.feature_names_in_ = np.array(header.input_names, dtype=object)
 
 
 def has_names(X: Any) -> bool:
@@ -79,7 +90,7 @@ def _names(X: Any) -> list[Any]:
 
 def has_own_names(header: Header) -> bool:
     """Whether the attributes have other names than those that an array's columns get."""
-    return [each.name for each in header.features] != array_names(len(header.features))
+    return header.input_names != array_names(len(header.input_names))
 
 
 def new_rows(estimator: Any, X: Any, header: Header) -> tuple[Dataset, pd.DataFrame]:
@@ -115,8 +126,7 @@ def later_rows(
 
 def features_of(X: Any, header: Header, owner: str, named: bool) -> pd.DataFrame:
     """New rows under the training names: matched by name if both sides have names, or in order."""
-    frame = as_frame(X)
-    names = [attribute.name for attribute in header.features]
+    frame, names = as_frame(X), header.input_names
     if (named and has_names(X)) or set(frame.columns) == set(names):
         return frame.drop(columns=header.class_name) if header.class_name in frame else frame
     if frame.shape[1] != len(names):

@@ -46,7 +46,7 @@ class WekaClassifier(ClassifierInWeka):
         discretizer: Discretizer | None = None,
         mode: str = "static",
         unseen: str = "error",
-        relative_weights: bool = False,
+        relative_weights: bool | None = None,
     ) -> None:
         keep_parameters(self, locals())
 

@@ -22,7 +22,7 @@ class WekaLearner:
     settings: Settings | Classic | None = None
     """How to discretize first, if at all."""
     mode: str = "dynamic"
-    scales_weights: bool = False
+    relative_weights: bool | None = None
     drops_weightless_rows: bool = False
     """scikit-learn wants a weight of zero to be no row, and some learners look at such rows."""
 
@@ -32,7 +32,7 @@ class WekaLearner:
         command = self.command if fitted is None else behind_cuts(fitted, self.mode, self.command)
         if self.drops_weightless_rows and data.weights is not None:
             data = data.take(np.flatnonzero(data.weights))
-        data = data.with_usable_weights(True) if self.scales_weights else data
+        data = data.with_weights_for_weka(self.relative_weights)
         return Model.train(command, data, fitted is not None, behind)
 
 

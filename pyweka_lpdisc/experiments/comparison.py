@@ -15,10 +15,11 @@ from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.dataset import Dataset, concatenate, ready_for
 from pyweka_lpdisc.data.frames import align
 from pyweka_lpdisc.data.inputs import as_series, looks_continuous
+from pyweka_lpdisc.data.training import without_identifiers
 from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, about, listing, notify
 from pyweka_lpdisc.estimators.discretizer import LPDiscretizer
 from pyweka_lpdisc.estimators.j48 import J48Classifier
-from pyweka_lpdisc.estimators.validation import as_dataset, features_of, with_edits
+from pyweka_lpdisc.estimators.validation import as_dataset, features_of, named_by, with_edits
 from pyweka_lpdisc.estimators.weka_classifier import WekaClassifier
 from pyweka_lpdisc.experiments.folds import Split, all_rows, cross_validation
 from pyweka_lpdisc.experiments.methods import STOCK, WEKA_MDL, cells_with_stock, default_methods
@@ -41,7 +42,7 @@ def compare(
     test: Any = None,
     unseen: str = "error",
     n_jobs: int | None = None,
-    relative_weights: bool = False,
+    relative_weights: bool | None = None,
     learner: Any = None,
     baseline: str | None = None,
     metric: str = "accuracy",
@@ -84,7 +85,8 @@ def compare(
     is_numeric = asks_for_numbers(metric, [cutter, learner]) or (
         None if learner or methods else False
     )
-    sets, metric = training_sets(given, sample_weight, is_numeric, metric)
+    named = named_by(learner, *(methods.values() if isinstance(methods, Mapping) else ()))
+    sets, metric = training_sets(given, sample_weight, is_numeric, metric, named)
     is_numeric = metric in NUMBER_METRICS
     if methods is None and learner is None and is_numeric:
         learner = "weka.classifiers.trees.M5P"
@@ -100,7 +102,6 @@ def compare(
     plans = {}
     for name, data in sets.items():
         with _naming(name):
-            data.with_usable_weights(relative_weights)  # for its notice; each fold scales its own
             whole = all_rows(data)
             if test is None:
                 plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
@@ -132,9 +133,17 @@ def asks_for_numbers(metric: str, parts: Iterable[Any]) -> bool:
 
 
 def training_sets(
-    sets: Mapping[Any, Any], sample_weight: Any, is_numeric: bool | None, metric: str
+    sets: Mapping[Any, Any],
+    sample_weight: Any,
+    is_numeric: bool | None,
+    metric: str,
+    named: frozenset[str],
 ) -> tuple[dict[Any, Dataset], str]:
-    """The sets, and a metric that suits them. With None, a target that looks continuous is one."""
+    """The sets, and a metric that suits them. With None, a target that looks continuous is one.
+
+    What is no data is left out here, so that all methods get the same rows and columns. An
+    identifier stays for all if one of them has `named` it.
+    """
     found = {}
     for name, given in sets.items():
         with _naming(name):
@@ -149,9 +158,10 @@ def training_sets(
                     np.unique(np.asarray(y)[pd.notna(np.asarray(y))]), len(y)
                 )
                 weights = weights if sample_weight is None else sample_weight
-                found[name] = as_dataset(X, y, weights, bool(is_numeric or has_numbers))[0]
+                data, _ = as_dataset(X, y, weights, bool(is_numeric or has_numbers), named)
             else:
-                found[name] = ready_for(with_edits(given), is_numeric)
+                data = ready_for(with_edits(given), is_numeric)
+            found[name] = without_identifiers(data, named)
     numeric = [name for name, data in found.items() if data.header.has_numeric_target]
     if numeric and (len(numeric) < len(found) or metric not in ("accuracy", *NUMBER_METRICS)):
         raise InputError(
@@ -175,7 +185,7 @@ def _run(
     plans: Mapping[Any, tuple[Dataset, list[Split]]],
     cells: Mapping[str, Cell | Exception],
     n_jobs: int | None,
-    relative_weights: bool,
+    relative_weights: bool | None,
 ) -> dict[tuple[Any, str], Run]:
     sound = {name: cell for name, cell in cells.items() if isinstance(cell, Cell)}
     jobs = [

@@ -18,7 +18,7 @@ from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.times import under_header
 from pyweka_lpdisc.errors import InputError, listing, notify
 from pyweka_lpdisc.estimators.validation import as_dataset
-from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.options import Settings, named_columns
 from pyweka_lpdisc.partition import measures
 from pyweka_lpdisc.partition.optima import Optima
 
@@ -51,7 +51,7 @@ def explore(
         notify(
             f"explore shows every size of the numeric attributes, so {listing(idle)} does not apply"
         )
-    data, _ = as_dataset(X, y, sample_weight)
+    data, _ = as_dataset(X, y, sample_weight, named=named_columns(settings))
     return size_table(data, Settings(**settings), weka_mdl)
 
 
@@ -86,7 +86,7 @@ def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
 def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
     greedy = mdl_cuts(data)
     sizes = {name: len(cuts) + 1 for name, cuts in greedy.items()}
-    optimal = fit_rows(data, Settings("cami", sizes), notices=False).bins
+    optimal = fit_rows(data, Settings("cami", sizes)).bins
     theirs = (Binning(data.header.by_name[name], cuts) for name, cuts in greedy.items())
     scored = Discretization.of(data, theirs, Settings()).bins
     rows = [

@@ -15,9 +15,10 @@ from pyweka_lpdisc.bridge.commands import split_command
 from pyweka_lpdisc.bridge.filters import FittedFilter
 from pyweka_lpdisc.bridge.model import Model
 from pyweka_lpdisc.data.dataset import Dataset
-from pyweka_lpdisc.data.frames import align, array_names, describe, with_text_names
+from pyweka_lpdisc.data.frames import align, array_names, with_text_names
 from pyweka_lpdisc.data.header import Attribute
 from pyweka_lpdisc.data.times import under_header
+from pyweka_lpdisc.data.training import describe
 from pyweka_lpdisc.estimators.weka_learner import WekaLearner
 from pyweka_lpdisc.experiments import sklearn_models
 from pyweka_lpdisc.limits import MAX_INTERVALS
@@ -41,11 +42,12 @@ class FoldBins:
         if discretizer is None:
             return cls(train, test)
         if isinstance(discretizer, Settings | Classic):
-            fitted = fit_rows(train, discretizer, notices=False)
+            fitted = fit_rows(train, discretizer)
             return cls(
                 under_header(train, fitted.header), under_header(test, fitted.header), fitted
             )
         if isinstance(discretizer, str):
+            train = train.with_weights_for_weka(None)
             return cls(train, test, filter=FittedFilter(split_command(discretizer), train))
         return cls(train, test, transformed=_transformed(discretizer, train, test))
 
@@ -124,10 +126,10 @@ def _transformed(transformer: Any, train: Dataset, test: Dataset) -> tuple[Datas
     if not given:
         return train, test
     fitted, weights = clone(transformer), sklearn_models.weight_arguments(transformer, train, False)
-    parts = [
-        fitted.fit_transform(train.X[given], train.y, **weights),
-        fitted.transform(test.X[given]),
-    ]
+    X, later = (rows.X[given] for rows in (train, test))
+    if not takes_all:
+        X, later = sklearn_models.all_numbers(X), sklearn_models.all_numbers(later)
+    parts = [fitted.fit_transform(X, train.y, **weights), fitted.transform(later)]
     frames = [_as_frame(each, given) for each in parts]
     made = [_attribute(column, frames[0].shape[1] == len(given)) for _, column in frames[0].items()]
     others = [each for each in header.attributes if each.name not in given]

@@ -26,6 +26,7 @@ from pyweka_lpdisc.estimators.validation import (
     as_dataset,
     has_names,
     keep_parameters,
+    named_by,
     record_features,
 )
 from pyweka_lpdisc.estimators.weka_learner import WekaLearner, require_learnable
@@ -79,7 +80,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         seed: int = 1,
         select: str = "best",
         n_jobs: int | None = None,
-        relative_weights: bool = False,
+        relative_weights: bool | None = None,
     ) -> None:
         keep_parameters(self, locals())
 
@@ -87,7 +88,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         require_count("budget", self.budget, 1)
         require_choice("select", self.select, _SELECTIONS)
         tree, settings = self._checked_tree()
-        data, _ = as_dataset(X, y, sample_weight)
+        data, _ = as_dataset(X, y, sample_weight, named=named_by(tree))
         require_learnable(data.header)
         splits = cross_validation(data, self.folds, 1, self.seed)
         solving = [partial(_Fold, data, split, settings) for split in (all_rows(data), *splits)]
@@ -141,7 +142,8 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
             raise InputError(f"estimator must be a J48Classifier, not {self.estimator!r}")
         tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
         tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
-        tree.relative_weights = tree.relative_weights or self.relative_weights
+        if self.relative_weights is not None:
+            tree.relative_weights = self.relative_weights
         if not isinstance(settings := learner_of(tree).settings, Settings):
             raise InputError("a classic method picks its own sizes; give the tree an LPDiscretizer")
         if settings.cut_dates or settings.fixed_bins:
@@ -177,7 +179,7 @@ class _Fold(Fold):
 
     def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
         super().__init__(data, split)
-        self._solved = solve_table(weighed(self.train, settings, notices=False), settings)
+        self._solved = solve_table(weighed(self.train, settings), settings)
         self.optima = self._solved.optima
 
     def sizes(self, rules: Rules) -> dict[str, int]:

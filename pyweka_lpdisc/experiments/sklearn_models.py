@@ -27,7 +27,7 @@ def fit_and_predict(
     estimator: Any, train: Dataset, test: Dataset, one_hot: bool
 ) -> tuple[Any, Floats]:
     """The fitted copy, and for each test row a probability per label, or the prediction."""
-    X, later = (_all_numbers(rows.X) if one_hot else rows.X.copy() for rows in (train, test))
+    X, later = (all_numbers(rows.X) if one_hot else rows.X.copy() for rows in (train, test))
     fitted = clone(estimator).fit(X, train.y, **weight_arguments(estimator, train))
     if train.header.has_numeric_target:
         return fitted, np.reshape(fitted.predict(later) if test.n_rows else [], (-1, 1))
@@ -40,11 +40,13 @@ def fit_and_predict(
     return fitted, shares.to_numpy(np.float64)
 
 
-def _all_numbers(X: pd.DataFrame) -> pd.DataFrame:
-    """A column for each label, and each date as its days from 1970."""
+def all_numbers(X: pd.DataFrame) -> pd.DataFrame:
+    """A column for each label, each date as its days from 1970, and each duration as days."""
     table = pd.get_dummies(X, dtype=float)
     for name, dates in table.select_dtypes("datetime").items():
         table[name] = (dates - pd.Timestamp(0)) / pd.Timedelta(days=1)
+    for name, durations in table.select_dtypes("timedelta").items():
+        table[name] = durations.to_numpy() / np.timedelta64(1, "D")
     return table
 
 

@@ -12,6 +12,7 @@ from pyweka_lpdisc import __version__
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.estimators.validation import named_by
 from pyweka_lpdisc.experiments.comparison import asks_for_numbers, training_sets
 from pyweka_lpdisc.experiments.fingerprint import data_checksum, fingerprint
 from pyweka_lpdisc.experiments.folds import Split, cross_validation
@@ -139,9 +140,10 @@ def study(
     require_choice("metric", metric, METRICS)
     named = None if discretizers is None else by_name("discretizers", discretizers)
     learners = by_name("learners", learners)
-    wanted = asks_for_numbers(metric, [*(named or {}).values(), *learners.values()]) or None
+    parts = [*(named or {}).values(), *learners.values()]
+    wanted = asks_for_numbers(metric, parts) or None
     sets = sets if isinstance(sets, Mapping) else {"data": sets}
-    given, metric = training_sets(sets, None, wanted, metric)
+    given, metric = training_sets(sets, None, wanted, metric, named_by(*parts))
     if not given:
         raise InputError("a study needs one or more data sets")
     is_numeric = metric in NUMBER_METRICS

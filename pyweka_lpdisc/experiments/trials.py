@@ -53,10 +53,10 @@ class Outcome:
 class Fold:
     """One split of a data set. Discretizers and learners see only its training rows."""
 
-    def __init__(self, data: Dataset, split: Split, scales_weights: bool = False) -> None:
+    def __init__(self, data: Dataset, split: Split, relative_weights: bool | None = None) -> None:
         self.split, self.train, self.test = split, data.take(split.train), data.take(split.test)
-        if scales_weights:
-            self.train = self.train.with_usable_weights(True)
+        if relative_weights is not None:  # otherwise each method judges them, by the same rule
+            self.train = self.train.with_usable_weights(relative_weights)
         self._bins: dict[int, FoldBins | Exception] = {}
 
     def run(self, cell: Cell) -> Outcome:
@@ -124,10 +124,10 @@ class Fold:
 
 
 def run_cells(
-    data: Dataset, split: Split, cells: Sequence[Cell], scales_weights: bool = False
+    data: Dataset, split: Split, cells: Sequence[Cell], relative_weights: bool | None = None
 ) -> list[Outcome | Exception]:
     """One job. A cell that fails gives its error, and the others go on."""
-    fold, results = Fold(data, split, scales_weights), list[Outcome | Exception]()
+    fold, results = Fold(data, split, relative_weights), list[Outcome | Exception]()
     for cell in cells:
         try:
             outcome = fold.run(cell)

@@ -12,7 +12,7 @@ from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.dates import as_texts
 from pyweka_lpdisc.data.header import Attribute, unused_name
 from pyweka_lpdisc.data.labels import number_text
-from pyweka_lpdisc.errors import notify
+from pyweka_lpdisc.data.weights import WEIGHT_COLUMN
 
 _CELLS_AT_ONCE = 1_000_000
 # From pandas 3.1 on this is the default, and asking for it is deprecated.
@@ -49,13 +49,11 @@ def text_rows(
         yield span, zip(*columns, strict=True)
 
 
-def with_weight_column(path: object, chunks: Iterable[Dataset]) -> Iterator[Dataset]:
+def with_weight_column(chunks: Iterable[Dataset]) -> Iterator[Dataset]:
     """For formats that have no row weights. It comes first, so the last column stays the last."""
-    for number, data in enumerate(chunks):
+    for data in chunks:
         if data.weights is not None:
-            name = unused_name("weight", data.header.names)
+            name = unused_name(WEIGHT_COLUMN, data.header.names)
             header = replace(data.header, attributes=(Attribute(name), *data.header.attributes))
-            data = Dataset(header, data.columns | {name: data.weights})
-            if number == 0:
-                notify(f"{path}: row weights are in column {name!r}; read it with weights={name!r}")
+            data = Dataset(header, data.columns | {name: data.row_weights})
         yield data

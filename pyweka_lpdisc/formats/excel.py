@@ -8,7 +8,7 @@ import warnings
 import zipfile
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import closing
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from importlib import import_module
 from itertools import chain
@@ -16,9 +16,9 @@ from typing import Any
 
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.header import Header
+from pyweka_lpdisc.data.numbers import plain_number, split_unit
 from pyweka_lpdisc.errors import InputError, about, listing, notify, require_extra
 from pyweka_lpdisc.formats.cells import text_rows, with_weight_column
-from pyweka_lpdisc.formats.csv.numbers import plain_number, split_unit
 from pyweka_lpdisc.formats.csv.reader import open_lines
 from pyweka_lpdisc.formats.csv.spreadsheet import csv_cell
 from pyweka_lpdisc.formats.files import FilePath, open_binary
@@ -30,7 +30,11 @@ from pyweka_lpdisc.limits import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MAX_UNPACK
 # Excel's own limits.
 _ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
 _ALWAYS_UNPACKED = 10_000_000
-_ROWS_SEARCHED_FOR_FORMULAS = 200
+
+
+@dataclass(frozen=True)
+class _Formula:
+    place: str
 
 
 def _openpyxl() -> Any:
@@ -45,22 +49,18 @@ def open_excel(request: Request) -> Source:
         warnings.filterwarnings("ignore", module="openpyxl")  # about styles that we never read
         try:
             _require_modest(stream)
-            with closing(library.load_workbook(stream, read_only=True, data_only=True)) as book:
+            with closing(library.load_workbook(stream, read_only=True)) as book:
                 sheet, others = _chosen_sheet(book, options.sheet)
-                rows = _values(sheet)
-            is_stale = _has_uncomputed_formulas(stream, sheet.title)
+                rows = _cells(sheet)
+            if any(isinstance(cell, _Formula) for row in rows for cell in row):
+                _compute(rows, stream, sheet.title)
         except (InputError, MemoryError):
             raise
         except Exception as error:  # a damaged workbook can make openpyxl raise anything
             raise InputError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
-    if is_stale:
-        notify(
-            f"{request.path} has formulas that no spreadsheet has computed, so they may be read as "
-            "missing or 0; open it in one and save it"
-        )
     if others:
         notify(
-            f"{request.path}: the first sheet, {sheet.title!r}, is read; "
+            f"{request.path}: the first visible sheet, {sheet.title!r}, is read; "
             f"for {listing(others)}, use sheet="
         )
     options = replace(options, decimal=options.decimal or _decimal_mark(rows))
@@ -74,20 +74,37 @@ def _chosen_sheet(book: Any, wanted: Any) -> tuple[Any, list[str]]:
         sheet.reset_dimensions()  # they may claim anything
     if wanted is not None:
         return book[find_place(wanted, [each.title for each in book.worksheets], "sheet")], []
-    first, *others = book.worksheets
+    visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
+    first, *others = visible or book.worksheets
     return first, [each.title for each in others if next(each.iter_rows(), None) is not None]
 
 
-def _has_uncomputed_formulas(stream: Any, title: str) -> bool:
-    """Programs that write formulas leave them for the spreadsheet, and say so in the workbook."""
+def _compute(rows: list[list[Any]], stream: Any, title: str) -> None:
+    """Put the stored value of each formula in its place.
+
+    A program that writes formulas gives them no value, or gives them all 0 and says so.
+    """
+    results = {}
+    with closing(_openpyxl().load_workbook(stream, read_only=True, data_only=True)) as book:
+        book[title].reset_dimensions()
+        for row, stored in zip(rows, book[title].iter_rows(), strict=False):
+            for at, cell in enumerate(row):
+                if isinstance(cell, _Formula):
+                    row[at] = results[cell.place] = _value(stored[at])
+    uncomputed = [place for place, result in results.items() if result is None]
+    if not any(results.values()) and _awaits_computing(stream):
+        uncomputed = list(results)
+    if uncomputed:
+        raise InputError(
+            f"the formula in cell {uncomputed[0]} was never computed, so it has no value; open "
+            "the workbook in a spreadsheet and save it"
+        )
+
+
+def _awaits_computing(stream: Any) -> bool:
     with zipfile.ZipFile(stream) as archive:
         parts = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
-        if not any(b'fullCalcOnLoad="1"' in part for part in parts):
-            return False
-    with closing(_openpyxl().load_workbook(stream, read_only=True)) as book:
-        book[title].reset_dimensions()
-        rows = book[title].iter_rows(max_row=_ROWS_SEARCHED_FOR_FORMULAS)
-        return any(cell.data_type == "f" for row in rows for cell in row)
+        return any(b'fullCalcOnLoad="1"' in part for part in parts)
 
 
 def _require_modest(stream: Any) -> None:
@@ -102,10 +119,10 @@ def _require_modest(stream: Any) -> None:
         )
 
 
-def _values(sheet: Any) -> list[list[Any]]:
+def _cells(sheet: Any) -> list[list[Any]]:
     rows, width, n_cells, length = [], 1, 0, 0
-    for number, row in enumerate(sheet.iter_rows(values_only=True), start=1):
-        rows.append(cells := list(row))
+    for number, row in enumerate(sheet.iter_rows(), start=1):
+        rows.append(cells := list(map(_value, row)))
         while cells and cells[-1] in (None, ""):
             cells.pop()
         width, n_cells = max(width, len(cells)), n_cells + len(row)
@@ -116,6 +133,13 @@ def _values(sheet: Any) -> list[list[Any]]:
     while rows and not rows[-1]:
         rows.pop()
     return rows
+
+
+def _value(cell: Any) -> Any:
+    """A formula whose result is an empty text has a value, although openpyxl gives None."""
+    if cell.data_type == "f":
+        return _Formula(cell.coordinate)
+    return "" if cell.data_type == "str" and cell.value is None else cell.value
 
 
 def _decimal_mark(rows: list[list[Any]]) -> str:
@@ -147,7 +171,7 @@ def write_excel(
 ) -> None:
     library = _openpyxl()
     book, held, n_rows = library.Workbook(), [], 1
-    for data in with_weight_column(path, chunks):  # before any cell is made, which is slow
+    for data in with_weight_column(chunks):  # before any cell is made, which is slow
         held.append(data)
         if (n_rows := n_rows + data.n_rows) > _ROWS or len(data.header.names) > _COLUMNS:
             raise InputError(

@@ -6,7 +6,8 @@ from typing import Any
 
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.header import Mark
-from pyweka_lpdisc.errors import InputError, listing, notify
+from pyweka_lpdisc.data.weights import WEIGHT_COLUMN
+from pyweka_lpdisc.errors import InputError, listing
 
 Column = str | int
 Columns = Column | Iterable[Column]
@@ -25,6 +26,8 @@ class Roles:
     """The columns that stay, in the file's order."""
     kept: tuple[str, ...]
     marks: tuple[Mark, ...]
+    named: frozenset[str]
+    """The columns that a reading option names, which shows that they are wanted."""
     numeric_target: bool = False
 
     @property
@@ -37,7 +40,7 @@ class ReadOptions:
     """The keywords of `read_dataset`, and the columns to `keep` as they are in a written file."""
 
     class_column: Column | None = None
-    header: bool = True
+    header: bool | None = None
     delimiter: str | None = None
     decimal: str | None = None
     missing: Missing = ()
@@ -47,6 +50,8 @@ class ReadOptions:
     encoding: str = "utf-8"
     sheet: Column | None = None
     keep: Columns = ()
+    use: Columns = ()
+    skip_totals: bool = True
 
     def __post_init__(self) -> None:
         if self.decimal is not None:
@@ -64,6 +69,11 @@ class ReadOptions:
         weights = None if self.weights is None else find_place(self.weights, names)
         kept = tuple(dict.fromkeys(_find_all(self.keep, names)))
         left_out = {weights, *kept, *_find_all(self.ignore, names)}
+        nominal, marks = frozenset(_find_all(self.nominal, names)), tuple(self._marks(names))
+        named = nominal.union(_find_all(self.use, names), (name for name, _ in marks if name))
+        if WEIGHT_COLUMN in names and WEIGHT_COLUMN not in left_out | named:
+            weights = weights or WEIGHT_COLUMN
+            left_out.add(WEIGHT_COLUMN)
         attributes = [name for name in names if name not in left_out]
         if not attributes:
             raise InputError("no column is left")
@@ -75,8 +85,7 @@ class ReadOptions:
                 raise InputError(
                     f"the class {class_name!r} cannot be ignored or be the weights, or be kept"
                 )
-        nominal = frozenset(_find_all(self.nominal, names))
-        return Roles(class_name, weights, nominal, attributes, kept, tuple(self._marks(names)))
+        return Roles(class_name, weights, nominal, attributes, kept, marks, named)
 
     def _marks(self, names: Sequence[str]) -> Iterator[Mark]:
         if isinstance(self.missing, Mapping):
@@ -86,9 +95,15 @@ class ReadOptions:
             return
         for text in (str(mark).strip() for mark in _several(self.missing)):
             name, equals, mark = (part.strip() for part in text.rpartition("="))
-            if equals and name and name not in names:
-                notify(f"there is no column {name!r}, so {text!r} is a missing mark in all columns")
-            yield (name, mark) if name in names else (None, text)
+            if text.startswith("*="):
+                yield None, text.removeprefix("*=")
+            elif equals and name[:1].isalnum() and name not in names:
+                raise InputError(
+                    f"missing= names {name!r}, but there is no column of that name; for a mark "
+                    f"with an equals sign in all columns, write {'*=' + text!r}"
+                )
+            else:
+                yield (name, mark) if name in names else (None, text)
 
 
 def _several(value: Any) -> list[Any]:

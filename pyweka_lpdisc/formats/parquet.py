@@ -1,6 +1,7 @@
 """Parquet, through pyarrow. Columns keep the types that the file gives them."""
 
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
@@ -16,14 +17,16 @@ import pandas as pd
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.dates import ISO_FORMAT
 from pyweka_lpdisc.data.header import Attribute, Header, require_distinct
-from pyweka_lpdisc.data.inputs import as_series, looks_continuous, note_many_classes
-from pyweka_lpdisc.data.labels import EXACT_INTEGERS
-from pyweka_lpdisc.errors import InputError, about, listing, notify, require_extra
+from pyweka_lpdisc.data.inputs import as_series, looks_continuous, note_many_classes, numbers_among
+from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING_ANYWHERE
+from pyweka_lpdisc.data.text_numbers import PADDED, holds_numbers
+from pyweka_lpdisc.errors import InputError, about, require_extra
 from pyweka_lpdisc.formats.cells import with_weight_column
 from pyweka_lpdisc.formats.files import FilePath, open_binary, relation_name
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.formats.outputs import replacing
 from pyweka_lpdisc.formats.source import Request, Source
+from pyweka_lpdisc.formats.totals import without_totals
 from pyweka_lpdisc.formats.typed import nominal, note_text_options, rows_under
 from pyweka_lpdisc.limits import MAX_CLASSES, require_cells
 
@@ -48,11 +51,6 @@ def open_parquet(request: Request) -> Source:
             raise InputError("it has no data rows")
         require_cells(min(n_rows, request.chunk_rows or 2**63), len(in_file))
     names, roles = request.roles(in_file)
-    named = [name for name in roles.attributes if name in index and name != roles.class_name]
-    if named and not request.trained:
-        notify(
-            f"{request.path}: the index {listing(named)} is an attribute; leave it out with ignore="
-        )
     used = {*roles.attributes, *roles.kept, roles.weights}
     wanted = {old: new for old, new in zip(in_file, names, strict=True) if new in used}
 
@@ -68,6 +66,9 @@ def open_parquet(request: Request) -> Source:
     if not request.trained:
         with about(request.path):
             header = header.replacing(_survey(held or read(), roles, header))
+    types = {new: schema.field(old).type for old, new in wanted.items()}
+    dates = (each for each in header.features if each.kind == "date")
+    header = header.replacing(replace(a, zone=getattr(types[a.name], "tz", None)) for a in dates)
 
     def chunks() -> Iterator[Dataset]:
         for table in held or read():
@@ -79,10 +80,10 @@ def open_parquet(request: Request) -> Source:
             }
             yield replace(rows, columns=rows.columns | kept)
 
-    types = {new: schema.field(old).type for old, new in wanted.items()}
-    return Source(
-        header, chunks, tuple(Attribute(n, "string", stored_type=types[n]) for n in roles.kept)
-    )
+    kept = tuple(Attribute(name, "string", stored_type=types[name]) for name in roles.kept)
+    is_declared = str(types.get(roles.class_name)).startswith("dictionary")
+    named_index = tuple(name for name in roles.attributes if name in index)
+    return without_totals(Source(header, chunks, kept, roles, named_index, is_declared), request)
 
 
 @contextmanager
@@ -103,9 +104,8 @@ def _reading(path: FilePath) -> Iterator[tuple[Any, int, Any]]:
 def _folder(path: Path) -> tuple[Any, int, Any]:
     """The parts as one table, in which part 2 comes before part 10."""
     arrow, open_dataset = _pyarrow()[0], import_module("pyarrow.dataset").dataset
-    files = [str(each) for each in path.rglob("[!._]*.parquet") if each.is_file()]
-    if not files:
-        raise InputError(f"{path} is a folder without .parquet files; name a file in it")
+    if not (files := open_dataset(str(path), format="parquet").files):
+        raise InputError(f"{path} is a folder without Parquet files; name a file in it")
     files.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
     opening = partial(open_dataset, files, partitioning="hive", partition_base_dir=str(path))
     whole = opening()
@@ -133,6 +133,7 @@ def _survey(tables: Iterable[Any], roles: Roles, header: Header) -> Iterator[Att
     """The attributes that are not numeric. Labels keep any declared order."""
     types, n_rows = _pyarrow()[0].types, 0
     labels: dict[str, dict[Any, None]] = {}
+    texts: dict[str, Counter[str]] = {}
     dates, ordered = set(), set()
     for table in tables:
         n_rows += len(table)
@@ -148,8 +149,17 @@ def _survey(tables: Iterable[Any], roles: Roles, header: Header) -> Iterator[Att
                 labels.setdefault(name, {}).update(
                     dict.fromkeys(as_series(values.drop_null(), name).dropna())
                 )
+                is_text = "string" in str(column.type) and not declared
+                if is_text and name not in roles.nominal:
+                    counts = column.drop_null().value_counts().to_pylist()
+                    own = texts.setdefault(name, Counter())
+                    own.update({each["values"].strip(): each["counts"] for each in counts})
     for name, found in labels.items():
-        values = list(found)
+        values = [value for value in found if value != ""]
+        if name in texts:
+            values = [value for value in values if value.strip() not in MISSING_ANYWHERE]
+            if _holds_amounts(texts[name], name == roles.class_of_labels):
+                continue
         if name not in ordered and values and not any(isinstance(value, str) for value in values):
             values.sort()
             if name not in roles.nominal and name == roles.class_name:
@@ -158,6 +168,15 @@ def _survey(tables: Iterable[Any], roles: Roles, header: Header) -> Iterator[Att
                 note_many_classes(f"the class {name!r}", len(values))
         yield replace(nominal(name, values, header.marks(name)), is_ordered=name in ordered)
     yield from (Attribute(name, "date", date_format=f"{ISO_FORMAT}.SSS") for name in dates)
+
+
+def _holds_amounts(texts: Counter[str], is_class: bool) -> bool:
+    """As in a CSV file, except that a code such as 007 was stored as text to keep its zeros."""
+    if any(map(PADDED.fullmatch, texts)):
+        return False
+    if is_class:
+        return looks_continuous(numbers_among(list(texts)), texts.total())
+    return holds_numbers(texts)
 
 
 def _kind(name: str, column: Any, types: Any, is_declared_nominal: bool) -> str:
@@ -183,8 +202,12 @@ def write_parquet(
     arrow, parquet = _pyarrow()
     with replacing(path) as stream, ExitStack() as closing:
         writer = None
-        for data in with_weight_column(path, chunks):
+        for data in with_weight_column(chunks):
             frame = data.as_frame(data.header.attributes, parse_dates=True)
+            for each in data.header.attributes:
+                if each.zone:
+                    times = frame[each.name].dt.tz_localize("UTC")
+                    frame[each.name] = times.dt.tz_convert(each.zone)
             typed = {a.name: a.stored_type for a in data.header.attributes if a.stored_type}
             table = arrow.Table.from_pandas(frame.drop(columns=list(typed)), preserve_index=False)
             for name, kind in typed.items():

@@ -1,6 +1,7 @@
 """Open a file in whichever format its name says."""
 
 import re
+from dataclasses import replace
 from pathlib import Path
 
 from pyweka_lpdisc.data.dataset import Dataset, ready_for
@@ -9,6 +10,7 @@ from pyweka_lpdisc.errors import InputError, OutOfMemoryError, about_file, notif
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.options import Column, Columns, Missing, ReadOptions
 from pyweka_lpdisc.formats.registry import FORMATS, format_of
+from pyweka_lpdisc.formats.screening import screened
 from pyweka_lpdisc.formats.source import Request, Source
 
 _CELLS_AT_ONCE = 500_000
@@ -18,7 +20,7 @@ def read_dataset(
     path: FilePath,
     *,
     class_column: Column | None = None,
-    header: bool = True,
+    header: bool | None = None,
     delimiter: str | None = None,
     decimal: str | None = None,
     missing: Missing = (),
@@ -27,6 +29,8 @@ def read_dataset(
     weights: Column | None = None,
     encoding: str = "utf-8",
     sheet: Column | None = None,
+    use: Columns = (),
+    skip_totals: bool = True,
 ) -> Dataset:
     """Read a CSV, ARFF, Parquet or Excel file as `.X`, `.y` and `.weights`.
 
@@ -35,25 +39,31 @@ def read_dataset(
     Parameters
     ----------
     class_column : by default, the last column
-    header : False if a CSV file has no row of names. Its columns are then column1, column2, ...
+    header : whether a CSV file has a row of names, where its first row leaves that in doubt.
+        Without one, its columns are column1, column2, ...
     delimiter, decimal : the separator and the decimal mark, where the file leaves them in doubt
     missing : further texts that stand for a missing value, or a dict of them by column
     nominal : columns to keep as labels even if they hold numbers
     ignore : columns to leave out
     weights : the column of row weights
     encoding : of a text file, such as "cp1252". Nothing is guessed.
-    sheet : of a workbook, by its name or its index from 0. By default, the first.
+    sheet : of a workbook, by its name or its index from 0. By default, the first visible one.
+    use : columns to learn from although they are row identifiers, which are otherwise left out
+    skip_totals : False to read a last row of totals as data
     """
     options = ReadOptions(
         class_column, header, delimiter, decimal, missing, nominal, ignore, weights, encoding, sheet
     )
-    return open_source(Request(path, options)).whole()
+    return open_source(Request(path, replace(options, use=use, skip_totals=skip_totals))).whole()
 
 
 def read_training_set(
-    path: FilePath, options: ReadOptions, numeric_target: bool | None = False
+    path: FilePath,
+    options: ReadOptions,
+    numeric_target: bool | None = False,
+    named: frozenset[str] = frozenset(),
 ) -> Dataset:
-    request = Request(path, options, numeric_target=bool(numeric_target))
+    request = Request(path, options, numeric_target=bool(numeric_target), named=named)
     return ready_to_learn(path, open_source(request).whole(), numeric_target)
 
 
@@ -98,7 +108,7 @@ def open_source(request: Request) -> Source:
     if request.options.encoding != "utf-8" and not is_text and format is not FORMATS[".arff"]:
         notify(f"{path} is not a text file, so encoding= does not apply")
     try:
-        return format.open(request)
+        return screened(format.open(request), request)
     except InputError as error:
         if is_text or not str(error).endswith("delimiter="):
             raise

@@ -1,4 +1,4 @@
-"""A scorecard as JSON. Version 1 is released: a later one must still read it."""
+"""A scorecard as JSON. Every version is released: a later one must still read the earlier."""
 
 import json
 from typing import Any
@@ -18,8 +18,12 @@ from pyweka_lpdisc.formats.saved_json import (
 )
 from pyweka_lpdisc.options import OPTIONS, card_options
 from pyweka_lpdisc.scorecard.card import Card
+from pyweka_lpdisc.scorecard.evaluation import SCORE
 
-_VERSION = 1
+_VERSION = 2
+# No fit gives points this far beyond the scores of its own rows.
+_FAR_BEYOND = 1e9
+_MOST_POINTS = 1e12
 
 
 def save_card(path: FilePath, card: Card) -> None:
@@ -32,7 +36,7 @@ def save_card(path: FilePath, card: Card) -> None:
         "classes": labels_to_json(card.classes, card.fitted.header),
         "columns": card.columns,
         "dropped": card.dropped,
-        "bins": cuts_to_json(SavedCuts(card.fitted, unseen="neutral")),
+        "bins": cuts_to_json(SavedCuts.of(card.fitted, "interval", "neutral")),
         "training": card.training,
     }
     write_text(path, [json.dumps(plain(content), indent=1, ensure_ascii=False), "\n"])
@@ -73,9 +77,15 @@ def _require_consistent(card: Card) -> None:
         or card.points.keys() - set(card.columns)
     ):
         raise ValueError("its parts do not fit together")
+    most = _FAR_BEYOND * np.abs(card.training[:, SCORE]).max(initial=1)
+    most = most if card.is_numeric else min(most, _MOST_POINTS)
+    if np.abs(np.hstack([card.base, *card.points.values()])).max() > most:
+        raise ValueError("its base or its points are far too large")
 
 
 def _finite(given: Any) -> Any:
+    for number in np.array(given, dtype=object).flat:
+        checked(number, int, float)
     if not np.isfinite(numbers := np.array(given, dtype=np.float64)).all():
         raise ValueError("a number is missing or infinite")
     return numbers

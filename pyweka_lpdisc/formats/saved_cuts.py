@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, Self
 
 import numpy as np
 
@@ -29,7 +29,7 @@ from pyweka_lpdisc.partition.objectives import OBJECTIVES
 from pyweka_lpdisc.partition.special import SpecialBins
 from pyweka_lpdisc.partition.targets import Classes, Target
 
-_VERSION = 3
+_VERSION = 4
 
 
 @dataclass(frozen=True)
@@ -38,7 +38,12 @@ class SavedCuts:
     mode: str = "static"
     encode: str = "ordinal"
     unseen: str = "error"
-    """These two are restored to an `LPDiscretizer`."""
+    """These two are restored to an `LPDiscretizer`. Before version 4, the mode could differ."""
+
+    @classmethod
+    def of(cls, fitted: Discretization, encode: str, unseen: str = "error") -> Self:
+        """With one meaning, for Python and for files."""
+        return cls(fitted, "dynamic" if encode == "ordinal" else "static", encode, unseen)
 
     @property
     def file_encoding(self) -> str:

@@ -11,6 +11,8 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.header import Attribute, Header, Kind
+from pyweka_lpdisc.data.labels import OTHER
+from pyweka_lpdisc.data.written_dates import DateOrder
 from pyweka_lpdisc.errors import InputError
 
 CUTS, CARD = "lpdisc-cuts", "lpdisc-scorecard"
@@ -75,12 +77,18 @@ def header_to_json(header: Header) -> dict[str, Any]:
         "class": header.class_name,
         "missing": list(header.missing_markers),
         "missing_by_column": [list(mark) for mark in header.missing if mark[0] is not None],
+        "na_is_missing": header.na_is_missing,
+        "left_out": list(header.left_out),
+        "given_names": list(header.given_names),
         "attributes": [
             {"name": each.name, "type": each.kind}
             | ({"labels": list(each.labels)} if each.kind == "nominal" else {})
             | ({"format": each.date_format} if each.date_format else {})
             | ({"ordered": True} if each.is_ordered else {})
             | ({"unit": each.unit} if each.unit else {})
+            | ({"first": each.date_order} if each.date_order else {})
+            | ({"null_label": each.null_label} if each.null_label else {})
+            | ({"has_other": True} if each.has_other else {})
             for each in header.attributes
         ],
     }
@@ -95,7 +103,12 @@ def header_from_json(content: dict[str, Any]) -> Header:
             *((None, text) for text in _texts(content["missing"])),
             *((name, text) for name, text in map(_texts, content.get("missing_by_column", []))),
         ),
+        left_out=_texts(content.get("left_out", [])),
+        given_names=_texts(content.get("given_names", [])),
+        na_is_missing=checked(content.get("na_is_missing", False), bool),
     )
+    if header.given_names and not set(header.names) <= set(header.given_names):
+        raise ValueError("the given names lack an attribute")
     if header.class_attribute.kind not in ("nominal", "numeric"):
         raise ValueError("the class must be nominal or numeric")
     return header
@@ -105,14 +118,22 @@ def _attribute(content: dict[str, Any]) -> Attribute:
     kind = content["type"]
     require_choice("type", kind, get_args(Kind))
     require_choice("unit", unit := content.get("unit", ""), ("", "date", "duration"))
-    return Attribute(
+    require_choice("first", order := content.get("first", ""), get_args(DateOrder))
+    attribute = Attribute(
         checked(content["name"], str),
         kind,
         _texts(content["labels"]) if kind == "nominal" else (),
         checked(content["format"] if kind == "date" else content.get("format", ""), str),
         checked(content.get("ordered", False), bool),
         unit,
+        order,
+        checked(content.get("null_label"), type(None), str),
+        checked(content.get("has_other", False), bool),
     )
+    stand_ins = {attribute.null_label, OTHER if attribute.has_other else None}
+    if not stand_ins <= {None, *attribute.labels}:
+        raise ValueError(f"{attribute.name!r} lacks a label that stands for others")
+    return attribute
 
 
 def _texts(given: Any) -> tuple[str, ...]:

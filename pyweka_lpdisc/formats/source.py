@@ -29,6 +29,8 @@ class Request:
     to_learn_from: bool = True
     numeric_target: bool = False
     """Whether the class column is to be read like any other, even if it has few values."""
+    named: frozenset[str] = frozenset()
+    """Columns that the options of the fit name, which are used even if they are identifiers."""
     notify: Callable[[str], None] = field(default_factory=lambda: cache(notify))
     """Says a thing once, however many passes there are."""
 
@@ -48,11 +50,14 @@ class Request:
                 names = self._respelled(trained.names, names)
             roles = self.options.roles(names, trained.class_name if trained else None)
             if trained:
-                if self.options.class_column is not None or self.options.nominal:
-                    self.notify("class_column= and nominal= do not apply: training settled both")
+                options = self.options
+                if options.class_column is not None or options.nominal or options.use:
+                    self.notify(
+                        "class_column=, nominal= and use= do not apply: training settled it"
+                    )
                 require_unused(roles.kept, [each.name for each in trained.features])
                 require_columns(roles.attributes, trained)
-                idle = {*map(folded, self.idle)}
+                idle = {*map(folded, (*self.idle, *trained.left_out))}
                 unnamed = [*unnamed, *(name for name in names if folded(name) in idle)]
                 if extra := sorted(set(roles.attributes).difference(trained.names, unnamed)):
                     notify(
@@ -96,6 +101,11 @@ class Source:
     """Starts a new pass over the rows."""
     kept: tuple[Attribute, ...] = ()
     """Columns that are only carried through. The chunks have them, and the header does not."""
+    roles: Roles | None = None
+    index: tuple[str, ...] = ()
+    """The columns that the file itself calls its index."""
+    declares_classes: bool = False
+    """Whether the file shows that a class such as NA is meant as one."""
 
     def whole(self) -> Dataset:
         return concatenate(list(self.chunks()))

@@ -10,6 +10,7 @@ from pyweka_lpdisc.data.frames import align
 from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.data.inputs import as_numbers, as_weights
 from pyweka_lpdisc.data.labels import label_text
+from pyweka_lpdisc.data.training import require_numbers_apart
 from pyweka_lpdisc.errors import about, notify
 from pyweka_lpdisc.formats.options import Roles
 from pyweka_lpdisc.formats.source import Request
@@ -17,7 +18,7 @@ from pyweka_lpdisc.formats.source import Request
 
 def note_text_options(request: Request) -> None:
     options = request.options
-    if options.delimiter or options.decimal or not options.header:
+    if options.delimiter or options.decimal or options.header is False:
         notify(f"{request.path} is not CSV: delimiter=, decimal= and header=False do not apply")
 
 
@@ -37,4 +38,6 @@ def rows_under(header: Header, frame: pd.DataFrame, roles: Roles, request: Reque
                 given_weights, len(frame), may_all_be_zero=bool(request.chunk_rows)
             )
         rows = align(frame[roles.attributes], header, request.unseen, request.notify_of_file)
+        if not request.trained:
+            require_numbers_apart(frame, rows)
         return replace(rows, weights=weights)

@@ -9,6 +9,7 @@ from typing import Any
 from pyweka_lpdisc.binning.discretization import Discretization
 from pyweka_lpdisc.binning.fitting import fit_rows, fit_sums, note_nothing_to_cut
 from pyweka_lpdisc.binning.parts import PartSummer, TableSums, running_total
+from pyweka_lpdisc.binning.pooling import unlisted
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.data.weights import WeightSums
 from pyweka_lpdisc.errors import InputError, about, notify
@@ -22,7 +23,7 @@ from pyweka_lpdisc.formats.registry import FORMATS, format_of, write_table
 from pyweka_lpdisc.formats.saved_cuts import SavedCuts
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.limits import MAX_CLASSES
-from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, Settings, Sizes
+from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, Settings, Sizes, named_columns
 from pyweka_lpdisc.partition.cuts import Cuts
 
 
@@ -63,10 +64,11 @@ def csv_to_arff(
 def fit_file(
     path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
 ) -> tuple[Discretization, Source]:
-    request = Request(path, reading, chunk_rows, numeric_target=settings.has_numeric_target)
+    is_numeric, named = settings.has_numeric_target, named_columns(vars(settings))
+    request = Request(path, reading, chunk_rows, numeric_target=is_numeric, named=named)
     if chunk_rows is None:
         opened = open_source(request)
-        data = ready_to_learn(path, opened.whole(), settings.has_numeric_target)
+        data = ready_to_learn(path, opened.whole(), is_numeric)
         rows = Source(data.header, lambda: iter([data]), opened.kept)
         with about(path):
             fitted = fit_rows(data, settings)
@@ -74,7 +76,7 @@ def fit_file(
         rows = open_source(request)
         fitted = _fit_in_chunks(path, rows, settings)
     note_nothing_to_cut(path, fitted.header, bool(fitted.bins))
-    return fitted, rows
+    return unlisted(fitted), rows
 
 
 def file_encoding(mode: str | None, encode: str | None) -> str | None:
@@ -89,8 +91,14 @@ def file_encoding(mode: str | None, encode: str | None) -> str | None:
 
 
 def as_saved(fitted: Discretization, mode: str, encode: str | None) -> SavedCuts:
-    mode = "dynamic" if file_encoding(mode, encode) == "ordinal" else "static"
-    return SavedCuts(fitted, mode, encode or "ordinal")
+    return SavedCuts.of(fitted, file_encoding(mode, encode) or "interval")
+
+
+def about_event(saved: SavedCuts) -> str:
+    """A sentence that names the event, if the bins or their values depend on it."""
+    fitted = saved.fitted
+    matters = saved.encode in ("woe", "mean") or fitted.settings.trend is not None
+    return f"The event is {fitted.event!r}." if matters and fitted.event is not None else ""
 
 
 def write_results(
@@ -110,10 +118,11 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
         if not settings.has_numeric_target and not 0 < n_classes <= MAX_CLASSES:
             raise InputError(
                 f"the class {header.class_name!r} looks continuous, is empty, or has more than "
-                f"{MAX_CLASSES:,} labels; name the real class with class_column="
+                f"{MAX_CLASSES:,} labels; name the real class with class_column=, or if these are "
+                "labels, confirm them with nominal="
             )
         weighted = rows.chunks() if first.weights is not None else ()
-        weights = (WeightSums.of(each.weights, each.has_target) for each in weighted)
+        weights = (each.weight_sums for each in weighted)
         summer = PartSummer(header, settings, first.classes, lambda: WeightSums.added(weights))
 
     def parts() -> Iterator[TableSums]:
@@ -136,19 +145,20 @@ def apply_cuts(
     target: FilePath,
     *,
     mode: str | None = None,
-    unseen: str = "error",
+    unseen: str | None = None,
     chunk_rows: int | None = None,
     encode: str | None = None,
     **options: Any,
 ) -> None:
     """Discretize new rows with saved cuts, under exactly the header of the training file.
 
-    `mode` and `encode` default to those saved with the cuts. `unseen` is as in
-    `LPDiscretizer`. `chunk_rows` is as in `csv_to_arff`, and `options` are the
+    `mode`, `encode` and `unseen` are as in `LPDiscretizer`, and default to those saved with the
+    cuts. `chunk_rows` is as in `csv_to_arff`, and `options` are the
     keywords of `read_dataset`, and `keep`.
     """
     check_outputs([target], [cuts_file, source])
     saved = saved_cuts.load_cuts(cuts_file)
+    unseen = unseen or saved.unseen
     request = Request(source, ReadOptions(**options), chunk_rows, saved.fitted.header, unseen)
     encoding = file_encoding(mode, encode) or saved.file_encoding
     _write_bins(target, saved.fitted, encoding, open_source(request), unseen)
@@ -185,7 +195,9 @@ def _write_bins(
         for name, binning in fitted.bins.items()
         if encode == "ordinal"
     ]
-    header = rows.with_kept(fitted.output_header(encode))
+    legend += filter(None, [about_event(SavedCuts.of(fitted, encode))])
+    zoned = (each for each in rows.header.features if each.zone and each.name not in fitted.bins)
+    header = rows.with_kept(fitted.output_header(encode).replacing(zoned))
     once = cache(notify)
     chunks = (
         replace(fitted.apply(chunk, encode, unseen, once), header=header) for chunk in rows.chunks()

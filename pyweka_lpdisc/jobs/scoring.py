@@ -1,8 +1,10 @@
 """Score a file with a card."""
 
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
 
+from pyweka_lpdisc.binning.feed import FeedCheck
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.errors import notify
@@ -26,6 +28,19 @@ def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "ne
         return data
 
     return replace(rows, chunks=lambda: map(noted, rows.chunks()))
+
+
+def checked_feed(rows: Source, path: FilePath, blank_shares: Mapping[str, float]) -> Source:
+    """It is refused after its last row, and so before any output takes its place."""
+
+    def chunks() -> Iterator[Dataset]:
+        check = FeedCheck(blank_shares)
+        for chunk in rows.chunks():
+            check.add(chunk)
+            yield chunk
+        check.refuse(path)
+
+    return replace(rows, chunks=chunks)
 
 
 def score_file(card: Card, rows: Source, target: FilePath, n_reasons: int, unseen: str) -> None:

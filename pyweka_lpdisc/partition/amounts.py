@@ -70,7 +70,7 @@ class Amounts(Target):
     def width(self) -> int:
         return 3
 
-    def with_totals(self, totals: Floats, pos_label: Any) -> Self:
+    def with_totals(self, totals: Floats, pos_label: Any, unweighted: Floats | None = None) -> Self:
         if pos_label is not None:
             raise InputError("pos_label names a class, and the target is a number")
         return self

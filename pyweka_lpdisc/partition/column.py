@@ -8,7 +8,13 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.data.inputs import as_numbers, as_weights, encode_target
+from pyweka_lpdisc.data.inputs import (
+    as_numbers,
+    as_series,
+    as_weights,
+    encode_target,
+    require_apart,
+)
 from pyweka_lpdisc.data.labels import label_text
 from pyweka_lpdisc.data.weights import usable_weights
 from pyweka_lpdisc.errors import about
@@ -64,7 +70,7 @@ def optimal_partitions(
     min_interval_size: float | None = None,
     forced_cuts: Iterable[float] | None = None,
     resolution: float | None = None,
-    relative_weights: bool = False,
+    relative_weights: bool | None = None,
     trend: str | None = None,
     pos_label: Any = None,
 ) -> dict[int, Partition]:
@@ -84,15 +90,16 @@ def optimal_partitions(
     # The options are the parameters of the same names. joint is a rule that keeps every size.
     constraints = Constraints.of(locals() | {"n_intervals": "joint"})
     goal, values = OBJECTIVES[objective], as_numbers(x, "x")
+    require_apart(as_series(x, "x"), values, "x")
     y, classes = encode_target(y, len(values), goal.target().is_numeric)
     target = goal.target().of([*map(label_text, classes)], y)
     weights = as_weights(sample_weight, len(values))
     if not isinstance(target, Rates) or relative_weights:
-        weights = usable_weights(weights, target.is_known(y), relative_weights)
+        weights = usable_weights(weights, y, target.is_known(y), relative_weights)
     rows = RowTerms.of(target, y, weights)
     with progress_bar("Finding cuts", 1) as advance, about("x"):
         if trend or pos_label is not None:
-            target = target.with_totals(rows.totals, pos_label)
+            target = target.with_totals(rows.totals, pos_label, rows.unweighted)
         sums = sum_values(values[None], rows, constraints)
         (optima,) = find_optima(sums, target, goal, constraints, solver, advance)
     best = {}

@@ -38,6 +38,8 @@ class Constraints:
     min_label_size: float | None = None
     label_keys: tuple[float, ...] | None = None
     """The order in which to cut the labels, if that is given and not to be learned."""
+    pooled: tuple[int, ...] = ()
+    """The labels that given groups cover only as the other ones."""
     is_time: bool = False
     """Whether the values are milliseconds, so that cuts should fall on whole days or hours."""
     rough: bool = False

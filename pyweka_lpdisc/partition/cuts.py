@@ -22,11 +22,15 @@ _HALF = Decimal("0.5")
 def checked_cuts(name: str, given: Any) -> Cuts:
     """Cuts that come from outside: a saved file, or a user's hand."""
     listed = given.tolist() if isinstance(given, np.ndarray) else given
-    if isinstance(listed, list | tuple) and all(isinstance(cut, Real) for cut in listed):
+    if isinstance(listed, list | tuple) and all(map(_is_number, listed)):
         cuts = [float(cut) for cut in listed]
         if cuts == sorted(set(cuts)) and all(map(math.isfinite, cuts)):
             return tuple(cuts)
     raise InputError(f"the cuts of {name!r} must be a list of finite numbers that ascend")
+
+
+def _is_number(value: Any) -> bool:
+    return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def cut_between(lower: float, upper: float) -> float:

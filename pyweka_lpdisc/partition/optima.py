@@ -37,6 +37,8 @@ class Optima:
     """For groups of labels: each label's place in the order that was cut."""
     label_rows: Floats | None = None
     """For groups of labels: the weight of each label."""
+    pooled: tuple[int, ...] = ()
+    """For groups of labels: the numbers of the rare ones, if they are too many to list."""
 
     def size_by(self, rule: Size) -> int:
         """The size that the rule picks, the smaller on a tie. A number gives the nearest size."""

@@ -56,6 +56,12 @@ class RowTerms:
             sums += np.bincount(np.broadcast_to(place, self.n_rows), amounts, self.width)
         return sums
 
+    @property
+    def unweighted(self) -> Floats:
+        """For classes, the number of rows of each."""
+        places = np.broadcast_to(self.terms[0][0], self.n_rows)
+        return np.bincount(places, minlength=self.width).astype(np.float64)
+
 
 @dataclass(frozen=True)
 class ValueSums:

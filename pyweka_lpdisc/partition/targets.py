@@ -1,5 +1,6 @@
 """A target turns rows into sums that add up. All that follows works on those sums alone."""
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Sequence
 from contextlib import suppress
@@ -9,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
-from pyweka_lpdisc.data.labels import label_text
+from pyweka_lpdisc.data.labels import label_key, label_numbers, label_text
 from pyweka_lpdisc.errors import InputError, listing
 from pyweka_lpdisc.partition import measures
 
@@ -55,8 +56,8 @@ class Target(ABC):
     def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
         """What `auto` minimises, by column and size. The tables are padded with empty intervals."""
 
-    def with_totals(self, totals: Floats, pos_label: Any) -> Self:
-        """The same, once the sums of all the rows are known."""
+    def with_totals(self, totals: Floats, pos_label: Any, unweighted: Floats | None = None) -> Self:
+        """The same, once the sums of all the rows are known, with their weights and without."""
         return self
 
     def nats(self, tables: Floats) -> Floats:
@@ -92,7 +93,7 @@ class Classes(Target):
 
     labels: tuple[str, ...]
     present: tuple[int, ...] = ()
-    """The numbers of those that have rows, sorted by label. Of two, the last is the event."""
+    """The numbers of those that have rows, sorted by label. But of two, the event is the last."""
 
     @classmethod
     def of(cls, labels: Sequence[str], y: Any) -> Self:
@@ -121,19 +122,35 @@ class Classes(Target):
     def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
         return measures.modl_scores(tables, sizes, n_labels)
 
-    def with_totals(self, totals: Floats, pos_label: Any) -> Self:
+    def with_totals(self, totals: Floats, pos_label: Any, unweighted: Floats | None = None) -> Self:
         labels = self.labels
         present = sorted(np.flatnonzero(totals).tolist(), key=labels.__getitem__)
         with suppress(ValueError):
             present = sorted(present, key=lambda number: float(labels[number]))
         if pos_label is not None:
-            if label_text(pos_label) not in labels:
+            event = int(label_numbers(labels, [label_text(pos_label)])[0])
+            if event < 0:
                 raise InputError(f"pos_label must be one of {listing(labels)}, not {pos_label!r}")
             if len(present) > 2:
                 raise InputError(f"pos_label needs two classes, and there are {len(present)}")
-            event = labels.index(label_text(pos_label))
-            present = [*(number for number in present if number != event), event]
-        return replace(self, present=tuple(present))
+        elif len(present) == 2:
+            event = self._default_event(present[0], present[1], totals, unweighted)
+        else:
+            return replace(self, present=tuple(present))
+        return replace(self, present=(*(number for number in present if number != event), event))
+
+    def _default_event(
+        self, first: int, last: int, totals: Floats, unweighted: Floats | None
+    ) -> int:
+        """The class whose name says so, or else the rarer. If the weights tie, the rows decide."""
+        keys = {number: label_key(self.labels[number]) for number in (first, last)}
+        event_keys = ["bad"] if set(keys.values()) == {"bad", "good"} else [1, "yes"]  # true is 1
+        if len(named := [number for number, key in keys.items() if key in event_keys]) == 1:
+            return named[0]
+        for sizes in (totals, unweighted):
+            if sizes is not None and not math.isclose(sizes[first], sizes[last]):
+                return first if sizes[first] < sizes[last] else last
+        return last
 
     def are_alike(self, lower: Floats, upper: Floats) -> Flags:
         """Both hold just one class, the same."""

@@ -10,12 +10,13 @@ from pyweka_lpdisc import __version__
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.binning.monitoring import LaterCounts
 from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.labels import OTHER
 from pyweka_lpdisc.formats.files import FilePath
 from pyweka_lpdisc.formats.outputs import check_outputs, write_text
 from pyweka_lpdisc.report.card_pictures import attribute_picture, performance_picture
 from pyweka_lpdisc.report.page import Page
 from pyweka_lpdisc.scorecard import evaluation
-from pyweka_lpdisc.scorecard.card import Card
+from pyweka_lpdisc.scorecard.card import Card, about_leak
 from pyweka_lpdisc.scorecard.evaluation import ACTUAL, PREDICTED, WEIGHT
 
 _UNSTABLE = 0.25
@@ -27,6 +28,8 @@ def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
     counts = LaterCounts(card.fitted).add(later) if later else None
     stability = counts.stability() if counts else None
     page.text(how_to_read(card))
+    for name in card.leaks():
+        page.text(about_leak(name), is_flag=True)
     for name in card.contrary():
         page.text(_about_contrary(card, name), is_flag=True)
     for moved in () if stability is None else stability.index[stability["psi"] > _UNSTABLE]:
@@ -66,6 +69,8 @@ def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
 
 def how_to_read(card: Card) -> str:
     adding = "Add the base and one row of each attribute; a label that is not listed adds nothing."
+    if any(each.has_other for each in card.fitted.header.features):
+        adding = f"{adding[:-1]}, or gets the points of {OTHER} where an attribute has that."
     if card.is_numeric:
         return f"The target is {card.fitted.header.class_name!r}. {adding}"
     base, odds, pdo = (card.options[name] for name in ("base_points", "base_odds", "pdo"))

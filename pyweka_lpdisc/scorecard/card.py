@@ -14,6 +14,9 @@ from pyweka_lpdisc.checks import require_count
 from pyweka_lpdisc.data.dataset import Dataset
 
 BASE = "(base)"
+_TELLING_ROWS = 20
+# An attribute that errs on no more than this share of the rarer class looks like a leak.
+_LEAK_ERRORS = 0.02
 
 
 @dataclass(frozen=True)
@@ -88,18 +91,46 @@ class Card:
         rate, points = ("mean", "amount") if self.is_numeric else ("event_rate", "points")
         table = pd.DataFrame(rows, columns=["attribute", "label", "count", rate, points])
         whole = ["count"] * bool((table["count"] % 1 == 0).all()) + [points] * (not self.is_numeric)
-        return table.astype(dict.fromkeys(whole, np.int64))
+        table = table.astype(dict.fromkeys(whole, np.int64))
+        table.attrs["event"] = self.fitted.event
+        return table
 
     def contrary(self) -> list[str]:
-        """The attributes whose points, taken over all bins, run against their own rates."""
+        """The attributes whose ordinary bins have points that run against their own rates."""
         found, sign = [], 1 if self.is_numeric else -1
-        for name, points in self.points.items():
-            counts = self._counts(name)
-            rates = np.nan_to_num(self.fitted.target.means(self.fitted.counts(name)))
-            covariance = np.cov(points, rates, aweights=counts, bias=True)[0, 1]
-            if sign * covariance < 0:
+        for name, binning in self.fitted.bins.items():
+            (bins,) = np.nonzero(self._counts(name)[: binning.n_ordinary])
+            points, counts = self.points[name][bins], self._counts(name)[bins]
+            rates = self.fitted.target.means(self.fitted.counts(name)[bins])
+            if len(set(points)) < 2 or len(set(rates)) < 2:
+                continue
+            if sign * np.cov(points, rates, aweights=counts, bias=True)[0, 1] < 0:
                 found.append(name)
         return found
 
+    def leaks(self) -> list[str]:
+        """The attributes that alone all but give away the class."""
+        if self.is_numeric:
+            return []
+        classes = list(self.fitted.classes)
+        return [n for n in self.points if _gives_away(self.fitted.counts(n)[:, classes])]
+
     def _counts(self, name: str) -> Floats:
         return self.fitted.target.weight(self.fitted.counts(name))
+
+
+def _gives_away(counts: Floats) -> bool:
+    """From the non-events and the events of each bin."""
+    counts = counts[counts.any(axis=1)]
+    others, events = counts.T
+    if counts.sum(axis=0).min() < _TELLING_ROWS:
+        return False
+    is_flag = len(counts) == 2 and ((others == 0) & (events >= _TELLING_ROWS)).any()
+    return bool(is_flag or counts.min(axis=1).sum() <= _LEAK_ERRORS * counts.sum(axis=0).min())
+
+
+def about_leak(name: str) -> str:
+    return (
+        f"{name!r} predicts the event all but perfectly, and so looks like a leak. It is kept; "
+        "leave it out if it is not known until the outcome is."
+    )

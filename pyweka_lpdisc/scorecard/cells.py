@@ -11,11 +11,15 @@ from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.header import Attribute
 from pyweka_lpdisc.partition.constraints import Constraints
 from pyweka_lpdisc.partition.cuts import Cuts, interval_numbers
-from pyweka_lpdisc.partition.sums import RowTerms
+from pyweka_lpdisc.partition.grouping import FEWEST_UNLISTED
+from pyweka_lpdisc.partition.sums import RowTerms, ValueSums
 from pyweka_lpdisc.partition.targets import Target
 
 _TAILS = np.array([0.004, 0.012, 0.988, 0.996])
-_MOST_LABELS = 200
+# More labels than this are fitted by other means, to the same end.
+_MANY_LABELS = 200
+# Each label's effect is shrunk by how few rows it has, so only the very rare ones are pooled.
+_RARE_ROWS = 5
 
 
 @dataclass(frozen=True)
@@ -27,6 +31,8 @@ class Cells:
     """The weight of each cell."""
     levels: Floats | None
     """If the ordinary cells have an order, a typical value of each."""
+    outliers: tuple[int, ...] = ()
+    """Small cells whose rate is so clearly their own that each may be a bin."""
 
     @property
     def n_ordinary(self) -> int:
@@ -35,6 +41,10 @@ class Cells:
     @property
     def is_fixed(self) -> bool:
         return self.constraints.size != "auto"
+
+    @property
+    def has_many_labels(self) -> bool:
+        return self.levels is None and self.n_ordinary > _MANY_LABELS
 
     def shapes(self, most_bends: int) -> dict[str, Floats]:
         """By kind, some columns over the cells. The effect is a weighted sum of all of them."""
@@ -74,13 +84,24 @@ def find_cells(
     target: Target,
     rows: RowTerms,
     n_quantiles: int,
+    by_value: ValueSums | None = None,
 ) -> Cells:
-    by_value = column_sums(data, [attribute.name], rows, own)
+    """`by_value` is what `column_sums` gives, if it was asked already."""
+    by_value = by_value or column_sums(data, [attribute.name], rows, own)
     values, sums = by_value.first
     weights = target.weight(sums)
     if attribute.labels:
-        groups = _label_cells(attribute, own, values.astype(np.int64), weights)
-        binning = Binning(attribute, (), tuple(groups.tolist()), own.special, True)
+        if own.size != "auto":
+            keys, pooled = np.array(own.label_keys), own.pooled
+        elif attribute.is_ordered:
+            keys, pooled = np.arange(len(attribute.labels)), ()
+            if len(keys) > _MANY_LABELS:
+                cuts = _cuts(values, sums, target, own, _MANY_LABELS)
+                keys = interval_numbers(keys.astype(np.float64), cuts)
+        else:
+            keys, pooled = _label_keys(attribute, own, values.astype(np.int64), weights)
+        groups = _label_cells(keys, own)
+        binning = Binning(attribute, (), tuple(groups.tolist()), own.special, True, pooled=pooled)
         cells = groups[values.astype(np.int64)]
     else:
         cuts = own.forced if own.size != "auto" else _cuts(values, sums, target, own, n_quantiles)
@@ -88,15 +109,11 @@ def find_cells(
         cells = interval_numbers(values, cuts)
     held = np.bincount(cells, weights, binning.n_ordinary).astype(np.float64)
     levels = None
-    if not attribute.labels or (_keeps_order(attribute) and own.size == "auto"):
+    if not attribute.labels or (attribute.is_ordered and own.size == "auto"):
         levels = np.bincount(cells, values * (weights / held[cells]), len(held)).astype(np.float64)
         if held.any():  # a cell without rows gets a value between its neighbours'
             levels = np.interp(np.arange(len(held)), np.flatnonzero(held), levels[held > 0])
     return Cells(binning, own, np.append(held, target.weight(by_value.outside[0])), levels)
-
-
-def _keeps_order(attribute: Attribute) -> bool:
-    return attribute.is_ordered and len(attribute.labels) <= _MOST_LABELS
 
 
 def _cuts(values: Floats, sums: Floats, target: Target, own: Constraints, n_quantiles: int) -> Cuts:
@@ -131,19 +148,24 @@ def _with_sharp_edge(below: Ints, sums: Floats, target: Target) -> Ints:
     return np.union1d(below, near[[gains.argmax()]]) if is_sharp else below
 
 
-def _label_cells(attribute: Attribute, own: Constraints, seen: Ints, weights: Floats) -> Ints:
-    """Each label's cell. Rare labels share one, as a column of identifiers then does."""
-    labels = np.arange(len(attribute.labels))
-    special = own.special.numbers(labels)
-    if own.size != "auto" or _keeps_order(attribute):
-        keys = np.array(own.label_keys)
-    else:
-        rows, least = np.bincount(seen, weights, len(labels)), own.min_label_size or 0
-        crowded_out = np.sort(np.append(rows, np.zeros(_MOST_LABELS + 1)))[-_MOST_LABELS - 1]
-        least = least * rows.sum() if least < 1 else least
-        lone = 1 if weights.min(initial=1) >= 1 else 0
-        is_rare = (rows < least) | (rows <= max(crowded_out, lone))
-        by_text = np.argsort(np.argsort(np.array(attribute.labels, dtype=object)))
-        keys = np.where(is_rare, -1, by_text)
+def _label_keys(
+    attribute: Attribute, own: Constraints, seen: Ints, weights: Floats
+) -> tuple[Ints, tuple[int, ...]]:
+    """A key for each label, which rare ones share, and the rare ones if they are not listed."""
+    rows, least = np.bincount(seen, weights, len(attribute.labels)), own.min_label_size
+    if least is None:
+        least = _RARE_ROWS if (weights < _RARE_ROWS).sum() >= FEWEST_UNLISTED else 0
+    least = least * rows.sum() if least < 1 else least
+    lone = 1 if weights.min(initial=1) >= 1 else 0
+    is_rare = (rows < least) | (rows <= lone)
+    by_text = np.argsort(np.argsort(np.array(attribute.labels, dtype=object)))
+    is_ordinary = own.special.numbers(np.arange(len(rows))) < 0
+    is_unlisted = (weights < least).sum() >= FEWEST_UNLISTED
+    pooled = np.flatnonzero(is_rare & is_ordinary & is_unlisted)
+    return np.where(is_rare, -1, by_text), tuple(pooled.tolist())
+
+
+def _label_cells(keys: Ints, own: Constraints) -> Ints:
+    special = own.special.numbers(np.arange(len(keys)))
     distinct = np.unique(keys[special < 0])
     return np.where(special < 0, distinct.searchsorted(keys), len(distinct) + special)

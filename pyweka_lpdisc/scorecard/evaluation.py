@@ -46,6 +46,7 @@ def score_groups(card: Card, data: Dataset, edges: Floats | None = None) -> Floa
 
 
 def later_groups(card: Card, data: Dataset) -> Floats:
+    data = data.with_usable_weights(card.fitted.settings.relative_weights)
     return score_groups(card, data, card.training[:, SCORE])
 
 

@@ -5,7 +5,8 @@ so nothing is tuned by cross-validation.
 """
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -15,6 +16,7 @@ from scipy.special import expit
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.partition.kernels.cross_tables import cross_tables
 from pyweka_lpdisc.progress import Advance
+from pyweka_lpdisc.scorecard.many_labels import ManyLabels
 
 N_STEPS = 12
 _FIRST_VARIANCE = 0.1
@@ -24,7 +26,7 @@ _USUAL_VARIANCES = {"line": 0.04, "walk": 0.2, "outside": 0.2, "labels": 0.1}
 
 @dataclass(frozen=True)
 class Rows:
-    cells: NDArray[np.uint16]
+    cells: NDArray[Any]
     """By attribute and row, numbered through all attributes. The first is the intercept's."""
     y: Floats
     """1 for an event and 0 otherwise, or a standardized number."""
@@ -60,16 +62,43 @@ class Rows:
 class SmoothFit:
     effects: Floats
     """By cell."""
+    scores: Floats
     curvatures: Floats
-    """By row."""
+    """Both by row."""
     evidence: float
     """The log of how much likelier the rows are under this fit's prior than with no effects."""
 
 
 def smooth_fit(
-    rows: Rows, shapes: Sequence[tuple[int, dict[str, Floats]]], advance: Advance
+    rows: Rows, shapes: Sequence[tuple[int, dict[str, Floats] | None]], advance: Advance
 ) -> SmoothFit:
-    """`shapes` has each attribute's number of cells, and its blocks of shapes by kind."""
+    """`shapes` has each attribute's number of cells, and its blocks of shapes by kind.
+
+    An attribute with many labels has None for its blocks.
+    """
+    sizes = np.array([1, *(size for size, _ in shapes)])
+    starts = sizes.cumsum() - sizes
+    is_joint = np.array([True, *(own is not None for _, own in shapes)])
+    wide = [
+        ManyLabels(rows.cells[at] - int(starts[at]), int(sizes[at]), _FIRST_VARIANCE)
+        for at in np.flatnonzero(~is_joint)
+    ]
+    if wide:  # the others' cells are numbered without theirs
+        shifts = (sizes * ~is_joint).cumsum()[is_joint, None].astype(rows.cells.dtype)
+        rows = replace(rows, cells=(rows.cells[is_joint] - shifts).astype(np.uint16))
+    fit = _fit(rows, [(size, own) for size, own in shapes if own is not None], wide, advance)
+    effects = np.empty(sizes.sum())
+    effects[is_joint.repeat(sizes)] = fit.effects
+    effects[~is_joint.repeat(sizes)] = np.concatenate([[], *(each.effects for each in wide)])
+    return replace(fit, effects=effects)
+
+
+def _fit(
+    rows: Rows,
+    shapes: Sequence[tuple[int, dict[str, Floats]]],
+    wide: Sequence[ManyLabels],
+    advance: Advance,
+) -> SmoothFit:
     bases = [
         np.ones((1, 1)),
         *(np.hstack([np.empty((size, 0)), *own.values()]) for size, own in shapes),
@@ -103,19 +132,25 @@ def smooth_fit(
                 break
             change, moves = change / 2, moves / 2
         coefficients, scores = coefficients + change, scores + moves
+        for each in wide:
+            scores = scores + each.step(*rows.slopes(scores, noise), rows.is_numeric)
+            coefficients[0] += each.centre()
         if 2 <= step < N_STEPS - 1:
             inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
             freedom = np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse) * precisions, 0)[1:]
             squares = np.bincount(block_of, coefficients[1:] ** 2)
             variances = (squares + usual) / (np.bincount(block_of, freedom) + 1)
+            for each in wide:
+                each.learn_variance(_USUAL_VARIANCES["labels"])
             if rows.is_numeric:
-                left_over = max(total - 1 - freedom.sum(), total / 10)
+                used = 1 + freedom.sum() + sum(each.freedom for each in wide)
+                left_over = max(total - used, total / 10)
                 noise = max(2 * rows.loss(scores, 1) / left_over, 1e-6)
         advance(1)
     complexity = np.log(factor.diagonal()[1:] ** 2 / precisions[1:]).sum() / 2
     loss = rows.loss(scores, noise) + total * np.log(noise) / 2
-    evidence = null_loss - loss - penalty - complexity
-    return SmoothFit(_expand(bases, coefficients), rows.slopes(scores, noise)[1], evidence)
+    evidence = null_loss - loss - penalty - complexity - sum(each.price for each in wide)
+    return SmoothFit(_expand(bases, coefficients), scores, rows.slopes(scores, noise)[1], evidence)
 
 
 def _project(bases: Sequence[Floats], by_cell: Floats) -> Floats:

@@ -1,5 +1,6 @@
 """The best step function for one attribute's smooth effect, by the solver of all other bins."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import NamedTuple
@@ -18,6 +19,9 @@ from pyweka_lpdisc.scorecard.cells import Cells
 
 _MOST_BINS = 32
 _PRICE_OF_A_TURN = 1.0
+# A range of effects, in log-odds, over which a parabola no longer describes the loss.
+_STEEP = 5.0
+_SHAPES = ("increasing", "decreasing", "peak", "valley")
 _ALLOWED = {
     "increasing": ["increasing"],
     "decreasing": ["decreasing"],
@@ -73,15 +77,45 @@ def best_steps(
     return np.asarray(values)
 
 
+def held_steps(cells: Cells, bins: Ints, shape: str, effects: Floats, curvatures: Floats) -> Floats:
+    """Each cell's value, given each cell's bin, and the `shape` that the ordinary bins keep."""
+    curvatures = np.maximum(curvatures, 1e-9 * curvatures.max())
+    weights = np.bincount(bins, curvatures).astype(np.float64)
+    values = np.bincount(bins, curvatures * effects) / weights
+    if cells.constraints.trend and cells.levels is not None and shape in _SHAPES:
+        ordinary = slice(bins[cells.n_ordinary - 1] + 1)
+        values[ordinary] = _nearest_with_trend(values[ordinary], weights[ordinary], shape)
+    return np.asarray(values[bins])
+
+
+def steepened(effects: Floats, chances: Floats) -> Floats:
+    """A factor for each cell's curvature, given its effect and its mean chance of the event.
+
+    Where a cell all but settles the class, its curvature is near 0, as if its effect could be lost
+    for nothing. This gives the true loss of moving it to the middle of the effects.
+    """
+    if np.ptp(effects) < _STEEP:
+        return np.ones(len(effects))
+    moves, chances = effects - (effects.max() + effects.min()) / 2, chances.clip(1e-12, 1 - 1e-12)
+    losses = np.log1p(chances * np.expm1(-moves)) + chances * moves
+    quadratic = chances * (1 - chances) * moves**2 / 2
+    return np.asarray(
+        np.where(np.abs(moves) > 1, losses / np.maximum(quadratic, 1e-300), 1).clip(1)
+    )
+
+
 def _best_bins(cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float) -> Ints:
     own, is_ordered = cells.constraints, cells.levels is not None
     keys = np.arange(len(effects)) * 1.0 if is_ordered else effects.round(9)
     values, places = np.unique(keys.astype(np.float64), return_inverse=True)
-    terms = (curvatures, curvatures * effects, curvatures * effects**2, cells.rows[: len(effects)])
+    rows, least = cells.rows[: len(effects)].copy(), own.min_size
+    if cells.outliers:
+        least = rows[list(cells.outliers)] = math.ceil(own.least_weight(rows.sum()))
+    terms = (curvatures, curvatures * effects, curvatures * effects**2, rows)
     table = np.column_stack([np.bincount(places, each) for each in terms]).astype(np.float64)
     sums, target = ValueSums.of_one(values, table, np.zeros((1, 1, 4))), _Effects(bin_cost=bin_cost)
     forced = tuple(cells.binning.cuts.index(cut) + 0.5 for cut in own.forced)
-    free = Constraints(own.min_size, forced, largest=_MOST_BINS + len(forced), lenient=True)
+    free = Constraints(least, forced, largest=_MOST_BINS + len(forced), lenient=True)
 
     def solve(trend: str | None, largest: int = free.largest) -> _Steps:
         constraints = replace(free, trend=trend, largest=largest)

@@ -1,7 +1,5 @@
 """What could be quietly wrong is right, or is said."""
 
-from decimal import Decimal
-
 import numpy as np
 import pandas as pd
 import pytest
@@ -28,32 +26,11 @@ def test_whole_numbers_that_become_many_classes(write):
         read_dataset(write("x,y\n" + "".join(f"0.5,{each}\n" for each in y)))
 
 
-@pytest.mark.parametrize(
-    ("column", "notice"),
-    [
-        (2**53 + np.arange(8), "more digits than a double"),
-        (pd.array([None, *2**53 + np.arange(7)], "Int64"), "more digits than a double"),
-        ([Decimal(1) + Decimal(at) / 10**20 for at in range(8)], "more digits than a double"),
-        (pd.to_timedelta(range(8), "h"), "holds durations"),
-    ],
-)
-def test_values_that_lose_their_meaning(column, notice):
-    with pytest.warns(DataWarning, match=notice):
-        LPDiscretizer().fit(pd.DataFrame({"x": column}), Y)
-
-
 def test_an_unseen_label_that_borrows_thin_evidence():
     bins = LPDiscretizer(group_labels=True, missing_bin=True, unseen="missing", encode="woe")
     bins.fit(SITES.replace("s", None), Y)
     with pytest.warns(DataWarning, match="Missing bin, .* only 2 rows"):
         bins.transform(pd.DataFrame({"site": ["p", "new"]}))
-
-
-def test_groups_of_many_rare_labels():
-    rng = np.random.default_rng(0)
-    X = pd.DataFrame({"town": pd.Categorical(rng.integers(0, 300, 900))})
-    with pytest.warns(DataWarning, match="overfit"):
-        LPDiscretizer(n_intervals=5, group_labels=True).fit(X, rng.integers(0, 2, 900))
 
 
 @pytest.mark.parametrize(

@@ -102,6 +102,6 @@ def test_what_is_not_our_model_is_refused(write, tmp_path):
     for content in [b"", b"text", whole[:900], whole[:-9], (tmp_path / "stock.model").read_bytes()]:
         with pytest.raises(InputError, match="is damaged, or is not a model saved"):
             J48Classifier.load(write(content, "tree.model"))
-    newer = whole.replace(b'"lpdisc-model", "version": 1', b'"lpdisc-model", "version": 4')
-    with pytest.raises(InputError, match="format version 4"):
+    newer = whole.replace(b'"lpdisc-model", "version": 1', b'"lpdisc-model", "version": 9')
+    with pytest.raises(InputError, match="format version 9"):
         J48Classifier.load(write(newer, "tree.model"))

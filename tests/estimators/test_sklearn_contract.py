@@ -32,6 +32,7 @@ from tests.support import run_python
         WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=LPDiscretizer()),
     ]
 )
+@pytest.mark.filterwarnings("ignore:.*looks like a leak")
 def test_check_estimator(estimator, check, monkeypatch):
     if isinstance(estimator, Scorecard) and "sample_weight_equivalence" in repr(check):
         # scikit-learn 1.6 makes two classes by the first row's, so its two fits get different ones.

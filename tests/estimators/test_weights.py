@@ -9,7 +9,6 @@ from sklearn.pipeline import make_pipeline
 from sklearn.utils.class_weight import compute_sample_weight
 
 from pyweka_lpdisc import (
-    DataWarning,
     J48Classifier,
     LPDiscretizer,
     SizeSearch,
@@ -41,11 +40,13 @@ WAYS = {
 
 
 @pytest.mark.parametrize("way", WAYS)
-def test_equal_shares_count_as_no_weights_or_get_a_notice(way, iris):
+def test_equal_shares_count_as_no_weights(way, iris):
     fit = WAYS[way]
-    assert fit(iris.X, iris.y, SHARES, relative_weights=True) == fit(iris.X, iris.y, None)
-    with pytest.warns(DataWarning, match="count as 1 rows.* 150; .*relative_weights=True"):
-        fit(iris.X, iris.y, SHARES)
+    plain = fit(iris.X, iris.y, None)
+    assert (
+        fit(iris.X, iris.y, SHARES) == fit(iris.X, iris.y, SHARES, relative_weights=True) == plain
+    )
+    assert fit(iris.X, iris.y, SHARES, relative_weights=False) != plain
 
 
 @pytest.mark.parametrize("chunk_rows", [None, 100])
@@ -56,10 +57,9 @@ def test_files_are_scaled_to_the_effective_size_and_keep_their_weights(chunk_row
     X.assign(w=w, y=y).to_csv(source, index=False)
     expected = LPDiscretizer().fit(X, y, w * w.sum() / (w @ w)).cuts_
     options = {"weights": "w", "chunk_rows": chunk_rows}
-    assert csv_to_arff(source, out, relative_weights=True, **options) == expected != {"x": ()}
+    assert csv_to_arff(source, out, **options) == expected != {"x": ()}
     assert out.read_text().endswith(f"{{{float(w[-1])!r}}}\n")
-    with pytest.warns(DataWarning, match="relative_weights"):
-        assert csv_to_arff(source, out, **options) == {"x": ()}
+    assert csv_to_arff(source, out, relative_weights=False, **options) == {"x": ()}
 
 
 def test_balanced_classes_do_not_make_noise_look_like_signal():

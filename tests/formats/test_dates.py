@@ -1,11 +1,12 @@
 """Java's SimpleDateFormat is the authority."""
 
+import re
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from pyweka_lpdisc import (
-    DataWarning,
     InputError,
     J48Classifier,
     LPDiscretizer,
@@ -62,17 +63,16 @@ def test_an_ambiguous_zone_is_refused_when_a_number_is_needed(write):
 
 
 @pytest.mark.parametrize("rest", ["+05:00", ".5", " PM"])
-def test_text_after_the_format_is_ignored_as_in_java_but_with_a_notice(rest, write):
-    pattern, text = "yyyy-MM-dd'T'HH:mm:ss", f"2024-03-01T09:00:00{rest}"
+def test_text_after_the_format_is_refused_where_java_would_drop_it(rest, write):
+    pattern, text = "yyyy-MM-dd'T'HH:mm:ss", "2024-03-01T09:00:00"
     reader = java("java.text.SimpleDateFormat")(pattern)
-    reader.setTimeZone(java("java.util.TimeZone").getTimeZone("UTC"))
-    data = read_dataset(write(dates_file(pattern, f'"{text}",a'), "d.arff"))
-    with pytest.warns(DataWarning, match="dates in 'd', such as .*the rest is ignored"):
-        assert milliseconds(data.X) == [[reader.parse(text).getTime()]]
+    assert reader.parse(text + rest) == reader.parse(text)
+    with pytest.raises(InputError, match=f"line .*{re.escape(repr(rest.strip()))} after its date"):
+        read_dataset(write(dates_file(pattern, f'"{text}{rest}",a'), "d.arff"))
 
 
 def test_saved_cuts_leave_the_dates_of_an_arff_file_as_spelled(write, tmp_path):
-    texts = ["2024-03-01T21:00:00+05:00", "2024-03-01T16:00:00.5"]
+    texts = ["2024-3-1T21:00:00", "2024-03-01T6:0:0"]
     rows = f"{texts[0]},1,a\n{texts[1]},2,b\n"
     header = "@relation r\n@attribute d date\n@attribute x real\n@attribute c {a,b}\n@data\n"
     source = write(header + rows, "d.arff")

@@ -67,9 +67,9 @@ def test_formulas_stay_text_and_every_label_comes_back(write, lpdisc, tmp_path):
 
 def test_weights_survive_the_way_through_csv(lpdisc, tmp_path):
     path = tmp_path / "out.tsv.gz"
-    assert "--weights weight" in lpdisc("convert", INPUTS / "weka-only.arff", "-o", path).err
-    assert gzip.decompress(path.read_bytes()).startswith(b"weight\tdose\tseen")
-    assert read_dataset(path, weights="weight").weights.tolist() == [2.5, 1, 1]
+    lpdisc("convert", INPUTS / "weka-only.arff", "-o", path)
+    assert gzip.decompress(path.read_bytes()).startswith(b"(row weight)\tdose\tseen")
+    assert read_dataset(path).weights.tolist() == [2.5, 1, 1]
 
 
 @pytest.mark.parametrize("command", ["discretize", "explore", "tree"])

@@ -161,20 +161,20 @@ def test_a_format_that_we_lack_is_named_but_text_under_its_name_is_read(suffix, 
 
 
 def test_a_named_pandas_index_is_not_taken_for_the_class(tmp_path):
-    table = pd.DataFrame({"x": [1.5, 2.5], "c": ["a", "b"]}, pd.Index(["p", "q"], name="id"))
+    table = pd.DataFrame({"x": [1.5, 2.5], "c": ["a", "b"]}, pd.Index(["p", "q"], name="key"))
     table.to_parquet(path := tmp_path / "table.parquet")
-    with pytest.warns(DataWarning, match="the index 'id' is an attribute"):
-        assert read_dataset(path).frame.to_numpy().tolist() == [["p", 1.5, "a"], ["q", 2.5, "b"]]
-    assert read_dataset(path, ignore="id").y.tolist() == ["a", "b"]
+    with pytest.warns(DataWarning, match="'key' is left out as a row identifier"):
+        assert read_dataset(path).frame.to_numpy().tolist() == [[1.5, "a"], [2.5, "b"]]
+    assert read_dataset(path, use="key").frame.to_numpy().tolist()[0] == ["p", 1.5, "a"]
 
 
 def test_formulas_that_were_never_computed_are_not_passed_off_as_missing(tmp_path):
     path = workbook(tmp_path / "a.xlsx", data=[["x", "z", "c"], [1, "=A2", "a"], [5, "=A3", "b"]])
-    with pytest.warns(DataWarning, match="no spreadsheet has computed"):
+    with pytest.raises(InputError, match="cell B2 was never computed"):
         read_dataset(path)
 
 
 def test_a_duration_stays_one_cell(tmp_path):
     rows = [["d", "c"], [timedelta(hours=30), "a"], [timedelta(hours=3), "b"]]
     found = read_dataset(workbook(tmp_path / "a.xlsx", data=rows)).X["d"]
-    assert found.tolist() == ["1 day, 6:00:00", "3:00:00"]
+    assert found.tolist() == [timedelta(hours=30), timedelta(hours=3)]

@@ -172,7 +172,9 @@ def test_a_missing_mark_for_one_column(suffix, write, lpdisc, tmp_path):
         1,
     ]
     assert read_dataset(path, missing={"change": -9}).X.isna().sum().tolist() == [0, 1, 0]
-    assert "no column 'month'" in lpdisc("convert", path, "-o", out, "--missing", "month=-9").err
+    assert read_dataset(path, missing=-9).X.isna().sum().tolist() == [1, 1, 0]
+    mistyped = lpdisc("convert", path, "-o", out, "--missing", "month=-9", status=1)
+    assert "names 'month', but there is no column" in mistyped.err
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".arff", ".parquet"])

@@ -48,7 +48,8 @@ def test_a_later_batch_gets_the_training_header(mode, lpdisc, tmp_path):
 @pytest.mark.parametrize("options", [{}, {"class_column": -2, "nominal": -2}])
 def test_cuts_saved_from_python_give_the_file_that_discretize_writes(path, options, tmp_path):
     data = read_dataset(path, **options)
-    fitted = LPDiscretizer(n_intervals=np.int64(2)).fit(data.X, data.y, data.weights)
+    fitted = LPDiscretizer(n_intervals=np.int64(2), encode="interval")
+    fitted.fit(data.X, data.y, data.weights)
     fitted.save(tmp_path / "cuts.json")
     csv_to_arff(path, tmp_path / "direct.arff", n_intervals=2, **options)
     apply_cuts(tmp_path / "cuts.json", path, tmp_path / "applied.arff")
@@ -108,8 +109,8 @@ def test_a_file_cut_short_or_of_a_newer_version_is_refused(write):
     for length in range(0, len(text) - 2, 7):
         with pytest.raises(InputError, match="is damaged"):
             LPDiscretizer.load(write(text[:length], "cuts.json"))
-    with pytest.raises(InputError, match=r"format version 4.*upgrade"):
-        LPDiscretizer.load(write('{"format": "lpdisc-cuts", "version": 4}', "cuts.json"))
+    with pytest.raises(InputError, match=r"format version 9.*upgrade"):
+        LPDiscretizer.load(write('{"format": "lpdisc-cuts", "version": 9}', "cuts.json"))
 
 
 def test_version_1_has_no_counts():
@@ -168,7 +169,7 @@ def test_damaged_bins_are_refused(change, write):
 
 def test_the_evidence_of_version_2_survives_being_saved_again(tmp_path):
     LPDiscretizer.load(VERSION_2).save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text())["version"] == 3
+    assert json.loads((tmp_path / "again.json").read_text())["version"] == 4
     woe = LPDiscretizer.load(tmp_path / "again.json").table("dose")["woe"]
     assert woe[0] == pytest.approx(np.log(19))
 

@@ -70,8 +70,11 @@ def test_the_root_is_the_optimum_of_the_python_solver():
         tree = J48Classifier(
             "effcami", max_branches=6, min_num_obj=1, use_mdl_correction=False, **WHOLE_TREE
         )
+        tree.set_params(relative_weights=False)
         cuts = root_thresholds(tree.fit(x[:, None], y, weights).to_text())
-        best = optimal_partitions(x, y, max_intervals=6, sample_weight=weights)
+        best = optimal_partitions(
+            x, y, max_intervals=6, sample_weight=weights, relative_weights=False
+        )
         ceiling = oracles.entropy(best[1].class_counts().to_numpy())
         ratios = {g: best[g].score / min(math.log2(g), ceiling) for g in best if g > 1}
         sizes.append(len(cuts) + 1)

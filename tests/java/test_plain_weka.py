@@ -125,10 +125,10 @@ def test_the_explorer_says_why_it_cannot_open(env, message):
     assert message in run(sys.executable, "-m", "pyweka_lpdisc", "gui", env=env, status=1).stderr
 
 
-def test_boosting_gets_the_notice_about_its_weights_once():
+def test_boosting_gets_a_notice_once():
     boost = ["weka.classifiers.meta.AdaBoostM1", "-t", IRIS, "-no-cv", "-W", FILTERED, "--"]
     printed = run("java", "-cp", os.pathsep.join(jars()), *boost, "-F", LP_FILTER, "-W", BAYES)
-    assert printed.stderr.count("pass -relative-weights") == 1
+    assert printed.stderr.count("joint leaves 'sepallength' uncut") == 1
 
 
 @pytest.mark.skipif(not os.environ.get("LPDISC_JAVA_8"), reason="LPDISC_JAVA_8 is not set")

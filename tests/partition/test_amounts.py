@@ -40,6 +40,7 @@ def test_every_size_is_the_best_that_enumeration_finds(objective, trend, least, 
         x, weights = rng.permutation(20) // 2 * 1.0, rng.uniform(0.5, 2, 20)
         y = rng.poisson(0.2 + x / 3 * weights) / weights
         options = {"min_interval_size": least, "forced_cuts": forced, "trend": trend}
+        options["relative_weights"] = False
         best = optimal_partitions(
             x, y, objective=objective, max_intervals=4, sample_weight=weights, **options
         )

@@ -46,6 +46,7 @@ def test_both_solvers_agree_with_enumeration(sized, forced, stepped, objective):
         expected = {g: score for g, score in expected.items() if score is not None}
         options = {"objective": objective, "max_intervals": 4, "sample_weight": weights}
         options |= {
+            "relative_weights": False,
             "min_interval_size": size,
             "forced_cuts": cuts,
             "resolution": 0.3 if stepped else None,

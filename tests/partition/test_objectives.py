@@ -28,7 +28,13 @@ def test_any_interval_cost_is_solved_exactly_even_one_that_cuts_pure_runs(solver
     for _ in range(10):
         x, y, weights = np.arange(9.0), np.sort(rng.integers(0, 2, 9)), rng.uniform(1, 3, 9)
         best = optimal_partitions(
-            x, y, objective="squares", max_intervals=4, sample_weight=weights, solver=solver
+            x,
+            y,
+            objective="squares",
+            max_intervals=4,
+            sample_weight=weights,
+            solver=solver,
+            relative_weights=False,
         )
         for size in (2, 3, 4):
             partitions = combinations(oracles.midpoints(x), size - 1)

@@ -42,6 +42,7 @@ def test_it_agrees_with_enumeration(trend, objective):
             for size in range(1, 6)
         ]
         options = {"min_interval_size": least, "forced_cuts": forced, "sample_weight": weights}
+        options["relative_weights"] = False
         if scores == [None] * 5:
             with pytest.raises(InputError, match="forced"):
                 optimal_partitions(

@@ -24,6 +24,16 @@ CONSTRAINTS = {
 }
 
 
+def _as_released(data, constraints):
+    """The options that CHANGELOG.md gives for the defaults that have changed since."""
+    options = {"relative_weights": False}
+    if len(classes := sorted(set(data.y.dropna()))) == 2:
+        options["pos_label"] = classes[-1]
+    if constraints == "minimum" and any(each.labels for each in data.header.features[:40]):
+        options["min_label_size"] = 0
+    return options
+
+
 def digests(path):
     found = {}
     with warnings.catch_warnings(action="ignore"):
@@ -31,7 +41,9 @@ def digests(path):
         X = data.X.iloc[:, :40]
         weightings = {"plain": None, "weighted": 0.25 + np.arange(len(X)) % 7 / 3}
         for rule, name, weighting in product(RULES, CONSTRAINTS, weightings):
-            cutter = LPDiscretizer(n_intervals=rule, **CONSTRAINTS[name])
+            cutter = LPDiscretizer(
+                n_intervals=rule, **CONSTRAINTS[name], **_as_released(data, name)
+            )
             try:
                 cutter.fit(X, data.y, weightings[weighting])
                 labels = [cutter.table(each)["label"].tolist() for each in cutter.scores_]

@@ -16,10 +16,17 @@ def released(request):
     return json.loads((FIXTURES / f"interface-{request.param}.json").read_text())
 
 
+def _is_now_detected(function, parameter):
+    """CHANGELOG.md has these defaults. Their earlier values are still taken."""
+    changed = [("read_dataset", "header"), ("apply_cuts", "unseen")]
+    return parameter == "relative_weights" or (function, parameter) in changed
+
+
 def test_parameters_keep_their_order_and_defaults_and_new_ones_are_optional(released):
     now = interface.python_interface()
     for name, old in released["python"].items():
         new = now[name]
+        old = [[*each[:2], "None"] if _is_now_detected(name, each[0]) else each for each in old]
         assert [each for each in new if each in old] == old, name
         in_order = [each for each in old if each[1] == "POSITIONAL_OR_KEYWORD"]
         assert new[: len(in_order)] == in_order, name

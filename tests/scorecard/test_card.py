@@ -183,6 +183,7 @@ def test_the_analyst_can_overrule_it(card):
     assert rounder.table().query("attribute == 'age'")["count"][:-1].min() >= 300
 
 
+@pytest.mark.filterwarnings("ignore:.*looks like a leak")
 def test_hard_cases():
     rng = np.random.default_rng(0)
     x = rng.normal(size=(10_000, 3))
@@ -198,13 +199,13 @@ def test_hard_cases():
         {
             "a": x[:2000, 0],
             "twin": x[:2000, 0],
-            "id": [f"row {at}" for at in range(2000)],
+            "name": [f"row {at}" for at in range(2000)],
             "gap": np.nan,
         }
     )
     twins, alone = Scorecard().fit(odd, y), Scorecard().fit(odd[["a"]], y)
     assert twins.predict_proba(odd) == pytest.approx(alone.predict_proba(odd[["a"]]), abs=0.12)
-    assert twins.dropped_ == {"id": "its labels hardly repeat", "gap": "it has one value"}
+    assert twins.dropped_ == {"name": "its labels hardly repeat", "gap": "it has one value"}
     assert ScorecardRegressor().fit(x, np.full(10_000, 0.1)).predict(x[:1]) == pytest.approx(0.1)
 
 

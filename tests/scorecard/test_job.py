@@ -119,6 +119,7 @@ def test_the_report_in_a_browser(tmp_path):
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+@pytest.mark.filterwarnings("ignore:.*looks like a leak")
 def test_predict_says_that_a_label_is_new(suffix, lpdisc, tmp_path):
     sites = pd.DataFrame({"site": ["north", "south"] * 50})
     Scorecard().fit(sites, sites["site"] == "north").save(card := tmp_path / "card.json")
@@ -128,6 +129,7 @@ def test_predict_says_that_a_label_is_new(suffix, lpdisc, tmp_path):
     assert "column 'site': labels that training did not have add nothing" in printed.err
 
 
+@pytest.mark.filterwarnings("ignore:.*looks like a leak")
 def test_a_row_without_values_is_scored_with_a_notice(lpdisc, write, tmp_path):
     X = pd.DataFrame({"x": range(100), "z": 1})
     Scorecard().fit(X, X["x"] > 50).save(card := tmp_path / "card.json")

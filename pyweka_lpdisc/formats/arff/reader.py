@@ -7,7 +7,7 @@ from itertools import islice, pairwise
 import numpy as np
 
 from pyweka_lpdisc.data.dataset import Dataset, from_numbers
-from pyweka_lpdisc.data.dates import start_of_1970
+from pyweka_lpdisc.data.dates import require_nothing_after, start_of_1970
 from pyweka_lpdisc.data.header import Attribute, Header
 from pyweka_lpdisc.errors import InputError, about, listing
 from pyweka_lpdisc.formats.arff.dense import decode_dense
@@ -115,6 +115,9 @@ class _Table:
                 f"column {attribute.name!r}: {text!r} is not among the declared labels "
                 f"({listing(attribute.labels)}); correct it, or add it to the @attribute line"
             )
+        if attribute.kind == "date" and text not in numbers:
+            with about(f"column {attribute.name!r}"):
+                require_nothing_after(text, attribute.date_format)
         return numbers.setdefault(text, len(numbers))
 
 

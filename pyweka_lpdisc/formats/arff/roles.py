@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from pyweka_lpdisc.data.dataset import Dataset
 from pyweka_lpdisc.data.dates import as_times
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.formats.source import Request, Source
+from pyweka_lpdisc.formats.totals import without_totals
 from pyweka_lpdisc.formats.typed import nominal, note_text_options, rows_under
 
 
@@ -17,9 +18,6 @@ def with_roles(request: Request, data: Dataset) -> Source:
         for name, each in zip(names, data.header.attributes, strict=True)
     }
     columns = dict(zip(names, data.columns.values(), strict=True))
-    if any(column is None for column, _ in roles.marks):
-        notify(f"{request.path} is ARFF, where missing= holds only with the name of a column")
-        roles = replace(roles, marks=tuple(each for each in roles.marks if each[0] is not None))
     if roles.weights is not None and data.weights is not None:
         raise InputError(
             f"{request.path}: its rows have weights already, so weights= cannot be used"
@@ -47,5 +45,7 @@ def with_roles(request: Request, data: Dataset) -> Source:
         rows = rows_under(header, frame, roles, request)
     kept = {name: columns[name] for name in (*dates, *roles.kept)}
     weights = data.weights if rows.weights is None else rows.weights
-    rows = Dataset(header, rows.columns | kept, weights, rows.unseen)
-    return Source(header, lambda: iter([rows]), tuple(given[name] for name in roles.kept))
+    rows = replace(rows, header=header, columns=rows.columns | kept, weights=weights)
+    carried = tuple(given[name] for name in roles.kept)
+    source = Source(header, lambda: iter([rows]), carried, roles, declares_classes=True)
+    return without_totals(source, request)

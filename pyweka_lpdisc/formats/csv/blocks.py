@@ -5,7 +5,6 @@ pandas pads a short row without a word and reports no line numbers, so the cells
 
 import csv
 import io
-import re
 from collections.abc import Callable, Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 from itertools import chain, islice, repeat
@@ -20,7 +19,6 @@ from pyweka_lpdisc.formats.csv.layout import Layout
 _FIRST_BLOCK_ROWS = 1_000
 _BLOCK_CELLS = 1_000_000
 _FEWEST_ROWS = 20
-_SUMMARY_ROW = re.compile(r"\W*(?:(?:grand |sub)?totals?|sum|average|mean)\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -44,6 +42,7 @@ class Block:
             sep=self.layout.delimiter,
             names=self.layout.names,
             usecols=list(columns),
+            nrows=len(self.lines),  # the text may go on into a row of totals
             skipinitialspace=self.layout.delimiter != " ",
             **options,
         )
@@ -73,11 +72,6 @@ def read_blocks(
         notify(
             f"{layout.path}: rows without any value are {fate} ({len(empty):,}, the first on "
             f"line {empty[0]})"
-        )
-    if _SUMMARY_ROW.fullmatch(last.text[:-1].rpartition("\n")[2].partition(layout.delimiter)[0]):
-        notify(
-            f"{layout.path}, line {last.lines[-1]} is read as data but looks like a row of "
-            "totals; if it is, delete it"
         )
 
 

@@ -1,7 +1,6 @@
 """A block's cells as numbers or labels. Every refusal names the line, the column and the cure."""
 
 from collections.abc import Callable, Collection
-from decimal import Decimal
 from functools import cache
 from typing import Any, NoReturn
 
@@ -12,26 +11,31 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.data.frames import plain_numbers
 from pyweka_lpdisc.data.header import Mark, marked_numbers, marks_of
 from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING_ANYWHERE, MISSING_NUMBERS
+from pyweka_lpdisc.data.numbers import LITERAL
+from pyweka_lpdisc.data.text_numbers import NumberReader
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
-from pyweka_lpdisc.formats.csv.dialect import LITERAL
+from pyweka_lpdisc.formats.csv.layout import Layout
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
-from pyweka_lpdisc.formats.files import FilePath
 
-_OTHER_MARK = {".": ",", ",": "."}
+_QUOTED_NA = {LITERAL + text + LITERAL for text in (*MISSING_ANYWHERE, *MISSING_NUMBERS)}
 
 
 class CellReader:
     def __init__(
-        self, path: FilePath, decimal: str, marks: Collection[Mark], notify: Callable[[str], None]
+        self, layout: Layout, decimal: str, marks: Collection[Mark], notify: Callable[[str], None]
     ) -> None:
-        self.path = path
+        self.path = layout.path
         self.decimal = decimal
-        self._notify = notify
-        self._notices: dict[str, str] = {}
-        self._units: dict[str, str] = {}
+        self.has_quoted_na: set[str] = set()
+        """The columns in which a text such as NA was seen in quotes, which makes it a label."""
+        self._bare_missing = (*MISSING_ANYWHERE, *(MISSING_NUMBERS if layout.quotes_labels else ()))
         self._marks = cache(lambda name: marks_of(marks, name))
+        self._reader = cache(
+            lambda name: NumberReader(
+                f"{self.path}, column {name!r}", decimal, notify, marked_numbers(self._marks(name))
+            )
+        )
 
     def columns(
         self, block: Block, numeric: Collection[str], text: Collection[str]
@@ -53,11 +57,13 @@ class CellReader:
         """Each row's index into the distinct texts, of which a missing one is None."""
         codes, cells = pd.factorize(column)
         missing = {
-            *MISSING_ANYWHERE,
+            *self._bare_missing,
             *self._marks(name),
             *(LITERAL + each + LITERAL for each in self._marks(name)),
         }
-        texts = (cell.strip() for cell in cells)
+        texts = [cell.strip() for cell in cells]
+        if not _QUOTED_NA.isdisjoint(texts):
+            self.has_quoted_na.add(name)
         return codes, [None if text in missing else unguard(text).strip(LITERAL) for text in texts]
 
     def numbers(self, block: Block, name: str, column: Any) -> Floats:
@@ -67,73 +73,19 @@ class CellReader:
             values = np.empty(len(texts))
             for code, text in enumerate(texts):
                 try:
-                    values[code] = self._number(name, text, marked)
+                    values[code] = self._reader(name).number(text)
                 except InputError as error:
                     self.refuse(block, name, codes == code, str(error))
             column = values[codes]
         for mark in marked:
             column[column == mark] = np.nan
-        if (
-            was_parsed
-            and self._units.get(name) != ""
-            and (known := ~np.isnan(column)).any()
-            and self._units.setdefault(name, "")
-        ):
-            self.refuse(block, name, known, _mixed_units("a plain number", self._units[name]))
+        if was_parsed and (known := ~np.isnan(column)).any():
+            try:
+                self._reader(name).require_unit("", "a plain number")
+            except InputError as error:
+                self.refuse(block, name, known, str(error))
         return np.asarray(column)
 
     def refuse(self, block: Block, name: str, rows: Any, problem: str) -> NoReturn:
         line = block.lines[int(np.argmax(rows))]
         raise InputError(f"{self.path}, line {line}, column {name!r}: {problem}") from None
-
-    def _number(self, name: str, text: str | None, marked: list[float]) -> float:
-        if text is None or numbers.is_missing_number(text):
-            return np.nan
-        number, unit = numbers.split_unit(text)
-        plain = numbers.plain_number(number, self.decimal)
-        if plain is None:
-            raise InputError(self._why_no_number(text))
-        if float(plain) in marked:
-            return np.nan
-        if self._units.setdefault(name, unit) != unit:
-            raise InputError(_mixed_units(repr(text), self._units[name]))
-        if np.isinf(float(plain)):
-            raise InputError(f"{text!r} is infinite; correct it, or make it missing with missing=")
-        if numbers.loses_digits(plain):
-            raise InputError(
-                f"{text!r} has more digits than a number in Weka can hold; keep the column as "
-                "labels with nominal=, or leave it out with ignore="
-            )
-        if numbers.reads_both_ways(number) and self.decimal not in text:
-            notice = (
-                f"{self.path}, column {name!r}: {text!r} is read as {plain}, because the file's "
-                f"decimal mark is {self.decimal!r}"
-            )
-            self._notify(self._notices.setdefault(name, notice))
-        if unit:
-            reading = "percentages, so 12% is 0.12" if unit == "%" else f"amounts in {unit}"
-            self._notify(f"{self.path}, column {name!r} is read as {reading}")
-        return float(Decimal(plain).scaleb(-2) if unit == "%" else plain)
-
-    def _why_no_number(self, text: str) -> str:
-        other = _OTHER_MARK[self.decimal]
-        if numbers.plain_number(numbers.split_unit(text)[0], other):
-            cure = f"use one decimal mark throughout, or name it with decimal={other!r}"
-        elif numbers.resembles_number(text):
-            cure = "write it as a plain number, without units or signs other than a leading minus"
-        else:
-            cure = (
-                "correct it, delete the line if it is not data, or make this text missing with "
-                "missing="
-            )
-        return (
-            f"{text!r} is not a number, and the column is numeric; {cure}. If these are labels, "
-            "declare the column with nominal="
-        )
-
-
-def _mixed_units(what: str, earlier: str) -> str:
-    return (
-        f"{what} is among {f'amounts in {earlier}' if earlier else 'plain numbers'}; use one "
-        "currency or unit throughout, or declare the column with nominal="
-    )

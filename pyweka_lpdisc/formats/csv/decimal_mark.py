@@ -4,15 +4,15 @@ import re
 from collections import Counter
 from collections.abc import Collection, Iterable
 
-from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.formats.csv.blocks import Block
-from pyweka_lpdisc.formats.csv.layout import Layout
-from pyweka_lpdisc.formats.csv.numbers import (
+from pyweka_lpdisc.data.numbers import (
     is_missing_number,
     plain_number,
     reads_both_ways,
     split_unit,
 )
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.formats.csv.blocks import Block
+from pyweka_lpdisc.formats.csv.layout import Layout
 
 _ENOUGH_VOTES = 20_000
 

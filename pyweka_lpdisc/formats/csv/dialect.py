@@ -9,16 +9,16 @@ from functools import cached_property
 from itertools import pairwise
 from typing import Any
 
-from pyweka_lpdisc.data.labels import MISSING_ANYWHERE
+from pyweka_lpdisc.data.labels import MISSING_ANYWHERE, MISSING_NUMBERS
+from pyweka_lpdisc.data.numbers import LITERAL
 from pyweka_lpdisc.formats.arff.syntax import unquote
 from pyweka_lpdisc.limits import MAX_LINE_LENGTH
-
-LITERAL = "\ufdd0"
-"""No text holds this character. Around a cell it means: a label, exactly as it stands."""
 
 _IN_QUOTES = r'"(?:[^"]++|"")*+"'
 _IN_APOSTROPHES = r"'(?:\\.|[^'\\\n])*+'"
 _QUOTED = re.compile(rf"(?<![^,;|\t\n ])(?:{_IN_QUOTES}|{_IN_APOSTROPHES}(?![^,;|\t\n ]))")
+_NA = re.compile(f'"(?:{"|".join(MISSING_NUMBERS)})"')
+_NEVER_QUOTED = {"TRUE", "FALSE", "INF", *(text.upper() for text in MISSING_NUMBERS)}
 _ANY_GAP, _WIDE_GAP = r"[ \t]+", r"[ \t]{2,}|\t"
 
 
@@ -48,6 +48,14 @@ class Dialect:
         """Whether the delimiter alone says where every cell ends."""
         return not (self.gap or '"' in text or ("'" in text and self._cells.search(text)))
 
+    def quotes_labels(self, header: str, body: str) -> bool:
+        """Whether words are in quotes even where they need none, and never without, as in R."""
+        cells = re.split(self.gap or re.escape(self.delimiter), _QUOTED.sub("", body).strip())
+        bare = (word.strip() for cell in cells for word in cell.split("\n"))
+        if any(word[:1].isalpha() and word.upper() not in _NEVER_QUOTED for word in bare):
+            return False
+        return any(re.fullmatch(r'"\w[\w.-]*"', cell) for cell in _QUOTED.findall(header + body))
+
     def _reader(self, lines: Iterable[str], strict: bool) -> Any:
         skips = self.delimiter != " "
         return csv.reader(lines, delimiter=self.delimiter, skipinitialspace=skips, strict=strict)
@@ -56,7 +64,7 @@ class Dialect:
         if self.gap:
             gaps = f"({_QUOTED.pattern})|{self.gap}"
             line = re.sub(gaps, lambda found: found[1] or "\t", line.strip(" \t\n")) + "\n"
-        if "'" not in line and '" ' not in line and '"\t' not in line:
+        if "'" not in line and '" ' not in line and '"\t' not in line and not _NA.search(line):
             return line
         respelled = self._cells.sub(_standard_cell, line)
         # In '90s,the Smiths' the apostrophes are letters, as the number of cells shows.
@@ -78,10 +86,11 @@ class Dialect:
 
 def _standard_cell(found: re.Match[str]) -> str:
     """Weka quotes with apostrophes and escapes with a backslash."""
-    if found[2]:
+    if found[2] and not _NA.fullmatch(found[2]):
         return found[1] + found[2]
-    text = unquote(found[3])
-    text = LITERAL + text + LITERAL if text in MISSING_ANYWHERE or text != text.strip() else text
+    text = unquote(found[2] or found[3])
+    if text in MISSING_ANYWHERE or text in MISSING_NUMBERS or text != text.strip():
+        text = LITERAL + text + LITERAL
     return found[1] + '"' + text.replace('"', '""') + '"'
 
 

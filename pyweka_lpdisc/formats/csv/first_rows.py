@@ -1,10 +1,12 @@
 """What the first rows of a file say about its separator and its header."""
 
+import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from pyweka_lpdisc.formats.csv.numbers import is_missing_number, resembles_number
+from pyweka_lpdisc.data.numbers import is_missing_number, resembles_number
+from pyweka_lpdisc.data.text_numbers import loosely
 
 # In a wide table, so many columns are enough to tell a header from data.
 _TELLING_COLUMNS = 200
@@ -93,15 +95,43 @@ def _numeric_columns(rows: Sequence[Row]) -> list[int]:
     return [at for at, vote in votes.items() if vote > 0]
 
 
-def looks_like_data(header: Row, below: list[Row]) -> bool:
-    cells = dict(enumerate(header.cells))
-    if numeric := [cells.get(at, "") for at in _numeric_columns(below)]:
-        known = [cell for cell in numeric if not is_missing_number(cell)]
-        return any(numeric) and 2 * sum(map(resembles_number, known)) >= len(known)
-    recurring = {
-        at for row in below for at, cell in enumerate(row.cells) if cell and cell == cells.get(at)
-    }
-    return 2 * len(recurring) >= len(cells)
+def is_header(first: Row, below: list[Row]) -> bool | None:
+    """Whether the row names the columns or is data. None if it could be either."""
+    cells = dict(enumerate(first.cells[:_TELLING_COLUMNS]))
+    columns = {at: [row.cells[at] for row in below if at < len(row.cells)] for at in cells}
+    numeric = [at for at in _numeric_columns(below) if at in cells]
+    numbers = [at for at in numeric if resembles_number(cells[at])]
+    words = [at for at in cells if at not in numeric and not is_missing_number(cells[at])]
+    n_recurring = sum(cells[at] in columns[at] for at in words)
+    if not numeric:
+        if 2 * n_recurring < len(cells):
+            return True
+        return False if 4 * n_recurring >= 3 * len(cells) else None
+    n_names = sum(at not in numbers and not is_missing_number(cells[at]) for at in numeric)
+    if n_recurring and not n_names:
+        return False
+    if len(numbers) < max(n_names, 1):
+        return True
+    values = [loosely(cells[at]) for at in numbers]
+    is_series = len(set(values)) == len(values) and sorted(values) in (values, values[::-1])
+    n_strangers = sum(_is_out_of_place(cells[at], columns[at]) for at in numbers)
+    # Years, doses and wavelengths make names, and pandas numbers its columns from 0.
+    if is_series and 2 * n_strangers >= len(numbers) and not n_recurring:
+        return True
+    if len(values) > 3 and values == list(range(len(values))):
+        return True
+    has_name = n_names or any(2 * len(set(columns[at])) <= len(columns[at]) for at in words)
+    return None if has_name or (is_series and len(values) > 3) else False
+
+
+def _is_out_of_place(cell: str, column: list[str]) -> bool:
+    """Whether a number is far from those below it, or is whole among fractions."""
+    value, others = loosely(cell), [each for each in map(loosely, column) if not math.isnan(each)]
+    if len(others) < 3:
+        return False
+    low, high = min(others), max(others)
+    is_only_whole = len(others) >= 10 and cell.isdecimal() and not any(map(str.isdecimal, column))
+    return is_only_whole or not low - 3 * (high - low) <= value <= high + 3 * (high - low)
 
 
 def _commonest_width(rows: list[Row]) -> int:

@@ -2,19 +2,20 @@
 
 import csv
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 from itertools import chain, islice
 
 from pyweka_lpdisc.data.header import distinct_names
+from pyweka_lpdisc.data.numbers import LITERAL
 from pyweka_lpdisc.errors import InputError, listing, notify
-from pyweka_lpdisc.formats.csv.dialect import LITERAL, Dialect, find_dialect
+from pyweka_lpdisc.formats.csv.dialect import Dialect, find_dialect
 from pyweka_lpdisc.formats.csv.first_rows import (
     Row,
     find_first_row,
     find_header,
     find_header_of_named_rows,
-    looks_like_data,
+    is_header,
 )
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.files import FilePath
@@ -35,6 +36,8 @@ class Layout:
     first_line: int
     lines_above_data: int
     has_row_names: bool
+    quotes_labels: bool
+    """Whether every label is in quotes, so that NA without them is missing."""
     keeps_empty_rows: bool = False
     """For a later batch, whose output must line up with it row by row."""
 
@@ -44,43 +47,67 @@ class Layout:
 
 
 def find_layout(
-    path: FilePath, lines: Iterator[str], options: ReadOptions
+    path: FilePath, lines: Iterator[str], options: ReadOptions, known_names: Collection[str] = ()
 ) -> tuple[Layout, Iterator[str]]:
-    """The layout, and the lines from the first row of data on."""
+    """The layout, and the lines from the first row of data on.
+
+    A row that has all the `known_names` is the header, whatever it looks like.
+    """
     skipped, sample = _sample(lines)
     if declared := sample and _SEP_LINE.fullmatch(sample[0]):
         skipped, sample = skipped + 1, sample[1:]
     delimiter = options.separator or (declared[1] if declared else None)
+    if not delimiter and sample and sample[0].strip() in known_names:
+        delimiter = ","  # it has one column, whose cells may hold spaces
     dialect = Dialect(delimiter) if delimiter else find_dialect("".join(sample))
     rows = list(_filled_rows(sample, dialect, skipped))
     if not rows:
         raise InputError(f"{path} is empty: it has no data rows")
-    short = find_header_of_named_rows(rows, dialect.delimiter) if options.header else None
-    first = short or (find_header(rows) if options.header else find_first_row(rows))
+    short = None if options.header is False else find_header_of_named_rows(rows, dialect.delimiter)
+    header = None if options.header is False else short or find_header(rows)
+    if header and options.header is None and not short:
+        header = _unless_data(path, header, rows, known_names)
+    first = header or find_first_row(rows)
     if short:
         notify(f"{path}: the header is a cell short, as R writes it, so the row names are left out")
     if first is not rows[0]:
         notify(f"{path}: the text above line {first.line} is skipped as a title")
     below = [row for row in rows if row.line >= first.line]
     width = max(row.span for row in below if len(row.cells) == len(first.cells))
-    given = first.cells[: first.span] if options.header else [""] * width
+    given = first.cells[: first.span] if header else [""] * width
     names = [
         unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(given, start=1)
     ]
-    unnamed = [name for name, cell in zip(names, given, strict=True) if options.header and not cell]
+    unnamed = [name for name, cell in zip(names, given, strict=True) if header and not cell]
     if renamed := sorted(set(distinct_names(names)).difference(names)):
         notify(
             f"{path}, line {first.line}: columns that repeat a name are called {listing(renamed)}"
         )
         names = distinct_names(names)
-    if options.header and not short and looks_like_data(first, below[1:]):
-        notify(
-            f"{path}, line {first.line} is taken as the header but looks like data; "
-            "if it is, pass header=False"
+    above = first.last_line if header else first.line - 1
+    top, body = sample[first.line - 1 - skipped : above - skipped], sample[above - skipped :]
+    quotes_labels = dialect.quotes_labels("".join(top), "".join(body))
+    layout = Layout(path, dialect, names, unnamed, first.line, above, bool(short), quotes_labels)
+    return layout, chain(body, lines)
+
+
+def _unless_data(
+    path: FilePath, header: Row, rows: list[Row], known_names: Collection[str]
+) -> Row | None:
+    if known_names and set(known_names) <= set(header.cells):
+        return header
+    verdict = is_header(header, [row for row in rows if row.line > header.line])
+    if verdict is None:
+        raise InputError(
+            f"{path}, line {header.line} may be the header, but looks like data; pass "
+            "header=True if it names the columns, or header=False if it is data"
         )
-    above = first.last_line if options.header else first.line - 1
-    layout = Layout(path, dialect, names, unnamed, first.line, above, short is not None)
-    return layout, chain(sample[above - skipped :], lines)
+    if not verdict:
+        notify(
+            f"{path}, line {header.line} looks like data, and is read as such, so the columns are "
+            "column1, column2 and so on; if it is the header, pass header=True"
+        )
+    return header if verdict else None
 
 
 def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:

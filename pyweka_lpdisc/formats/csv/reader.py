@@ -7,21 +7,21 @@ from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.data.dataset import Dataset
+from pyweka_lpdisc.data.dataset import Dataset, from_label_numbers
 from pyweka_lpdisc.data.dates import as_times, respelled
 from pyweka_lpdisc.data.frames import UNSEEN_CURE, known_labels
 from pyweka_lpdisc.data.header import Attribute
 from pyweka_lpdisc.data.labels import MISSING, UNSEEN_LABEL, label_numbers
+from pyweka_lpdisc.data.numbers import LITERAL
 from pyweka_lpdisc.data.times import milliseconds
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.formats.csv.blocks import Block, read_blocks
 from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.csv.decimal_mark import find_decimal_mark
-from pyweka_lpdisc.formats.csv.dialect import LITERAL
-from pyweka_lpdisc.formats.csv.identifiers import note_identifiers
 from pyweka_lpdisc.formats.csv.layout import find_layout
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.csv.survey import survey
+from pyweka_lpdisc.formats.csv.totals import without_totals
 from pyweka_lpdisc.formats.files import relation_name, text_lines
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.progress import progress_bar
@@ -33,11 +33,8 @@ def open_csv(request: Request) -> Source:
 
 def open_lines(request: Request, lines: Iterator[str]) -> Source:
     file = _CsvFile(request, lines)
-    if not request.trained:
-        note_identifiers(request.path, next(file.chunks()))
-    return Source(
-        file.header, file.chunks, tuple(Attribute(name, "string") for name in file.roles.kept)
-    )
+    kept = tuple(Attribute(name, "string") for name in file.roles.kept)
+    return Source(file.header, file.chunks, kept, file.roles, declares_classes=file.quotes_na_class)
 
 
 class _CsvFile:
@@ -45,7 +42,8 @@ class _CsvFile:
         self._request, self._notify_once = request, request.notify
         self._rows: int | None = None
         path, options, trained = request.path, request.options, request.trained
-        layout, lines = find_layout(path, lines, options)
+        known_names = [each.name for each in trained.features] if trained else []
+        layout, lines = find_layout(path, lines, options, known_names)
         names, roles = request.roles(layout.names, layout.unnamed)
         self._layout = replace(layout, names=names, keeps_empty_rows=bool(trained))
         self.roles = roles
@@ -57,14 +55,20 @@ class _CsvFile:
                 *roles.attributes
             }
         numeric = {*numeric, *([roles.weights] if roles.weights else [])}
-        decimal = options.decimal or find_decimal_mark(self._layout, self._blocks(), numeric)
-        self._cells = CellReader(path, decimal, marks, self._notify_once)
+        decimal = options.decimal or find_decimal_mark(self._layout, self._all_blocks(), numeric)
+        self._cells = CellReader(self._layout, decimal, marks, self._notify_once)
+        if self._held:
+            self._held = list(without_totals(self._all_blocks, self._cells, request))
         self.header = request.header(relation_name(path), () if trained else self._survey(), roles)
+        self.quotes_na_class = roles.class_name in self._cells.has_quoted_na
 
     def chunks(self) -> Iterator[Dataset]:
         return map(self._typed, self._blocks())
 
     def _blocks(self) -> Iterator[Block]:
+        return iter(self._held or without_totals(self._all_blocks, self._cells, self._request))
+
+    def _all_blocks(self) -> Iterator[Block]:
         lines = text_lines(self._request.path, self._request.options.encoding)
         below = islice(lines, self._layout.lines_above_data, None)
         return iter(self._held or self._read_blocks(below))
@@ -100,20 +104,17 @@ class _CsvFile:
         no_target = np.nan if self.header.has_numeric_target else MISSING
         columns = {self.header.class_name: np.full(len(block.lines), no_target)}
         columns |= {each.name: self._column(block, each, cells[each.name]) for each in present}
-        nominal = (each.name for each in present if each.kind == "nominal")
-        unseen = {name: rows for name in nominal if (rows := columns[name] == UNSEEN_LABEL).any()}
-        columns |= {name: np.maximum(columns[name], MISSING) for name in unseen}
-        for name in self.roles.kept:
-            columns[name] = np.array(
-                [unguard(cell).strip(LITERAL) or None for cell in cells[name]], object
-            )
         weights = None
         if weight_name:
             weights = self._cells.numbers(block, weight_name, cells[weight_name])
             if not (weights >= 0).all():
                 problem = "a row weight must be present and not negative; correct it"
                 self._cells.refuse(block, weight_name, ~(weights >= 0), problem)
-        return Dataset(self.header, columns, weights, unseen)
+        rows = from_label_numbers(self.header, columns, weights)
+        for name in self.roles.kept:
+            texts = [unguard(cell).strip(LITERAL) or None for cell in cells[name]]
+            rows.columns[name] = np.array(texts, object)
+        return rows
 
     def _column(self, block: Block, attribute: Attribute, cells: Any) -> Any:
         name, path = attribute.name, self._request.path
@@ -129,13 +130,17 @@ class _CsvFile:
                 with about(path):
                     as_times(distinct, attribute)
             return distinct[codes]
-        request, marks = self._request, self.header.marks(name)
+        request, marks = self._request, self.header.label_marks(attribute)
         try:
             numbers = known_labels(attribute, texts, marks, request.unseen, request.notify_of_file)
         except InputError:  # said again, with its line
             code = int(np.argmax(label_numbers(attribute.labels, texts, marks) == UNSEEN_LABEL))
             problem = f"the label {texts[code]!r} is unseen in training; {UNSEEN_CURE}"
             self._cells.refuse(block, name, codes == code, problem)
-        if (numbers == UNSEEN_LABEL).any() and request.unseen == "missing":
+        if (
+            (numbers == UNSEEN_LABEL).any()
+            and request.unseen == "missing"
+            and not attribute.has_other
+        ):
             request.notify_of_file(f"column {name!r}: unseen labels are read as missing")
         return numbers[codes]

@@ -5,14 +5,16 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 
+from pyweka_lpdisc.data import numbers
 from pyweka_lpdisc.data.header import Attribute
-from pyweka_lpdisc.data.inputs import looks_continuous, note_many_classes
+from pyweka_lpdisc.data.inputs import looks_continuous, note_many_classes, numbers_among
 from pyweka_lpdisc.data.labels import MISSING_ANYWHERE
+from pyweka_lpdisc.data.text_numbers import PADDED, holds_numbers, is_mostly_numeric, padded_twins
 from pyweka_lpdisc.errors import listing, notify
-from pyweka_lpdisc.formats.csv import numbers
 from pyweka_lpdisc.formats.csv.blocks import Block
 from pyweka_lpdisc.formats.csv.cells import CellReader
 from pyweka_lpdisc.formats.options import Roles
@@ -21,9 +23,6 @@ from pyweka_lpdisc.limits import MAX_CLASSES
 Blocks = Callable[[], Iterator[Block]]
 """Starts a new pass over the file."""
 
-# So many distinct numbers for each distinct word mean measurements, however rare they are.
-_NUMBERS_PER_WORD = 3
-_LETTERED_CODE, _FEWEST_CODES = re.compile(r"(?=.*[A-Z]).*[0-9]"), 3
 _LEADING_ZERO = re.compile(r"0(?<![\w.,'-]0)\d|,0\d")
 
 
@@ -34,6 +33,12 @@ class _Tally:
     plain_numbers: int = 0
     """Rows in blocks that were all numbers, whose texts are not kept."""
     lacks_texts: bool = False
+    has_padded: bool = False
+    """Whether such a block had a whole number with a leading zero."""
+
+    @property
+    def may_hold_codes(self) -> bool:
+        return self.has_padded or any(map(PADDED.fullmatch, self.texts))
 
     @property
     def known(self) -> list[str]:
@@ -45,28 +50,18 @@ class _Tally:
         return "?" in self.texts
 
     def is_mostly_numeric(self) -> bool:
-        known = self.known
-        words = [text for text in known if not numbers.resembles_number(text)]
-        if _are_codes(known, words):
-            return False
-        in_words = sum(self.texts[word] for word in words)
-        in_numbers = sum(self.texts[text] for text in known) - in_words + self.plain_numbers
-        return in_numbers >= in_words or len(known) - len(words) > _NUMBERS_PER_WORD * len(words)
-
-
-def _are_codes(known: list[str], words: list[str]) -> bool:
-    """Whether whole numbers stand among so many texts like PC 17599 that all must be codes."""
-    lettered = sum(bool(_LETTERED_CODE.match(word)) for word in words)
-    return lettered >= _FEWEST_CODES and sum(map(str.isdecimal, known)) + len(words) == len(known)
+        return is_mostly_numeric(self.texts, self.plain_numbers)
 
 
 def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attribute], set[str]]:
     """The file's attributes, and the names of those that have no value at all."""
     tallies = _tally(blocks, roles, cells, roles.nominal)
     nominal = {name for name, tally in tallies.items() if _is_nominal(name, tally, roles, cells)}
-    if any(tallies[name].lacks_texts for name in nominal):
-        tallies = _tally(blocks, roles, cells, nominal)
-        nominal = {name for name in nominal if _is_nominal(name, tallies[name], roles, cells)}
+    # A column with a code such as 01 is nominal if it also has 1, which only its texts can show.
+    in_doubt = nominal | {name for name, tally in tallies.items() if tally.may_hold_codes}
+    if any(tallies[name].lacks_texts for name in in_doubt):
+        tallies = _tally(blocks, roles, cells, in_doubt)
+        nominal = {name for name in in_doubt if _is_nominal(name, tallies[name], roles, cells)}
     attributes = [
         _nominal(name, tally, roles, cells) if name in nominal else _numeric(name, tally, cells)
         for name, tally in tallies.items()
@@ -77,12 +72,14 @@ def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attrib
 def _tally(
     blocks: Blocks, roles: Roles, cells: CellReader, nominal: Collection[str]
 ) -> dict[str, _Tally]:
-    """Columns of numbers take the fast way, unless the first block may hold codes such as 007."""
+    """Columns of numbers take the fast way, which keeps no texts."""
     tallies = {name: _Tally() for name in roles.attributes}
     as_text = {name for name in tallies if name in nominal or name == roles.class_of_labels}
     for number, block in enumerate(blocks()):
-        texts_of = set(tallies) if number == 0 and _LEADING_ZERO.search(block.text) else as_text
-        for name, column in cells.columns(block, tallies.keys() - texts_of, texts_of).items():
+        columns = cells.columns(block, tallies.keys() - as_text, as_text)
+        for name in _with_padded_numbers(block, columns):
+            tallies[name].has_padded = True
+        for name, column in columns.items():
             tally = tallies[name]
             if column.dtype.kind == "f":
                 tally.plain_numbers += int(np.count_nonzero(~np.isnan(column)))
@@ -99,15 +96,21 @@ def _tally(
     return tallies
 
 
+def _with_padded_numbers(block: Block, columns: dict[str, Any]) -> list[str]:
+    parsed = {name: column for name, column in columns.items() if column.dtype.kind == "f"}
+    whole = [name for name, column in parsed.items() if not (np.modf(column)[0] > 0).any()]
+    if not whole or not _LEADING_ZERO.search(block.text):
+        return []
+    texts = block.as_text(whole)
+    return [n for n in whole if any(PADDED.fullmatch(cell.strip()) for cell in texts[n].unique())]
+
+
 def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bool:
     if name in roles.nominal or tally.has_quoted_mark:
         return True
     if name != roles.class_of_labels:
-        return not tally.is_mostly_numeric()
-    plain = [numbers.plain_number(text, cells.decimal) for text in tally.known]
-    if None in plain:
-        return True
-    values = np.array(plain, dtype=np.float64)
+        return not holds_numbers(tally.texts, tally.plain_numbers)
+    values = numbers_among(tally.known, cells.decimal)
     return len(values) <= MAX_CLASSES and not looks_continuous(values, tally.texts.total())
 
 
@@ -129,17 +132,19 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
     markers = [text for text in tally.texts if numbers.is_missing_number(text)]
     declared = name in roles.nominal or tally.has_quoted_mark
     markers = [text for text in markers if text not in MISSING_ANYWHERE]
-    if word is None and not declared:
+    if word is None and not declared and name == roles.class_name:
         note_many_classes(where, len(known))
     if markers and word is None and not declared:
         notify(f"{where}: among classes that are numbers, {listing(markers)} is read as missing")
         return Attribute(name, "nominal", _in_order(known, cells))
-    if markers:
+    if markers and name != roles.class_name and name not in cells.has_quoted_na:
         notify(
             f"{where}: {listing(markers)} is kept as a label; if it is missing, "
             "say so with missing="
         )
-    if not declared and word is not None and tally.is_mostly_numeric():
+    if not declared and (codes := padded_twins(known)):
+        notify(f"{where} is read as labels, since it has both of {listing(codes)}")
+    elif not declared and word is not None and tally.is_mostly_numeric():
         notify(f"{where}: {word!r} is kept as a class among numbers; confirm with nominal=")
     elif not declared and word is not None and 2 * sum(map(str.isdecimal, known)) > len(known):
         notify(f"{where} is read as labels, because of {word!r}; confirm with nominal=")
@@ -148,7 +153,7 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
             f"{where} is nominal because of text such as {word!r}; remove the units to have "
             "numbers, or confirm with nominal="
         )
-    if not declared and (twins := _look_alikes(known)):
+    if not declared and name != roles.class_name and (twins := _look_alikes(known)):
         notify(
             f"{where}: {listing(twins)} are kept as different labels; correct them, or confirm "
             "with nominal="

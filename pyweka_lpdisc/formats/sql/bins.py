@@ -5,12 +5,16 @@ from collections.abc import Callable, Iterator, Sequence
 from datetime import datetime
 from itertools import filterfalse
 
+import numpy as np
+
 from pyweka_lpdisc.binning.binning import Binning
-from pyweka_lpdisc.data.header import Attribute, marked_numbers
+from pyweka_lpdisc.data.header import Attribute, Header, marked_numbers
 from pyweka_lpdisc.data.labels import (
     MISSING_ANYWHERE,
     MISSING_NUMBERS,
+    UNSEEN_LABEL,
     by_unique_key,
+    is_matched_exactly,
     label_key,
     missing_texts,
 )
@@ -23,19 +27,20 @@ from pyweka_lpdisc.formats.sql.labels import is_label
 Tests = list[tuple[str, int]]
 """In order, a condition and the bin that it leads to. The last always holds."""
 NO_BIN, UNSEEN = -1, -2
+_LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
 
 def select(
     saved: SavedCuts, table: str, dialect: str, encode: str, keep: Sequence[str] = ()
 ) -> str:
-    sql = Dialect(dialect)
+    sql = Dialect(dialect, table)
     outputs = saved.fitted.outputs(encode)
     features = saved.fitted.header.features
     names = [each.name for own in features for each in outputs[own.name]]
     require_unused(keep, names)
     kept = [(name, sql.column(name)) for name in dict.fromkeys(keep)]
     values = (value for each in features for value in _values(sql, saved, each, encode))
-    return sql.select([*kept, *zip(names, values, strict=True)], table)
+    return sql.select([*kept, *zip(names, values, strict=True)])
 
 
 def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -> Iterator[str]:
@@ -43,9 +48,13 @@ def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -
     fitted, column = saved.fitted, sql.column(attribute.name)
     if (binning := fitted.bins.get(attribute.name)) is None:
         known = _label_tests(sql, attribute, [attribute.labels])
-        yield case([(known[0], column)], "NULL") if attribute.kind == "nominal" else column
+        branches = [(known[0], column)]
+        if attribute.null_label is not None:
+            is_missing = _is_missing_label(sql, attribute, fitted.header)
+            branches.append((is_missing, sql.text(attribute.null_label)))
+        yield case(branches, "NULL") if attribute.kind == "nominal" else column
         return
-    tests = bin_tests(sql, binning, fitted.header.marks(attribute.name))
+    tests = bin_tests(sql, binning, fitted.header)
     bins = range(len(binning.labels))
     if encode == "onehot":
         lists, otherwise = [["1" if at == own else "0" for at in bins] for own in bins], "0"
@@ -72,24 +81,30 @@ def by_bin(tests: Tests, results: Sequence[str]) -> str:
     return case([(test, results[number]) for test, number in branches], results[last])
 
 
-def bin_tests(sql: Dialect, binning: Binning, marks: Sequence[str]) -> Tests:
+def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
     attribute, column = binning.attribute, sql.column(binning.attribute.name)
-    missing = binning.missing_number
+    missing, marks = binning.null_number, header.marks(attribute.name)
     if attribute.kind == "nominal":
         groups = _label_tests(sql, attribute, binning.members)
-        texts, known = missing_texts(attribute.labels, marks), by_unique_key(attribute.labels)
-        exact = [text for text in texts if label_key(text) in known]
-        is_missing = is_label(sql, column, exact, [text for text in texts if text not in exact])
-        tests = [(f"{column} IS NULL OR {is_missing}", missing)]
-        return [*tests, *zip(groups, range(len(groups)), strict=True), ("", UNSEEN)]
+        tests = [(_is_missing_label(sql, attribute, header), missing)]
+        other = attribute.stand_ins.get(UNSEEN_LABEL)
+        unseen = UNSEEN if other is None else binning.groups[other]
+        return [*tests, *zip(groups, range(len(groups)), strict=True), ("", unseen)]
     # Going by its text finds NaN in every database, and serves a column of numbers kept as text.
     texts = [*MISSING_ANYWHERE, *MISSING_NUMBERS, "-nan", *marks]
     words = [text for text in texts if isinstance(label_key(text), str | datetime)]
     tests = [(f"{column} IS NULL OR {is_label(sql, column, [], words)}", missing)]
     if sql.name in ("sqlite", "mysql") and not attribute.unit:  # they take any other text for 0
         tests.append((f"NOT ({sql.is_number(column)})", NO_BIN))
+    if attribute.unit == "date" and (is_time := sql.is_time(column)):
+        tests.append((f"NOT ({is_time})", NO_BIN))
     value, literal = _comparable(sql, attribute)
-    numbers = () if attribute.unit else filter(math.isfinite, marked_numbers(marks))
+    numbers = [] if attribute.unit else list(filter(math.isfinite, marked_numbers(marks)))
+    if not attribute.unit and (is_single := sql.is_single(column)):
+        tests += [
+            (f"{value} = {literal(widened)} AND {is_single}", number)
+            for widened, number in _misplaced_singles(binning, numbers)
+        ]
     tests += [(f"{value} = {literal(mark)}", missing) for mark in numbers]
     tests += [
         (f"{value} = {literal(own)}", binning.n_ordinary + at) for own, at in binning.special.pairs
@@ -98,11 +113,33 @@ def bin_tests(sql: Dialect, binning: Binning, marks: Sequence[str]) -> Tests:
     return [*tests, ("", len(binning.cuts))]
 
 
+def _is_missing_label(sql: Dialect, attribute: Attribute, header: Header) -> str:
+    column, known = sql.column(attribute.name), by_unique_key(attribute.labels)
+    texts = missing_texts(attribute.labels, header.label_marks(attribute))
+    exact = [text for text in texts if label_key(text) in known or is_matched_exactly(text)]
+    loose = [text for text in texts if text not in exact]
+    return f"{column} IS NULL OR {is_label(sql, column, exact, loose)}"
+
+
+def _misplaced_singles(binning: Binning, marks: list[float]) -> Iterator[tuple[float, int]]:
+    """A 32-bit 0.3 means 0.3, but widens to more. Such doubles, with the bins that were meant."""
+
+    def bin_of(value: float) -> int:
+        return int(binning.numbers(np.array([np.nan if value in marks else value]))[0])
+
+    edges = [*binning.cuts, *(value for value, _ in binning.special.pairs), *marks]
+    for single in dict.fromkeys(np.float32(edge) for edge in edges if abs(edge) < _LARGEST_SINGLE):
+        if bin_of(float(single)) != (meant := bin_of(float(str(single)))):
+            yield float(single), meant
+
+
 def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[float], str]]:
     """The column, and the way to write a cut beside it."""
     column = sql.column(attribute.name)
     if attribute.unit == "date":
-        return sql.as_time(column), lambda cut: sql.as_time(sql.text(value_text(cut, attribute)))
+        return sql.in_utc(attribute.name), lambda cut: sql.as_time(
+            sql.text(value_text(cut, attribute))
+        )
     if attribute.unit == "duration":
         return sql.as_seconds(column), lambda cut: sql.number(cut / 1000)
     return sql.cast(column, "double"), sql.number

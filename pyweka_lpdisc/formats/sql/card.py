@@ -12,10 +12,10 @@ _TERMS = 25
 
 
 def select_scores(card: Card, table: str, dialect: str, keep: Sequence[str] = ()) -> str:
-    sql, terms = Dialect(dialect), list[str]()
+    sql, terms = Dialect(dialect, table), list[str]()
     require_unused(keep, ["prediction"] if card.is_numeric else ["points", "probability"])
     for name, binning in card.fitted.bins.items():
-        tests = bin_tests(sql, binning, card.fitted.header.marks(name))
+        tests = bin_tests(sql, binning, card.fitted.header)
         terms.append(by_bin(tests, [*map(sql.number, card.points[name]), "0", "NULL"]))
     # Amounts stay in one sum, in Python's order, so that the last digit agrees too.
     if len(terms) > _TERMS and not card.is_numeric:
@@ -26,9 +26,9 @@ def select_scores(card: Card, table: str, dialect: str, keep: Sequence[str] = ()
     total, kept = " + ".join([base, *terms]), list(dict.fromkeys(keep))
     columns = [(name, sql.column(name)) for name in kept]
     if card.is_numeric:
-        return sql.select([*columns, ("prediction", total)], table)
+        return sql.select([*columns, ("prediction", total)])
     (even, slope), points = card.log_odds_line, sql.column("points")
     above_even = f"{sql.cast(points, 'double')} - ({sql.number(even)})"
     chance = f"1 / (1 + EXP(({above_even}) * {sql.number(slope)}))"
-    inner = sql.select([*columns, ("points", total)], table)
-    return sql.select([*columns, ("points", points), ("probability", chance)], inner, is_query=True)
+    inner = sql.select([*columns, ("points", total)])
+    return sql.select([*columns, ("points", points), ("probability", chance)], inner)

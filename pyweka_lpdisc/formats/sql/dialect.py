@@ -18,12 +18,19 @@ _TEXT_TYPES = {"tsql": "nvarchar(4000)", "fabric": "varchar(8000)", "oracle": "n
 # A database cuts a longer name short, after which two may be one.
 _LONGEST_NAME = {"postgres": 63, "redshift": 127, "mysql": 255}
 _TABLE = "t"
+_AT_UTC = " AT TIME ZONE 'UTC'"
+_WHITE_SPACE = (9, 10, 11, 12, 13, 32, 160, 8239, 12288)
+_SPACE_PATTERNS = {
+    "postgres": r"[\s\u00a0\u202f\u3000]",
+    "duckdb": r"[\s\v\pZ]",
+    "mysql": "[[:space:]]",
+}
 
 
 class Dialect:
     """SQLGlot quotes every name and label."""
 
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, table: str) -> None:
         require_extra("sqlglot", "sql", "SQL")
         sqlglot = import_module("sqlglot")
         self.name, self._exp = _ALIASES.get(name.lower(), name.lower()), sqlglot.exp
@@ -32,16 +39,15 @@ class Dialect:
         if self.name in _NOT_SQL:
             notify(f"{self.name!r} is not SQL, so it will not run this query; name a database")
         self._spell = sqlglot.Dialect.get_or_raise(self.name).generator().generate
-
-    def select(self, columns: Iterable[tuple[str, str]], table: str, is_query: bool = False) -> str:
-        """From each output's name and expression, and a table's name or else a query."""
         # Only plain words with dots between them are taken as schema.table.
-        parts = table.split(".") if re.fullmatch(r"\w+(\.\w+){1,2}", table) else [table]
-        quoted = dict(zip(("this", "db", "catalog"), map(self._quoted, parts[::-1]), strict=False))
+        self._table = table.split(".") if re.fullmatch(r"\w+(\.\w+){1,2}", table) else [table]
+
+    def select(self, columns: Iterable[tuple[str, str]], query: str | None = None) -> str:
+        """Each output's name and expression, from the table or else from a query."""
+        parts = map(self._quoted, self._table[::-1])
+        table = self._exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
+        source = f"(\n{query}\n) {_TABLE}" if query else self._spell(table.as_(_TABLE))
         lines = (f"  {value} AS {self._output_name(name)}" for name, value in columns)
-        source = f"(\n{table}\n) {_TABLE}"
-        if not is_query:
-            source = self._spell(self._exp.Table(**quoted).as_(_TABLE))
         return "SELECT\n" + ",\n".join(lines) + f"\nFROM {source}"
 
     def column(self, name: str) -> str:
@@ -70,6 +76,23 @@ class Dialect:
             return f"CONVERT({column} USING utf8mb4)"
         return self.cast(column, _TEXT_TYPES.get(self.name, "text"))
 
+    def trimmed(self, text: str) -> str:
+        """Without any white space around it. TRIM alone takes off only spaces."""
+        if self.name == "sqlite":
+            return f"TRIM({text}, CHAR({', '.join(map(str, _WHITE_SPACE))}))"
+        if self.name in ("tsql", "fabric"):
+            return f"TRIM({' + '.join(f'NCHAR({code})' for code in _WHITE_SPACE)} FROM {text})"
+        space = _SPACE_PATTERNS.get(self.name, r"\s")
+        every = ", 'g'" * (self.name in ("postgres", "duckdb"))
+        return f"REGEXP_REPLACE({text}, {self.text(f'^{space}+|{space}+$')}, ''{every})"
+
+    def matches(self, text: str, pattern: str) -> str | None:
+        """Whether some part of the text does. None for a database in which that is not tested."""
+        if self.name == "duckdb":
+            return f"REGEXP_MATCHES({text}, '{pattern}')"
+        operator = {"postgres": "~", "mysql": "REGEXP"}.get(self.name)
+        return operator and f"{text} {operator} '{pattern}'"
+
     def is_among(self, text: str, wanted: Iterable[str]) -> str:
         if self.name == "mysql":  # it would ignore letter case, accents and trailing spaces
             text = f"CAST({text} AS BINARY)"
@@ -79,8 +102,9 @@ class Dialect:
         """A test for databases that cannot give NULL for a text that is no number."""
         if self.name == "sqlite":
             return f"CAST({column} AS NUMERIC) = {column}"
-        operator = {"postgres": "~", "mysql": "REGEXP"}.get(self.name)
-        return operator and f"TRIM({self.as_text(column)}) {operator} '^{NUMBER}$'"
+        if self.name == "duckdb":
+            return None
+        return self.matches(self.as_text(column), f"^[[:space:]]*{NUMBER}[[:space:]]*$")
 
     def as_number_or_null(self, column: str) -> str:
         if test := self.is_number(column):
@@ -88,13 +112,57 @@ class Dialect:
             return f"CASE WHEN {test} THEN {self.cast(value, 'double')} END"
         return self.cast(self.as_text(column), "double", safely=True)
 
+    def is_single(self, column: str) -> str | None:
+        """Whether the column holds 32-bit floats, whose text is another number than they are."""
+        if self.name == "sqlite":  # it has none
+            return None
+        # MariaDB would skip a conversion to text that is cast back at once.
+        printed = self.as_number_or_null(f"CONCAT({column})" if self.name == "mysql" else column)
+        return f"{printed} <> {self.cast(column, 'double')}"
+
     def as_time(self, value: str) -> str:
-        """For comparing a date, a timestamp or the text of one."""
+        """For comparing a date, a timestamp or the text of one, none of which has a zone."""
         if self.name == "sqlite":
             return f"JULIANDAY({value})"
         if self.name == "mysql":
             return f"CAST({value} AS DATETIME(6))"
         return self.cast(value, "datetime2" if self.name == "tsql" else "timestamp")
+
+    def is_time(self, column: str) -> str | None:
+        """A database would make something else of a text such as 03/04/23, or nothing."""
+        if self.name == "sqlite":
+            return f"JULIANDAY({column}) IS NOT NULL"
+        return self.matches(self.as_text(column), "^[[:space:]]*[0-9]{4}")
+
+    def in_utc(self, name: str) -> str:
+        """A column's times. With a zone, a plain cast would give them in that of the session."""
+        column = self.column(name)
+        plain, text = self.as_time(column), self.as_text(column)
+        if self.name == "mysql":
+            has_offset = self.matches(text, ":[0-9.]+[+-][0-9]{2}:[0-9]{2}$")
+            local = self.as_time(f"LEFT({text}, CHAR_LENGTH({text}) - 6)")
+            return (
+                f"CASE WHEN {self._is_mysql_timestamp(name)} "
+                f"THEN CONVERT_TZ({column}, @@session.time_zone, '+00:00') "
+                f"WHEN {has_offset} THEN CONVERT_TZ({local}, RIGHT({text}, 6), '+00:00') "
+                f"ELSE {plain} END"
+            )
+        if not (has_zone := self.matches(text, ":[0-9.]+ ?([+-][0-9]|Z|UTC)")):
+            return plain
+        moment = f"CAST({column} AS TIMESTAMPTZ)"
+        in_utc = {"duckdb": f"MAKE_TIMESTAMP(EPOCH_US({moment}))"}
+        return (
+            f"CASE WHEN {has_zone} THEN {in_utc.get(self.name, moment + _AT_UTC)} ELSE {plain} END"
+        )
+
+    def _is_mysql_timestamp(self, name: str) -> str:
+        """That type follows the session's zone. DATETIME does not, and its values look the same."""
+        *schema, table = map(self.text, self._table)
+        return (
+            "EXISTS (SELECT 1 FROM information_schema.columns WHERE data_type = 'timestamp' AND "
+            f"table_schema = {schema[-1] if schema else 'DATABASE()'} AND table_name = {table} AND "
+            f"column_name = {self.text(name)})"
+        )
 
     def as_seconds(self, column: str) -> str:
         """Of a duration. SQLite has no type for one, so there the column must hold seconds."""

@@ -60,6 +60,10 @@ public class LPDiscretize extends CuttingFilter
       if (attribute.isNominal() || index == rows.classIndex() || (chosen && isCut)) {
         sent.add(attribute);
       }
+      // An identifier gets one bin, unless the user has picked it or has left it alone.
+      if (!chosen || !(getInvertSelection() || getAttributeIndices().equals("first-last"))) {
+        flags.add("--use=" + attribute.name());
+      }
       if (chosen && attribute.isNominal() && getGroupLabels()) {
         flags.add("--group=" + attribute.name());
       }

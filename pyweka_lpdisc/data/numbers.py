@@ -5,6 +5,9 @@ from decimal import Decimal
 
 from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING_ANYWHERE, MISSING_NUMBERS
 
+LITERAL = "\ufdd0"
+"""No text holds this character. Around a CSV cell it means: a label, exactly as it stands."""
+
 _MISSING_UPPER = {marker.upper() for marker in (*MISSING_ANYWHERE, *MISSING_NUMBERS)}
 _SPACERS = " '\u2019\xa0\u202f"
 _NUMBER = {
@@ -35,7 +38,7 @@ WHOLE_WITH_UNIT = re.compile(rf"[+-]?\d++(?:{_UNIT})")
 
 
 def is_missing_number(text: str) -> bool:
-    return text.upper() in _MISSING_UPPER
+    return text.strip(LITERAL).upper() in _MISSING_UPPER
 
 
 def resembles_number(text: str) -> bool:

@@ -1,0 +1,43 @@
+"""The bins for Weka's filter, which must give back every attribute and class that it was given."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from pyweka_lpdisc.binning.binning import Binning
+from pyweka_lpdisc.binning.discretization import Discretization
+from pyweka_lpdisc.binning.fitting import fit_rows
+from pyweka_lpdisc.data.class_labels import settle_classes
+from pyweka_lpdisc.data.dataset import Dataset, with_null_labels
+from pyweka_lpdisc.data.identifiers import about_identifiers, find_identifiers
+from pyweka_lpdisc.data.labels import MISSING
+from pyweka_lpdisc.errors import notify
+from pyweka_lpdisc.options import Settings
+
+
+def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> Discretization:
+    """An identifier gets one bin for all its values, so that no learner can use it."""
+    data = _with_one_spelling(data.under(with_null_labels(data.header, lambda: [data])))
+    names = [each.name for each in data.header.features]
+    if found := find_identifiers(names, data.with_gaps, named):
+        notify(about_identifiers(found, "name it in attributeIndices"))
+    flat = {
+        name: [[*labels]] if (labels := data.header.by_name[name].labels) else [] for name in found
+    }
+    fitted = fit_rows(data, replace(settings, fixed_bins={**(settings.fixed_bins or {}), **flat}))
+    return replace(fitted, bins=fitted.bins | {name: _flat(fitted.bins[name]) for name in found})
+
+
+def _flat(binning: Binning) -> Binning:
+    return Binning(binning.attribute, groups=(0,) * len(binning.groups))
+
+
+def _with_one_spelling(data: Dataset) -> Dataset:
+    """Rows of a class that is spelled twice count as rows of its commoner spelling."""
+    name, labels = data.header.class_name, data.header.class_attribute.labels
+    if not labels:
+        return data
+    rows = np.bincount(data.classes + 1, minlength=len(labels) + 1)[1:].astype(np.float64)
+    kept, numbers = settle_classes(labels, rows.copy, notify, are_declared=True)
+    classes = np.append(np.array(kept)[numbers], MISSING)[data.classes]
+    return replace(data, columns=data.columns | {name: classes})

@@ -1,0 +1,183 @@
+"""Columns of text that hold numbers. A CSV file and a DataFrame are both read by these rules."""
+
+import re
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from decimal import Decimal
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.data import numbers
+from pyweka_lpdisc.data.labels import EXACT_INTEGERS, NUMBER
+from pyweka_lpdisc.errors import InputError, notify
+
+# So many distinct numbers for each distinct word mean measurements, however rare they are.
+_NUMBERS_PER_WORD = 3
+_LETTERED_CODE, _FEWEST_CODES = re.compile(r"(?=.*[A-Z]).*[0-9]"), 3
+# More distinct texts such as "36 months" than this are measurements, and not labels.
+_MOST_LABELS_WITH_UNIT = 20
+_PLAIN = re.compile(NUMBER)
+_WHOLE = re.compile(r"[+-]?[0-9]{1,400}")
+PADDED = re.compile(r"[+-]?0[0-9]+")
+_OTHER_MARK = {".": ",", ",": "."}
+IN_A_FILE = "declare the column with nominal="
+IN_A_FRAME = "make the column a category, or in a file declare it with nominal="
+
+
+def is_mostly_numeric(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
+    """`plain_rows` are further rows that are known to hold numbers."""
+    known = [text for text in rows_by_text if not numbers.is_missing_number(text)]
+    words = [text for text in known if not numbers.resembles_number(text)]
+    if _are_measurements(words):
+        return True
+    if _are_codes(known, words):
+        return False
+    in_words = sum(rows_by_text[word] for word in words)
+    in_numbers = sum(rows_by_text[text] for text in known) - in_words + plain_rows
+    return in_numbers >= in_words or len(known) - len(words) > _NUMBERS_PER_WORD * len(words)
+
+
+def _are_measurements(words: list[str]) -> bool:
+    if len(words) <= _MOST_LABELS_WITH_UNIT:
+        return False
+    if not all(map(numbers.WHOLE_WITH_UNIT.fullmatch, words)):
+        return False
+    return len({word.lstrip("+-0123456789 ") for word in words}) == 1
+
+
+def _are_codes(known: list[str], words: list[str]) -> bool:
+    """Whether whole numbers stand among so many texts like PC 17599 that all must be codes."""
+    lettered = sum(bool(_LETTERED_CODE.match(word)) for word in words)
+    return lettered >= _FEWEST_CODES and sum(map(str.isdecimal, known)) + len(words) == len(known)
+
+
+def padded_twins(texts: Iterable[str]) -> tuple[str, ...]:
+    """Two codes such as 01 and 1, in a column of whole numbers. As numbers they would be one."""
+    known = [text for text in texts if not numbers.is_missing_number(text)]
+    if not any(map(PADDED.fullmatch, known)) or not all(map(_WHOLE.fullmatch, known)):
+        return ()
+    seen: dict[int, str] = {}
+    for text in known:
+        first = seen.setdefault(int(text), text)
+        if first != text and (PADDED.fullmatch(first) or PADDED.fullmatch(text)):
+            return first, text
+    return ()
+
+
+def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
+    return is_mostly_numeric(rows_by_text, plain_rows) and not padded_twins(rows_by_text)
+
+
+class NumberReader:
+    """Reads one column's texts. It remembers their unit, which must not change."""
+
+    def __init__(
+        self,
+        where: str,
+        decimal: str,
+        say: Callable[[str], None],
+        marked: Collection[float] = (),
+        as_labels: str = IN_A_FILE,
+    ) -> None:
+        self._where = where
+        self._decimal = decimal
+        self._say = say
+        self._marked = marked
+        self._as_labels = as_labels
+        self._unit: str | None = None
+        self._has_said_mark = False
+        self._long_numbers: dict[float, str] = {}
+
+    def number(self, text: str | None) -> float:
+        if text is None or numbers.is_missing_number(text):
+            return np.nan
+        number, unit = numbers.split_unit(text)
+        plain = numbers.plain_number(number, self._decimal)
+        if plain is None:
+            raise InputError(self._why_no_number(text))
+        if float(plain) in self._marked:
+            return np.nan
+        self.require_unit(unit, repr(text))
+        if np.isinf(float(plain)):
+            raise InputError(f"{text!r} is infinite; correct it, or make it missing with missing=")
+        if numbers.loses_digits(plain) or self._meets_another(plain):
+            raise InputError(
+                f"{text!r} has more digits than a number in Weka can hold; leave the column out "
+                f"with ignore=, or if these are labels, {self._as_labels}"
+            )
+        is_in_doubt = numbers.reads_both_ways(number) and self._decimal not in text
+        if is_in_doubt and not self._has_said_mark:
+            self._has_said_mark = True
+            self._say(
+                f"{self._where}: {text!r} is read as {plain}, because the decimal mark is "
+                f"{self._decimal!r}"
+            )
+        return float(Decimal(plain).scaleb(-2) if unit == "%" else plain)
+
+    def require_unit(self, unit: str, what: str) -> None:
+        if self._unit is None:
+            self._unit = unit
+            if unit:
+                reading = "percentages, so 12% is 0.12" if unit == "%" else f"amounts in {unit}"
+                self._say(f"{self._where} is read as {reading}")
+        elif unit != self._unit:
+            others = f"amounts in {self._unit}" if self._unit else "plain numbers"
+            raise InputError(
+                f"{what} is among {others}; use one currency or unit throughout, or "
+                f"{self._as_labels}"
+            )
+
+    def _meets_another(self, plain: str) -> bool:
+        """Whether an earlier whole number differs from this one, but is the same double."""
+        if abs(float(plain)) < EXACT_INTEGERS or "e" in plain.lower():
+            return False
+        return Decimal(self._long_numbers.setdefault(float(plain), plain)) != Decimal(plain)
+
+    def _why_no_number(self, text: str) -> str:
+        other = _OTHER_MARK[self._decimal]
+        if numbers.plain_number(numbers.split_unit(text)[0], other):
+            cure = f"use one decimal mark throughout, or name it with decimal={other!r}"
+        elif numbers.resembles_number(text) or numbers.WHOLE_WITH_UNIT.fullmatch(text):
+            cure = "write it as a plain number, without units or signs other than a leading minus"
+        else:
+            cure = (
+                "correct it, delete the line if it is not data, or make this text missing with "
+                "missing="
+            )
+        return (
+            f"{text!r} is not a number, and the column is numeric; {cure}. If these are labels, "
+            f"{self._as_labels}"
+        )
+
+
+def read_numbers(texts: Sequence[str], what: str) -> Floats:
+    """The distinct texts of a column that is not from a text file."""
+    if all(map(_PLAIN.fullmatch, texts)):  # most are, and this is far quicker
+        values = np.array(list(map(float, texts)))
+        if (np.abs(values) < EXACT_INTEGERS).all():
+            return values
+    try:
+        reader = NumberReader(what, _decimal_mark(texts), notify, as_labels=IN_A_FRAME)
+        return np.array(list(map(reader.number, texts)))
+    except InputError as error:
+        raise InputError(f"{what} must hold numbers: {error}") from None
+
+
+def _decimal_mark(texts: Sequence[str]) -> str:
+    bare = [numbers.split_unit(text)[0] for text in texts]
+    with_point, with_comma = (
+        {text for text in bare if numbers.plain_number(text, mark)} for mark in ".,"
+    )
+    if with_point != with_comma:
+        return "," if len(with_comma) > len(with_point) else "."
+    if doubt := next((text for text in bare if "," in text and text in with_point), None):
+        raise InputError(
+            f"{doubt!r} has a decimal mark or a thousands separator, and nothing says which; "
+            "convert the column to numbers"
+        )
+    return "."
+
+
+def loosely(text: str, decimal: str = ".") -> float:
+    """The number in an amount or a plain text, or NaN."""
+    return float(numbers.plain_number(numbers.split_unit(text.strip())[0], decimal) or "nan")

@@ -1,0 +1,37 @@
+"""The stored files of this release, with all that is new in them."""
+
+import pandas as pd
+
+from pyweka_lpdisc import J48Classifier, LPDiscretizer, Scorecard
+from tests.databases import plain_rows
+from tests.support import FIXTURES
+
+ROWS = pd.DataFrame(
+    {
+        "loan_id": [1, 2, 3],
+        "region": [None, "NA", "EU"],
+        "note": ["new", "late", "late"],
+        "opened": ["02/11/2023", "11/02/2023", "02/11/2023"],
+    }
+)
+
+
+def test_saved_cuts_4():
+    bins = LPDiscretizer.load(FIXTURES / "cuts-version-4.json")
+    assert bins.feature_names_in_.tolist() == list(ROWS)
+    assert plain_rows(bins.transform(ROWS)) == [
+        ["NA", "(other)|paid", "(2023-06-15 to inf)"],
+        ["NA", "late", "(-inf to 2023-06-15]"],
+        ["EU", "late", "(2023-06-15 to inf)"],
+    ]
+
+
+def test_scorecard_2():
+    card = Scorecard.load(FIXTURES / "scorecard-version-2.json")
+    assert (card.pos_label_, card.dropped_) == ("bad", {"loan_id": "it is a row identifier"})
+    assert card.points(ROWS).tolist() == [541, 462, 487]
+
+
+def test_model_4():
+    tree = J48Classifier.load(FIXTURES / "loans-version-4.model")
+    assert tree.predict(ROWS.assign(note="late")).tolist() == ["bad", "bad", "good"]
