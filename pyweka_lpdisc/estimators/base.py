@@ -11,7 +11,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.binning.discretization import Discretization
-from pyweka_lpdisc.binning.feed import blank_share
+from pyweka_lpdisc.binning.feed import FeedCheck, blank_share
 from pyweka_lpdisc.binning.fitting import fit_rows
 from pyweka_lpdisc.bridge.model import Model
 from pyweka_lpdisc.checks import require_choice
@@ -98,7 +98,9 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
 
     def _distributions(self, X: Any) -> Floats:
         trained = trained_model(self)
-        shares = trained.model.distributions(new_rows(self, X, trained.header)[0])
+        rows, _ = new_rows(self, X, trained.header)
+        FeedCheck(trained.blank_shares).add(rows).note()
+        shares = trained.model.distributions(rows)
         if shares[:, trained.absent].any():  # smoothing gives a share even to a class without rows
             shares[:, self._sorted] += np.finfo(float).tiny
             shares[:, trained.absent] = 0
