@@ -147,14 +147,18 @@ def _rounds_to(exact: float, shown: float) -> bool:
     return abs(exact - shown) < max(0.501 * 10.0**-decimals, 1e-3 * abs(exact))
 
 
-def foot_of(table: pd.DataFrame, target: "pd.Series[Any] | None" = None) -> Foot:
+def foot_of(table: pd.DataFrame, target: "pd.Series[Any]") -> Foot:
     """The index counts as a column, since pandas puts the title of a row there."""
-    columns: dict[str, Any] = {name: table[name] for name in table.columns[:TELLING_COLUMNS]}
+    names = table.columns[:TELLING_COLUMNS].tolist()
+    beside: dict[str, Any] = {unused_name("target", names): target.array}
     if table.index.dtype.kind == "O" and table.index.nlevels == 1:
-        columns[unused_name("row id", columns)] = table.index
-    if target is not None:
-        columns[unused_name("target", columns)] = target
-    arrays = {name: column.array for name, column in columns.items()}
-    last = {name: list(array[-MOST_TOTALS:]) for name, array in arrays.items()}
-    rows = [dict(zip(last, cells, strict=True)) for cells in zip(*last.values(), strict=True)]
-    return Foot(rows, len(table), lambda name: [np.asarray(arrays[name])])
+        beside[unused_name("row id", names)] = table.index
+    rows = [
+        dict(zip(names, table.iloc[at], strict=False)) | {n: own[at] for n, own in beside.items()}
+        for at in range(len(table))[-MOST_TOTALS:]
+    ]
+
+    def read(name: str) -> list[NDArray[Any]]:
+        return [np.asarray(beside[name] if name in beside else table[name])]
+
+    return Foot(rows, len(table), read)

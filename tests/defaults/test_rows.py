@@ -101,6 +101,20 @@ def test_a_header_of_numbers_stays_one(names, write):
     assert ",".join(read_dataset(write(text)).frame) == names
 
 
+def test_years_among_numbers_of_their_size_are_names(write):
+    rows = "".join(f"{1900 + 7 * at},{2100 - 9 * at},{'ab'[at % 2]}\n" for at in range(20))
+    assert list(read_dataset(write("2019,2020,y\n" + rows)).X) == ["2019", "2020"]
+
+
+@pytest.mark.long
+@pytest.mark.filterwarnings("ignore::pyweka_lpdisc.DataWarning")
+def test_a_public_file_keeps_its_rows_with_a_header_and_without(corpus_file, tmp_path):
+    table, path = read_dataset(corpus_file).frame, tmp_path / "in.csv"
+    for header in (True, False):
+        table.to_csv(path, index=False, header=header)
+        assert read_dataset(path).frame.shape == table.shape
+
+
 def test_a_first_row_that_could_be_either_is_refused(write, lpdisc):
     path = write("4,20,rare\n" + "".join(line[6:] + "\n" for line in BODY.split()))
     assert "--header if it names the columns, or --no-header" in lpdisc("bins", path, status=1).err

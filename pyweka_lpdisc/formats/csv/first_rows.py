@@ -4,12 +4,14 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import pairwise
 
 from pyweka_lpdisc.data.numbers import is_missing_number, resembles_number
 from pyweka_lpdisc.data.text_numbers import loosely
 
 # In a wide table, so many columns are enough to tell a header from data.
 _TELLING_COLUMNS = 200
+_YEARS = range(1800, 2200)
 
 
 @dataclass(frozen=True)
@@ -104,23 +106,35 @@ def is_header(first: Row, below: list[Row]) -> bool | None:
     words = [at for at in cells if at not in numeric and not is_missing_number(cells[at])]
     n_recurring = sum(cells[at] in columns[at] for at in words)
     if not numeric:
-        if 2 * n_recurring < len(cells):
+        if not n_recurring or 2 * n_recurring < len(words):
             return True
-        return False if 4 * n_recurring >= 3 * len(cells) else None
+        return False if 4 * n_recurring >= 3 * len(words) else None
     n_names = sum(at not in numbers and not is_missing_number(cells[at]) for at in numeric)
     if n_recurring and not n_names:
         return False
     if len(numbers) < max(n_names, 1):
         return True
-    values = [loosely(cells[at]) for at in numbers]
-    is_series = len(set(values)) == len(values) and sorted(values) in (values, values[::-1])
-    n_strangers = sum(_is_out_of_place(cells[at], columns[at]) for at in numbers)
-    # Years, doses and wavelengths make names, and pandas numbers its columns from 0.
-    if is_series and 2 * n_strangers >= len(numbers) and not n_recurring:
-        return True
-    if len(values) > 3 and values == list(range(len(values))):
-        return True
     has_name = n_names or any(2 * len(set(columns[at])) <= len(columns[at]) for at in words)
+    if n_recurring:
+        return None
+    return _are_names([(cells[at], columns[at]) for at in numbers], bool(has_name))
+
+
+def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | None:
+    """Years, doses and wavelengths make names, and pandas numbers its columns from 0.
+
+    Each number comes with its column. `has_name` says whether a word in their row looks like one.
+    """
+    values = [loosely(cell) for cell, _ in numbers]
+    steps = {later - earlier for earlier, later in pairwise(values)}
+    is_series = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    n_strangers = sum(_is_out_of_place(cell, column) for cell, column in numbers)
+    if is_series and 2 * n_strangers >= len(numbers):
+        return True
+    counts_years = steps == {1} and values[0] in _YEARS
+    counts_columns = steps == {1} and values[0] == 0 and len(values) > 3
+    if counts_columns or (counts_years and has_name):
+        return True
     return None if has_name or (is_series and len(values) > 3) else False
 
 

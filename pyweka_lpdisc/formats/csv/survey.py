@@ -23,7 +23,7 @@ from pyweka_lpdisc.limits import MAX_CLASSES
 Blocks = Callable[[], Iterator[Block]]
 """Starts a new pass over the file."""
 
-_LEADING_ZERO = re.compile(r"0(?<![\w.,'-]0)\d|,0\d")
+_PADDED_CELL = r"0[0-9]++(?![.:/-])"
 
 
 @dataclass
@@ -99,7 +99,9 @@ def _tally(
 def _with_padded_numbers(block: Block, columns: dict[str, Any]) -> list[str]:
     parsed = {name: column for name, column in columns.items() if column.dtype.kind == "f"}
     whole = [name for name, column in parsed.items() if not (np.modf(column)[0] > 0).any()]
-    if not whole or not _LEADING_ZERO.search(block.text):
+    # A search that starts with a fixed character is many times quicker than one for any of them.
+    starts, text = (block.layout.delimiter, "\n", " "), "\n" + block.text
+    if not whole or not any(re.search(re.escape(each) + _PADDED_CELL, text) for each in starts):
         return []
     texts = block.as_text(whole)
     return [n for n in whole if any(PADDED.fullmatch(cell.strip()) for cell in texts[n].unique())]
