@@ -20,6 +20,7 @@ from pyweka_lpdisc.data.text_numbers import loosely
 MOST_TOTALS = 3
 # In a wide table, so many columns tell totals from data.
 TELLING_COLUMNS = 30
+_FIRST_ROWS = 200
 _TOTAL = re.compile(r"\W*(?:grand |sub)?(?:totals?|sums?)\b", re.IGNORECASE)
 _MEAN = re.compile(r"\W*(?:averages?|avg|means?)\W*$", re.IGNORECASE)
 
@@ -76,6 +77,9 @@ class Foot:
     def _is_bare_sum(self, row: Row, n_above: int) -> bool:
         """Without a title, every number must be a sum, and no label may be that of another row."""
         numbers, texts, n_telling = self._numbers(row), self._texts(row), 0
+        for name, text in texts.items():  # this settles most tables without a pass over them
+            if self._occurs_above(name, text, min(n_above, _FIRST_ROWS)):
+                return False
         for name, value in numbers.items():
             total, _, n_terms = self._sum(name, n_above, stop_above=value)
             if not math.isclose(total, value, rel_tol=1e-6, abs_tol=1e-300):
@@ -102,8 +106,9 @@ class Foot:
 
     def _above(self, name: str, n_above: int) -> Iterator[NDArray[Any]]:
         for part in self.read(name):
-            yield part[: max(n_above, 0)]
-            n_above -= len(part)
+            yield part[:n_above]
+            if (n_above := n_above - len(part)) <= 0:
+                return
 
     def _numbers_above(self, name: str, n_above: int) -> Iterator[Floats]:
         for part in self._above(name, n_above):

@@ -21,7 +21,7 @@ from pyweka_lpdisc.formats.csv.decimal_mark import find_decimal_mark
 from pyweka_lpdisc.formats.csv.layout import find_layout
 from pyweka_lpdisc.formats.csv.spreadsheet import unguard
 from pyweka_lpdisc.formats.csv.survey import survey
-from pyweka_lpdisc.formats.csv.totals import without_totals
+from pyweka_lpdisc.formats.csv.totals import DataBlocks
 from pyweka_lpdisc.formats.files import relation_name, text_lines
 from pyweka_lpdisc.formats.source import Request, Source
 from pyweka_lpdisc.progress import progress_bar
@@ -57,8 +57,9 @@ class _CsvFile:
         numeric = {*numeric, *([roles.weights] if roles.weights else [])}
         decimal = options.decimal or find_decimal_mark(self._layout, self._all_blocks(), numeric)
         self._cells = CellReader(self._layout, decimal, marks, self._notify_once)
+        self._data = DataBlocks(self._all_blocks, self._cells, request)
         if self._held:
-            self._held = list(without_totals(self._all_blocks, self._cells, request))
+            self._held = list(self._data.blocks())
         self.header = request.header(relation_name(path), () if trained else self._survey(), roles)
         self.quotes_na_class = roles.class_name in self._cells.has_quoted_na
 
@@ -66,7 +67,7 @@ class _CsvFile:
         return map(self._typed, self._blocks())
 
     def _blocks(self) -> Iterator[Block]:
-        return iter(self._held or without_totals(self._all_blocks, self._cells, self._request))
+        return iter(self._held or self._data.blocks())
 
     def _all_blocks(self) -> Iterator[Block]:
         lines = text_lines(self._request.path, self._request.options.encoding)

@@ -97,12 +97,12 @@ def _tally(
 
 
 def _with_padded_numbers(block: Block, columns: dict[str, Any]) -> list[str]:
-    parsed = {name: column for name, column in columns.items() if column.dtype.kind == "f"}
-    whole = [name for name, column in parsed.items() if not (np.modf(column)[0] > 0).any()]
     # A search that starts with a fixed character is many times quicker than one for any of them.
     starts, text = (block.layout.delimiter, "\n", " "), "\n" + block.text
-    if not whole or not any(re.search(re.escape(each) + _PADDED_CELL, text) for each in starts):
+    if not any(re.search(re.escape(each) + _PADDED_CELL, text) for each in starts):
         return []
+    parsed = {name: column for name, column in columns.items() if column.dtype.kind == "f"}
+    whole = [name for name, column in parsed.items() if not (np.modf(column)[0] > 0).any()]
     texts = block.as_text(whole)
     return [n for n in whole if any(PADDED.fullmatch(cell.strip()) for cell in texts[n].unique())]
 

@@ -14,31 +14,39 @@ from pyweka_lpdisc.formats.source import Request
 from pyweka_lpdisc.formats.totals import count_totals
 
 
-def without_totals(
-    blocks: Callable[[], Iterator[Block]], cells: CellReader, request: Request
-) -> Iterator[Block]:
-    """`blocks` starts a pass over the file. Further ones end as soon as a sum cannot match."""
-    held: list[Block] = []
-    n_rows = 0
-    for block in blocks():
-        held.append(block)
-        n_rows += len(block.lines)
-        while sum(len(each.lines) for each in held[1:]) >= MOST_TOTALS:
-            yield held.pop(0)
+class DataBlocks:
+    """A file's blocks without its totals. `all_blocks` starts a pass over the file."""
 
-    def read(name: str) -> Iterator[NDArray[Any]]:
-        return (cells.columns(block, [name], [])[name] for block in blocks())
+    def __init__(
+        self, all_blocks: Callable[[], Iterator[Block]], cells: CellReader, request: Request
+    ) -> None:
+        self._all_blocks = all_blocks
+        self._cells = cells
+        self._request = request
+        self._n_totals: int | None = None
 
-    last_rows = [row for block in held for row in _last_rows(block)][-MOST_TOTALS:]
-    foot = Foot(last_rows, n_rows, read, cells.decimal)
-    count = count_totals(foot, request, f"line {held[-1].lines[-1]}")
-    n_left = sum(len(block.lines) for block in held) - count
-    for block in held:
-        if n_left >= len(block.lines):
-            yield block
-        elif n_left > 0:
-            yield replace(block, lines=block.lines[:n_left], parsed={})
-        n_left -= len(block.lines)
+    def blocks(self) -> Iterator[Block]:
+        held: list[Block] = []
+        n_rows = 0
+        for block in self._all_blocks():
+            held.append(block)
+            n_rows += len(block.lines)
+            while sum(len(each.lines) for each in held[1:]) >= MOST_TOTALS:
+                yield held.pop(0)
+        if self._n_totals is None:
+            last_rows = [row for block in held for row in _last_rows(block)][-MOST_TOTALS:]
+            foot = Foot(last_rows, n_rows, self._column, self._cells.decimal)
+            self._n_totals = count_totals(foot, self._request, f"line {held[-1].lines[-1]}")
+        n_left = sum(len(block.lines) for block in held) - self._n_totals
+        for block in held:
+            if n_left >= len(block.lines):
+                yield block
+            elif n_left > 0:
+                yield replace(block, lines=block.lines[:n_left], parsed={})
+            n_left -= len(block.lines)
+
+    def _column(self, name: str) -> Iterator[NDArray[Any]]:
+        return (self._cells.columns(block, [name], [])[name] for block in self._all_blocks())
 
 
 def _last_rows(block: Block) -> list[Row]:
