@@ -1,6 +1,7 @@
 """Which of a class column's texts are classes: one may be spelled twice, or stand for no class."""
 
 import re
+import unicodedata
 from collections.abc import Callable, Hashable, Sequence
 
 import numpy as np
@@ -49,10 +50,13 @@ def settle_classes(
 
 
 def _key(label: str, is_declared: bool) -> Hashable:
-    """Codes such as 01 and 1 stay apart. So do declared classes, but for letter case."""
+    """Codes such as 01 and 1 stay apart. So do declared classes, but for letter case.
+
+    Others may also differ in a final full stop, or in the width of their letters.
+    """
     if is_declared or PADDED.fullmatch(label.strip()):
         return (folded(label),)
-    return label_key(label)
+    return label_key(re.sub(r"(?<=[^\W\d])\.\s*$", "", unicodedata.normalize("NFKC", label)))
 
 
 def _missing(labels: Sequence[str]) -> list[str]:

@@ -10,7 +10,7 @@ from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.data.class_labels import settle_classes
 from pyweka_lpdisc.data.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.data.header import Header
-from pyweka_lpdisc.data.identifiers import about_identifiers, find_identifiers
+from pyweka_lpdisc.data.identifiers import about_identifiers, find_identifiers, suspects
 from pyweka_lpdisc.data.labels import MISSING
 from pyweka_lpdisc.data.times import under_header, with_durations
 from pyweka_lpdisc.errors import about
@@ -68,8 +68,10 @@ def _without_identifiers(source: Source, request: Request, named: frozenset[str]
         return pd.concat([rows.with_gaps(name) for rows in source.chunks()], ignore_index=True)
 
     names = [each.name for each in source.header.features]
+    # They are read first, because an error in a row names the file already.
+    columns = {name: read(name) for name in {*suspects(names), *source.index} - named}
     with about(request.path):
-        found = find_identifiers(names, read, named, source.index)
+        found = find_identifiers(names, columns.__getitem__, named, source.index)
     if found:
         cure = "name it with use=, and to carry it through, with keep="
         request.notify_of_file(f"column {about_identifiers(found, cure)}")

@@ -100,6 +100,12 @@ def test_declared_classes_that_are_spelled_twice(write):
     assert binned.attribute(0).numValues() == 2
 
 
+def test_other_slips_in_a_class_are_merged_too(write):
+    with pytest.warns(DataWarning, match="one class each"):
+        y = read_dataset(write("x,y\n1,no\n2,no.\n3,no\n4,\uff4e\uff4f\n5,1\n6,1.0\n7,1\n")).y
+    assert y.tolist() == ["no"] * 4 + ["1"] * 3
+
+
 def test_the_shared_file_with_a_class_spelled_twice():
     with pytest.warns(DataWarning, match="'no', 'No'; 'yes', 'Yes'"):
         y = read_dataset(INPUTS / "class-spelled-twice.csv").y
