@@ -9,11 +9,13 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.data.labels import MISSING, MISSING_ANYWHERE, MISSING_NUMBERS, folded, label_key
 from pyweka_lpdisc.data.text_numbers import PADDED
-from pyweka_lpdisc.errors import listing
+from pyweka_lpdisc.errors import InputError, listing
 
 # Beside one of these, NA is North America or Namibia.
 _PLACES = {"EU", "EMEA", "APAC", "LATAM", "AS", "AF", "SA", "OC", "US", "UK", "GB", "ZA"}
 _LETTERS_OF_AN_ALPHABET = 10
+# A column with more texts than this may well be remarks, and only stand where a class would.
+_FEW_CLASSES = 20
 _CURE = "to keep them as they are, use nominal= (in pandas, astype('category'))"
 
 
@@ -49,14 +51,24 @@ def settle_classes(
     return kept, np.array(numbers, dtype=np.int64)
 
 
-def _key(label: str, is_declared: bool) -> Hashable:
-    """Codes such as 01 and 1 stay apart. So do declared classes, but for letter case.
+def require_no_slips(labels: Sequence[str]) -> None:
+    """Classes such as good and good. are not merged, because later rows would not be matched so."""
+    seen: dict[str, str] = {}
+    for label in labels if len(labels) <= _FEW_CLASSES else ():
+        bare = folded(unicodedata.normalize("NFKC", label)).strip().removesuffix(".")
+        first = seen.setdefault(bare, label)
+        if folded(first).strip() != folded(label).strip():
+            raise InputError(
+                f"the classes {listing([first, label])} look like one that is spelled in two ways; "
+                f"correct one or, {_CURE}"
+            )
 
-    Others may also differ in a final full stop, or in the width of their letters.
-    """
+
+def _key(label: str, is_declared: bool) -> Hashable:
+    """Codes such as 01 and 1 stay apart. So do declared classes, but for letter case."""
     if is_declared or PADDED.fullmatch(label.strip()):
         return (folded(label),)
-    return label_key(re.sub(r"(?<=[^\W\d])\.\s*$", "", unicodedata.normalize("NFKC", label)))
+    return label_key(label)
 
 
 def _missing(labels: Sequence[str]) -> list[str]:

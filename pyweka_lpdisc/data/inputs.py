@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.data.class_labels import settle_classes
+from pyweka_lpdisc.data.class_labels import require_no_slips, settle_classes
 from pyweka_lpdisc.data.labels import EXACT_INTEGERS, MISSING, label_text
 from pyweka_lpdisc.data.text_numbers import IN_A_FRAME, loosely, read_numbers
 from pyweka_lpdisc.data.weights import MarkedWeights
@@ -205,6 +205,7 @@ def _settled(codes: Ints, classes: Any, stands_for: Floats | None, what: str) ->
         lambda: np.bincount(codes + 1, stands_for)[1:].astype(np.float64),
         lambda notice: notify(f"{what}: {notice}"),
     )
+    require_no_slips(list(map(label_text, classes[kept])))
     return np.append(numbers, MISSING)[codes], classes[kept]
 
 

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.data.class_labels import settle_classes
+from pyweka_lpdisc.data.class_labels import require_no_slips, settle_classes
 from pyweka_lpdisc.data.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.data.header import Header
 from pyweka_lpdisc.data.identifiers import about_identifiers, find_identifiers, suspects
@@ -26,6 +26,9 @@ def screened(source: Source, request: Request) -> Source:
         source = _with_settled_classes(source, request)
     if not request.to_learn_from:
         return source
+    if roles.class_name not in roles.nominal and not source.declares_classes:
+        with about(request.path):
+            require_no_slips(source.header.class_attribute.labels)
     source = _without_identifiers(source, request, roles.named | request.named)
     header = with_null_labels(with_durations(source.header, roles.nominal), source.chunks)
     return _changed(source, header, lambda rows: under_header(rows, header))

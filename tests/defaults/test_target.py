@@ -100,10 +100,19 @@ def test_declared_classes_that_are_spelled_twice(write):
     assert binned.attribute(0).numValues() == 2
 
 
-def test_other_slips_in_a_class_are_merged_too(write):
+def test_a_number_spelled_twice_is_one_class(write):
     with pytest.warns(DataWarning, match="one class each"):
-        y = read_dataset(write("x,y\n1,no\n2,no.\n3,no\n4,\uff4e\uff4f\n5,1\n6,1.0\n7,1\n")).y
-    assert y.tolist() == ["no"] * 4 + ["1"] * 3
+        assert read_dataset(write("x,y\n1,0\n5,1\n6,1.0\n7,1\n")).y.tolist() == ["0", "1", "1", "1"]
+
+
+@pytest.mark.parametrize("slip", ["no.", "\uff4e\uff4f"])
+def test_other_slips_in_a_class_are_refused(slip, write):
+    path = write(f"x,y\n1,no\n2,{slip}\n3,yes\n")
+    with pytest.raises(InputError, match="spelled in two ways"):
+        read_dataset(path)
+    with pytest.raises(InputError, match="spelled in two ways"):
+        LPDiscretizer().fit(X[:3], ["no", slip, "yes"])
+    assert read_dataset(path, nominal="y").y.nunique() == 3
 
 
 def test_the_shared_file_with_a_class_spelled_twice():
