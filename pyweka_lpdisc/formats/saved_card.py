@@ -54,7 +54,7 @@ def load_card(path: FilePath, saved: bytes | None = None) -> Card:
         points = {name: _finite(content["points"][name]) for name in fitted.bins}
         training, columns = _finite(content["training"]), tuple(checked(content["columns"], list))
         classes = labels_from_json(content["classes"])
-        base = float(_finite(content["base"]))
+        base = float(_finite(checked(content["base"], int, float)))
         dropped = checked(content["dropped"], dict)
         card = Card(fitted, points, base, options, dropped, columns, training, classes)
         _require_consistent(card)
