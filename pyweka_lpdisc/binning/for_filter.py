@@ -17,18 +17,23 @@ from pyweka_lpdisc.options import Settings
 
 def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> Discretization:
     """An identifier gets one bin for all its values, so that no learner can use it."""
-    data = _with_one_spelling(data.under(with_null_labels(data.header, lambda: [data])))
-    names = [each.name for each in data.header.features]
-    if found := find_identifiers(names, data.with_gaps, named):
-        notify(about_identifiers(found, "name it in attributeIndices"))
-    flat = {
-        name: [[*labels]] if (labels := data.header.by_name[name].labels) else [] for name in found
-    }
-    fitted = fit_rows(data, replace(settings, fixed_bins={**(settings.fixed_bins or {}), **flat}))
-    return replace(fitted, bins=fitted.bins | {name: _flat(fitted.bins[name]) for name in found})
+    header = with_null_labels(data.header, lambda: [data])
+    data = _with_one_spelling(data.under(header))
+    identifiers = find_identifiers([each.name for each in header.features], data.with_gaps, named)
+    if identifiers:
+        notify(about_identifiers(identifiers, "name it in attributeIndices"))
+    # With fixed bins, an identifier has no say in the joint rule.
+    fixed = dict(settings.fixed_bins or {})
+    for name in identifiers:
+        labels = header.by_name[name].labels
+        fixed[name] = [list(labels)] if labels else []
+    fitted = fit_rows(data, replace(settings, fixed_bins=fixed))
+    single = {name: _single_bin(fitted.bins[name]) for name in identifiers}
+    return replace(fitted, bins=fitted.bins | single)
 
 
-def _flat(binning: Binning) -> Binning:
+def _single_bin(binning: Binning) -> Binning:
+    """Without the special and missing bins that the options give to all attributes."""
     return Binning(binning.attribute, groups=(0,) * len(binning.groups))
 
 

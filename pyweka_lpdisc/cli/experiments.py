@@ -32,7 +32,10 @@ def explore(
     check_outputs([plot], [source])
     figures.check_picture(plot)
     settings = bin_flags.settings(jobs)
-    data = reading.read(source, bin_flags.named() | {attribute or ""})
+    named = bin_flags.named()
+    if attribute is not None:
+        named |= {attribute}
+    data = reading.read(source, named)
     if attribute is not None and attribute not in data.header.numeric_names:
         known = listing(data.header.numeric_names)
         raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")

@@ -64,8 +64,9 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
     )
     card = Card(fitted, points, 0.0, dict(options), dropped, tuple(header.input_names), np.empty(0))
     card = replace(card, base=round(_best_base(card, data, y), digits))
-    card = replace(card, fitted=unlisted(fitted), training=score_groups(card, data))
-    card = replace(card, fitted=replace(card.fitted, listed=None))
+    card = replace(card, training=score_groups(card, data))
+    # A card never goes to Weka, so not even a pickle of it needs to hold the rare labels.
+    card = replace(card, fitted=replace(unlisted(fitted), listed=None))
     for name in card.leaks():
         notify(about_leak(name))
     return card
