@@ -102,7 +102,7 @@ $(OLD_STACK)/.ready: | $(READY)
 	@touch $@
 
 # Installing also compiles the jar and the kernels, so a change to their sources installs again.
-$(READY): pyproject.toml pyweka_lpdisc/options.py $(wildcard scripts/*.py pyweka_lpdisc/partition/kernels/*.py) \
+$(READY): pyproject.toml pyweka_lpdisc/options.py $(wildcard scripts/*.py pyweka_lpdisc/solver/kernels/*.py) \
 		 $(JAVA_SOURCES) $(wildcard arff_data/*)
 	@sh scripts/ensure_jdk.sh
 	test -x $(BIN)/pip || $(PYTHON) -m venv .venv

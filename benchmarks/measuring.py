@@ -15,10 +15,10 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.bridge.jvm import ensure_started
-from pyweka_lpdisc.bridge.mdl_filter import MDL_FILTER
-from pyweka_lpdisc.bridge.rows import instances
-from pyweka_lpdisc.estimators.validation import as_dataset
+from pyweka_lpdisc.table.sklearn_input import as_dataset
+from pyweka_lpdisc.weka.commands import MDL_FILTER
+from pyweka_lpdisc.weka.jvm import ensure_started
+from pyweka_lpdisc.weka.rows import instances
 
 Rows = Iterator[dict[str, str]]
 RUNS = 3

@@ -35,8 +35,8 @@ from pyweka_lpdisc import (
     optimal_partitions,
     study,
 )
-from pyweka_lpdisc.bridge.commands import STOCK_J48
 from pyweka_lpdisc.options import SUPERVISED_METHODS
+from pyweka_lpdisc.weka.commands import STOCK_J48
 
 MILLION = 1_000_000
 

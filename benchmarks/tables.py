@@ -23,9 +23,9 @@ from benchmarks.measuring import (
     weka_discretize,
 )
 from pyweka_lpdisc import LPDiscretizer
-from pyweka_lpdisc.bridge.classpath import jars
-from pyweka_lpdisc.bridge.mdl_filter import MDL_FILTER
 from pyweka_lpdisc.cli import main as lpdisc
+from pyweka_lpdisc.weka.commands import MDL_FILTER
+from pyweka_lpdisc.weka.jars import jars
 
 REAL = ["iris", "sonar", "diabetes", "vehicle", "segment", "hypothyroid", "page.blocks"]
 
@@ -80,18 +80,13 @@ def commands() -> Rows:
             frame.to_csv(text, index=False)
             lpdisc(["convert", str(text), "-o", str(source)])
             ours: Command = [*LPDISC, "discretize", source, "-o", target]
-            # A compile cache that stays empty makes every run a first run.
-            first, later, theirs = processes_side_by_side(
-                ["env", f"NUMBA_CACHE_DIR={os.devnull}", *ours],
-                ours,
-                [*weka, "-i", source, "-o", target],
-            )
+            # Nothing is kept between runs, so every run is a first run.
+            usual, theirs = processes_side_by_side(ours, [*weka, "-i", source, "-o", target])
         yield {
             "file": f"{name}, {len(frame):,} x {frame.shape[1] - 1:,}, {suffix}",
             "Weka": f"{theirs.seconds:.2f} s",
-            "first run / Weka": f"{first.seconds / theirs.seconds:.2f}",
-            "later runs / Weka": f"{later.seconds / theirs.seconds:.2f}",
-            "memory / Weka": f"{later.megabytes / theirs.megabytes:.2f}",
+            "time / Weka": f"{usual.seconds / theirs.seconds:.2f}",
+            "memory / Weka": f"{usual.megabytes / theirs.megabytes:.2f}",
         }
 
 

@@ -1,27 +1,15 @@
 """What the package raises and warns."""
 
 import inspect
-import re
 import warnings
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from importlib.util import find_spec
 
-QUOTED_TEXT = r"""(?<!\w)(?:'(?:\\.|[^'\\])*+'|"(?:\\.|[^"\\])*+")"""
-"""How a user's own text appears in a message."""
-
+from pyweka_lpdisc.text import shortened
 
 ANOTHER_CLASS = "choose another column as the class"
 """Ends a message. Where the data is from a file, the option that does it is added."""
-
-
-def shortened(message: str) -> str:
-    """Without the middle of any long text or number in it."""
-
-    def ends(found: re.Match[str]) -> str:
-        return found[0] if len(found[0]) <= 200 else f"{found[0][:60]}...{found[0][-30:]}"
-
-    return re.sub(rf"{QUOTED_TEXT}|[^\s/']{{200,}}", ends, message)
 
 
 class InputError(ValueError):
@@ -87,13 +75,6 @@ def about_file(path: object) -> Iterator[None]:
 def cause_of(error: Exception) -> str:
     """For a message. What other code has raised is quoted, so that it is passed on as it is."""
     return str(error) if isinstance(error, InputError | WekaError) else repr(str(error))
-
-
-def listing(names: Iterable[object], most: int = 30) -> str:
-    """Quote names for a message, leaving out the tail of a long list."""
-    quoted = [repr(name) for name in names]
-    rest = f" and {len(quoted) - most} more" if len(quoted) > most else ""
-    return shortened(", ".join(quoted[:most])) + rest
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

@@ -11,9 +11,14 @@ from functools import partial
 from typing import Any
 
 from pyweka_lpdisc import checks
-from pyweka_lpdisc.limits import MAX_INTERVALS, MAX_POINTS
-from pyweka_lpdisc.partition.objectives import OBJECTIVES
+from pyweka_lpdisc.checks import MAX_INTERVALS, MAX_POINTS
 
+OBJECTIVE_TARGETS = {
+    "cami": "classes",
+    "inconsistency": "classes",
+    "squared_error": "numbers",
+    "poisson": "numbers",
+}
 SIZE_RULES = ("auto", "effcami", "joint")
 SUPERVISED_METHODS = ("caim", "ameva", "chimerge", "fusinter")
 CLASSIC_METHODS = ("equal_width", "equal_frequency", "pkid", *SUPERVISED_METHODS)
@@ -32,7 +37,7 @@ ALL_OTHERS = "*"
 
 Size = int | str
 Sizes = Size | Sequence[Size] | Mapping[str, Size]
-Amounts = float | Mapping[str, float] | None
+ColumnAmounts = float | Mapping[str, float] | None
 Numbers = Sequence[float] | Mapping[str, Sequence[float]] | None
 Trends = str | Mapping[str, str | None] | None
 
@@ -85,7 +90,7 @@ class Settings:
         "cami",
         "What the cuts optimise. squared_error is for a numeric target, and poisson for a rate "
         "with its exposure as the weight.",
-        choices=OBJECTIVES,
+        choices=OBJECTIVE_TARGETS,
     )
     n_intervals: Sizes = option(
         "auto",
@@ -103,7 +108,7 @@ class Settings:
         "Both find the same cuts; highs only on small data.",
         choices=("network", "highs"),
     )
-    min_interval_size: Amounts = option(
+    min_interval_size: ColumnAmounts = option(
         None,
         "The fewest rows in an interval, or a fraction below 1.",
         checks.not_negative,
@@ -119,7 +124,7 @@ class Settings:
         (),
         "numeric",
     )
-    resolution: Amounts = option(
+    resolution: ColumnAmounts = option(
         None, "Cuts lie only on multiples of this.", checks.above_zero, float, columns="numeric"
     )
     relative_weights: bool | None = option(
@@ -166,7 +171,7 @@ class Settings:
         checks.flag_or_names,
         bool,
     )
-    min_label_size: Amounts = option(
+    min_label_size: ColumnAmounts = option(
         None,
         "Labels of fewer rows, or of a smaller fraction, are pooled before they are grouped. By "
         "default that happens where many labels are rare; 0 pools none.",
@@ -186,7 +191,7 @@ class Settings:
 
     @property
     def has_numeric_target(self) -> bool:
-        return bool(OBJECTIVES[self.objective].target().is_numeric)
+        return OBJECTIVE_TARGETS[self.objective] == "numbers"
 
     def __post_init__(self) -> None:
         checks.require_jobs(self.n_jobs)

@@ -1,7 +1,9 @@
 """Hatchling hook: put the sample data, the Java, the kernels and the jar in the package."""
 
+import os
 import shutil
 import sys
+import sysconfig
 from pathlib import Path
 from typing import Any
 
@@ -13,9 +15,9 @@ class ResourcesHook(BuildHookInterface):  # type: ignore[type-arg]
         if self.target_name != "wheel":
             return
         sys.path.insert(0, self.root)
-        from pyweka_lpdisc.bridge.compiler import build_jar, find_javac
-        from scripts.build_kernels import build_kernels
+        from pyweka_lpdisc.weka.jars import build_jar, find_javac
         from scripts.java_options import write_options
+        from scripts.kernels import build_kernels
 
         root = Path(self.root)
         resources = root / "pyweka_lpdisc" / "resources"
@@ -24,6 +26,14 @@ class ResourcesHook(BuildHookInterface):  # type: ignore[type-arg]
             shutil.copytree(root / folder, resources / folder)
         shutil.copy(root / "LICENSE", resources)
         write_options(resources / "java")
-        build_kernels()
-        if javac := find_javac():
+        build_kernels(resources / "kernels")
+        javac = find_javac()
+        if javac:
             build_jar(javac, resources / "java", resources / "lpdisc.jar")
+
+        # The libraries do not use Python's C interface, so one wheel serves every Python.
+        platform = sysconfig.get_platform().replace("-", "_").replace(".", "_")
+        if sys.platform == "darwin":  # A universal Python still builds for one processor.
+            platform = platform.replace("universal2", os.uname().machine)
+        build_data["tag"] = f"py3-none-{platform}"
+        build_data["pure_python"] = False

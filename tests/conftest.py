@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 from pyweka_lpdisc import read_dataset
-from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from pyweka_lpdisc.cli import main
 from tests.databases import DIALECTS, connect
+from tests.support import BREAST_CANCER, IRIS
 
 # Weka would otherwise create ~/wekafiles.
 _weka_home = tempfile.TemporaryDirectory(prefix="weka-home-")

@@ -10,18 +10,22 @@ from pathlib import Path
 import jpype
 import numpy as np
 
-from pyweka_lpdisc.bridge.classpath import jars
-from pyweka_lpdisc.bridge.jvm import ensure_started
-from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.kernels import entropy, inconsistency
-from pyweka_lpdisc.partition.kernels.costs import network_of
-from pyweka_lpdisc.partition.positions import find_positions
-from pyweka_lpdisc.partition.sums import RowTerms, sum_values
-from pyweka_lpdisc.partition.targets import Classes
+from pyweka_lpdisc.solver.constraints import Constraints
+from pyweka_lpdisc.solver.kernels import entropy, inconsistency
+from pyweka_lpdisc.solver.kernels.costs import network_of
+from pyweka_lpdisc.solver.network import find_positions
+from pyweka_lpdisc.solver.sums import RowTerms, sum_values
+from pyweka_lpdisc.solver.targets import Classes
+from pyweka_lpdisc.weka.jars import jars
+from pyweka_lpdisc.weka.jvm import ensure_started
 
 ROOT = Path(__file__).parent.parent
 FIXTURES = ROOT / "tests" / "fixtures"
 INPUTS = FIXTURES / "inputs"
+
+IRIS = ROOT / "arff_data" / "iris.arff"
+BREAST_CANCER = ROOT / "arff_data" / "breast-cancer-wisconsin.arff"
+
 J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
 BAYES = "weka.classifiers.bayes.NaiveBayes"

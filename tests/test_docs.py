@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from pyweka_lpdisc import J48Classifier, csv_to_arff, read_dataset
-from pyweka_lpdisc.bundled import BREAST_CANCER, JAR
-from tests.support import CRITERIA, ROOT, run
+from tests.support import BREAST_CANCER, CRITERIA, JAR, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OLD_PYTHON = os.environ.get("LPDISC_JAVABRIDGE_PYTHON")

@@ -1,8 +1,10 @@
 """Installed away from the checkout, the package does the whole job."""
 
+import re
 import shutil
 import site
 import sys
+import sysconfig
 from pathlib import Path
 
 import pytest
@@ -38,13 +40,18 @@ def check_the_readme(lpdisc, **options):
     page = ROOT / "README.md"
     script = [lpdisc.with_name("python"), "-P", ROOT / "tests/manual.py", page]
     done = run(*script, cwd=lpdisc.parent, **options)
-    assert done.stdout == page.read_text() and "compiling the solver" not in done.stderr
+    assert done.stdout == page.read_text()
 
 
 @pytest.mark.long
 def test_a_wheel_does_the_whole_job(repository, tmp_path):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
-    package, lpdisc = install(*tmp_path.glob("*.whl"), tmp_path)
+    (wheel,) = tmp_path.glob("*.whl")
+    assert wheel.stem.endswith("-py3-none-" + re.sub("[-.]", "_", sysconfig.get_platform()))
+    package, lpdisc = install(wheel, tmp_path)
+    (metadata,) = package.parent.glob("pyweka_lpdisc-*/METADATA")
+    needed = [line for line in metadata.read_text().splitlines() if "Requires-Dist" in line]
+    assert [line for line in needed if "numba" in line and "extra" not in line] == []
     assert (package / "py.typed").exists()
     assert run(lpdisc, "classpath", cwd=tmp_path).stdout.startswith(str(package))
     iris = package / "resources/arff_data/iris.csv"
@@ -56,7 +63,7 @@ def test_a_wheel_does_the_whole_job(repository, tmp_path):
 
 
 @pytest.mark.long
-def test_without_a_jdk_it_installs_and_discretizes_and_a_later_jdk_is_enough(repository, tmp_path):
+def test_it_installs_without_a_c_compiler_or_a_jdk_and_a_later_jdk_is_enough(repository, tmp_path):
     (tmp_path / "git").symlink_to(shutil.which("git"))
     cache = {"XDG_CACHE_HOME": str(tmp_path / "cache")}
     bare = {"env": cache | {"PATH": str(tmp_path), "JAVA_HOME": ""}}

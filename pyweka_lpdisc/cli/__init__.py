@@ -13,38 +13,33 @@ import typer
 
 import pyweka_lpdisc
 from pyweka_lpdisc.cli import (
-    bins,
-    comparing,
-    experiments,
-    files,
-    models,
-    scorecards,
-    serving,
-    studying,
-    weka,
+    bin_commands,
+    comparison_commands,
+    file_commands,
+    model_commands,
+    weka_commands,
 )
-from pyweka_lpdisc.cli.flags import with_switch_words
-from pyweka_lpdisc.cli.groups import flatten_groups
+from pyweka_lpdisc.cli.flags import flatten_groups, with_switch_words
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
 from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError
 
 _COMMANDS = (
-    files.discretize,
-    files.apply,
-    files.convert,
-    bins.bins,
-    scorecards.scorecard,
-    bins.sql,
-    experiments.explore,
-    models.train,
-    models.tree,
-    models.predict,
-    comparing.compare,
-    studying.study,
-    experiments.reproduce,
-    weka.gui,
-    weka.weka_package,
-    weka.classpath,
+    file_commands.discretize,
+    file_commands.apply,
+    file_commands.convert,
+    bin_commands.bins,
+    model_commands.scorecard,
+    bin_commands.sql,
+    bin_commands.explore,
+    model_commands.train,
+    model_commands.tree,
+    model_commands.predict,
+    comparison_commands.compare,
+    comparison_commands.study,
+    comparison_commands.reproduce,
+    weka_commands.gui,
+    weka_commands.weka_package,
+    weka_commands.classpath,
 )
 
 
@@ -59,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.callback()(_common_options)
     for command in _COMMANDS:
         app.command()(flatten_groups(command))
-    app.command(hidden=True)(serving.serve)
+    app.command(hidden=True)(weka_commands.serve)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name that the terminal lacks is spelled out

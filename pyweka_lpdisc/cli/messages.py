@@ -1,15 +1,17 @@
-"""Errors and notices as one line. The layers below name an option, and here it becomes a flag."""
+"""What a command prints: errors and notices as one line, and its results after its files."""
 
 import re
-from collections.abc import Iterable
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 import typer
 
-from pyweka_lpdisc.errors import ANOTHER_CLASS, QUOTED_TEXT, shortened
+from pyweka_lpdisc.errors import ANOTHER_CLASS
 from pyweka_lpdisc.options import CARD_OPTIONS, OPTIONS, TREE_OPTIONS
-from pyweka_lpdisc.report.text import visible
+from pyweka_lpdisc.text import QUOTED_TEXT, shortened, visible
 
 # Typer exports no name for it that holds in all its versions.
 USAGE_ERROR: Any = typer.BadParameter.__base__
@@ -61,3 +63,17 @@ def _as_patterns(typed: Iterable[str]) -> list[str]:
     paths = {spelling for part in parts if part for spelling in (part, str(Path(part)))}
     longest_first = sorted(paths, key=len, reverse=True)
     return [rf"(?<![^\s(]){re.escape(path)}(?![\w=])" for path in longest_first]
+
+
+@contextmanager
+def printing_afterwards(*paragraphs: str) -> Iterator[None]:
+    """Files come first, so that `| head` cannot cost them. A file that fails costs no result."""
+    from pyweka_lpdisc.files.safe_writing import is_stdout, together
+
+    outputs: Iterable[Path] = ()
+    try:
+        with together() as pending:
+            outputs = pending.streams
+            yield
+    finally:  # a file on standard output must not end in our tables
+        print(*paragraphs, sep="\n\n", file=sys.stderr if any(map(is_stdout, outputs)) else None)

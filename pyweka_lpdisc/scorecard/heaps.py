@@ -7,8 +7,7 @@ A label needs none, since it has no neighbours. It is only freed from the minimu
 import numpy as np
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
-from pyweka_lpdisc.partition.amounts import residual_squares
-from pyweka_lpdisc.partition.targets import Target
+from pyweka_lpdisc.solver.targets import Target, residual_squares
 
 _FEWEST_ROWS = 10
 # The log-likelihood that a value must earn, beyond the log of the number of values that are tried.

@@ -9,13 +9,13 @@ import numpy as np
 from scipy.optimize import isotonic_regression
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.binning.tables import trend_of
-from pyweka_lpdisc.partition.amounts import SUM, WEIGHT, Amounts, squared_error
-from pyweka_lpdisc.partition.constraints import Constraints
-from pyweka_lpdisc.partition.objectives import OBJECTIVES
-from pyweka_lpdisc.partition.solving import find_optima
-from pyweka_lpdisc.partition.sums import ValueSums
+from pyweka_lpdisc.bins.bin_tables import trend_of
 from pyweka_lpdisc.scorecard.cells import Cells
+from pyweka_lpdisc.solver.constraints import Constraints
+from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.optima import find_optima
+from pyweka_lpdisc.solver.sums import ValueSums
+from pyweka_lpdisc.solver.targets import SUM, WEIGHT, Amounts, squared_error
 
 _MOST_BINS = 32
 _PRICE_OF_A_TURN = 1.0

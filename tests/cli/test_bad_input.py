@@ -7,8 +7,7 @@ import sys
 import pytest
 
 from pyweka_lpdisc import InputError, LPDiscretizer
-from pyweka_lpdisc.bundled import IRIS
-from tests.support import INPUTS, run, run_python
+from tests.support import INPUTS, IRIS, run, run_python
 
 CLEAN = (INPUTS / "clean.csv").read_text()
 HUGE = "9" * 5000

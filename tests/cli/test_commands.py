@@ -3,8 +3,7 @@ from importlib.metadata import version
 
 import pytest
 
-from pyweka_lpdisc.bundled import IRIS
-from tests.support import CRITERIA, CRITERION_J48, run, run_python
+from tests.support import CRITERIA, CRITERION_J48, IRIS, run, run_python
 
 
 def test_discretize_shows_cuts_and_scores(lpdisc, tmp_path):

@@ -1,7 +1,6 @@
 import pytest
 
-from pyweka_lpdisc.bundled import IRIS
-from tests.support import CRITERION_J48, weka_filter, weka_load, weka_train
+from tests.support import CRITERION_J48, IRIS, weka_filter, weka_load, weka_train
 
 UNSUPERVISED = "weka.filters.unsupervised.attribute"
 

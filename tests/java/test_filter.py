@@ -11,12 +11,13 @@ import psutil
 import pytest
 
 from pyweka_lpdisc import LPDiscretizer, WekaClassifier, compare
-from pyweka_lpdisc.bridge.classpath import jars
-from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
+from pyweka_lpdisc.weka.jars import jars
 from tests.support import (
     BAYES,
+    BREAST_CANCER,
     CRITERION_J48,
     FILTERED,
+    IRIS,
     J48,
     LP_FILTER,
     MDL,

@@ -12,9 +12,8 @@ import psutil
 import pytest
 
 from pyweka_lpdisc import J48Classifier, LPDiscretizer, to_weka
-from pyweka_lpdisc.bridge.classpath import jars
-from pyweka_lpdisc.bundled import IRIS
-from tests.support import BAYES, FILTERED, FIXTURES, LP_FILTER, run
+from pyweka_lpdisc.weka.jars import jars
+from tests.support import BAYES, FILTERED, FIXTURES, IRIS, LP_FILTER, run
 
 JAVA = shutil.which("java")
 NO_PYTHON = {"PATH": "/nowhere", "LPDISC_PYTHON": ""}

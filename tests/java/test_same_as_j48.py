@@ -4,10 +4,11 @@ from decimal import ROUND_HALF_UP, Decimal
 import numpy as np
 import pytest
 
-from pyweka_lpdisc.bundled import BREAST_CANCER, IRIS
 from tests.support import (
+    BREAST_CANCER,
     CRITERIA,
     CRITERION_J48,
+    IRIS,
     J48,
     java,
     run_java,

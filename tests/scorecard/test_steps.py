@@ -5,11 +5,11 @@ from itertools import combinations
 import numpy as np
 import pytest
 
-from pyweka_lpdisc.binning.binning import Binning
-from pyweka_lpdisc.data.header import Attribute
-from pyweka_lpdisc.partition.constraints import Constraints
+from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.scorecard.cells import Cells
 from pyweka_lpdisc.scorecard.steps import best_steps
+from pyweka_lpdisc.solver.constraints import Constraints
+from pyweka_lpdisc.table.header import Attribute
 
 
 def loss(values, effects, curvatures, trend):

@@ -1,0 +1,36 @@
+# The public interface. `__init__.py` reads this file, and imports each name on its first use.
+
+from .bins.one_column import Partition as Partition
+from .bins.one_column import optimal_partitions as optimal_partitions
+from .bins.pictures import plot_bins as plot_bins
+from .bins.pictures import plot_cuts as plot_cuts
+from .comparison.beside_stock import compare as compare
+from .comparison.exploration import explore as explore
+from .comparison.exploration import plot_scores as plot_scores
+from .comparison.report import plot_ranks as plot_ranks
+from .comparison.report import plot_tradeoff as plot_tradeoff
+from .comparison.results import Comparison as Comparison
+from .comparison.size_search import SizeSearch as SizeSearch
+from .comparison.studies import Study as Study
+from .comparison.studies import study as study
+from .conversion import apply_cuts as apply_cuts
+from .conversion import convert as convert
+from .conversion import csv_to_arff as csv_to_arff
+from .discretizer import ClassicDiscretizer as ClassicDiscretizer
+from .discretizer import LPDiscretizer as LPDiscretizer
+from .display.tables import format_table as format_table
+from .errors import DataWarning as DataWarning
+from .errors import InputError as InputError
+from .errors import WekaError as WekaError
+from .files.formats import read_dataset as read_dataset
+from .scorecard.estimator import Scorecard as Scorecard
+from .scorecard.estimator import ScorecardRegressor as ScorecardRegressor
+from .table.dataset import Dataset as Dataset
+from .trees.j48 import J48Classifier as J48Classifier
+from .trees.picture import plot_tree as plot_tree
+from .trees.weka_classifier import WekaClassifier as WekaClassifier
+from .trees.wrapper_objects import from_weka as from_weka
+from .trees.wrapper_objects import to_weka as to_weka
+
+__version__: str
+__all__: list[str]

@@ -1,1 +1,0 @@
-"""The bins of a whole table: what they are, how they are fitted, and their tables."""

@@ -1,0 +1,103 @@
+"""Fitted bins as the tables that an analyst signs off."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table, sentence
+from pyweka_lpdisc.solver.measures import cami
+from pyweka_lpdisc.solver.targets import Amounts, Rates, explained
+from pyweka_lpdisc.table.header import distinct_names
+
+_OWN_COLUMNS = ["bin", "label", "count", "share", "event_rate", "woe", "iv", "members"]
+_TRENDS = {(): "flat", (1,): "increasing", (-1,): "decreasing", (1, -1): "peak", (-1, 1): "valley"}
+
+
+def counts_frame(table: Floats, labels: list[str], classes: Sequence[Any]) -> pd.DataFrame:
+    whole = (table == np.floor(table)).all() and table.sum() < 2**53
+    counts = table.astype(np.int64 if whole else np.float64)
+    return pd.DataFrame(counts, pd.Index(labels, name="interval"), list(classes))
+
+
+def bin_table(fitted: Discretization, name: str) -> pd.DataFrame:
+    sums, binning, target = fitted.counts(name), fitted.bins[name], fitted.target
+    classes = [fitted.header.class_attribute.labels[each] for each in fitted.classes]
+    columns = distinct_names(_OWN_COLUMNS + classes)[len(_OWN_COLUMNS) :]
+    weights = np.column_stack([target.weight(sums), sums[:, list(fitted.classes)]])
+    table = counts_frame(weights, list(binning.labels), ["count", *columns])
+    sizes = table["count"]
+    table.insert(1, "share", (sizes / sizes.sum()).fillna(0))
+    if isinstance(target, Rates):
+        table["exposure"] = target.rate(sums)[1]
+    if isinstance(target, Amounts):
+        table = table.assign(mean=target.means(sums), standard_error=target.standard_errors(sums))
+    elif len(classes) == 2:
+        woe, iv = fitted.evidence(name)
+        table = table.assign(event_rate=target.means(sums), woe=woe, iv=iv)
+    if binning.groups:
+        table["members"] = pd.Series(
+            [*map(tuple, binning.members), *[()] * binning.missing_bin], table.index
+        )
+    table = table.reset_index(names="label").rename_axis("bin")
+    table.attrs["event"] = fitted.event
+    return table
+
+
+def bin_summary(fitted: Discretization) -> pd.DataFrame:
+    target, rows = fitted.target, list[dict[str, Any]]()
+    score, measure = ("explained", explained) if target.is_numeric else ("cami", cami)
+    more = ["trend"] if target.is_numeric else ["iv", "trend"] * (len(fitted.classes) == 2)
+    for name, binning in fitted.bins.items():
+        ordinary = fitted.counts(name)[: binning.n_ordinary]
+        row = {"bins": binning.n_used, score: measure(ordinary), "exact": binning.gap is None}
+        rows.append(row | {"gap": binning.gap or 0.0})
+        if "iv" in more:
+            rows[-1]["iv"] = fitted.evidence(name)[1].sum()
+        if more and (not binning.groups or binning.attribute.is_ordered):
+            events, weights = target.rate(ordinary[ordinary.any(axis=1)])
+            rows[-1]["trend"] = trend_of(events / weights)
+        elif more:
+            rows[-1]["trend"] = None
+    index = pd.Index(list(fitted.bins), name="attribute")
+    summary = pd.DataFrame(rows, index, ["bins", score, *more, "exact", "gap"])
+    if fitted.remarks():
+        summary["note"] = ["others say the same" * b.is_redundant for b in fitted.bins.values()]
+    return summary
+
+
+def trend_of(rates: Any) -> str:
+    """What the rate does over the intervals, whether or not that was asked for."""
+    steps = np.sign(np.diff(rates).round(12))
+    return _TRENDS.get(tuple(int(step) for step, _ in groupby(steps[steps != 0])), "none")
+
+
+def cuts_table(fitted: Discretization) -> pd.DataFrame:
+    rows = []
+    for name, each in fitted.bins.items():
+        cuts = each.labels[: each.n_ordinary] if each.groups else tuple(each.stated)
+        rows.append((name, each.n_used, each.score, cuts))
+    score = "explained" if fitted.target.is_numeric else fitted.settings.objective
+    return pd.DataFrame(rows, columns=["attribute", "intervals", score, "cuts"])
+
+
+def bins_report(
+    fitted: Discretization, attribute: str | None, format: str, summary: pd.DataFrame
+) -> str:
+    """Programs get one table: the attribute's bins, or else the summary."""
+    if format in FOR_PROGRAMS:
+        table = summary if attribute is None else bin_table(fitted, attribute)
+        return format_table(table, format)
+    parts = [format_table(summary, format)] if len(summary) else []
+    for name in [attribute] if attribute else fitted.bins:
+        table = bin_table(fitted, name).drop(columns="members", errors="ignore")
+        parts.append(format_table(table.set_index("label").rename_axis(name), format))
+    kind = "target" if fitted.header.has_numeric_target else "class"
+    about = f"The {kind} is {fitted.header.class_name!r}."
+    about += "" if fitted.event is None else f" The event is {fitted.event!r}."
+    parts.append(sentence(about, format))
+    return "\n\n".join(parts)

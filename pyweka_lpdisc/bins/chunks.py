@@ -1,0 +1,126 @@
+"""A table's rows as sums. Those of its parts add up, which chunks and Dask rely on."""
+
+from collections.abc import Callable, Container, Iterable, Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
+from pyweka_lpdisc.errors import InputError, about
+from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.solver.constraints import Constraints
+from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.sums import RowTerms, ValueSums, add_sums, sum_values
+from pyweka_lpdisc.solver.targets import Target
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.table.weights import WeightSums
+
+
+def target_of(header: Header, settings: Settings, y: Any) -> Target:
+    return OBJECTIVES[settings.objective].target.of(header.class_attribute.labels, y)
+
+
+def are_relative(settings: Settings) -> bool | None:
+    """None leaves it to the weights. Exposure is no count of rows, and is not scaled unasked."""
+    if settings.relative_weights is None and settings.objective == "poisson":
+        return False
+    return settings.relative_weights
+
+
+def weighed(data: Dataset, settings: Settings) -> Dataset:
+    """The rows with weights that count as rows."""
+    return data.with_usable_weights(are_relative(settings))
+
+
+def column_sums(
+    data: Dataset, names: Sequence[str], rows: RowTerms, constraints: Constraints
+) -> ValueSums:
+    """Of numeric attributes together, or of one nominal attribute by label number."""
+    columns = [data.columns[name] for name in names]
+    block = np.array(columns) if len(names) > 1 else columns[0][None]
+    is_nominal = block.dtype.kind == "i"
+    return sum_values(
+        np.where(block < 0, np.nan, block) if is_nominal else block, rows, constraints
+    )
+
+
+def label_rows(
+    data: Dataset, target: Target, binned: Container[str], rows: RowTerms | None = None
+) -> dict[str, Floats]:
+    """For the nominal attributes without bins: the weight of each label, and of missing values."""
+    found = {}
+    for each in data.header.features:
+        if each.labels and each.name not in binned:
+            rows = rows or RowTerms.of(target, data.classes, data.weights)
+            n_cells = len(each.labels) + 1
+            sums = rows.by_cell(data.codes(each.name)[rows.used] % n_cells, n_cells)
+            found[each.name] = target.weight(sums)
+    return found
+
+
+@dataclass(frozen=True)
+class TableSums:
+    header: Header
+    target: Target
+    attributes: dict[str, ValueSums]
+    totals: Floats
+    label_rows: dict[str, Floats]
+    unweighted: Floats
+
+    @property
+    def length(self) -> int:
+        return sum(int(sums.lengths[0]) for sums in self.attributes.values())
+
+
+class PartSummer:
+    """Gives the sums of one part of a table. `weights` are the sums of the whole's weights."""
+
+    def __init__(
+        self, header: Header, settings: Settings, y: Any, weights: Callable[[], WeightSums]
+    ) -> None:
+        self._header = header_for(settings, header)
+        self._constraints = constraints_by_name(settings, self._header)
+        if any(each.size == "joint" for each in self._constraints.values()):
+            raise InputError(
+                "the joint rule needs all its rows in memory, so it works neither in chunks nor on "
+                "Dask; fit it on a sample and apply the saved cuts to the rest, or use auto"
+            )
+        self._target = target_of(header, settings, y)
+        self._weights = weights()
+        self._relative = are_relative(settings)
+
+    def __call__(self, data: Dataset) -> TableSums:
+        data, weights = under_header(data, self._header), data.weights
+        if weights is not None:
+            weights = self._weights.as_counts(weights, self._relative)
+        rows, sums = RowTerms.of(self._target, data.classes, weights), {}
+        for name, own in self._constraints.items():
+            with about(f"attribute {name!r}"):
+                sums[name] = column_sums(data, [name], rows, own)
+        labels = label_rows(data, self._target, sums, rows)
+        return TableSums(data.header, self._target, sums, rows.totals, labels, rows.unweighted)
+
+
+def add_parts(parts: Sequence[TableSums]) -> TableSums:
+    sums = {name: add_sums([p.attributes[name] for p in parts]) for name in parts[0].attributes}
+    labels = {n: np.sum([p.label_rows[n] for p in parts], axis=0) for n in parts[0].label_rows}
+    totals = np.sum([part.totals for part in parts], axis=0)
+    rows = np.sum([part.unweighted for part in parts], axis=0)
+    return replace(parts[0], attributes=sums, totals=totals, label_rows=labels, unweighted=rows)
+
+
+def running_total(parts: Iterable[TableSums]) -> TableSums:
+    """Adding only when as much is waiting as is summed keeps both time and memory near linear."""
+    held: list[TableSums] = []
+    summed = waiting = 0
+    for part in parts:
+        held.append(part)
+        waiting += part.length
+        if waiting >= summed:
+            held = [add_parts(held)]
+            summed, waiting = held[0].length, 0
+    return add_parts(held)

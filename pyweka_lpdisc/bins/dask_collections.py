@@ -1,0 +1,182 @@
+"""Dask collections: count each partition, and add up. Dask does all the scheduling."""
+
+from collections.abc import Callable, Iterator
+from dataclasses import replace
+from itertools import pairwise
+from typing import Any
+
+import dask
+import dask.array as da
+import dask.dataframe as dd
+import numpy as np
+import pandas as pd
+from dask.delayed import delayed
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, add_parts
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import Settings, named_columns
+from pyweka_lpdisc.table.classes import encode_target
+from pyweka_lpdisc.table.columns import as_series, as_weights, is_partitioned
+from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
+from pyweka_lpdisc.table.frames import align, array_names, with_text_names
+from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.training import (
+    given_weights,
+    leaving_out,
+    no_data,
+    require_numbers_apart,
+    training_header,
+)
+from pyweka_lpdisc.table.weights import WeightSums
+
+_ADDED_AT_ONCE = 8
+
+
+def count_partitions(X: Any, y: Any, sample_weight: Any, settings: Settings) -> TableSums:
+    """Two passes: one for the labels, which every partition must number alike, and one to count.
+
+    Weights take a third.
+    """
+    named = named_columns(vars(settings))
+    whole = _as_dask_frame(X)
+    names = with_text_names(whole._meta).columns.tolist()
+    sample_weight = given_weights(whole, sample_weight, named)
+    left_out = no_data(names, lambda name: whole[name].compute(), named)
+    # Optimising would merge the partitions of X and of y in different ways.
+    frames = list(whole.to_delayed(optimize_graph=False))
+    surveying = [delayed(_survey)(frame, left_out) for frame in frames]
+    if is_partitioned(y):
+        counting = list(map(delayed(_counted), _column_parts(y, "y", X, len(frames))))
+        surveys, classes = dask.compute(surveying, counting)
+    else:
+        (surveys,), classes = dask.compute(surveying), [_counted(y)]
+    lengths = [length for length, _ in surveys]
+    if not sum(lengths):
+        raise InputError("X needs at least one row")
+    target, rows = _joined([part for part, _ in classes]), np.concatenate([n for _, n in classes])
+    columns = [_joined(parts) for parts in zip(*(each for _, each in surveys), strict=True)]
+    labels = encode_target(target, len(target), settings.has_numeric_target, rows)[1]
+    header = leaving_out(training_header(columns, target, labels, {}), left_out)
+    header = _with_null_labels(header, dict(zip(names, columns, strict=True)))
+
+    weights = (
+        [None] * len(frames)
+        if sample_weight is None
+        else _parts(sample_weight, "sample_weight", X, lengths)
+    )
+    parts = list(map(delayed(_Reader(header)), frames, _parts(y, "y", X, lengths), weights))
+    weighted = [] if sample_weight is None else list(map(delayed(_weight_sums), parts))
+    summer = PartSummer(header, settings, target, lambda: WeightSums.added(dask.compute(*weighted)))
+    tallies = list(map(delayed(summer), parts))
+    while len(tallies) > 1:
+        groups = (
+            tallies[at : at + _ADDED_AT_ONCE] for at in range(0, len(tallies), _ADDED_AT_ONCE)
+        )
+        tallies = list(map(delayed(add_parts), groups))
+    total: TableSums = tallies[0].compute()
+    return total
+
+
+def map_rows(X: Any, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array: bool) -> Any:
+    """Lazily. An array stays an array if `as_array`; otherwise the result is a DataFrame."""
+    frame = _as_dask_frame(X, named=False)
+    result = frame.map_partitions(transform, meta=transform(frame._meta))
+    if as_array and isinstance(X, da.Array):
+        return result.to_dask_array(lengths=None if np.isnan(X.shape[0]) else X.chunks[0])
+    return result
+
+
+def each_part(X: Any, y: Any, sample_weight: Any) -> Iterator[tuple[Any, ...]]:
+    """The partitions in memory, one after the other."""
+    frame = _as_dask_frame(X, named=False)
+    parts = [list(frame.to_delayed(optimize_graph=False))]
+    lengths = [] if y is sample_weight is None else list(dask.compute(*map(delayed(len), parts[0])))
+    for what, column in (("y", y), ("sample_weight", sample_weight)):
+        parts.append([None] * len(parts[0]) if column is None else _parts(column, what, X, lengths))
+    return (dask.compute(*own) for own in zip(*parts, strict=True))
+
+
+class _Reader:
+    """A class, so that Dask does not take the header apart in search of collections."""
+
+    def __init__(self, header: Header) -> None:
+        self._header = header
+
+    def __call__(self, X: pd.DataFrame, y: Any, sample_weight: Any) -> Dataset:
+        classes = as_series(y, "y")
+        if len(classes) != len(X):
+            raise InputError("X and y must be partitioned alike; take both from one DataFrame")
+        table = with_text_names(X).assign(**{self._header.class_name: classes.array})
+        weights = as_weights(sample_weight, len(X), may_all_be_zero=True)
+        # A class that was spelled twice has been reported once already.
+        rows = align(table, self._header, say=lambda notice: None)
+        require_numbers_apart(table, rows)
+        return replace(rows, weights=weights)
+
+
+def _weight_sums(data: Dataset) -> WeightSums:
+    return data.weight_sums
+
+
+def _as_dask_frame(X: Any, named: bool = True) -> Any:
+    if isinstance(X, dd.DataFrame):
+        return X
+    if not isinstance(X, da.Array) or X.ndim != 2:
+        raise InputError("a Dask X must be a DataFrame or a two-dimensional array")
+    names = array_names(X.shape[1]) if named else list(range(X.shape[1]))
+    return dd.from_dask_array(
+        (X if X.dtype.kind == "f" else X.astype(np.float64)).rechunk({1: -1}), columns=names
+    )
+
+
+def _parts(column: Any, what: str, X: Any, lengths: list[int]) -> list[Any]:
+    if is_partitioned(column):
+        return _column_parts(column, what, X, len(lengths))
+    series = as_series(column, what)
+    if len(series) != sum(lengths):
+        raise InputError(f"{what} has {len(series)} values for {sum(lengths)} rows")
+    return [series.iloc[start:stop] for start, stop in pairwise(np.cumsum([0, *lengths]))]
+
+
+def _column_parts(column: Any, what: str, X: Any, count: int) -> list[Any]:
+    if isinstance(column, da.Array) and isinstance(X, da.Array) and column.shape == X.shape[:1]:
+        column = column.rechunk((X.chunks[0],)) if not np.isnan(X.shape[0]) else column
+    parts = list(column.to_delayed(optimize_graph=False))
+    if column.ndim != 1 or len(parts) != count:
+        raise InputError(f"{what} must be one column, partitioned as X is")
+    return parts
+
+
+def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list["pd.Series[Any]"]]:
+    """The number of rows, and of each column as much as shows its type and its labels."""
+    samples = []
+    for name, column in with_text_names(X).items():
+        is_plain = column.dtype.kind in "iufmM" or name in left_out
+        samples.append(column[:1] if is_plain else column.drop_duplicates())
+    return len(X), samples
+
+
+def _counted(column: Any) -> tuple["pd.Series[Any]", Floats]:
+    """The distinct values, and the number of rows of each."""
+    series = as_series(column, "y")
+    codes, _ = pd.factorize(series, use_na_sentinel=False)
+    _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
+    return series.iloc[firsts], counts.astype(np.float64)
+
+
+def _with_null_labels(header: Header, samples: dict[str, "pd.Series[Any]"]) -> Header:
+    """Each sample has all the distinct values of its column."""
+    for each in header.features:
+        if each.possible_null_label is not None:
+            alone = replace(header, attributes=(each, header.class_attribute))
+            rows = align(samples[each.name].to_frame(), alone)
+            header = header.replacing(with_null_labels(alone, [rows].copy).features)
+    return header
+
+
+def _joined(parts: Any) -> "pd.Series[Any]":
+    if isinstance(parts[0].dtype, pd.CategoricalDtype):
+        return pd.Series(pd.api.types.union_categoricals(parts), name=parts[0].name)
+    joined: pd.Series[Any] = pd.concat(parts, ignore_index=True)
+    return joined

@@ -1,0 +1,239 @@
+"""The bins of a whole table, and how they turn raw rows into binned ones."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.chunks import label_rows, target_of
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.options import ENCODINGS, SUPERVISED_METHODS, Settings
+from pyweka_lpdisc.solver.constraints import SpecialBins
+from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
+from pyweka_lpdisc.solver.measures import weights_of_evidence
+from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.sums import RowTerms
+from pyweka_lpdisc.solver.targets import Target
+from pyweka_lpdisc.table.dataset import Columns, Dataset
+from pyweka_lpdisc.table.frames import Notify
+from pyweka_lpdisc.table.header import Attribute, Header, distinct_names
+from pyweka_lpdisc.table.labels import OTHER
+from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.text import listing
+
+_FEW_ROWS = 30
+
+
+@dataclass(frozen=True)
+class Discretization:
+    header: Header
+    """Of the raw training data."""
+    settings: Settings
+    bins: dict[str, Binning]
+    target: Target
+    method: str = ""
+    """The classic method that found the cuts, if one did."""
+    label_rows: Mapping[str, Floats] = field(default_factory=dict)
+    """For nominal attributes without bins, the weight of each label and of missing values."""
+    listed: "Discretization | None" = None
+    """If rare labels are not listed here, the same bins with them. It is never saved."""
+
+    @property
+    def classes(self) -> tuple[int, ...]:
+        """The numbers of the classes that training had. Of two, the last is the event."""
+        return self.target.present
+
+    @classmethod
+    def of(cls, data: Dataset, bins: Iterable[Binning], settings: Settings) -> "Discretization":
+        """From any cuts and groups, which are counted and scored on these rows."""
+        target = target_of(data.header, settings, data.classes)
+        rows, counted = RowTerms.of(target, data.classes, data.weights), {}
+        for each in bins:
+            sums = each.sums(column := data.columns[each.attribute.name], rows)[:-1]
+            missing = target.weight(rows.by_cell(each.is_missing(column)[rows.used] * 1, 2))[1]
+            score = OBJECTIVES[settings.objective].score(sums[: each.n_ordinary])
+            counted[each.attribute.name] = replace(
+                each, counts=sums, score=score, missing_rows=float(missing)
+            )
+        target = target.with_totals(rows.totals, settings.pos_label, rows.unweighted)
+        return cls(
+            data.header, settings, counted, target, "", label_rows(data, target, counted, rows)
+        )
+
+    @cached_property
+    def cuts(self) -> Mapping[str, Cuts]:
+        return {name: self.bins[name].cuts for name in self.header.numeric_names}
+
+    def with_cuts(self, cuts: Mapping[str, Any]) -> "Discretization":
+        """The same with cuts that a user may have changed."""
+        old, bins = self.cuts, {}
+        if not isinstance(cuts, Mapping) or cuts.keys() != old.keys():
+            raise InputError(f"cuts_ must be a dict with an entry for each of {listing(old)}")
+        for name, given in cuts.items():
+            if given is not old[name] and (new := checked_cuts(name, given)) != old[name]:
+                if self.bins[name].missing_in is not None:
+                    raise InputError(f"{name!r} has a nearest bin, so give its cuts as fixed_bins")
+                bins[name] = replace(
+                    self.bins[name],
+                    cuts=new,
+                    counts=None,
+                    score=np.nan,
+                    gap=None,
+                    is_redundant=False,
+                    evidence=None,
+                )
+        return replace(self, bins=self.bins | bins) if bins else self
+
+    def has_seen_class(self, encode: str = "interval") -> bool:
+        """Whether the training classes had a say in the bins, or in what stands for them."""
+        if self.bins and encode in ("woe", "mean"):
+            return True
+        if any(each.missing_in is not None for each in self.bins.values()):
+            return True
+        if self.method and self.method not in SUPERVISED_METHODS:
+            return False
+        fixed = set(map(str, self.settings.fixed_bins or {}))
+        return any(name not in fixed and not each.is_edited for name, each in self.bins.items())
+
+    def counts(self, name: str) -> Floats:
+        if name not in self.bins:
+            raise InputError(f"{name!r} has no bins; these have: {listing(self.bins)}")
+        if (counts := self.bins[name].counts) is None:
+            raise InputError(
+                f"{name!r} has no counts, because its cuts were set by hand or come from a file "
+                "of version 1; fit again, with fixed_bins= to keep them"
+            )
+        return counts
+
+    def evidence(self, name: str) -> Floats:
+        """Each bin's weight of evidence, and its part of the information value."""
+        counts = self.counts(name)
+        if len(self.classes) != 2:
+            raise InputError(f"weight of evidence needs two classes, not {len(self.classes)}")
+        stored = self.bins[name].evidence
+        return weights_of_evidence(counts[:, self.classes]) if stored is None else stored
+
+    @property
+    def event(self) -> str | None:
+        labels = self.header.class_attribute.labels
+        return labels[self.classes[-1]] if len(self.classes) == 2 else None
+
+    def values(self, name: str, encode: str) -> Floats:
+        """Each bin's weight of evidence or mean, and last that of a label with no evidence."""
+        if encode == "woe":
+            return np.append(self.evidence(name)[0], 0)
+        counts = self.counts(name)
+        if not self.target.has_rate:
+            raise InputError(
+                f"a mean needs two classes or a numeric target, not {len(self.classes)} classes"
+            )
+        overall = self.target.means(counts.sum(axis=0))
+        return np.append(np.where(counts.any(axis=1), self.target.means(counts), overall), overall)
+
+    def key(self, encode: str) -> list[str]:
+        """For each attribute that becomes one number, a line that says which bin has which."""
+        lines = []
+        for name, binning in self.bins.items() if encode in ("ordinal", "woe", "mean") else ():
+            numbers = (
+                range(len(binning.labels)) if encode == "ordinal" else self.values(name, encode)
+            )
+            pairs = zip(numbers, binning.labels, strict=False)
+            lines.append(f"{name!r}: " + ", ".join(f"{n:g} is {label!r}" for n, label in pairs))
+        return lines
+
+    def outputs(self, encode: str) -> dict[str, list[Attribute]]:
+        """For each attribute and the class, the columns that it becomes."""
+        require_choice("encode", encode, ENCODINGS)
+        outputs = {each.name: [each] for each in self.header.attributes}
+        if encode == "onehot":
+            wanted = [
+                f"{name}_{label}" for name, each in self.bins.items() for label in each.labels
+            ]
+            kept = [name for name in outputs if name not in self.bins]
+            names = iter(distinct_names(kept + wanted)[len(kept) :])
+        for name, binning in self.bins.items():
+            if encode == "onehot":
+                outputs[name] = [Attribute(next(names)) for _ in binning.labels]
+            elif encode == "interval":
+                outputs[name] = [Attribute(name, "nominal", binning.labels)]
+            elif binning.attribute.kind != "numeric" or binning.attribute.unit:
+                outputs[name] = [Attribute(name)]
+        return outputs
+
+    def output_header(self, encode: str) -> Header:
+        return self._header_of(self.outputs(encode))
+
+    def _header_of(self, outputs: Mapping[str, list[Attribute]]) -> Header:
+        attributes = tuple(each for part in outputs.values() for each in part)
+        return replace(self.header, attributes=attributes)
+
+    def apply(
+        self, data: Dataset, encode: str, unseen: str = "missing", say: Notify = notify
+    ) -> Dataset:
+        """Bin rows that are already under the training header."""
+        columns: Columns = dict(under_header(data, self.header).columns)
+        outputs = self.outputs(encode)
+        for name, binning in self.bins.items():
+            numbers = binning.numbers(columns.pop(name))
+            if encode == "onehot":
+                for number, each in enumerate(outputs[name]):
+                    columns[each.name] = (numbers == number).astype(np.float64)
+            elif encode == "interval":
+                columns[name] = numbers
+            elif encode in ("woe", "mean"):
+                *values, neutral = self.values(name, encode)
+                columns[name] = np.array([*values, np.nan])[numbers]
+                if name in data.unseen and unseen == "neutral":
+                    columns[name][data.unseen[name]] = neutral
+                elif name in data.unseen and binning.missing_bin:
+                    self._note_borrowed_value(name, values[-1], say)
+            else:
+                columns[name] = np.where(numbers < 0, np.nan, numbers)
+        return Dataset(self._header_of(outputs), columns, data.weights)
+
+    def _note_borrowed_value(self, name: str, value: float, say: Notify) -> None:
+        if 0 < (rows := self.target.weight(self.counts(name)[-1])) < _FEW_ROWS:
+            say(
+                f"unseen labels of {name!r} get the value of its Missing bin, {value:.2f}, which "
+                f"rests on only {rows:g} rows; unseen='neutral' gives them no evidence either way"
+            )
+
+    def remarks(self) -> list[str]:
+        """What a user might otherwise take for a fault."""
+        if names := [name for name, each in self.bins.items() if each.is_redundant]:
+            return [f"joint leaves {listing(names)} uncut, because other attributes say the same."]
+        return []
+
+
+def unlisted(fitted: Discretization) -> Discretization:
+    """The same bins with `OTHER` for the pooled labels, which any new label then gets too.
+
+    Weka needs every label in its header, so the bins that go there are not changed like this.
+    """
+    changed = {name: _unlisted(each) for name, each in fitted.bins.items() if each.pooled}
+    if not changed:
+        return fitted
+    header = fitted.header.replacing(each.attribute for each in changed.values())
+    return replace(fitted, header=header, bins=fitted.bins | changed, listed=fitted)
+
+
+def _unlisted(binning: Binning) -> Binning:
+    old, pooled = binning.attribute, set(binning.pooled)
+    kept = [at for at, label in enumerate(old.labels) if at not in pooled and label != OTHER]
+    labels = (*(old.labels[at] for at in kept), OTHER)
+    groups = (*(binning.groups[at] for at in kept), binning.groups[binning.pooled[0]])
+    number = {old_number: float(at) for at, old_number in enumerate(kept)}
+    special = tuple(tuple(number[int(at)] for at in own) for own in binning.special.members)
+    null_label = old.null_label if old.null_label in labels else old.null_label and OTHER
+    return replace(
+        binning,
+        attribute=replace(old, labels=labels, null_label=null_label, has_other=True),
+        groups=groups,
+        special=SpecialBins(binning.special.names, special),
+        pooled=(),
+    )

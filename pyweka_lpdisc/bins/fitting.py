@@ -1,0 +1,148 @@
+"""Find the bins of a table, of a file, or of a file that is read in chunks."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, label_rows, running_total, weighed
+from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.joint import joint_sizes
+from pyweka_lpdisc.bins.table_optima import solve_table
+from pyweka_lpdisc.checks import MAX_CLASSES, require_flag
+from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, about, notify
+from pyweka_lpdisc.files.formats import note_rows_without_class, open_source, ready_to_learn
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.source import ReadOptions, Request, Source
+from pyweka_lpdisc.options import SUPERVISED_METHODS, Settings, named_columns
+from pyweka_lpdisc.solver import classic
+from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
+from pyweka_lpdisc.solver.sums import RowTerms, require_finite
+from pyweka_lpdisc.solver.targets import Classes
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.table.weights import WeightSums
+
+
+@dataclass(frozen=True)
+class Classic:
+    method: str | Callable[..., Any]
+    settings: Settings = field(default_factory=Settings)
+    """It says only what the event is, what weights are, and whether missing values get a bin."""
+
+    has_numeric_target = False
+
+    def fit(self, data: Dataset) -> Discretization:
+        if self.method in SUPERVISED_METHODS:
+            data = data.with_usable_weights(self.settings.relative_weights)
+        else:  # these give the cuts of Weka's filters
+            data = data.with_weights_for_weka(self.settings.relative_weights)
+        target, bins = Classes(data.header.class_attribute.labels), []
+        if self.method in SUPERVISED_METHODS and not target.labels:
+            raise InputError(f"{self.method} needs classes, and the target is a number")
+        for name in data.header.numeric_names:
+            with about(f"attribute {name!r}"):
+                cuts = self._cuts(name, data.columns[name], data, target)
+            missing_bin = require_flag("missing_bin", self.settings.missing_bin)
+            bins.append(
+                Binning(data.header.by_name[name], cuts, missing_bin=missing_bin, gap=np.nan)
+            )
+        objective = "squared_error" if data.header.has_numeric_target else "cami"
+        settings = replace(self.settings, objective=objective)
+        fitted = Discretization.of(data, bins, settings)
+        return replace(fitted, method=self.method) if isinstance(self.method, str) else fitted
+
+    def _cuts(self, name: str, values: Floats, data: Dataset, target: Classes) -> Cuts:
+        require_finite(values)
+        if self.method in SUPERVISED_METHODS:
+            rows = RowTerms.of(target, data.classes, data.weights)
+            return classic.supervised_cuts(str(self.method), values, rows, target)
+        weights = data.row_weights
+        if isinstance(self.method, str):
+            return classic.unsupervised_cuts(self.method, values[weights > 0], weights[weights > 0])
+        if not (known := data.has_target & ~np.isnan(values) & (weights > 0)).any():
+            return ()
+        takes_weights = "sample_weight" in inspect.signature(self.method).parameters
+        more = {"sample_weight": weights[known]} if takes_weights else {}
+        cuts = self.method(values[known], data.classes[known], **more)
+        return checked_cuts(name, np.unique(cuts))
+
+
+def fit_rows(data: Dataset, settings: Settings | Classic) -> Discretization:
+    if isinstance(settings, Classic):
+        return settings.fit(data)
+    data = under_header(weighed(data, settings), header_for(settings, data.header))
+    constraints = constraints_by_name(settings, data.header)
+    if any(own.size == "joint" for own in constraints.values()):
+        solved, sizes = joint_sizes(data, settings, constraints)
+    else:
+        solved, sizes = solve_table(data, settings, constraints, every_size=False), None
+    return replace(solved.bins(sizes), label_rows=label_rows(data, solved.target, constraints))
+
+
+def fit_sums(sums: TableSums, settings: Settings) -> Discretization:
+    solved = solve_table(sums, settings, every_size=False)
+    return replace(solved.bins(), label_rows=sums.label_rows)
+
+
+def note_nothing_to_cut(source: object, header: Header, has_groups: bool = False) -> None:
+    if len(header.class_attribute.labels) == 1:
+        notify(
+            f"{source}: {header.class_name!r} has only one class, so there is nothing to "
+            f"separate; {ANOTHER_CLASS}"
+        )
+    elif not header.numeric_names and not has_groups:
+        notify(f"{source} has no numeric attribute to discretize")
+
+
+def fit_file(
+    path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
+) -> tuple[Discretization, Source]:
+    is_numeric, named = settings.has_numeric_target, named_columns(vars(settings))
+    request = Request(path, reading, chunk_rows, numeric_target=is_numeric, named=named)
+    if chunk_rows is None:
+        opened = open_source(request)
+        data = ready_to_learn(path, opened.whole(), is_numeric)
+        rows = Source(data.header, lambda: iter([data]), opened.kept)
+        with about(path):
+            fitted = fit_rows(data, settings)
+    else:
+        rows = open_source(request)
+        fitted = _fit_in_chunks(path, rows, settings)
+    note_nothing_to_cut(path, fitted.header, bool(fitted.bins))
+    return unlisted(fitted), rows
+
+
+def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:
+    header = rows.header
+    first = next(rows.chunks())
+    with about(path):
+        n_classes = len(header.class_attribute.labels)
+        if not settings.has_numeric_target and not 0 < n_classes <= MAX_CLASSES:
+            raise InputError(
+                f"the class {header.class_name!r} looks continuous, is empty, or has more than "
+                f"{MAX_CLASSES:,} labels; name the real class with class_column=, or if these are "
+                "labels, confirm them with nominal="
+            )
+        weighted = rows.chunks() if first.weights is not None else ()
+        weights = (each.weight_sums for each in weighted)
+        summer = PartSummer(header, settings, first.classes, lambda: WeightSums.added(weights))
+
+    def parts() -> Iterator[TableSums]:
+        without_class = 0
+        for chunk in rows.chunks():
+            without_class += int((~chunk.has_target).sum())
+            with about(path):
+                part = summer(chunk)
+            yield part
+        note_rows_without_class(path, header, without_class)
+
+    sums = running_total(parts())
+    with about(path):
+        return fit_sums(sums, settings)

@@ -1,0 +1,178 @@
+"""How fitted bins hold on later rows: their counts, their stability, and a feed that is broken."""
+
+from collections.abc import Mapping
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.arrays import Flags, Floats
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.files.formats import open_in_parts
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.source import ReadOptions
+from pyweka_lpdisc.solver.sums import RowTerms
+from pyweka_lpdisc.solver.targets import Classes, Rates
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.weights import WeightSums
+from pyweka_lpdisc.text import listing
+
+_FEW_ROWS = 10
+# Rows like those of training would all be blank with less than this chance.
+_BY_CHANCE = 1e-4
+
+
+class LaterCounts:
+    """An attribute's cells are its bins or labels, then missing values, then unseen labels."""
+
+    def __init__(self, fitted: Discretization) -> None:
+        self._fitted, by_name = fitted, fitted.header.by_name
+        self._bins = {
+            name: fitted.bins.get(name)
+            or Binning(by_name[name], groups=tuple(range(len(by_name[name].labels))))
+            for name in fitted.header.names
+            if name in fitted.bins or name in fitted.label_rows
+        }
+        self._rows = {name: np.zeros(len(each.labels) + 2) for name, each in self._bins.items()}
+        self._sums = {n: np.zeros((len(self._rows[n]), fitted.target.width)) for n in fitted.bins}
+        self._weights = WeightSums()
+        self.has_target = False
+
+    def add(self, data: Dataset) -> "LaterCounts":
+        target = self._fitted.target
+        terms = RowTerms.of(target, data.classes, data.weights)
+        self.has_target |= terms.n_rows > 0
+        is_known = data.has_target | (terms.n_rows == 0)
+        weights = WeightSums.of(data.weights, data.classes, is_known)
+        self._weights = WeightSums.added([self._weights, weights])
+        for name, binning in self._bins.items():
+            column, n_cells = data.columns[name], len(self._rows[name])
+            cells = np.where(binning.is_missing(column), n_cells - 2, binning.numbers(column))
+            cells[data.unseen.get(name, slice(0))] = n_cells - 1
+            self._rows[name] += np.bincount(
+                cells, None if isinstance(target, Rates) else data.weights, n_cells
+            )
+            if name in self._sums:
+                self._sums[name] += terms.by_cell(cells[terms.used], n_cells)
+        return self
+
+    def counted(self, unseen: str) -> Discretization:
+        """The same bins with the later counts. Without a target, all rows are of one class."""
+        fitted, bins = self._fitted, {}
+        for name, binning in fitted.bins.items():
+            cells = self._sums[name] if self.has_target else self._rows[name][:, None]
+            cells = self._as_rows(cells)
+            counts = cells[:-2].copy()
+            if binning.missing_number >= 0:
+                counts[binning.missing_number] += cells[-2] + cells[-1] * (unseen != "error")
+            bins[name] = replace(binning, counts=counts, evidence=None)
+        target = fitted.target if self.has_target else Classes(("rows",))
+        if isinstance(target, Classes) and self.has_target and bins:
+            later = np.flatnonzero(next(iter(self._sums.values())).any(axis=0)).tolist()
+            target = replace(
+                target, present=(*target.present, *sorted({*later} - {*target.present}))
+            )
+        return replace(fitted, bins=bins, target=target)
+
+    def stability(self) -> pd.DataFrame:
+        rows = {}
+        for name, later in self._rows.items():
+            if not later.any():
+                raise InputError("there are no later rows to compare")
+            rows[name] = [
+                stability_index(self._training_rows(name), self._as_rows(later)),
+                *later[-2:] / later.sum(),
+            ]
+        index = pd.Index(list(rows), name="attribute")
+        return pd.DataFrame(list(rows.values()), index, ["psi", "missing", "unseen"])
+
+    def _as_rows(self, sums: Floats) -> Floats:
+        """Relative weights are scaled as in training, which can be done once all are added up."""
+        if isinstance(self._fitted.target, Rates):
+            return sums
+        return self._weights.as_counts(sums, self._fitted.settings.relative_weights)
+
+    def _training_rows(self, name: str) -> Floats:
+        if name not in self._fitted.bins:
+            return np.append(self._fitted.label_rows[name], 0)
+        binning = self._bins[name]
+        rows = self._fitted.target.weight(self._fitted.counts(name)).copy()
+        missing = rows[-1] if binning.missing_bin else binning.missing_rows
+        if np.isnan(missing) and self._rows[name][-2]:
+            notify(f"these cuts do not say how often {name!r} was missing, so that counts as never")
+        if binning.missing_number >= 0:
+            rows[binning.missing_number] -= missing
+        return np.append(np.where(rows > 1e-12 * rows.sum(), rows, 0), [np.nan_to_num(missing), 0])
+
+
+def stability_index(training: Floats, later: Floats) -> float:
+    """The population stability index. A cell that is empty on one side gets half a row there."""
+    filled = (training > 0) | (later > 0)
+    old, new = (np.where(rows > 0, rows, 0.5)[filled] / rows.sum() for rows in (training, later))
+    return float((new - old) @ np.log(new / old))
+
+
+def count_file(fitted: Discretization, path: FilePath, reading: ReadOptions) -> LaterCounts:
+    counts, n_rows = LaterCounts(fitted), 0
+    for chunk in open_in_parts(path, reading, fitted.header).chunks():
+        with about(path):
+            chunk.require_known_classes(n_rows)
+            counts.add(chunk)
+        n_rows += chunk.n_rows
+    return counts
+
+
+class FeedCheck:
+    """`blank_shares` has the attributes that the model uses, and how blank each was in training."""
+
+    def __init__(self, blank_shares: Mapping[str, float]) -> None:
+        self._suspects = dict(blank_shares)
+        self._n_rows = 0
+
+    def add(self, rows: Dataset) -> "FeedCheck":
+        self._n_rows += rows.n_rows
+        for name in [name for name in self._suspects if not _is_blank(rows, name).all()]:
+            del self._suspects[name]
+        return self
+
+    def problem(self) -> str | None:
+        broken = [n for n, share in self._suspects.items() if share**self._n_rows < _BY_CHANCE]
+        if not broken or self._n_rows <= _FEW_ROWS:
+            return None
+        return (
+            f"in all {self._n_rows:,} rows, {listing(broken)} is blank or has no label that "
+            "training had, so the feed looks broken"
+        )
+
+    def note(self) -> None:
+        if problem := self.problem():
+            notify(problem)
+
+    def refuse(self, path: object) -> None:
+        if problem := self.problem():
+            raise InputError(f"{path}: {problem}; correct it, or score it with allow_broken=True")
+
+
+def _is_blank(rows: Dataset, name: str) -> Flags:
+    column = rows.columns[name]
+    is_missing = column < 0 if rows.header.by_name[name].kind == "nominal" else pd.isna(column)
+    return np.asarray(is_missing | rows.stand_ins.get(name, False))
+
+
+def blank_share(training: Dataset, name: str) -> float:
+    """A label such as NA counts, since a later file may well have a null in its place."""
+    stand_ins = list(training.header.by_name[name].stand_ins.values())
+    is_stand_in = np.isin(training.columns[name], stand_ins) if stand_ins else False
+    return float((_is_blank(training, name) | is_stand_in).mean())
+
+
+def blank_shares(fitted: Discretization) -> dict[str, float]:
+    """Of the attributes with bins. A label that stands in for others counts with its whole bin."""
+    shares = {}
+    for name, binning in fitted.bins.items():
+        rows = fitted.target.weight(fitted.counts(name))
+        bins = {binning.groups[label] for label in binning.attribute.stand_ins.values()}
+        shares[name] = float(rows[[*bins, binning.missing_number]].sum() / rows.sum())
+    return shares

@@ -1,0 +1,161 @@
+"""A SELECT that gives what `transform` gives."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from datetime import datetime
+from itertools import filterfalse
+
+import numpy as np
+
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.saved import SavedCuts
+from pyweka_lpdisc.databases.dialect import Dialect, case, is_label
+from pyweka_lpdisc.files.source import require_unused
+from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers
+from pyweka_lpdisc.table.labels import (
+    MISSING_ANYWHERE,
+    MISSING_NUMBERS,
+    UNSEEN_LABEL,
+    by_unique_key,
+    is_matched_exactly,
+    label_key,
+    missing_texts,
+)
+from pyweka_lpdisc.table.times import value_text
+
+Tests = list[tuple[str, int]]
+"""In order, a condition and the bin that it leads to. The last always holds."""
+NO_BIN, UNSEEN = -1, -2
+_LARGEST_SINGLE = float(np.finfo(np.float32).max)
+
+
+def select_bins(
+    saved: SavedCuts, table: str, dialect: str, encode: str, keep: Sequence[str] = ()
+) -> str:
+    sql = Dialect(dialect, table)
+    outputs = saved.fitted.outputs(encode)
+    features = saved.fitted.header.features
+    names = [each.name for own in features for each in outputs[own.name]]
+    if encode == "onehot":
+        names = list(map(sql.allowed_name, names))
+    require_unused(keep, names)
+    kept = [(name, sql.column(name)) for name in dict.fromkeys(keep)]
+    values = (value for each in features for value in _values(sql, saved, each, encode))
+    return sql.select([*kept, *zip(names, values, strict=True)])
+
+
+def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -> Iterator[str]:
+    """The expression of each column that the attribute becomes."""
+    fitted, column = saved.fitted, sql.column(attribute.name)
+    if (binning := fitted.bins.get(attribute.name)) is None:
+        known = _label_tests(sql, attribute, [attribute.labels])
+        branches = [(known[0], column)]
+        if attribute.null_label is not None:
+            is_missing = _is_missing_label(sql, attribute, fitted.header)
+            branches = [
+                (known[0], sql.as_label(column)),
+                (is_missing, sql.text(attribute.null_label)),
+            ]
+        yield case(branches, "NULL") if attribute.kind == "nominal" else column
+        return
+    tests = bin_tests(sql, binning, fitted.header)
+    bins = range(len(binning.labels))
+    if encode == "onehot":
+        lists, otherwise = [["1" if at == own else "0" for at in bins] for own in bins], "0"
+    elif encode in ("woe", "mean"):
+        *values, neutral = map(sql.number, fitted.values(attribute.name, encode))
+        lists, otherwise = [values], "NULL"
+    else:
+        is_text = encode == "interval"
+        lists = [list(map(sql.text, binning.labels) if is_text else map(str, bins))]
+        otherwise = "NULL"
+    for results in lists:
+        # A query cannot raise an error, so an unseen label that should be one gets no bin.
+        unseen = (
+            otherwise if saved.unseen == "error" else [*results, otherwise][binning.missing_number]
+        )
+        if saved.unseen == "neutral" and encode in ("woe", "mean"):
+            unseen = neutral
+        yield by_bin(tests, [*results, unseen, otherwise])
+
+
+def by_bin(tests: Tests, results: Sequence[str]) -> str:
+    """`results` has one for each bin, then one for an unseen label, then one for no bin."""
+    *branches, (_, last) = tests
+    return case([(test, results[number]) for test, number in branches], results[last])
+
+
+def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
+    attribute, column = binning.attribute, sql.column(binning.attribute.name)
+    missing, marks = binning.null_number, header.marks(attribute.name)
+    if attribute.kind == "nominal":
+        groups = _label_tests(sql, attribute, binning.members)
+        tests = [(_is_missing_label(sql, attribute, header), missing)]
+        other = attribute.stand_ins.get(UNSEEN_LABEL)
+        unseen = UNSEEN if other is None else binning.groups[other]
+        return [*tests, *zip(groups, range(len(groups)), strict=True), ("", unseen)]
+    # Going by its text finds NaN in every database, and serves a column of numbers kept as text.
+    texts = [*MISSING_ANYWHERE, *MISSING_NUMBERS, "-nan", *marks]
+    words = [text for text in texts if isinstance(label_key(text), str | datetime)]
+    tests = [(f"{column} IS NULL OR {is_label(sql, column, [], words)}", missing)]
+    if sql.name in ("sqlite", "mysql") and not attribute.unit:  # they take any other text for 0
+        tests.append((f"NOT ({sql.is_number(column)})", NO_BIN))
+    if attribute.unit == "date" and (is_time := sql.is_time(column)):
+        tests.append((f"NOT ({is_time})", NO_BIN))
+    value, literal = _comparable(sql, attribute)
+    if sql.is_only_generated:  # Some give NULL for what they cannot read, which is in no interval.
+        tests.append((f"{value} IS NULL", NO_BIN))
+    numbers = [] if attribute.unit else list(filter(math.isfinite, marked_numbers(marks)))
+    if not attribute.unit and (is_single := sql.is_single(column)):
+        tests += [
+            (f"{value} = {literal(widened)} AND {is_single}", number)
+            for widened, number in _misplaced_singles(binning, numbers)
+        ]
+    tests += [(f"{value} = {literal(mark)}", missing) for mark in numbers]
+    tests += [
+        (f"{value} = {literal(own)}", binning.n_ordinary + at) for own, at in binning.special.pairs
+    ]
+    tests += [(f"{value} <= {literal(cut)}", at) for at, cut in enumerate(binning.cuts)]
+    return [*tests, ("", len(binning.cuts))]
+
+
+def _is_missing_label(sql: Dialect, attribute: Attribute, header: Header) -> str:
+    column, known = sql.column(attribute.name), by_unique_key(attribute.labels)
+    texts = missing_texts(attribute.labels, header.label_marks(attribute))
+    exact = [text for text in texts if label_key(text) in known or is_matched_exactly(text)]
+    loose = [text for text in texts if text not in exact]
+    return f"{column} IS NULL OR {is_label(sql, column, exact, loose)}"
+
+
+def _misplaced_singles(binning: Binning, marks: list[float]) -> Iterator[tuple[float, int]]:
+    """A 32-bit 0.3 means 0.3, but widens to more. Such doubles, with the bins that were meant."""
+
+    def bin_of(value: float) -> int:
+        return int(binning.numbers(np.array([np.nan if value in marks else value]))[0])
+
+    edges = [*binning.cuts, *(value for value, _ in binning.special.pairs), *marks]
+    for single in dict.fromkeys(np.float32(edge) for edge in edges if abs(edge) < _LARGEST_SINGLE):
+        if bin_of(float(single)) != (meant := bin_of(float(str(single)))):
+            yield float(single), meant
+
+
+def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[float], str]]:
+    """The column, and the way to write a cut beside it."""
+    column = sql.column(attribute.name)
+    if attribute.unit == "date":
+        return sql.in_utc(attribute.name), lambda cut: sql.time(value_text(cut, attribute))
+    if attribute.unit == "duration":
+        return sql.as_seconds(column), lambda cut: sql.number(cut / 1000)
+    return sql.as_number(column), sql.number
+
+
+def _label_tests(sql: Dialect, attribute: Attribute, groups: Sequence[Sequence[str]]) -> list[str]:
+    """A label whose key another shares must be spelled exactly."""
+    numbers, column = by_unique_key(attribute.labels), sql.column(attribute.name)
+    shared = {label for label in attribute.labels if numbers[label_key(label)] < 0}
+    return [
+        is_label(
+            sql, column, filter(shared.__contains__, own), filterfalse(shared.__contains__, own)
+        )
+        for own in groups
+    ]

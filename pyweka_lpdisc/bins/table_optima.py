@@ -1,0 +1,193 @@
+"""The optimal partitions of every attribute of a table, for every size that its rule could pick."""
+
+import math
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import CancelledError, ThreadPoolExecutor, wait
+from contextlib import nullcontext
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import TypeVar
+
+import numpy as np
+
+from pyweka_lpdisc.bins.attribute_options import constraints_by_name
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.chunks import TableSums, column_sums, target_of
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.errors import InputError, about
+from pyweka_lpdisc.options import Settings, Size
+from pyweka_lpdisc.progress import Advance, progress_bar
+from pyweka_lpdisc.solver.constraints import Constraints
+from pyweka_lpdisc.solver.grouping import find_groups
+from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.optima import Optima, find_optima, first_lowest
+from pyweka_lpdisc.solver.sums import RowTerms
+from pyweka_lpdisc.solver.targets import Target
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+
+# Columns of fewer rows are solved in blocks. Alone, their work would be mostly Python's.
+_SHORT = 6_000
+_CELLS_IN_A_BLOCK = 150_000
+_CELLS_WORTH_THREADS = 30_000
+
+S = TypeVar("S")
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class TableOptima:
+    header: Header
+    settings: Settings
+    target: Target
+    optima: dict[str, Optima]
+
+    def bins(self, rules: Mapping[str, Size] | None = None) -> Discretization:
+        """By each attribute's own size rule, unless `rules` are given."""
+        bins = {
+            name: self._binning(
+                name, best.size_by(best.constraints.size if rules is None else rules[name])
+            )
+            for name, best in self.optima.items()
+        }
+        return Discretization(self.header, self.settings, bins, self.target)
+
+    def _binning(self, name: str, size: int) -> Binning:
+        objective, best = OBJECTIVES[self.settings.objective], self.optima[name]
+        own, table, groups = best.constraints, best.table(size), best.groups(size)
+        missing = best.outside[-1]
+        has_missing = any(missing.tolist())
+        if groups and own.special:
+            special = own.special.numbers(np.arange(len(groups)))
+            groups = tuple(np.where(special < 0, groups, size + special).tolist())
+        outside = best.outside if own.missing_bin is True else best.outside[:-1]
+        counts = np.concatenate([table, outside]) if len(outside) else table.copy()
+        nearest = None
+        if own.missing_bin == "nearest":
+            rises = objective.cost(table + missing) - objective.cost(table)
+            nearest = int(first_lowest(rises if has_missing else -self.target.weight(table)))
+            counts[nearest] += missing
+        return Binning(
+            self.header.by_name[name],
+            best.cuts(size),
+            groups,
+            own.special,
+            own.missing_bin is True,
+            counts,
+            objective.score(table),
+            best.gap(own.size, size, objective),
+            is_redundant=own.size == "joint" and size == 1 and self._says_something(best),
+            missing_in=nearest,
+            missing_rows=float(self.target.weight(missing)) if has_missing else 0.0,
+            pooled=best.pooled,
+        )
+
+    def _says_something(self, best: Optima) -> bool:
+        """Whether `auto` would cut it."""
+        n_labels = 0 if best.label_rows is None else int(np.count_nonzero(best.label_rows))
+        tables = best.tables[None, np.array(best.sizes) - 1]
+        return bool(self.target.description_lengths(tables, best.sizes, n_labels).argmin())
+
+
+def solve_table(
+    source: Dataset | TableSums,
+    settings: Settings,
+    constraints: Mapping[str, Constraints] | None = None,
+    target: Target | None = None,
+    show: Advance | None = None,
+    every_size: bool = True,
+) -> TableOptima:
+    """`constraints` and `target` take the place of those that the settings and the rows give.
+
+    It reports a progress of 1 for each attribute, on a bar of its own unless given `show`.
+    """
+    header, objective = source.header, OBJECTIVES[settings.objective]
+    if isinstance(source, Dataset):
+        kind = target or target_of(header, settings, source.classes)
+        rows, n_rows = RowTerms.of(kind, source.classes, source.weights), source.n_rows
+        totals = rows.totals
+        aim = target or kind.with_totals(totals, settings.pos_label, rows.unweighted)
+    else:
+        totals, n_rows = source.totals, _SHORT
+        aim = source.target.with_totals(totals, settings.pos_label, source.unweighted)
+    wanted = constraints_by_name(settings, header) if constraints is None else constraints
+    if aim.is_numeric:
+        wanted = _with_minimum(wanted, math.isqrt(round(float(aim.weight(totals)))))
+
+    def solve(names: list[str], advance: Advance) -> list[Optima]:
+        own, first, solver = wanted[names[0]], header.by_name[names[0]], settings.solver
+        try:
+            with about(f"attribute {first.name!r}"):
+                if isinstance(source, Dataset):
+                    sums = column_sums(source, names, rows, own)
+                else:
+                    sums = source.attributes[first.name]
+                if first.kind == "nominal":
+                    return [
+                        find_groups(sums, len(first.labels), aim, objective, own, solver, advance)
+                    ]
+                return find_optima(sums, aim, objective, own, solver, advance, every_size)
+        except InputError:
+            if len(names) == 1:
+                raise
+        # Alone, a column can be named in its error, or be given a minimum size of its own.
+        return [best for name in names for best in solve([name], advance)]
+
+    blocks = list(_blocks(header, wanted, n_rows, aim.width))
+    n_jobs = settings.n_jobs if n_rows * len(wanted) >= _CELLS_WORTH_THREADS else 1
+    with nullcontext(show) if show else progress_bar("Finding cuts", len(wanted)) as advance:
+        solved = on_threads(solve, blocks, n_jobs, advance)
+    optima = dict(zip(chain(*blocks), chain(*solved), strict=True))
+    return TableOptima(header, settings, aim, {name: optima[name] for name in wanted})
+
+
+def _with_minimum(constraints: Mapping[str, Constraints], least: int) -> dict[str, Constraints]:
+    """Without one, `auto` would cut around every outlier of a numeric target."""
+    changed = {
+        own: replace(own, min_size=least, lenient=True)
+        for own in set(constraints.values())
+        if own.size == "auto" and own.min_size is None
+    }
+    return {name: changed.get(own, own) for name, own in constraints.items()}
+
+
+def _blocks(
+    header: Header, constraints: Mapping[str, Constraints], n_rows: int, width: int
+) -> Iterator[list[str]]:
+    alike: dict[Constraints, list[str]] = {}
+    for name, own in constraints.items():
+        alike.setdefault(own, []).append(name)
+    for own, names in alike.items():
+        goes_alone = n_rows >= _SHORT or own.forced or header.by_name[names[0]].kind == "nominal"
+        together = 1 if goes_alone else _CELLS_IN_A_BLOCK // (width * (n_rows + 2 * own.largest**2))
+        n_blocks = math.ceil(len(names) / max(1, together))
+        yield from (names[at::n_blocks] for at in range(n_blocks))
+
+
+def on_threads(
+    work: Callable[[S, Advance], T], pieces: Sequence[S], n_jobs: int | None, show: Advance
+) -> list[T]:
+    """After an error or Ctrl-C, each piece ends when it next reports its progress."""
+    if n_jobs is None or n_jobs == 1 or len(pieces) < 2:
+        return [work(piece, show) for piece in pieces]
+    from joblib import cpu_count
+
+    stopped = threading.Event()
+
+    def advance(amount: float) -> None:
+        if stopped.is_set():
+            raise CancelledError
+        show(amount)
+
+    pool = ThreadPoolExecutor(n_jobs if n_jobs > 0 else max(1, cpu_count() + 1 + n_jobs))
+    try:
+        futures = [pool.submit(work, piece, advance) for piece in pieces]
+        for future in futures:
+            while not future.done():  # under a user's JVM, Ctrl-C does not end a plain wait
+                wait([future], 0.1)
+            future.result()
+        return [future.result() for future in futures]
+    finally:
+        stopped.set()
+        pool.shutdown(wait=False, cancel_futures=True)

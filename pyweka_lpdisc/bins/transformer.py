@@ -1,0 +1,259 @@
+"""What every discretizer offers once it has its bins: rows, tables, SQL and a saved form."""
+
+import weakref
+import zlib
+from collections.abc import Sequence
+from copy import deepcopy
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.bins.bin_tables import bin_summary, bin_table
+from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.fitting import Classic, fit_rows, fit_sums
+from pyweka_lpdisc.bins.monitoring import LaterCounts
+from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.options import ENCODINGS, UNSEEN, Settings
+from pyweka_lpdisc.table.columns import is_partitioned
+from pyweka_lpdisc.table.frames import plain_numbers
+from pyweka_lpdisc.table.sklearn_input import (
+    as_dataset,
+    as_frame,
+    has_names,
+    has_own_names,
+    later_rows,
+    named_by,
+    new_rows,
+    record_features,
+)
+
+
+@dataclass(frozen=True)
+class Origin:
+    fitted: Discretization
+    encode: str
+    checksums: list[int]
+
+
+_origins: dict[int, Origin] = {}
+"""By the id of a table, for as long as that table lives."""
+
+
+def remember(table: Any, fitted: Discretization, encode: str) -> None:
+    _origins[id(table)] = Origin(fitted, encode, _checksums(table, encode))
+    weakref.finalize(table, _origins.pop, id(table), None)
+
+
+def origin_of(table: Any) -> Origin | None:
+    """None for any other table, and for one that has been changed in place."""
+    origin = _origins.get(id(table))
+    if origin and origin.checksums == _checksums(table, origin.encode):
+        return origin
+    return None
+
+
+def _checksums(table: Any, encode: str) -> list[int]:
+    if encode in ("interval", "onehot") or 0 in table.shape:  # These say what they mean.
+        return []
+    return [zlib.crc32(column.data) for column in plain_numbers(as_frame(table)).values()]
+
+
+class _RemembersOutput:
+    """Apart, because scikit-learn would wrap the method in a transformer, and copy its result."""
+
+    def fit_transform(self: Any, X: Any, y: Any = None, **fit_params: Any) -> Any:
+        """Find the cuts, and give the same rows in their bins."""
+        result = self.fit(X, y, **fit_params).transform(X)
+        if not is_partitioned(result):
+            remember(result, self._fitted, self.encode)
+        return result
+
+
+class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
+    encode: str
+    unseen: str
+    relative_weights: bool | None
+
+    def _settings(self) -> Settings | Classic:
+        raise NotImplementedError
+
+    @staticmethod
+    def _parameters_of(fitted: Discretization) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Find the cuts. A row of weight 2 counts as two rows."""
+        require_choice("encode", self.encode, ENCODINGS)
+        require_choice("unseen", self.unseen, UNSEEN)
+        settings = self._settings()
+        if is_partitioned(X) and y is not None and isinstance(settings, Settings):
+            from pyweka_lpdisc.bins.dask_collections import count_partitions
+
+            fitted = fit_sums(count_partitions(X, y, sample_weight, settings), settings)
+        else:
+            data, _ = as_dataset(X, y, sample_weight, settings.has_numeric_target, named_by(self))
+            fitted = fit_rows(data, settings)
+        if self.encode in ("woe", "mean") and fitted.bins:
+            # This fails now, and not in transform, if the target does not suit the encoding.
+            fitted.values(next(iter(fitted.bins)), self.encode)
+        return self._adopt(unlisted(fitted), has_names(X))
+
+    @property
+    def scores_(self) -> dict[str, float]:
+        return {name: binning.score for name, binning in fitted_bins(self).bins.items()}
+
+    @property
+    def bins_(self) -> dict[str, list[Any]]:
+        return {name: binning.stated for name, binning in fitted_bins(self).bins.items()}
+
+    @property
+    def pos_label_(self) -> str | None:
+        return fitted_bins(self).event
+
+    def transform(self, X: Any) -> Any:
+        """Replace each value by its bin. Missing values without one stay, as do other columns.
+
+        The result is a pandas DataFrame if X is one, if X is another table with text columns, or if
+        `encode` is "interval". Otherwise it is an array. For a Dask collection it is a lazy one.
+        A row identifier is left out of it, so that no later step learns from that.
+        """
+        check_is_fitted(self)
+        if is_partitioned(X):
+            from pyweka_lpdisc.bins.dask_collections import map_rows
+
+            # A copy, so that fitting again does not change a result that is not yet computed.
+            return map_rows(X, deepcopy(self)._transform_frame, as_array=self.encode != "interval")
+        result = self._transform_frame(X)
+        header = self._fitted.header
+        has_text = has_names(X) and len(header.numeric_names) < len(header.features)
+        keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval" or has_text
+        return result if keeps_frame else result.to_numpy(copy=True)
+
+    def _transform_frame(self, X: Any) -> pd.DataFrame:
+        fitted = fitted_bins(self)
+        rows, given = new_rows(self, X, fitted.header)
+        binned = fitted.apply(rows, self.encode, self.unseen)
+        result = binned.as_frame(binned.header.features).set_axis(given.index)
+        for name in (each.name for each in fitted.header.features if each.name not in fitted.bins):
+            if name not in rows.stand_ins:  # a null that has become a label stays one
+                result[name] = given[name].where(result[name].notna())
+        result.attrs = given.attrs
+        return result
+
+    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+        fitted = fitted_bins(self)
+        names = fitted.header.input_names
+        given = names if input_features is None else list(input_features)
+        if len(given) != len(names):
+            raise InputError(f"input_features should have length equal to {len(names)}")
+        if hasattr(self, "feature_names_in_") and given != names:
+            raise InputError("input_features is not equal to feature_names_in_")
+        outputs = fitted.outputs(self.encode)
+        pairs = ((old, new) for old, new in zip(names, given, strict=True) if old in outputs)
+        return np.array(
+            [f"{new}{each.name[len(old) :]}" for old, new in pairs for each in outputs[old]],
+            dtype=object,
+        )
+
+    def table(
+        self, attribute: str, X: Any = None, y: Any = None, sample_weight: Any = None
+    ) -> pd.DataFrame:
+        """A row for each of the column's bins, in the order of their numbers.
+
+        It has the bin's `label`, `count` and `share`, and a count for each class. With two classes
+        it has `event_rate`, `woe` and `iv`, and for groups of labels their `members`. For a
+        numeric target it has the `mean` and its `standard_error`.
+
+        Given `X`, it counts those rows instead of the training rows; `y` may be left out.
+        """
+        fitted = fitted_bins(self)
+        if X is None and (y is not None or sample_weight is not None):
+            raise InputError("y and sample_weight need their X")
+        if X is not None:
+            fitted = self._later(X, y, sample_weight).counted(self.unseen)
+        return bin_table(fitted, str(attribute))
+
+    def stability(self, X: Any, sample_weight: Any = None) -> pd.DataFrame:
+        """For each column, the population stability index `psi` of these rows against training.
+
+        `missing` and `unseen` are the shares of these rows that have no value, or a new label.
+        """
+        return self._later(X, None, sample_weight).stability()
+
+    def _later(self, X: Any, y: Any, sample_weight: Any) -> LaterCounts:
+        fitted = fitted_bins(self)
+        parts: Any = [(X, y, sample_weight)]
+        if is_partitioned(X):
+            from pyweka_lpdisc.bins.dask_collections import each_part
+
+            parts = each_part(X, y, sample_weight)
+        counts = LaterCounts(fitted)
+        for part in parts:
+            counts.add(later_rows(self, fitted.header, *part))
+        return counts
+
+    def summary(self) -> pd.DataFrame:
+        """A row for each column: its number of `bins`, and the `cami` of its intervals or groups.
+
+        With two classes it has the `iv` of all bins, and the `trend` that the intervals show.
+        `exact` says whether they are proven best for their number. If not, `gap` is the most by
+        which the best score can differ.
+        """
+        return bin_summary(fitted_bins(self))
+
+    def to_sql(self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = ()) -> str:
+        """A SELECT of the columns that `transform` gives, after any that are named in `keep`.
+
+        `dialect` is SQLGlot's, such as "sqlite", "duckdb", "postgres", "mysql" or "spark". A query
+        cannot raise an error, so under `unseen="error"` an unseen label gets no bin.
+        """
+        from pyweka_lpdisc.bins.sql import select_bins
+
+        return select_bins(
+            saved_form(self), table, dialect, self.encode, [keep] if isinstance(keep, str) else keep
+        )
+
+    def save(self, path: FilePath) -> None:
+        """Write the cuts and the training header as JSON, for `load` or `lpdisc apply`."""
+        save_cuts(path, saved_form(self))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A fitted discretizer, from a file of `save` or of `lpdisc discretize --save-cuts`."""
+        saved = load_cuts(path)
+        return cls._restored(saved, has_own_names(saved.fitted.header))
+
+    @classmethod
+    def _restored(cls, saved: SavedCuts, named: bool) -> Self:
+        cutter = cls(**cls._parameters_of(saved.fitted), encode=saved.encode, unseen=saved.unseen)
+        return cutter._adopt(saved.fitted, named)
+
+    def _adopt(self, fitted: Discretization, named: bool) -> Self:
+        self._fitted = fitted
+        self.cuts_ = dict(fitted.cuts)
+        record_features(self, fitted.header, named)
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        tags.target_tags.required = True
+        return tags
+
+
+def fitted_bins(cutter: Discretizer) -> Discretization:
+    """Every use of the bins goes through here, so a change to `cuts_` holds for all of them."""
+    check_is_fitted(cutter)
+    return cutter._fitted.with_cuts(cutter.cuts_)
+
+
+def saved_form(cutter: Discretizer) -> SavedCuts:
+    return SavedCuts.of(fitted_bins(cutter), cutter.encode, cutter.unseen)

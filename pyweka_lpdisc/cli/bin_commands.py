@@ -1,0 +1,151 @@
+"""Commands that show bins, or deploy them."""
+
+import io
+import sys
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.messages import printing_afterwards
+from pyweka_lpdisc.cli.shared_options import (
+    Encode,
+    Format,
+    Jobs,
+    Keep,
+    Plot,
+    Reading,
+    SaveCuts,
+    Source,
+)
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.text import listing
+
+
+def bins(
+    source: Annotated[
+        Path, Argument(metavar="IN|CUTS.json", help="A table to fit, or saved cuts.")
+    ],
+    reading: Reading,
+    bin_flags: BinFlags,
+    attribute: str | None = Option(None, metavar="NAME", help="Only the table of this one."),
+    on: Path | None = Option(
+        None,
+        metavar="LATER",
+        help="Count the bins on these rows instead, and show their stability.",
+    ),
+    save_cuts: SaveCuts = None,
+    format: Format = "text",
+    plot: Plot = None,
+    jobs: Jobs = -1,
+) -> None:
+    """Show each bin's counts, event rate, weight of evidence and information value, or mean."""
+    from pandas import DataFrame
+
+    from pyweka_lpdisc.bins.bin_tables import bin_summary, bins_report
+    from pyweka_lpdisc.bins.fitting import fit_file
+    from pyweka_lpdisc.bins.monitoring import count_file
+    from pyweka_lpdisc.bins.pictures import save_bins_picture
+    from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts
+    from pyweka_lpdisc.bins.saved import save_cuts as write_cuts
+    from pyweka_lpdisc.display.figures import check_picture
+    from pyweka_lpdisc.display.tables import FOR_PROGRAMS
+    from pyweka_lpdisc.files.paths import plain_name
+    from pyweka_lpdisc.files.safe_writing import check_outputs
+    from pyweka_lpdisc.files.source import ReadOptions
+
+    check_outputs([save_cuts, plot], [source, *([on] if on else [])])
+    check_picture(plot)
+    if plain_name(source).suffix.lower() != ".json":
+        fitted, _ = fit_file(source, reading.options(), bin_flags.settings(jobs))
+        saved = SavedCuts.of(fitted, "interval")
+    elif bin_flags.given() or bin_flags.given(for_learner=True):
+        raise InputError("saved cuts are already fitted, so they take no option about intervals")
+    else:
+        if not on and reading.options() != ReadOptions(missing=[]):
+            notify("saved cuts are not a table, so the options for reading one do not apply")
+        saved = load_cuts(source)
+    fitted, later = saved.fitted, None
+    if on:
+        is_saved = plain_name(source).suffix.lower() == ".json"
+        counts = count_file(fitted, on, reading.options() if is_saved else reading.for_later_rows())
+        later, summary = counts.counted(saved.unseen), counts.stability()
+        summary = summary.loc[summary.index == attribute] if attribute else summary
+    else:
+        summary = DataFrame() if attribute else bin_summary(fitted)
+    if format in FOR_PROGRAMS and fitted.event is not None:  # such a table has no room for it
+        notify(f"the event is {fitted.event!r}")
+    with printing_afterwards(bins_report(later or fitted, attribute, format, summary)):
+        if save_cuts:
+            as_now = SavedCuts.of(fitted, saved.file_encoding, saved.unseen)
+            write_cuts(save_cuts, as_now)
+        if plot:
+            save_bins_picture(plot, fitted, [attribute] if attribute else list(fitted.bins), later)
+
+
+def sql(
+    saved_file: Annotated[
+        Path, Argument(metavar="CUTS.json|CARD.json", help="Saved cuts, or a saved card.")
+    ],
+    table: Annotated[str, Option(metavar="NAME", help="The table, or schema.table.")],
+    dialect: str = Option(
+        "sqlite", metavar="NAME", help="Such as duckdb, postgres, mysql or spark."
+    ),
+    encode: Encode = None,
+    keep: Keep = None,
+) -> None:
+    """Print a SELECT that puts a database's rows into the saved bins, or scores them."""
+    from pyweka_lpdisc.bins.saved import load_cuts
+    from pyweka_lpdisc.bins.sql import select_bins
+    from pyweka_lpdisc.files.paths import read_saved
+    from pyweka_lpdisc.scorecard.exports import is_card, load_card, select_scores
+
+    kept = [name for names in keep or () for name in names.split(",")]
+    if not is_card(content := read_saved(saved_file)):
+        saved = load_cuts(saved_file, content)
+        query = select_bins(saved, table, dialect, encode or saved.encode, kept)
+    elif encode:
+        raise InputError("a card gives points, so it takes no --encode")
+    else:
+        query = select_scores(load_card(saved_file, content), table, dialect, kept)
+    # In UTF-8 whatever the terminal's encoding, since a respelled label would match no row.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8")
+    print(query)
+
+
+def explore(
+    source: Source,
+    reading: Reading,
+    bin_flags: BinFlags,
+    attribute: str | None = Option(
+        None, metavar="NAME", help="Only this one, with the class counts at the --intervals size."
+    ),
+    weka: bool = Option(True, help="Also run Weka's MDL filter, which needs Java."),
+    format: Format = "text",
+    plot: Plot = None,
+    jobs: Jobs = -1,
+) -> None:
+    """Show every size of every attribute, with its measures."""
+    from pyweka_lpdisc.bins.fitting import fit_rows
+    from pyweka_lpdisc.comparison.exploration import exploration_report, save_scores, size_table
+    from pyweka_lpdisc.display.figures import check_picture
+    from pyweka_lpdisc.files.safe_writing import check_outputs
+
+    check_outputs([plot], [source])
+    check_picture(plot)
+    settings = bin_flags.settings(jobs)
+    named = bin_flags.named()
+    if attribute is not None:
+        named |= {attribute}
+    data = reading.read(source, named)
+    if attribute is not None and attribute not in data.header.numeric_names:
+        known = listing(data.header.numeric_names)
+        raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")
+    shows_counts = attribute is not None or "n_intervals" in bin_flags.given()
+    chosen = fit_rows(data, settings) if shows_counts else None
+    sizes = size_table(data, settings, weka, attribute)
+    with printing_afterwards(exploration_report(sizes, chosen, format)):
+        if plot:
+            save_scores(plot, sizes, settings.objective)

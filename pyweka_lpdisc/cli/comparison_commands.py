@@ -1,0 +1,267 @@
+"""Commands that compare with stock Weka."""
+
+import re
+import runpy
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any, Literal
+
+from typer import Argument, Option
+
+from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.messages import printing_afterwards
+from pyweka_lpdisc.cli.shared_options import (
+    USE_HELP,
+    Format,
+    Jobs,
+    NewRows,
+    Plot,
+    TreeFlags,
+    Unseen,
+)
+from pyweka_lpdisc.errors import InputError, require_extra
+from pyweka_lpdisc.options import DISCRETIZERS, METRICS, NUMBER_METRICS
+from pyweka_lpdisc.text import visible
+
+if TYPE_CHECKING:
+    from pyweka_lpdisc import Dataset
+
+
+_DISCRETIZER_HELP = f"Or NAME=a Weka filter. Default: all of {', '.join(DISCRETIZERS)}."
+
+
+@dataclass
+class ReadingSeveral(NewRows):
+    class_columns: list[str] | None = Option(
+        None, "--class", metavar="[FILE=]COLUMN", help="For all files, or for one: wine=first."
+    )
+    nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
+    use: list[str] | None = Option(None, metavar="COLUMNS", help=USE_HELP)
+
+    def read(
+        self, paths: list[Path], numeric_target: bool | None, used: frozenset[str] = frozenset()
+    ) -> dict[str, "Dataset"]:
+        from pyweka_lpdisc.files.formats import read_training_set
+        from pyweka_lpdisc.files.paths import plain_name, readable
+        from pyweka_lpdisc.files.source import ReadOptions
+
+        own: dict[Path, str] = {}
+        shared, sets = None, {}
+        for entry in self.class_columns or ():
+            file, _, column = entry.partition("=")
+            named = [p for p in paths if column and file in (str(p), p.name, plain_name(p).stem)]
+            own |= dict.fromkeys(named, column)
+            shared = shared if named else entry
+        distinct = len({path.stem for path in paths}) == len(paths)
+        for path in paths:
+            options = ReadOptions(
+                own.get(path, shared),
+                nominal=self.nominal or (),
+                use=self.use or (),
+                **self.keywords(),
+            )
+            sets[readable(path.stem if distinct else path)] = read_training_set(
+                path, options, numeric_target, used
+            )
+        return sets
+
+
+@dataclass
+class ScoringFlags:
+    metric: Literal[METRICS] = Option("accuracy", help="What the tests and the ranks use.")
+    folds: int = Option(10, help="Folds of the cross-validation.")
+    repeats: int = Option(1, help="Cross-validations, each with the next seed.")
+    seed: int = Option(1, help="The seed of the folds, as Weka's -s.")
+
+
+def compare(
+    sources: Annotated[list[Path], Argument(metavar="IN...", help="One or more tables.")],
+    reading: ReadingSeveral,
+    bin_flags: BinFlags,
+    tree_flags: TreeFlags,
+    scoring: ScoringFlags,
+    learners: list[str] | None = Option(
+        None,
+        "--learner",
+        metavar="COMMAND",
+        help="Run this Weka classifier behind each discretizer.",
+    ),
+    weka: list[str] | None = Option(
+        None,
+        metavar="[NAME=]COMMAND",
+        help="A further row: a Weka classifier, or a filter for the learner.",
+    ),
+    baseline: str | None = Option(
+        None,
+        metavar="NAME",
+        help="The row to test against. Default: stock, or weka_mdl with --learner.",
+    ),
+    test: Path | None = Option(
+        None, metavar="FILE", help="Test on this file instead of cross-validating."
+    ),
+    unseen: Unseen = "error",
+    per_fold: bool = Option(False, "--per-fold", help="Print each fold, not the summary."),
+    show_evaluation: bool = Option(
+        False, "--show-evaluation", help="Add Weka's evaluation text and confusion matrices."
+    ),
+    show_diff: bool = Option(
+        False, "--show-diff", help="Add where each tree departs from the stock tree."
+    ),
+    format: Format = "text",
+    plot: Plot = None,
+    plot_ranks: Path | None = Option(None, metavar="FILE", help="Draw the mean ranks."),
+    jobs: Jobs = -1,
+) -> int:
+    """Cross-validate discretizers under one learner, or the J48 variants, beside stock Weka."""
+    from pyweka_lpdisc.comparison import beside_stock
+    from pyweka_lpdisc.comparison.methods import default_methods
+    from pyweka_lpdisc.comparison.report import (
+        comparison_details,
+        comparison_report,
+        save_ranks,
+        save_tradeoff,
+    )
+    from pyweka_lpdisc.display.figures import check_picture
+    from pyweka_lpdisc.files.safe_writing import check_outputs
+
+    check_outputs([plot, plot_ranks], [*sources, *([test] if test else [])])
+    check_picture(plot)
+    check_picture(plot_ranks)
+    if (show_evaluation or show_diff) and format != "text":
+        raise InputError("--show-evaluation and --show-diff go only with --format text")
+    if test and len(sources) > 1:
+        raise InputError("--test goes with one training file")
+    if plot_ranks and len(sources) < 2:
+        raise InputError("--plot-ranks needs two or more files")
+    if len(set(learners or ())) > 1:
+        raise InputError("compare takes one --learner; for several, use lpdisc study")
+    learner = learners[0] if learners else None
+    tree, methods = tree_flags.classifier(bin_flags), named_commands(weka or [])
+    if learner is None:
+        if taken := methods.keys() & (variants := default_methods(tree)):
+            raise InputError(
+                f"the name {taken.pop()!r} is kept for a row of our own; choose another"
+            )
+        methods = variants | methods
+    elif tree_flags.raw or "n_intervals" in bin_flags.given() or tree_flags.given():
+        raise InputError(
+            "--learner sets the rows, so it takes no --raw, --intervals or tree option"
+        )
+    is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
+    if is_numeric and learner is None:
+        raise InputError("J48 needs classes; for a numeric target, name a --learner such as M5P")
+    sets = reading.read(sources, is_numeric or (None if learner else False), bin_flags.named())
+    first = next(iter(sets.values()))
+    result = beside_stock.compare(
+        sets if len(sets) > 1 else first,
+        methods=methods,
+        test=test and reading.open_like(test, first.header, unseen).whole(),
+        n_jobs=jobs,
+        learner=None if learner is None else tree_flags.learner(learner, bin_flags),
+        baseline=baseline,
+        **vars(scoring),
+        **bin_flags.given(for_learner=True),
+    )
+    details = comparison_details(result, show_evaluation, show_diff)
+    with printing_afterwards(comparison_report(result, per_fold, format), *details):
+        if plot:
+            save_tradeoff(plot, result.summary)
+        if plot_ranks:
+            save_ranks(plot_ranks, result)
+    return int(result.summary["error"].notna().any())
+
+
+def named_commands(entries: list[str]) -> dict[str, str]:
+    """An equals sign among a command's own options gives it no name."""
+    commands: dict[str, str] = {}
+    for entry in entries:
+        named = re.fullmatch(r"((?:(?! -)[^=])+)=(.*)", entry, re.DOTALL)
+        name, command = (named[1].strip(), named[2].strip()) if named else (entry, entry)
+        if commands.setdefault(name, command) != command:
+            raise InputError(f"two commands are called {name!r}")
+    return commands
+
+
+def study(
+    sources: Annotated[list[Path], Argument(metavar="IN...", help="One or more tables.")],
+    learner: Annotated[
+        list[str], Option(metavar="[NAME=]COMMAND", help="A Weka classifier. Repeat it for more.")
+    ],
+    folder: Annotated[
+        Path, Option("-o", "--output", metavar="FOLDER", help="For the report and finished folds.")
+    ],
+    reading: ReadingSeveral,
+    scoring: ScoringFlags,
+    discretizer: list[str] | None = Option(
+        None, metavar="NAME[=FILE.py:FUNCTION]", help=_DISCRETIZER_HELP
+    ),
+    mode: list[str] | None = Option(
+        None, metavar="[LEARNER=]MODE", help="static, or dynamic, which trees and rules get."
+    ),
+    baseline: str | None = Option(None, metavar="NAME", help="Default: the first discretizer."),
+    jobs: Jobs = -1,
+) -> int:
+    """Cross-validate every learner behind every discretizer, and write a report for a paper."""
+    from pyweka_lpdisc.comparison import studies
+    from pyweka_lpdisc.comparison.methods import short_name
+    from pyweka_lpdisc.comparison.study_report import about_modes, rounded
+    from pyweka_lpdisc.display.tables import format_table
+
+    require_extra("matplotlib", "plot", "a study's report")
+    named = (
+        f"{short_name(each)}={each}" if each in named_commands([each]) else each for each in learner
+    )
+    learners = named_commands(list(named))
+    entries = named_commands(discretizer or [])
+    modes = {name: own for name, _, own in (entry.rpartition("=") for entry in mode or ())}
+    if "" in modes:
+        modes = dict.fromkeys(learners, modes.pop("")) | modes
+    discretizers = {name: _function_or_text(entry) for name, entry in entries.items()}
+    result = studies.study(
+        reading.read(sources, scoring.metric in NUMBER_METRICS or None),
+        learners,
+        discretizers or None,
+        baseline=baseline,
+        mode=modes,
+        n_jobs=jobs,
+        folder=folder,
+        **vars(scoring),
+    )
+    result.report(folder)
+    print(format_table(rounded(result.table(), result.metric)))
+    print(f"\nMean {result.metric} over the data sets. The report is {folder / 'index.html'}")
+    print(visible(about_modes(result)))
+    return int(result.results["error"].notna().any())
+
+
+def _function_or_text(entry: str) -> Any:
+    file, _, name = entry.rpartition(":")
+    if not file.endswith(".py"):
+        return entry
+    try:
+        names = runpy.run_path(file)
+    except OSError:
+        raise
+    except Exception as error:  # a user's own code may raise anything
+        raise InputError(f"{file} failed as it was read: {error!r}") from None
+    if name not in names:
+        raise InputError(f"{file} has no function {name!r}")
+    return names[name]
+
+
+def reproduce(
+    all_rows: bool = Option(
+        False, "--all-rows", help="All 699 rows of Breast Cancer, not a sample of 349."
+    ),
+    discretize_first: bool = Option(
+        False, "--discretize-first", help="The paper's order: cut before folding. Optimistic."
+    ),
+    seed: int = Option(1, help="The seed of the sample and of the folds."),
+    format: Literal["text", "markdown", "csv"] = Option("text", help="How to print the tables."),
+    jobs: Jobs = -1,
+) -> None:
+    """Compute Tables 3 and 4 of the paper."""
+    from pyweka_lpdisc.comparison.paper import PaperSetup, paper_report, paper_tables
+
+    setup = PaperSetup(seed, all_rows, discretize_first)
+    print(paper_report(paper_tables(setup, jobs), setup, format))

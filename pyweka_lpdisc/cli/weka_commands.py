@@ -1,0 +1,183 @@
+"""Commands for working inside Weka, and the Python end of our filters.
+
+`PythonProcess.java` is the other end.
+"""
+
+import os
+import signal
+import struct
+import threading
+import warnings
+from collections.abc import Iterator
+from dataclasses import replace
+from importlib import import_module
+from pathlib import Path
+from queue import SimpleQueue
+from tempfile import TemporaryDirectory
+from typing import IO, TYPE_CHECKING, Annotated, Any
+from urllib.parse import unquote
+
+import typer
+from typer import Argument
+
+from pyweka_lpdisc.cli.flags import BinFlags, flatten_groups, with_switch_words
+from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
+from pyweka_lpdisc.cli.shared_options import Reading, Target
+from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
+from pyweka_lpdisc.options import Settings, named_columns
+
+if TYPE_CHECKING:
+    from pyweka_lpdisc import Dataset
+    from pyweka_lpdisc.bins.discretization import Discretization
+
+
+_GREETING = b"lpdisc filter protocol 2\n"
+_LENGTH = struct.Struct(">i")
+
+
+def gui(
+    reading: Reading,
+    source: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
+) -> int:
+    """Open Weka's Explorer, with our filter and our tree in its lists."""
+    from pyweka_lpdisc.files.paths import relation_name
+    from pyweka_lpdisc.weka.desktop import copy_for_weka, explorer_command, run_explorer
+
+    command = explorer_command()
+    with TemporaryDirectory() as folder:
+        if source is not None:  # Weka's own CSV loader misreads much that ours does not
+            command.append(str(Path(folder, f"{relation_name(source)}.arff")))
+            copy_for_weka(source, command[-1], reading.options())
+        return run_explorer(command)
+
+
+def weka_package(target: Target) -> None:
+    """Write the zip that an installed Weka's package manager takes."""
+    from pyweka_lpdisc.weka.desktop import write_package
+
+    write_package(target)
+
+
+def classpath() -> None:
+    """Print the class path that plain Java needs to run our classes."""
+    from pyweka_lpdisc.weka.jars import jars
+
+    print(os.pathsep.join(jars()))
+
+
+def serve() -> None:
+    """Find cuts for Weka's LPDiscretize filter, over standard input and output."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the JVM to act on
+    answers = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever else gets printed must not pass for an answer
+    answers.write(_GREETING)
+    answers.flush()
+    # On Windows, loading NumPy or SciPy can hang while a thread waits on standard input. So load
+    # first, and move the requests to another descriptor for whatever is loaded later.
+    import_module("pyweka_lpdisc.weka.recipe")
+    stream = os.fdopen(os.dup(0), "rb")
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+    requests: SimpleQueue[list[bytes]] = SimpleQueue()
+    threading.Thread(target=_listen, args=(stream, requests), daemon=True).start()
+    while True:
+        parts = [text.encode(errors="replace") for text in _answer(iter(requests.get()))]
+        answers.write(_LENGTH.pack(len(parts)))
+        answers.writelines(_LENGTH.pack(len(part)) + part for part in parts)
+        answers.flush()
+
+
+def _listen(stream: IO[bytes], requests: "SimpleQueue[list[bytes]]") -> None:
+    """On a thread, so that the end of the JVM is seen in the middle of a fit too."""
+
+    def number() -> int:
+        return int(_LENGTH.unpack(stream.read(_LENGTH.size))[0])
+
+    try:
+        while True:
+            requests.put([stream.read(number()) for _ in range(number())])
+    finally:
+        os._exit(0)
+
+
+def _answer(parts: Iterator[bytes]) -> list[str]:
+    """An error, or else the two lists of bins and any notices."""
+    from pyweka_lpdisc.weka.recipe import bin_lists
+
+    flags = _texts(parts)
+    with warnings.catch_warnings(record=True) as notices:
+        warnings.simplefilter("always", DataWarning)
+        try:
+            fitted, numbers = _fit(flags, *_table(parts))
+        except (InputError, WekaError, USAGE_ERROR) as error:
+            return [one_line(error, dashes="-", typed=flags)]
+    messages = [*(each.message for each in notices), *fitted.remarks()]
+    noted = (f"LPDiscretize: {one_line(each, dashes='-')}" for each in messages)
+    return [*bin_lists(fitted, numbers), *noted]
+
+
+def _fit(
+    flags: list[str], data: "Dataset", numbers: list[int]
+) -> tuple["Discretization", list[int]]:
+    """The bins, and Weka's number for each attribute of their header."""
+    from pyweka_lpdisc.weka.recipe import Recipe, fit_for_filter, named_as, with_null_bins
+
+    if flags[0] != "--recipe":  # LPDiscretize sends options, and FittedCuts a recipe.
+        settings, named = _settings(flags)
+        return fit_for_filter(data, _suited(settings, data), named), numbers
+    _, word, columns = flags
+    recipe = Recipe.from_word(word)
+
+    def search_sizes(rows: "Dataset") -> dict[str, int]:
+        from pyweka_lpdisc.comparison.size_search import search_again  # It starts a JVM.
+
+        return search_again(recipe, rows)
+
+    data = named_as(data, [unquote(name) for name in columns.split(",")])
+    fitted = with_null_bins(recipe.fit(data, search_sizes))
+    number_of = dict(zip(data.header.names, numbers, strict=True))
+    return fitted, [number_of[name] for name in fitted.header.names]
+
+
+def _suited(settings: Settings, data: "Dataset") -> Settings:
+    """The filter's defaults are for classes. Weka has already said which attributes are dates."""
+    if data.header.has_numeric_target and settings.objective == "cami":
+        settings = replace(settings, objective="squared_error")
+    if data.header.has_numeric_target and settings.n_intervals == "joint":
+        settings = replace(settings, n_intervals="auto")
+    return replace(settings, cut_dates=False)
+
+
+def _settings(flags: list[str]) -> Any:
+    """The settings, and the attributes that the options name."""
+
+    def parse(bin_flags: BinFlags, use: list[str] | None = typer.Option(None)) -> Any:
+        return bin_flags.settings(jobs=-1), named_columns(bin_flags.given() | {"group_labels": use})
+
+    app = typer.Typer(add_completion=False)
+    app.command()(flatten_groups(parse))
+    return typer.main.get_command(app).main(with_switch_words(flags), standalone_mode=False)
+
+
+def _texts(parts: Iterator[bytes]) -> list[str]:
+    return [next(parts).decode() for _ in range(int(next(parts)))]
+
+
+def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
+    """The rows, and Weka's number for each of their attributes."""
+    import numpy as np
+
+    from pyweka_lpdisc.table.columns import as_weights
+    from pyweka_lpdisc.table.dataset import from_numbers
+    from pyweka_lpdisc.table.header import Attribute, Header
+
+    (class_name,), weights = _texts(parts), np.frombuffer(next(parts), ">f8").astype(float)
+    numbers, attributes, columns = [], [], []
+    for _ in parts:  # the count of the three texts
+        number, name, kind = (next(parts).decode() for _ in range(3))
+        numbers.append(int(number))
+        own = Attribute(name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),))
+        attributes.append(replace(own, unit="date") if kind == "date" else own)
+        columns.append(np.frombuffer(next(parts), ">f8").astype(float))
+    as_weights(weights, len(weights), may_all_be_zero=True)
+    header = Header("rows", tuple(attributes), class_name)
+    return from_numbers(header, columns, weights, {}), numbers

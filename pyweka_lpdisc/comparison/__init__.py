@@ -1,0 +1,1 @@
+"""Cross-validation beside stock Weka: `compare`, `study`, and the paper's tables."""

@@ -1,0 +1,155 @@
+"""Every size of every attribute, with its measures, beside the cuts of Weka's own filter."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
+from pyweka_lpdisc.bins.bin_tables import counts_frame
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.bins.fitting import fit_rows, note_nothing_to_cut
+from pyweka_lpdisc.bins.table_optima import solve_table
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.display.figures import figure_in, given_or_new, legend, style
+from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.options import Settings, named_columns
+from pyweka_lpdisc.solver import measures
+from pyweka_lpdisc.solver.optima import Optima
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.sklearn_input import as_dataset
+from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.weka.commands import mdl_cuts
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+
+_MEASURES = {
+    "inconsistency": measures.inconsistency_rate,
+    "cami": measures.cami,
+    "gain_ratio": measures.gain_ratio,
+    "cair": measures.cair,
+    "effcami": measures.effcami_ratio,
+    "modl": measures.modl,
+}
+MDL_COLUMNS = ["mdl_cami", "optimal_cami", "mdl_cuts"]
+_MEASURE_NAMES = {
+    "cami": "CAMI (bits)",
+    "inconsistency": "Inconsistency rate",
+    "gain_ratio": "Gain ratio",
+    "cair": "CAIR",
+    "effcami": "EffCAMI ratio",
+    "modl": "MODL score (nats)",
+}
+
+
+def explore(
+    X: Any, y: Any, *, sample_weight: Any = None, weka_mdl: bool = True, **settings: Any
+) -> pd.DataFrame:
+    """A row for each numeric attribute and size: the optimal cuts, and every measure of them.
+
+    `picked_by` names the size rules that choose the row. With `weka_mdl`, which needs Java, the
+    row of the size that Weka's MDL filter finds also has that filter's `mdl_cuts`, their
+    `mdl_cami`, and the unconstrained `optimal_cami` of that size. `settings` are those of
+    `LPDiscretizer`, such as `objective` and `max_intervals`.
+
+    >>> sizes = explore([[1], [2], [8], [9]], list("aabb"), weka_mdl=False)
+    >>> sizes[["intervals", "cami", "cuts"]].to_numpy().tolist()
+    [[1, 0.0, ()], [2, 1.0, (5.0,)]]
+    """
+    if idle := sorted(settings.keys() & {"n_intervals", "group_labels", "missing_bin"}):
+        notify(
+            f"explore shows every size of the numeric attributes, so {listing(idle)} does not apply"
+        )
+    data, _ = as_dataset(X, y, sample_weight, named=named_columns(settings))
+    return size_table(data, Settings(**settings), weka_mdl)
+
+
+def size_table(
+    data: Dataset, settings: Settings, weka_mdl: bool, only: str | None = None
+) -> pd.DataFrame:
+    if settings.has_numeric_target:
+        raise InputError("explore shows measures of classes; for a numeric target, see the bins")
+    data = under_header(weighed(data, settings), header_for(settings, data.header))
+    note_nothing_to_cut("the data", data.header)
+    constraints = constraints_by_name(replace(settings, n_intervals="auto"), data.header)
+    data = data if only is None else data.with_columns([only])
+    numeric = {name: constraints[name] for name in data.header.numeric_names}
+    optima = solve_table(data, settings, numeric).optima
+    rows = [row for name, best in optima.items() for row in _rows(name, best)]
+    table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
+    if not weka_mdl:
+        return table
+    table = table.merge(_beside_mdl_filter(data), how="outer", on=["attribute", "intervals"])
+    place = table["attribute"].map({name: at for at, name in enumerate(optima)})
+    return table.iloc[np.lexsort([table["intervals"], place])].reset_index(drop=True)
+
+
+def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
+    picks = {rule: best.size_by(rule) for rule in ("auto", "effcami")}
+    for size in best.sizes:
+        values = (measure(best.table(size)) for measure in _MEASURES.values())
+        rules = " ".join(rule for rule, pick in picks.items() if pick == size)
+        yield [name, size, *values, rules, best.cuts(size)]
+
+
+def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
+    greedy = mdl_cuts(data)
+    sizes = {name: len(cuts) + 1 for name, cuts in greedy.items()}
+    optimal = fit_rows(data, Settings("cami", sizes)).bins
+    theirs = (Binning(data.header.by_name[name], cuts) for name, cuts in greedy.items())
+    scored = Discretization.of(data, theirs, Settings()).bins
+    rows = [
+        [name, sizes[name], scored[name].score, optimal[name].score, cuts]
+        for name, cuts in greedy.items()
+    ]
+    return pd.DataFrame(rows, columns=["attribute", "intervals", *MDL_COLUMNS])
+
+
+def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, format: str) -> str:
+    """Programs get one table. People get Weka's cuts apart, and the class counts of `chosen`."""
+    if format in FOR_PROGRAMS:
+        return format_table(sizes, format)
+    tables = [sizes.drop(columns=MDL_COLUMNS, errors="ignore").dropna(subset="cami")]
+    if "mdl_cami" in sizes:
+        tables.append(sizes.dropna(subset="mdl_cami")[["attribute", "intervals", *MDL_COLUMNS]])
+    if chosen:
+        classes, explored = chosen.header.class_attribute.labels, set(sizes["attribute"])
+        tables += [
+            counts_frame(chosen.counts(name), list(binning.labels), classes).rename_axis(name)
+            for name, binning in chosen.bins.items()
+            if name in explored
+        ]
+    return "\n\n".join(format_table(table, format) for table in tables)
+
+
+def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None" = None) -> "Axes":
+    """A measure against the number of intervals, from `explore`'s table. Rings mark `auto`."""
+    require_choice("measure", measure, _MEASURE_NAMES)
+    ax = given_or_new(ax)
+    lines, names = [], []
+    by_attribute = sizes.dropna(subset=measure).groupby("attribute", sort=False)
+    for number, (name, rows) in enumerate(by_attribute):
+        lines += ax.plot(rows["intervals"], rows[measure], marker=".", **style(number))
+        names.append(name)
+        auto = rows[rows["picked_by"].str.contains("auto")]
+        ax.scatter(auto["intervals"], auto[measure], 90, "none", edgecolors=style(number)["color"])
+    ax.locator_params(axis="x", integer=True)
+    ax.set(
+        xlabel="Intervals (a ring marks the size that auto picks)", ylabel=_MEASURE_NAMES[measure]
+    )
+    legend(ax, lines, names)
+    return ax
+
+
+def save_scores(path: Path, sizes: pd.DataFrame, measure: str) -> None:
+    with figure_in(path, (8, 4.5)) as figure:
+        plot_scores(sizes, measure, ax=figure.subplots())

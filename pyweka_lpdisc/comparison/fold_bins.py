@@ -1,0 +1,188 @@
+"""A discretizer of any kind, fitted on the training rows of a fold for all its learners."""
+
+import hashlib
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.bins.fitting import Classic, fit_rows
+from pyweka_lpdisc.checks import MAX_INTERVALS
+from pyweka_lpdisc.comparison import sklearn_models
+from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.frames import align, array_names, with_text_names
+from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.table.training import describe
+from pyweka_lpdisc.trees.weka_classifier import WekaLearner
+from pyweka_lpdisc.weka.commands import FittedFilter, split_command
+from pyweka_lpdisc.weka.model import Model
+
+
+@dataclass
+class FoldBins:
+    """Without bins, a filter or other rows, the learners get the raw ones."""
+
+    train: Dataset
+    test: Dataset
+    fitted: Discretization | None = None
+    filter: FittedFilter | None = None
+    transformed: tuple[Dataset, Dataset] | None = None
+    seconds: float = 0.0
+
+    @classmethod
+    def of(cls, discretizer: Any, train: Dataset, test: Dataset, seed: int) -> "FoldBins":
+        """`discretizer` is None, our settings, a Weka filter's command line or a transformer."""
+        if discretizer is None:
+            return cls(train, test)
+        if isinstance(discretizer, Settings | Classic):
+            fitted = fit_rows(train, discretizer)
+            return cls(
+                under_header(train, fitted.header), under_header(test, fitted.header), fitted
+            )
+        if isinstance(discretizer, str):
+            train = train.with_weights_for_weka(None)
+            return cls(train, test, filter=FittedFilter(split_command(discretizer), train))
+        transformer = sklearn_models.seeded(discretizer, seed)
+        return cls(train, test, transformed=_transformed(transformer, train, test))
+
+    @cached_property
+    def _training_rows(self) -> Dataset:
+        if self.fitted:
+            return self.fitted.apply(self.train, "interval")
+        if self.filter:
+            return self.filter.training_rows()
+        return self.transformed[0] if self.transformed else self.train
+
+    @cached_property
+    def _intervals(self) -> list[Attribute]:
+        """The attributes that were numbers, and now have a label for each interval."""
+        numeric = set(self.train.header.numeric_names)
+        return [a for a in self._training_rows.header.features if a.labels and a.name in numeric]
+
+    @property
+    def mean_intervals(self) -> float:
+        if self.fitted:
+            return sklearn_models.mean_size(self.fitted.cuts)
+        return (
+            float(np.mean([len(a.labels) for a in self._intervals])) if self._intervals else np.nan
+        )
+
+    @cached_property
+    def inconsistency(self) -> float:
+        """The share of training rows outside the largest class of the rows that look the same."""
+        rows = self._training_rows
+        if rows.header.has_numeric_target:
+            return np.nan
+        rows = rows.take(np.flatnonzero(rows.has_target))
+        pattern = np.zeros(rows.n_rows, dtype=np.int64)
+        for each in rows.header.features:
+            codes = pd.factorize(rows.columns[each.name])[0] + 1
+            pattern = pd.factorize(pattern * (rows.n_rows + 1) + codes)[0]
+        cells, pairs = pd.factorize(pattern * (width := rows.classes.max() + 1) + rows.classes)
+        largest = np.zeros(pattern.max() + 1)
+        np.maximum.at(largest, pairs // width, np.bincount(cells, rows.row_weights))
+        return max(0.0, float(1 - largest.sum() / rows.row_weights.sum()))
+
+    @cached_property
+    def checksum(self) -> str:
+        """Of the binned training rows. It changes with the cuts, even where no prediction does."""
+        return data_checksum(self._training_rows)
+
+    def rows(self, mode: str) -> tuple[Dataset, Dataset]:
+        """The training and the test rows. In dynamic mode, intervals are their numbers."""
+        if self.fitted:
+            test = self.fitted.apply(self.test, "interval")
+        elif self.filter:
+            test = self.filter.apply(self.test.without_classes())
+        else:
+            test = self.transformed[1] if self.transformed else self.test
+        names = [each.name for each in self._intervals if mode == "dynamic"]
+        return _as_numbers(self._training_rows, names), _as_numbers(test, names)
+
+    def weka_model(self, learner: WekaLearner) -> tuple[Model, Dataset]:
+        """The trained model, and the test rows as it takes them.
+
+        Where it can, it takes raw rows, and so gives just what a FilteredClassifier gives.
+        """
+        if self.transformed or (self.filter and learner.mode == "dynamic"):
+            train, test = self.rows(learner.mode)
+            return learner.train(train, None), test
+        return learner.train(self.train, self.fitted, self.filter), self.test
+
+
+def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:
+    columns = {name: np.where(rows.codes(name) < 0, np.nan, rows.codes(name)) for name in names}
+    return Dataset(
+        rows.header.replacing(map(Attribute, names)), rows.columns | columns, rows.weights
+    )
+
+
+def _transformed(transformer: Any, train: Dataset, test: Dataset) -> tuple[Dataset, Dataset]:
+    """A plain transformer gets the numeric attributes, and the others pass it by."""
+    header = train.header
+    takes_all = sklearn_models.takes_labels(transformer)
+    given = [each.name for each in header.features] if takes_all else header.numeric_names
+    if not given:
+        return train, test
+    train = train.take(np.flatnonzero(train.has_target))  # scikit-learn takes no others
+    weights = sklearn_models.weight_arguments(transformer, train, False)
+    X, later = (rows.X[given] for rows in (train, test))
+    if not takes_all:
+        X, later = sklearn_models.all_numbers(X), sklearn_models.all_numbers(later)
+    y = sklearn_models.target_of(train, header.given_classes)
+    parts = [transformer.fit_transform(X, y, **weights), transformer.transform(later)]
+    frames = [_as_frame(each, given) for each in parts]
+    made = [_attribute(column, frames[0].shape[1] == len(given)) for _, column in frames[0].items()]
+    others = [each for each in header.attributes if each.name not in given]
+    attributes = sorted(
+        [*made, *others],
+        key=lambda a: header.names.index(a.name) if a.name in header.by_name else -1,
+    )
+    header = replace(header, attributes=tuple(attributes), missing=())
+
+    def as_rows(frame: pd.DataFrame, rows: Dataset) -> Dataset:
+        own = align(
+            frame,
+            replace(header, attributes=(*made, header.class_attribute)),
+            "missing",
+            lambda _: None,
+        )
+        return Dataset(
+            header, own.columns | {a.name: rows.columns[a.name] for a in others}, rows.weights
+        )
+
+    return as_rows(frames[0], train), as_rows(frames[1], test)
+
+
+def _as_frame(output: Any, names: list[str]) -> pd.DataFrame:
+    if isinstance(output, pd.DataFrame):
+        return with_text_names(output)
+    array = output.toarray() if hasattr(output, "toarray") else np.asarray(output)
+    own = (
+        names if array.shape[1] == len(names) else [f"new_{x}" for x in array_names(array.shape[1])]
+    )
+    return pd.DataFrame(array, columns=own).infer_objects()
+
+
+def _attribute(column: "pd.Series[Any]", one_for_one: bool) -> Attribute:
+    """Small whole numbers from 0 are taken as the numbers of intervals."""
+    attribute, known = describe(column, {}), column.dropna()
+    is_ordinal = one_for_one and attribute.kind == "numeric" and len(known)
+    if is_ordinal and known.isin(range(MAX_INTERVALS)).all():
+        return Attribute(attribute.name, "nominal", tuple(map(str, range(int(known.max()) + 1))))
+    return attribute
+
+
+def data_checksum(data: Dataset) -> str:
+    digest = hashlib.sha256(repr((data.header.attributes, data.header.class_name)).encode())
+    for column in (*(data.columns[name] for name in data.header.names), data.row_weights):
+        values = np.where(column == column, column, np.nan) if column.dtype.kind == "f" else column
+        digest.update(
+            repr(values.tolist()).encode() if values.dtype == object else values.tobytes()
+        )
+    return digest.hexdigest()

@@ -1,0 +1,337 @@
+"""What a comparison found."""
+
+import difflib
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property, partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.comparison import ranks
+from pyweka_lpdisc.comparison.methods import STOCK
+from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
+from pyweka_lpdisc.comparison.scores import (
+    METRICS,
+    Predictions,
+    as_shown,
+    corrected_p_value,
+    metric_names,
+)
+from pyweka_lpdisc.comparison.trials import Outcome
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.options import NUMBER_METRICS
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.weka.commands import evaluation_text
+
+_SUMMARY_COLUMNS = [
+    *("accuracy", "accuracy_std", "kappa", "leaves", "tree_size", "mean_tree_size", "seconds"),
+    *("p_value", "versus_stock", "error", "auc", "f_measure", "log_loss", "intervals"),
+]
+_NUMBER_COLUMNS = [*NUMBER_METRICS, "seconds", "p_value", "versus_stock", "error", "intervals"]
+_VERDICTS = {"wins": "win", "ties": "tie", "losses": "loss"}
+_MARKS = {"win": " +", "loss": " -"}
+
+
+@dataclass(frozen=True)
+class Run:
+    """After an error it has no outcomes."""
+
+    data: Dataset
+    tested: list[Outcome]
+    whole: Outcome | None
+    """Trained on all rows, and tested on none."""
+    error: Exception | None
+
+    @classmethod
+    def of(cls, data: Dataset, results: Sequence[Outcome | Exception]) -> "Run":
+        error = next((each for each in results if isinstance(each, Exception)), None)
+        outcomes = [each for each in results if isinstance(each, Outcome) and not error]
+        whole = next((each for each in outcomes if not len(each.split.test)), None)
+        return cls(data, [each for each in outcomes if each is not whole], whole, error)
+
+    @cached_property
+    def pooled(self) -> Predictions:
+        return Predictions.pooled([each.predictions for each in self.tested])
+
+    @cached_property
+    def folds(self) -> pd.DataFrame:
+        rows = [
+            {
+                "repeat": each.split.repeat,
+                "fold": each.split.fold,
+                "train_rows": len(each.split.train),
+                "test_rows": len(each.split.test),
+                **dict.fromkeys(metric_names(each.predictions.is_numeric)[:2]),  # to come first
+                "leaves": each.leaves,
+                "tree_size": each.tree_size,
+                "seconds": each.discretize_seconds + each.learn_seconds,
+                **measures(each.predictions),
+                "intervals": each.intervals,
+            }
+            for each in self.tested
+        ]
+        return pd.DataFrame(rows)
+
+    def figures(self) -> dict[str, Any]:
+        if self.error:
+            return {"error": str(self.error) or type(self.error).__name__}
+        return {
+            **measures(self.pooled),
+            "accuracy_std": self.folds["accuracy"].std() if "accuracy" in self.folds else np.nan,
+            "leaves": self.whole.leaves if self.whole else np.nan,
+            "tree_size": self.whole.tree_size if self.whole else np.nan,
+            "mean_tree_size": self.folds["tree_size"].mean(),
+            "seconds": self.folds["seconds"].mean(),
+            "intervals": self.folds["intervals"].mean(),
+        }
+
+    def versus(self, other: "Run", metric: str) -> tuple[float, str | None]:
+        """The p-value, and "win", "tie" or "loss". Folds without a figure are left out."""
+        if self is other or self.error or other.error:
+            return np.nan, None
+        gains = METRICS[metric].sign * (self.folds[metric] - other.folds[metric]).to_numpy()
+        test_to_train = self.folds["test_rows"].sum() / self.folds["train_rows"].sum()
+        p_value = corrected_p_value(gains, test_to_train)
+        if p_value < SIGNIFICANCE:
+            return p_value, "win" if np.nanmean(gains) > 0 else "loss"
+        return p_value, None if np.isnan(p_value) else "tie"
+
+
+def measures(found: Predictions) -> dict[str, float]:
+    return {name: METRICS[name].measure(found) for name in metric_names(found.is_numeric)}
+
+
+def _as_weka_rounds(line: str) -> str:
+    def rounded(found: re.Match[str]) -> str:
+        return f"{found[1]}{float(found[2]):.6f}".rstrip("0").rstrip(".")
+
+    return re.sub(r"( <= | > )(-?\d+\.\d{7,}|-?[\d.]+e-\d+)", rounded, line)
+
+
+class Comparison:
+    """What `compare` returns, and a `Study` for a learner.
+
+    Its tables are indexed by method, or by data set and method.
+
+    Attributes
+    ----------
+    summary : a row per method, with the columns below
+    folds : a row per method and fold
+    wins_ties_losses : the verdicts of each method's test against the baseline, counted over the
+        data sets. A win or a loss is a significant one.
+    modes : for each method that gives a learner intervals, "static" or "dynamic"
+    baseline, metric : as given to `compare`
+
+    Notes
+    -----
+    - `accuracy`, `kappa`, `auc`, `f_measure`, `log_loss`: over all test rows together. The first
+      four equal Weka's, so `f_measure` is missing if some class is never predicted.
+      A learner without probabilities has no `log_loss`, and its `auc` is by `decision_function`.
+    - `rmse`, `mae`, `r2`: in the place of those, for a numeric target.
+    - `accuracy_std`, `mean_tree_size`, `seconds`, `intervals`: over the folds. `intervals` is the
+      mean per numeric attribute, and `seconds` covers training and testing.
+    - `leaves`, `tree_size`: of the tree on all rows.
+    - `p_value`: the corrected resampled t-test of the metric against the baseline, as in Weka's
+      Experimenter. It is not adjusted for multiple comparisons.
+    - `versus_stock`, and `versus_NAME` for another baseline: that test's verdict at 0.05.
+    - `error`: why a method has no figures.
+    """
+
+    def __init__(
+        self,
+        runs: dict[tuple[Any, str], Run],
+        baseline: str,
+        metric: str,
+        repeats: dict[str, str] | None = None,
+        modes: dict[str, str] | None = None,
+    ) -> None:
+        """`repeats` leads from each method that is another under a second name, to that one."""
+        self._repeats = repeats or {}
+        self.modes = modes or {}
+        self._runs, self.baseline, self.metric = runs, baseline, metric
+        names, versus = ["dataset", "method"], f"versus_{baseline}"
+        rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
+        index = pd.MultiIndex.from_tuples(list(runs), names=names)
+        self._metrics = metric_names(metric in NUMBER_METRICS)
+        wanted = _NUMBER_COLUMNS if metric in NUMBER_METRICS else _SUMMARY_COLUMNS
+        columns = [name for name in wanted if name != "versus_stock" or STOCK in index.levels[1]]
+        self.summary = pd.DataFrame(rows, index, list(dict.fromkeys([*columns, versus])))
+        flags = pd.DataFrame(
+            {name: self.summary[versus] == each for name, each in _VERDICTS.items()}
+        )
+        self.wins_ties_losses = flags.groupby("method", sort=False).sum().drop(baseline)
+        folds = [
+            run.folds.assign(dataset=key[0], method=key[1])
+            for key, run in runs.items()
+            if not run.error
+        ]
+        self.folds = pd.concat(folds or [pd.DataFrame(columns=names)]).set_index(names)
+        if (None, baseline) in runs:
+            self.summary, self.folds = self.summary.droplevel(0), self.folds.droplevel(0)
+
+    @property
+    def ranks(self) -> pd.DataFrame:
+        """Each method's `mean_rank` by the metric over the data sets, where 1 is best.
+
+        `p_value` tests it against the baseline's, and `holm_p_value` adjusts that for the number
+        of methods. `wilcoxon_p_value` and `wilcoxon_holm_p_value` are the same for Wilcoxon's
+        signed-rank test, which no third method can sway.
+
+        `significant_wins`, `significant_ties` and `significant_losses` count the data sets by the
+        verdict of their t-test, as Weka's Experimenter does. `wins`, `ties` and `losses` count
+        them by any margin, however small.
+
+        Only data sets on which every method has a figure count; `datasets` says how many those are.
+        `conditional_entropy` grows the tree of `cami`, so beside that it is left out.
+        """
+        table = ranks.rank_table(self._scores, self.baseline)
+        verdicts = self._by_dataset(f"versus_{self.baseline}").loc[self._scores.index]
+        verdicts = verdicts.drop(columns=self.baseline)
+        for name, verdict in _VERDICTS.items():
+            table[f"significant_{name}"] = (verdicts == verdict).sum().astype("Int64")
+        return table
+
+    @property
+    def friedman_p_value(self) -> float:
+        """Friedman's test of whether the methods differ at all. It needs two data sets.
+
+        With up to ten sets it is never below the permutation test's. For two methods it is
+        Wilcoxon's.
+        """
+        return ranks.overall_p_values(self._scores)[0]
+
+    @property
+    def iman_davenport_p_value(self) -> float:
+        """Iman and Davenport's less cautious form of it. With up to ten sets, by permutation."""
+        return ranks.overall_p_values(self._scores)[1]
+
+    def table(self, metric: str | None = None) -> pd.DataFrame:
+        """Data sets by methods, and a row of means, as text for `format_table`.
+
+        A + or - marks a significant win or loss against the baseline. Accuracy is in per cent.
+        The `metric` may also be "intervals", which has no marks.
+        """
+        metric = self.metric if metric is None else metric
+        require_choice("metric", metric, [*self._metrics, "intervals"])
+        figures = as_shown(self._figures(metric), metric)
+        digits = 2 if metric in ("accuracy", "intervals") else 4
+        numbers = np.vstack([figures, figures.mean(skipna=metric == "intervals")])
+        cells = np.where(np.isnan(numbers), "", np.char.mod(f"%.{digits}f", numbers)).astype(object)
+        for at, ((dataset, _), run) in enumerate(self._runs.items() if metric in METRICS else ()):
+            verdict = run.versus(self._runs[dataset, self.baseline], metric)[1]
+            cells.flat[at] += _MARKS.get(str(verdict), "") if cells.flat[at] else ""
+        return pd.DataFrame(
+            cells, pd.Index([*figures.index, "mean"], name="dataset"), figures.columns
+        )
+
+    def predictions(self, method: str, dataset: Any = None) -> pd.DataFrame:
+        """What the method said of each row while that row was held out, once for each repeat.
+
+        `row` counts from 0, in the data set or in the separate test set.
+        """
+        run = self._run(method, dataset)
+        labels = list(run.data.header.class_attribute.labels)
+        splits = [each.split for each in run.tested]
+        rows = np.concatenate([each.test for each in splits])
+        lengths = [len(each.test) for each in splits]
+        pooled = run.pooled
+        actual: Any = pooled.classes
+        predicted: Any = pooled.distributions[:, 0]
+        if labels:
+            as_labels = partial(pd.Categorical.from_codes, categories=pd.Index(labels))
+            actual, predicted = as_labels(actual), as_labels(pooled.predicted)
+        table = {
+            "row": rows - rows.min(),
+            "repeat": np.repeat([each.repeat for each in splits], lengths),
+            "fold": np.repeat([each.fold for each in splits], lengths),
+            "actual": actual,
+            "predicted": predicted,
+            **{f"p({label})": pooled.distributions[:, at] for at, label in enumerate(labels)},
+        }
+        return pd.DataFrame(table).sort_values(["repeat", "row"], ignore_index=True)
+
+    def confusion_matrix(self, method: str, dataset: Any = None) -> pd.DataFrame:
+        """Test weight by actual class (rows) and predicted class, summed over the repeats."""
+        run = self._run(method, dataset)
+        labels = list(run.data.header.class_attribute.labels)
+        if not labels:
+            raise InputError("a confusion matrix needs classes, and the target is a number")
+        axes = pd.Index(labels, name="actual"), pd.Index(labels, name="predicted")
+        return pd.DataFrame(run.pooled.confusion[:, :-1], *axes)
+
+    def evaluation_text(self, method: str, dataset: Any = None) -> str:
+        """Weka's usual summary, accuracy by class and confusion matrix."""
+        run = self._run(method, dataset)
+        tests = [
+            (each.split.train, each.split.test, each.predictions.distributions)
+            for each in run.tested
+        ]
+        return evaluation_text(run.data, tests)
+
+    def tree_diff(self, method: str, dataset: Any = None) -> str:
+        """Where the method's tree on all rows departs from the stock tree; empty if nowhere."""
+        trained = (self._run(name, dataset).whole for name in (STOCK, method))
+        texts = [each.tree_text if each else "" for each in trained]
+        if not texts[1]:
+            raise InputError(f"{method!r} builds no J48 tree")
+        stock, own = (text.splitlines() for text in texts)
+        # Weka rounds a threshold and our tree does not, which is no difference between the trees.
+        in_stock = set(stock)
+        own = [_as_weka_rounds(line) if _as_weka_rounds(line) in in_stock else line for line in own]
+        return "\n".join(difflib.unified_diff(stock, own, STOCK, str(method), lineterm=""))
+
+    def _summary_row(self, dataset: Any, run: Run) -> dict[str, Any]:
+        row = run.figures()
+        for name in (n for n in (STOCK, self.baseline) if (dataset, n) in self._runs):
+            row["p_value"], verdict = run.versus(self._runs[dataset, name], self.metric)
+            row[f"versus_{name}"] = verdict or np.nan
+        return row
+
+    def _figures(self, column: str) -> pd.DataFrame:
+        return self._by_dataset(column).astype(np.float64)
+
+    def _by_dataset(self, column: str) -> pd.DataFrame:
+        datasets, methods = (list(dict.fromkeys(part)) for part in zip(*self._runs, strict=True))
+        figures = self.summary[column].to_numpy().reshape(len(datasets), -1)
+        names = ["data" if each is None else each for each in datasets]
+        return pd.DataFrame(figures, pd.Series(names), pd.Series(methods, name="method"))
+
+    @cached_property
+    def _scores(self) -> pd.DataFrame:
+        figures = self._figures(self.metric).dropna(axis="columns", how="all")
+        figures = figures.drop(columns=list(self._repeats), errors="ignore")
+        if self._left_out:
+            notify(self._left_out)
+        # Rounding keeps float noise from breaking a tie.
+        return METRICS[self.metric].sign * figures.dropna().round(12)
+
+    @property
+    def _left_out(self) -> str:
+        is_absent, parts = self._figures(self.metric).isna(), []
+        if methods := list(is_absent.columns[is_absent.all()]):
+            parts.append(f"{listing(methods)}, which has no {self.metric} on any data set")
+        if sets := list(is_absent.index[is_absent.drop(columns=methods).any(axis="columns")]):
+            parts.append(f"{listing(sets)}, where a method has no {self.metric}")
+        return f"the ranks leave out {', and '.join(parts)}" if parts else ""
+
+    def _run(self, method: str, dataset: Any) -> Run:
+        if (dataset, method) not in self._runs:
+            known = listing(self.summary.index)
+            raise InputError(
+                f"no result for method {method!r}, dataset {dataset!r}; there are {known}"
+            )
+        run = self._runs[dataset, method]
+        if run.error:
+            raise InputError(f"{method!r} failed: {run.error}")
+        return run
+
+    def __repr__(self) -> str:
+        return self.summary.dropna(axis="columns", how="all").to_string(na_rep="")
+
+    def _repr_html_(self) -> str:
+        return self.summary.dropna(axis="columns", how="all").to_html(na_rep="")

@@ -1,0 +1,220 @@
+"""Choosing the combination of sizes, which the paper leaves open."""
+
+import math
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from functools import partial
+from itertools import islice, product
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.table_optima import solve_table
+from pyweka_lpdisc.checks import require_choice, require_count
+from pyweka_lpdisc.comparison import scores
+from pyweka_lpdisc.comparison.trials import Fold, Outcome, run_all
+from pyweka_lpdisc.discretizer import LPDiscretizer
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.solver.optima import Optima
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
+from pyweka_lpdisc.table.sklearn_input import (
+    as_dataset,
+    has_names,
+    keep_parameters,
+    named_by,
+    record_features,
+)
+from pyweka_lpdisc.trees.j48 import J48Classifier
+from pyweka_lpdisc.trees.weka_classifier import (
+    WekaLearner,
+    learner_of,
+    require_learnable,
+    trained_model,
+)
+from pyweka_lpdisc.weka.recipe import Recipe
+
+# Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
+_CHANGES = ("auto+2", "1", "max", "2", "auto+1")
+_SELECTIONS = ("best", "one_se")
+
+Rules = Mapping[str, str]
+"""A rule for each attribute."""
+Evaluate = Callable[[str, Rules], dict[str, Any]]
+
+
+class SizeSearch(ClassifierMixin, BaseEstimator):
+    """Picks each attribute's number of intervals by cross-validation, then fits the tree.
+
+    It starts from "auto" and changes one attribute at a time, keeping a change if accuracy rises.
+    The changes are two intervals more, one interval, the most allowed, two, and one more.
+
+    Parameters
+    ----------
+    estimator : a `J48Classifier`. Its discretizer's `n_intervals` is what the search replaces.
+    budget : the most combinations to try, each at one tree per fold. To try every change takes
+        one more than five times the number of numeric attributes.
+    folds, seed : of the inner cross-validation
+    select : "best" for the highest accuracy, or "one_se" for the smallest tree within one
+        standard error of it
+    n_jobs : folds to run at once
+    relative_weights : as in `LPDiscretizer`, passed on to the tree
+
+    Attributes
+    ----------
+    best_sizes_ : dict from attribute to number of intervals
+    best_estimator_ : the tree with those sizes, fitted on all rows
+    results_ : a row per combination. The chosen one's accuracy is optimistic, having been picked;
+        give the search to `compare` for a fair figure.
+    """
+
+    def __init__(
+        self,
+        estimator: J48Classifier | None = None,
+        *,
+        budget: int = 24,
+        folds: int = 5,
+        seed: int = 1,
+        select: str = "best",
+        n_jobs: int | None = None,
+        relative_weights: bool | None = None,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        require_count("budget", self.budget, 1)
+        require_choice("select", self.select, _SELECTIONS)
+        tree, settings = self._checked_tree()
+        data, _ = as_dataset(X, y, sample_weight, named=named_by(tree))
+        require_learnable(data.header)
+        splits = cross_validation(data, self.folds, 1, self.seed)
+        solving = [partial(_Fold, data, split, settings) for split in (all_rows(data), *splits)]
+        whole, *folds = run_all("Finding cuts", solving, self.n_jobs)
+
+        def evaluate(name: str, rules: Rules) -> dict[str, Any]:
+            jobs = [partial(fold.try_sizes, learner_of(tree), rules) for fold in folds]
+            tests = run_all("Trying sizes", jobs, self.n_jobs)
+            accuracies = pd.Series([scores.accuracy(each.predictions.confusion) for each in tests])
+            return {
+                "change": name,
+                "accuracy": scores.accuracy(sum(each.predictions.confusion for each in tests)),
+                "standard_error": accuracies.sem(),
+                "mean_tree_size": np.mean([each.tree_size for each in tests]),
+                "sizes": tuple(whole.sizes(rules).values()),
+            }
+
+        results = pd.DataFrame(self._search(evaluate, list(whole.optima))).set_index("change")
+        chosen = self._choose(results)
+        self.results_ = results.assign(chosen=results.index == chosen)
+        self.best_sizes_ = dict(zip(whole.optima, results["sizes"][chosen], strict=True))
+        tree.set_params(discretizer__n_intervals=self.best_sizes_)
+        self.best_estimator_ = tree.fit(X, y, sample_weight)
+        # The sizes have seen these rows too, so Weka must search again when it trains the tree.
+        trained_model(tree).search = {
+            "tree": {
+                name: each
+                for name, each in tree.get_params(deep=False).items()
+                if name != "discretizer"
+            },
+            **{name: getattr(self, name) for name in ("budget", "folds", "seed", "select")},
+        }
+        self.classes_ = tree.classes_
+        self.tree_size_, self.n_leaves_ = tree.tree_size_, tree.n_leaves_
+        record_features(self, data.header, has_names(X))
+        return self
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        return self._best().predict(X)
+
+    def predict_proba(self, X: Any) -> Floats:
+        return self._best().predict_proba(X)
+
+    def to_text(self) -> str:
+        return self._best().to_text()
+
+    def to_dot(self) -> str:
+        return self._best().to_dot()
+
+    def save(self, path: FilePath) -> None:
+        """Save the chosen tree, which `J48Classifier.load` reads."""
+        self._best().save(path)
+
+    def _best(self) -> J48Classifier:
+        check_is_fitted(self)
+        return self.best_estimator_
+
+    def _checked_tree(self) -> tuple[J48Classifier, Settings]:
+        if not isinstance(self.estimator, J48Classifier | None):
+            raise InputError(f"estimator must be a J48Classifier, not {self.estimator!r}")
+        tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
+        tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
+        if self.relative_weights is not None:
+            tree.relative_weights = self.relative_weights
+        if not isinstance(settings := learner_of(tree).settings, Settings):
+            raise InputError("a classic method picks its own sizes; give the tree an LPDiscretizer")
+        if settings.cut_dates or settings.fixed_bins:
+            raise InputError("the search takes neither cut_dates nor fixed_bins")
+        return tree, replace(settings, n_intervals="auto")
+
+    def _search(self, evaluate: Evaluate, names: list[str]) -> list[dict[str, Any]]:
+        rules = dict.fromkeys(names, "auto")
+        results = [evaluate("auto", rules)]
+        for rule, name in islice(product(_CHANGES, names), self.budget - 1):
+            best = max(result["accuracy"] for result in results)
+            results.append(evaluate(f"{name}: {rule}", rules | {name: rule}))
+            if results[-1]["accuracy"] > best:
+                rules[name] = rule
+        return results
+
+    def _choose(self, results: pd.DataFrame) -> Any:
+        ranked = results.sort_values(["accuracy", "mean_tree_size"], ascending=[False, True])
+        best = ranked.iloc[0]
+        if self.select == "best" or math.isnan(best["standard_error"]):
+            return ranked.index[0]
+        close = ranked[ranked["accuracy"] >= best["accuracy"] - best["standard_error"]]
+        return close["mean_tree_size"].idxmin()
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def search_again(recipe: Recipe, data: Dataset) -> dict[str, int]:
+    """The sizes that the search of a saved tree picks for other rows."""
+    parameters = dict(recipe.search)
+    tree = J48Classifier(**parameters.pop("tree"), discretizer=LPDiscretizer(**recipe.options))
+    search = SizeSearch(tree, **parameters, n_jobs=-1)
+    return search.fit(data.X, data.y, data.weights).best_sizes_
+
+
+class _Fold(Fold):
+    """A training set with every size of every attribute solved once, and its test set."""
+
+    def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
+        super().__init__(data, split)
+        self._solved = solve_table(weighed(self.train, settings), settings)
+        self.optima = self._solved.optima
+
+    def sizes(self, rules: Rules) -> dict[str, int]:
+        return {name: _size(self.optima[name], rule) for name, rule in rules.items()}
+
+    def try_sizes(self, learner: WekaLearner, rules: Rules) -> Outcome:
+        fitted = self._solved.bins(self.sizes(rules))
+        return self.run_behind(learner, fitted)
+
+
+def _size(optima: Optima, rule: str) -> int:
+    if rule == "max":
+        return optima.sizes[-1]
+    base, _, more = rule.partition("+")
+    size = optima.size_by(int(base) if base.isdecimal() else base)
+    return optima.size_by(size + int(more or 0))

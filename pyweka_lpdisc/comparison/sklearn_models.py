@@ -1,0 +1,128 @@
+"""Train and ask a scikit-learn estimator of any kind."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from sklearn import get_config
+from sklearn.base import clone
+from sklearn.utils.validation import has_fit_parameter
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.scorecard.estimator import Scorecard, ScorecardRegressor
+from pyweka_lpdisc.solver.cuts import Cuts
+from pyweka_lpdisc.table.dataset import Dataset
+
+
+def takes_labels(estimator: Any) -> bool:
+    """Whether it may have its own use for categorical columns."""
+    is_ours = any(each.__module__.startswith("pyweka_lpdisc") for each in type(estimator).__mro__)
+    return is_ours or any(
+        hasattr(estimator, n) for n in ("steps", "transformers", "categorical_features")
+    )
+
+
+class Answers(NamedTuple):
+    """For the test rows, as `Predictions` holds them."""
+
+    distributions: Floats
+    scores: Floats | None = None
+
+
+def seeded(estimator: Any, seed: int) -> Any:
+    """An unfitted copy, with this seed wherever the user has left one open."""
+    copied = clone(estimator)
+    for name, value in copied.get_params().items():
+        if name.rpartition("__")[2] == "random_state" and value is None:
+            copied.set_params(**{name: seed})
+        elif hasattr(value, "split") and getattr(value, "random_state", 0) is None:
+            value.random_state = seed  # The folds of a search have no set_params.
+    return copied
+
+
+def target_of(rows: Dataset, given_classes: Sequence[Any]) -> "pd.Series[Any]":
+    """With the classes in the user's own type. Every row must have one."""
+    if not given_classes:
+        return rows.y
+    return pd.Series(pd.Series(given_classes).to_numpy()[rows.classes], name=rows.y.name)
+
+
+def fit_and_predict(
+    estimator: Any, train: Dataset, test: Dataset, one_hot: bool, given_classes: Sequence[Any]
+) -> Answers:
+    """This fits the estimator itself, so give it a copy."""
+    X, later = (all_numbers(rows.X) if one_hot else rows.X.copy() for rows in (train, test))
+    for name in estimator.get_params():
+        if name.endswith("decision_function_shape"):  # AUC needs a column for each class.
+            estimator.set_params(**{name: "ovr"})
+    estimator.fit(X, target_of(train, given_classes), **weight_arguments(estimator, train))
+    if train.header.has_numeric_target:
+        return Answers(np.reshape(estimator.predict(later) if test.n_rows else [], (-1, 1)))
+    classes = pd.Index(given_classes or test.header.class_attribute.labels)
+    if not test.n_rows:
+        return Answers(np.zeros((0, len(classes))))
+    if hasattr(estimator, "predict_proba"):
+        shares = pd.DataFrame(estimator.predict_proba(later), columns=estimator.classes_)
+        return Answers(shares.reindex(columns=classes, fill_value=0).to_numpy(np.float64))
+    chosen = pd.get_dummies(np.ravel(estimator.predict(later)), dtype=float)
+    marks = chosen.reindex(columns=classes, fill_value=0).to_numpy(np.float64)
+    if not hasattr(estimator, "decision_function"):
+        return Answers(marks, marks)
+    margins = np.reshape(estimator.decision_function(later), (test.n_rows, -1))
+    if margins.shape[1] == 1:  # Of two classes, it speaks for the second.
+        margins = np.hstack([-margins, margins])
+    scores = pd.DataFrame(margins, columns=estimator.classes_)
+    return Answers(marks, scores.reindex(columns=classes, fill_value=-np.inf).to_numpy(np.float64))
+
+
+def all_numbers(X: pd.DataFrame) -> pd.DataFrame:
+    """A column for each label, each date as its days from 1970, and each duration as days."""
+    table = pd.get_dummies(X, dtype=float)
+    for name, dates in table.select_dtypes("datetime").items():
+        table[name] = (dates - pd.Timestamp(0)) / pd.Timedelta(days=1)
+    for name, durations in table.select_dtypes("timedelta").items():
+        table[name] = durations.to_numpy() / np.timedelta64(1, "D")
+    return table
+
+
+def weight_arguments(estimator: Any, rows: Dataset, needed: bool = True) -> dict[str, Any]:
+    if rows.weights is None or not (needed or has_fit_parameter(estimator, "sample_weight")):
+        return {}
+    return dict.fromkeys(_weight_keywords(estimator), rows.weights)
+
+
+def _weight_keywords(method: Any) -> list[str]:
+    """A Pipeline takes weights step by step. Its last step must accept them."""
+    if not hasattr(method, "steps") or get_config()["enable_metadata_routing"]:
+        return ["sample_weight"]
+    return [
+        f"{name}__{keyword}"
+        for name, step in method.steps
+        if hasattr(step, "steps")
+        or step is method.steps[-1][1]
+        or (hasattr(step, "fit") and has_fit_parameter(step, "sample_weight"))
+        for keyword in _weight_keywords(step)
+    ]
+
+
+def mean_size(cuts: Mapping[str, Cuts]) -> float:
+    return float(np.mean([len(each) + 1 for each in cuts.values()])) if cuts else np.nan
+
+
+def cuts_in(estimator: Any) -> Mapping[str, Cuts]:
+    """Those of the first discretizer in a pipeline, a search or a classifier of ours."""
+    inner = [getattr(estimator, name, None) for name in ("best_estimator_", "discretizer_")]
+    inner += [step for _, step in getattr(estimator, "steps", ())]
+    found = (cuts_in(each) for each in inner if each is not None)
+    return getattr(estimator, "cuts_", None) or next(filter(None, found), {})
+
+
+def model_size(final: Any) -> float:
+    """The nodes of a tree or of a forest, the bins of a card, or NaN."""
+    if isinstance(final, Scorecard | ScorecardRegressor):
+        return float(np.count_nonzero(final.table()["count"]) - 1)
+    trees = getattr(final, "estimators_", [final])
+    if all(hasattr(each, "tree_") for each in trees):
+        return float(sum(each.tree_.node_count for each in trees))
+    return float(getattr(final, "tree_size_", np.nan))

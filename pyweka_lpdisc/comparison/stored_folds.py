@@ -1,0 +1,230 @@
+"""Finished folds in a folder, so that a study which was stopped can go on."""
+
+import hashlib
+import io
+import json
+import re
+import secrets
+import sys
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from types import FunctionType
+from typing import Any, NamedTuple
+
+import cloudpickle
+import numpy as np
+from sklearn import get_config
+
+from pyweka_lpdisc import __version__
+from pyweka_lpdisc.comparison.fold_bins import data_checksum
+from pyweka_lpdisc.comparison.scores import Predictions
+from pyweka_lpdisc.comparison.trials import Cell, Outcome, run_cells, run_each
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.folds import Split
+
+Sets = dict[Any, tuple[Dataset, list[Split]]]
+Cells = dict[tuple[str, str], Cell]
+"""By learner and discretizer."""
+Results = dict[tuple[Any, str, str], list[Any]]
+"""By data set, learner and discretizer, each fold's outcome or error."""
+
+
+class Store:
+    """A JSON file for each cell and fold, named by all that decides it. None keeps nothing."""
+
+    def __init__(self, folder: FilePath | None) -> None:
+        self._folder = None if folder is None else Path(folder, "folds")
+        if self._folder:
+            self._folder.mkdir(parents=True, exist_ok=True)
+
+    @property
+    def keeps_folds(self) -> bool:
+        return self._folder is not None
+
+    def load(self, key: str, data: Dataset, split: Split) -> Outcome | None:
+        with suppress(OSError, ValueError, TypeError, KeyError):  # a damaged fold is run again
+            if self._folder:
+                content = json.loads((self._folder / f"{key}.json").read_text())
+                shares = np.reshape(content.pop("distributions"), (len(split.test), -1))
+                scores = content.pop("scores")
+                scores = None if scores is None else np.reshape(scores, shares.shape)
+                actual, weights = data.classes[split.test], data.row_weights[split.test]
+                found = Predictions(actual, weights, shares, scores)
+                return Outcome(split, found, **content)
+        return None
+
+    def save(self, key: str, outcome: Outcome) -> None:
+        if self._folder:
+            content = {k: v for k, v in vars(outcome).items() if k not in ("split", "predictions")}
+            content["distributions"] = outcome.predictions.distributions.tolist()
+            scores = outcome.predictions.scores
+            content["scores"] = None if scores is None else scores.tolist()
+            # Renaming is one step, so a kill never leaves half a file under the real name.
+            draft = self._folder / f".{secrets.token_hex(6)}.tmp"
+            draft.write_text(json.dumps(content))
+            draft.replace(self._folder / f"{key}.json")
+
+    def remove(self, key: str) -> None:
+        if self._folder:
+            (self._folder / f"{key}.json").unlink(missing_ok=True)
+
+
+class Fingerprint(NamedTuple):
+    digest: str | None
+    """None for what cannot be pickled."""
+    has_own_code: bool
+    """A user's code may read what no digest covers, such as a file."""
+
+
+def digest_of(*texts_and_numbers: object) -> str:
+    return hashlib.sha256(repr(texts_and_numbers).encode()).hexdigest()
+
+
+def fingerprint(value: Any) -> Fingerprint:
+    """Of cloudpickle's bytes, and of the versions of the libraries that they name."""
+    stream = io.BytesIO()
+    pickler = _Pickler(stream)
+    try:
+        pickler.dump(value)
+    except Exception:  # A user's own object may raise anything.
+        return Fingerprint(None, True)
+    versions = [_library_version(package) for package in sorted(pickler.packages)]
+    return Fingerprint(digest_of(stream.getvalue(), versions), None in versions)
+
+
+class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
+    """It notes the package of each class and function. Its bytes are never loaded."""
+
+    def __init__(self, stream: io.BytesIO) -> None:
+        super().__init__(stream)
+        self.packages: set[str] = set()
+
+    def reducer_override(self, part: Any) -> Any:
+        reduced = super().reducer_override(part)
+        if isinstance(part, type | FunctionType):
+            self.packages.add(str(part.__module__).partition(".")[0])
+        if isinstance(part, type) and isinstance(reduced, tuple):
+            # A script's class gets a random id, with which no second run would find its folds.
+            create, arguments, *state = reduced
+            return create, tuple(each for each in arguments if not _is_random_id(each)), *state
+        return reduced
+
+
+def _is_random_id(argument: Any) -> bool:
+    return isinstance(argument, str) and bool(re.fullmatch("[0-9a-f]{32}", argument))
+
+
+def _library_version(name: str) -> str | None:
+    """None if the package is the user's own."""
+    package = sys.modules.get(name)
+    is_installed = "-packages" in str(getattr(package, "__file__", ""))
+    is_library = is_installed or name in sys.stdlib_module_names or name == "pyweka_lpdisc"
+    if not is_library or name == "__main__":
+        return None
+    return f"{name} {getattr(package, '__version__', '')}"
+
+
+class Place(NamedTuple):
+    dataset: Any
+    split_number: int
+    learner: str
+    discretizer: str
+
+
+def run_missing(sets: Sets, cells: Cells, store: Store, n_jobs: int | None) -> Results:
+    return _Study(sets, cells, store, n_jobs).finish()
+
+
+class _Study:
+    def __init__(self, sets: Sets, cells: Cells, store: Store, n_jobs: int | None) -> None:
+        self._sets = sets
+        self._cells = cells
+        self._store = store
+        self._n_jobs = n_jobs
+        self._keys: dict[Place, str] = {}
+        self._own_code: dict[tuple[str, str], set[tuple[str, str]]] = {}
+        """For each cell, those of its two parts that hold code of the user's."""
+        if store.keeps_folds:
+            self._find_keys()
+
+    def finish(self) -> Results:
+        stored = {}
+        for place, key in self._keys.items():
+            data, splits = self._sets[place.dataset]
+            if outcome := self._store.load(key, data, splits[place.split_number]):
+                stored[place] = outcome
+        found: dict[Place, Outcome | Exception] = {**self._still_valid(stored)}
+        places = [
+            Place(name, number, *names)
+            for name, (_, splits) in self._sets.items()
+            for number in range(len(splits))
+            for names in self._cells
+        ]
+        for place, result in self._run("Studying", [p for p in places if p not in found]):
+            found[place] = result
+            self._keep(place, result)
+        results: Results = {}
+        for place in places:
+            names = place.dataset, place.learner, place.discretizer
+            results.setdefault(names, []).append(found[place])
+        return results
+
+    def _find_keys(self) -> None:
+        """A fold's key covers all that decides it. A cell that cannot be pickled gets none."""
+        digests = {}
+        for names, cell in self._cells.items():
+            parts = {
+                ("learner", names[0]): fingerprint(cell.learner),
+                ("discretizer", names[1]): fingerprint(cell.discretizer),
+            }
+            self._own_code[names] = {part for part, own in parts.items() if own.has_own_code}
+            if all(own.digest for own in parts.values()):
+                digests[names] = [*(own.digest for own in parts.values()), cell.mode]
+        setup = __version__, sorted(get_config().items())
+        for name, (data, splits) in self._sets.items():
+            folding = len(splits) // splits[-1].repeat, splits[0].seed
+            rows = data_checksum(data), data.header.given_classes, folding
+            for number, split in enumerate(splits):
+                for names, digest in digests.items():
+                    key = digest_of(setup, rows, split.repeat, split.fold, digest)
+                    self._keys[Place(name, number, *names)] = key[:32]
+
+    def _still_valid(self, stored: dict[Place, Outcome]) -> dict[Place, Outcome]:
+        """A user's code runs one stored fold of each data set again, and must give the same."""
+        trials: dict[tuple[Any, str, str], Place] = {}
+        for place in stored:
+            if self._own_code[place.learner, place.discretizer]:
+                trials.setdefault((place.dataset, place.learner, place.discretizer), place)
+        changed: set[tuple[str, str]] = set()
+        for place, result in self._run("Checking stored folds", trials.values()):
+            if not (isinstance(result, Outcome) and result.agrees_with(stored[place])):
+                changed |= self._own_code[place.learner, place.discretizer]
+        stale = [p for p in stored if changed & self._own_code[p.learner, p.discretizer]]
+        # Last fold first, so that a kill never leaves a stale fold behind a trusted one.
+        for place in reversed(stale):
+            self._store.remove(self._keys[place])
+            del stored[place]
+        return stored
+
+    def _run(self, title: str, places: Iterable[Place]) -> Iterable[tuple[Place, Any]]:
+        """A job for each fold, in which the cells share their discretizers."""
+        by_fold: dict[tuple[Any, int], list[Place]] = {}
+        for place in places:
+            by_fold.setdefault((place.dataset, place.split_number), []).append(place)
+        jobs = []
+        for (name, number), own in by_fold.items():
+            data, splits = self._sets[name]
+            cells = [self._cells[place.learner, place.discretizer] for place in own]
+            jobs.append(partial(run_cells, data, splits[number], cells))
+        if jobs:
+            finished = run_each(title, jobs, self._n_jobs)
+            for results, own in zip(finished, by_fold.values(), strict=True):
+                yield from zip(own, results, strict=True)
+
+    def _keep(self, place: Place, result: Outcome | Exception) -> None:
+        """Folds are saved here and not by the workers, which may be on other machines."""
+        if place in self._keys and isinstance(result, Outcome):
+            self._store.save(self._keys[place], result)

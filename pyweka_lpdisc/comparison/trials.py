@@ -1,0 +1,185 @@
+"""Train on some rows and predict others: the one engine of every experiment."""
+
+import time
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypeVar
+
+import joblib
+import numpy as np
+from sklearn import config_context, get_config
+
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.checks import require_jobs
+from pyweka_lpdisc.comparison import sklearn_models
+from pyweka_lpdisc.comparison.fold_bins import FoldBins
+from pyweka_lpdisc.comparison.scores import Predictions
+from pyweka_lpdisc.comparison.sklearn_models import Answers
+from pyweka_lpdisc.progress import progress_bar
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.folds import Split
+from pyweka_lpdisc.trees.weka_classifier import WekaLearner
+from pyweka_lpdisc.weka.jvm import interrupt_all
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True)
+class Cell:
+    """A learner behind a discretizer."""
+
+    learner: Any
+    """A `WekaLearner` or a scikit-learn estimator."""
+    discretizer: Any = None
+    """As `FoldBins.of` takes it. Cells that hold the same object share its fit."""
+    mode: str | None = None
+    """In a study, how the learner gets intervals. Without, an estimator gets the table as it is."""
+
+
+@dataclass(frozen=True)
+class Outcome:
+    split: Split
+    predictions: Predictions
+    discretize_seconds: float
+    learn_seconds: float
+    intervals: float
+    """The mean per numeric attribute."""
+    inconsistency: float = np.nan
+    model_size: float = np.nan
+    leaves: float = np.nan
+    tree_size: float = np.nan
+    tree_text: str = ""
+    """Kept only for a J48 tree that is tested on no rows."""
+    bins_checksum: str = ""
+
+    def agrees_with(self, other: "Outcome") -> bool:
+        """In all but the time that it took. Sums on several threads may differ in a last digit."""
+        ours, theirs = self.predictions, other.predictions
+        pairs: list[Any] = [
+            (ours.distributions, theirs.distributions),
+            (self.model_size, other.model_size),
+        ]
+        if ours.scores is not None and theirs.scores is not None:
+            pairs.append((ours.scores, theirs.scores))
+        return (
+            self.bins_checksum == other.bins_checksum
+            and (ours.scores is None) == (theirs.scores is None)
+            and all(np.allclose(new, old, 1e-9, 1e-12, equal_nan=True) for new, old in pairs)
+        )
+
+
+class Fold:
+    """One split of a data set. Discretizers and learners see only its training rows."""
+
+    def __init__(self, data: Dataset, split: Split, relative_weights: bool | None = None) -> None:
+        self.split, self.train, self.test = split, data.take(split.train), data.take(split.test)
+        if relative_weights is not None:  # otherwise each method judges them, by the same rule
+            self.train = self.train.with_usable_weights(relative_weights)
+        self._bins: dict[int, FoldBins | Exception] = {}
+
+    def run(self, cell: Cell) -> Outcome:
+        if (key := id(cell.discretizer)) not in self._bins:
+            started = time.perf_counter()
+            try:
+                bins = FoldBins.of(cell.discretizer, self.train, self.test, self.split.seed)
+                self._bins[key] = bins
+                bins.seconds = time.perf_counter() - started
+            except Exception as error:  # kept, so that it fails only once
+                self._bins[key] = error
+        if isinstance(found := self._bins[key], Exception):
+            raise found
+        if isinstance(cell.learner, WekaLearner):
+            return self._in_weka(cell.learner, found)
+        return self._in_sklearn(cell, found)
+
+    def run_behind(self, learner: WekaLearner, fitted: Discretization) -> Outcome:
+        return self._in_weka(learner, FoldBins(self.train, self.test, fitted))
+
+    def _in_weka(self, learner: WekaLearner, bins: FoldBins) -> Outcome:
+        started = time.perf_counter()
+        model, test = bins.weka_model(learner)
+        outcome = self._outcome(Answers(model.distributions(test)), bins, started)
+        if np.isnan(outcome.intervals) and (header := model.filtered_header()):
+            sizes = [
+                len(header.by_name.get(a.name, a).labels)
+                for a in self.train.header.features
+                if a.kind == "numeric"
+            ]
+            outcome = replace(
+                outcome, intervals=float(np.mean([*filter(None, sizes)])) if any(sizes) else np.nan
+            )
+        return self._sized(outcome, model.size(), model.tree_measures(), model.text)
+
+    def _in_sklearn(self, cell: Cell, bins: FoldBins) -> Outcome:
+        started, (train, test) = time.perf_counter(), bins.rows(cell.mode or "static")
+        one_hot = cell.mode is not None and not sklearn_models.takes_labels(cell.learner)
+        train = train.take(np.flatnonzero(train.has_target))  # scikit-learn takes no others
+        fitted = sklearn_models.seeded(cell.learner, self.split.seed)
+        classes = self.train.header.given_classes
+        answers = sklearn_models.fit_and_predict(fitted, train, test, one_hot, classes)
+        outcome = self._outcome(answers, bins, started)
+        if np.isnan(outcome.intervals):
+            outcome = replace(
+                outcome, intervals=sklearn_models.mean_size(sklearn_models.cuts_in(fitted))
+            )
+        final = fitted[-1] if hasattr(fitted, "steps") else fitted
+        tree = (final.n_leaves_, final.tree_size_) if hasattr(final, "tree_size_") else None
+        return self._sized(outcome, sklearn_models.model_size(final), tree, lambda: final.to_text())
+
+    def _outcome(self, answers: Answers, bins: FoldBins, started: float) -> Outcome:
+        found = Predictions(self.test.classes, self.test.row_weights, *answers)
+        seconds = time.perf_counter() - started
+        return Outcome(self.split, found, bins.seconds, seconds, bins.mean_intervals)
+
+    def _sized(
+        self, outcome: Outcome, size: float, tree: tuple[int, int] | None, text: Callable[[], str]
+    ) -> Outcome:
+        leaves, nodes = tree or (np.nan, np.nan)
+        printed = text() if tree and not self.test.n_rows else ""
+        return replace(outcome, model_size=size, leaves=leaves, tree_size=nodes, tree_text=printed)
+
+    def with_figures_of_bins(self, outcome: Outcome, cell: Cell) -> Outcome:
+        """Only a study needs these."""
+        bins = self._bins[id(cell.discretizer)]
+        if isinstance(bins, Exception):
+            return outcome
+        return replace(outcome, inconsistency=bins.inconsistency, bins_checksum=bins.checksum)
+
+
+def run_cells(
+    data: Dataset, split: Split, cells: Sequence[Cell], relative_weights: bool | None = None
+) -> list[Outcome | Exception]:
+    """One job. A cell that fails gives its error, and the others go on."""
+    fold, results = Fold(data, split, relative_weights), list[Outcome | Exception]()
+    for cell in cells:
+        try:
+            outcome = fold.run(cell)
+            results.append(fold.with_figures_of_bins(outcome, cell) if cell.mode else outcome)
+        except Exception as error:  # a user's own code may raise anything
+            results.append(error)
+    return results
+
+
+def run_each(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | None) -> Iterator[T]:
+    """Run jobs through joblib. Threads suit them, as Java and the kernels release the GIL."""
+    require_jobs(n_jobs)
+    parallel = joblib.Parallel(n_jobs=n_jobs, prefer="threads", return_as="generator")
+    config = get_config()
+    try:
+        with progress_bar(description, len(jobs)) as advance:
+            for result in parallel(joblib.delayed(_with_config)(job, config) for job in jobs):
+                yield result
+                advance(1)
+    except KeyboardInterrupt:
+        interrupt_all()
+        raise
+
+
+def _with_config(job: Callable[[], T], config: dict[str, Any]) -> T:
+    """Each thread has its own configuration of scikit-learn, and must be given the caller's."""
+    with config_context(**config):
+        return job()
+
+
+def run_all(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | None) -> list[T]:
+    return list(run_each(description, jobs, n_jobs))

@@ -1,0 +1,223 @@
+"""From one file to another: discretize it, apply saved cuts to it, or only change its format."""
+
+import re
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.fitting import fit_file, fit_rows, note_nothing_to_cut
+from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.files.arff_syntax import quote
+from pyweka_lpdisc.files.formats import FORMATS, format_of, open_source, ready_to_learn, write_table
+from pyweka_lpdisc.files.paths import FilePath, plain_name
+from pyweka_lpdisc.files.safe_writing import check_outputs, is_stdout, together
+from pyweka_lpdisc.files.source import Column, ReadOptions, Request, Source
+from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, Settings, Sizes, named_columns
+from pyweka_lpdisc.progress import progress_bar
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.folds import cross_validation
+from pyweka_lpdisc.table.header import Attribute, marked_as_discretized
+
+
+class Folding(NamedTuple):
+    folds: int
+    seed: int
+
+
+def csv_to_arff(
+    source: FilePath,
+    target: FilePath,
+    *,
+    class_column: Column | None = None,
+    n_intervals: Sizes = "auto",
+    mode: str = "static",
+    save_cuts: FilePath | None = None,
+    chunk_rows: int | None = None,
+    n_jobs: int | None = -1,
+    encode: str | None = None,
+    folds: int | None = None,
+    seed: int | None = None,
+    **options: Any,
+) -> Any:
+    """Discretize a file, and return each attribute's cuts. The suffixes say the formats.
+
+    Parameters
+    ----------
+    mode : "static" for nominal intervals, or "dynamic" for interval numbers
+    encode : as in `LPDiscretizer`, in the place of the mode
+    save_cuts : a JSON file to write, for `apply_cuts` or `LPDiscretizer.load`
+    chunk_rows : hold only so many rows of a CSV or Parquet file at once
+    folds, seed : take `target` as a folder, and write a training and a test file for each of
+        Weka's folds, cut on its training rows alone. The result is then a list, with the cuts of
+        each fold. The seed is 1 by default.
+    options : the keywords of `read_dataset`; those of `LPDiscretizer` that decide the bins, such as
+        `objective` and `trend`; and `keep`, for columns to carry through unchanged
+    """
+    given = {name: options.pop(name) for name in vars(Settings()) if name in options}
+    settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **given)
+    reading = ReadOptions(class_column, **options)
+    file_encoding(mode, encode)
+    if folding := folding_of(folds, seed, save_cuts=save_cuts, chunk_rows=chunk_rows):
+        encoding = file_encoding(mode, encode) or "interval"
+        by_fold = write_folds(source, target, reading, settings, encoding, folding)
+        return [dict(each.cuts) for each in by_fold]
+    check_outputs([target, save_cuts], [source])
+    fitted, rows = fit_file(source, reading, settings, chunk_rows)
+    write_results(target, save_cuts, as_saved(fitted, mode, encode), rows)
+    return dict(fitted.cuts)
+
+
+def file_encoding(mode: str | None, encode: str | None) -> str | None:
+    if mode is not None:
+        require_choice("mode", mode, MODES)
+    if encode is None:
+        return ENCODING_OF_MODE.get(mode or "")
+    require_choice("encode", encode, ENCODINGS)
+    if mode == "dynamic" and encode != "ordinal":
+        raise InputError("mode='dynamic' is the ordinal encoding, so it takes no other")
+    return encode
+
+
+def as_saved(fitted: Discretization, mode: str, encode: str | None) -> SavedCuts:
+    return SavedCuts.of(fitted, file_encoding(mode, encode) or "interval")
+
+
+def write_results(
+    target: FilePath, cuts_file: FilePath | None, saved: SavedCuts, rows: Source
+) -> None:
+    with together():
+        write_bins(target, saved.fitted, saved.file_encoding, rows)
+        if cuts_file is not None:
+            save_cuts(cuts_file, saved)
+
+
+def apply_cuts(
+    cuts_file: FilePath,
+    source: FilePath,
+    target: FilePath,
+    *,
+    mode: str | None = None,
+    unseen: str | None = None,
+    chunk_rows: int | None = None,
+    encode: str | None = None,
+    **options: Any,
+) -> None:
+    """Discretize new rows with saved cuts, under exactly the header of the training file.
+
+    `mode`, `encode` and `unseen` are as in `LPDiscretizer`, and default to those saved with the
+    cuts. `chunk_rows` is as in `csv_to_arff`, and `options` are the
+    keywords of `read_dataset`, and `keep`.
+    """
+    check_outputs([target], [cuts_file, source])
+    saved = load_cuts(cuts_file)
+    unseen = unseen or saved.unseen
+    request = Request(source, ReadOptions(**options), chunk_rows, saved.fitted.header, unseen)
+    encoding = file_encoding(mode, encode) or saved.file_encoding
+    write_bins(target, saved.fitted, encoding, open_source(request), unseen)
+
+
+def convert(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
+    check_outputs([target], [source])
+    if plain_name(target).suffix.lower() not in FORMATS and not is_stdout(target):
+        raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
+    rows = open_source(Request(source, reading, to_learn_from=False))
+    is_text = format_of(source, ".csv").open is FORMATS[".csv"].open
+    is_one_column = len(rows.header.attributes) == 1
+    if is_text and is_one_column and re.search("[:;|\t]", rows.header.class_name):
+        notify(
+            f"{source} is read as one column; if it has more, name the separator with delimiter="
+        )
+    write_table(target, ".arff", rows.header, rows.chunks())
+
+
+def write_bins(
+    target: FilePath, fitted: Discretization, encode: str, rows: Source, unseen: str = "error"
+) -> None:
+    # Bin numbers alone would not tell a reader of the file what they stand for.
+    legend = [
+        f"{quote(name)}: "
+        + ", ".join(f"{at} is {quote(label)}" for at, label in enumerate(binning.labels))
+        for name, binning in fitted.bins.items()
+        if encode == "ordinal"
+    ]
+    legend += filter(None, [about_event(SavedCuts.of(fitted, encode))])
+    zoned = (each for each in rows.header.features if each.zone and each.name not in fitted.bins)
+    header = rows.with_kept(fitted.output_header(encode).replacing(zoned))
+    if fitted.has_seen_class(encode):
+        header = marked_as_discretized(header)
+    once = cache(notify)
+    chunks = (
+        replace(fitted.apply(chunk, encode, unseen, once), header=header) for chunk in rows.chunks()
+    )
+    write_table(target, ".arff", header, chunks, legend)
+
+
+def about_event(saved: SavedCuts) -> str:
+    """A sentence that names the event, if the bins or their values depend on it."""
+    fitted = saved.fitted
+    matters = saved.encode in ("woe", "mean") or fitted.settings.trend is not None
+    return f"The event is {fitted.event!r}." if matters and fitted.event is not None else ""
+
+
+def folding_of(folds: int | None, seed: int | None, **for_one_file: object) -> Folding | None:
+    if folds is None:
+        if seed is not None:
+            raise InputError("seed= decides the folds, so it needs folds=")
+        return None
+    for name, value in for_one_file.items():
+        if value is not None:
+            raise InputError(f"folds= gives each fold its own cuts, so it takes no {name}=")
+    return Folding(folds, 1 if seed is None else seed)
+
+
+def write_folds(
+    source: FilePath,
+    folder: FilePath,
+    reading: ReadOptions,
+    settings: Settings,
+    encode: str,
+    folding: Folding,
+) -> list[Discretization]:
+    """Each pair is cut on its training rows alone. Returns the bins of each fold."""
+    if is_stdout(folder) or Path(folder).is_file():
+        raise InputError(f"folds= writes many files, so the output must be a folder, not {folder}")
+    is_numeric, named = settings.has_numeric_target, named_columns(vars(settings))
+    opened = open_source(Request(source, reading, numeric_target=is_numeric, named=named))
+    data = ready_to_learn(source, opened.whole(), is_numeric)
+    with about(source):
+        splits = cross_validation(data, folding.folds, 1, folding.seed)
+    pairs = _file_names(Path(folder), len(splits))
+    with about(source), progress_bar("Finding cuts", len(splits)) as advance:
+        by_fold = []
+        for split in splits:
+            by_fold.append(unlisted(fit_rows(data.take(split.train), settings)))
+            advance(1)
+    note_nothing_to_cut(source, by_fold[0].header, bool(by_fold[0].bins))
+    Path(folder).mkdir(parents=True, exist_ok=True)
+    check_outputs([path for pair in pairs for path in pair], [source])
+    with together():
+        for split, fitted, (train, test) in zip(splits, by_fold, pairs, strict=True):
+            write_bins(train, fitted, encode, _source(data.take(split.train), opened.kept))
+            write_bins(test, fitted, encode, _source(data.take(split.test), opened.kept))
+    return by_fold
+
+
+def _source(rows: Dataset, kept: tuple[Attribute, ...]) -> Source:
+    return Source(rows.header, lambda: iter([rows]), kept)
+
+
+def _file_names(folder: Path, count: int) -> list[tuple[Path, Path]]:
+    """The numbers have one width, so that the names sort in the order of the folds."""
+    stems = [f"fold-{number:0{len(str(count))}}" for number in range(1, count + 1)]
+    pairs = [(folder / f"{stem}-train.arff", folder / f"{stem}-test.arff") for stem in stems]
+    present = {*folder.glob("fold-*-train.arff"), *folder.glob("fold-*-test.arff")}
+    if others := sorted(present.difference(*pairs)):
+        raise InputError(
+            f"{others[0]} is from a run with another number of folds, and would be taken for one "
+            "of these; remove those files, or choose another folder"
+        )
+    return pairs

@@ -1,0 +1,293 @@
+"""How a database spells names, texts and numbers, and reads a column of any type as either."""
+
+import hashlib
+import math
+import re
+import string
+import unicodedata
+from collections.abc import Hashable, Iterable, Sequence
+from datetime import datetime
+from fractions import Fraction
+from importlib import import_module
+from typing import Any
+
+from pyweka_lpdisc.databases.vendors import VENDORS, WHITE_SPACE
+from pyweka_lpdisc.errors import InputError, notify, require_extra
+from pyweka_lpdisc.table.labels import NUMBER, label_key
+from pyweka_lpdisc.text import listing, number_text
+
+_ALIASES = {"postgresql": "postgres", "mariadb": "mysql"}
+_RUN_IN_TESTS = ("sqlite", "duckdb", "postgres", "mysql")
+_NOT_SQL = ("prql", "dax", "tableau")
+# A database cuts a longer name short, after which two may be one.
+_LONGEST_NAME = {
+    "postgres": 63,
+    "redshift": 127,
+    "mysql": 255,
+    "tsql": 128,
+    "fabric": 128,
+    "oracle": 128,
+    "snowflake": 255,
+    "bigquery": 300,
+}
+_TABLE = "t"
+_AT_UTC = " AT TIME ZONE 'UTC'"
+_SPACE_PATTERNS = {
+    "postgres": r"[\s\u00a0\u202f\u3000]",
+    "duckdb": r"[\s\v\pZ]",
+    "mysql": "[[:space:]]",
+}
+
+_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
+
+
+class Dialect:
+    """SQLGlot quotes every name and label."""
+
+    def __init__(self, name: str, table: str) -> None:
+        require_extra("sqlglot", "sql", "SQL")
+        sqlglot = import_module("sqlglot")
+        self.name, self._exp = _ALIASES.get(name.lower(), name.lower()), sqlglot.exp
+        if self.name in _NOT_SQL:
+            raise InputError(f"{self.name!r} is not SQL, and cannot run the query; name a database")
+        known = [each.value for each in sqlglot.Dialects if each.value not in ("", *_NOT_SQL)]
+        if self.name not in known:
+            raise InputError(f"the dialect must be one of {listing(known, 99)}, not {name!r}")
+        self._vendor = VENDORS.get(self.name)
+        self._spell = sqlglot.Dialect.get_or_raise(self.name).generator().generate
+        # Only plain words with dots between them are taken as schema.table.
+        self._table = table.split(".") if re.fullmatch(r"\w+(\.\w+){1,2}", table) else [table]
+
+    @property
+    def is_only_generated(self) -> bool:
+        return self.name not in _RUN_IN_TESTS
+
+    def select(self, columns: Iterable[tuple[str, str]], query: str | None = None) -> str:
+        """Each output's name and expression, from the table or else from a query."""
+        parts = map(self._quoted, self._table[::-1])
+        table = self._exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
+        source = f"(\n{query}\n) {_TABLE}" if query else self._spell(table.as_(_TABLE))
+        lines = (f"  {value} AS {self._output_name(name)}" for name, value in columns)
+        return "SELECT\n" + ",\n".join(lines) + f"\nFROM {source}"
+
+    def column(self, name: str) -> str:
+        """With its table, because SQLite takes an unknown name in quotes for a text."""
+        return f"{_TABLE}.{self._spell(self._quoted(name))}"
+
+    def allowed_name(self, name: str) -> str:
+        """For a column that we make up, whose name may hold a label or an interval."""
+        if not self._vendor or set(name).isdisjoint(self._vendor.not_in_names):
+            return name
+        notify(f"{name!r} is not a name that {self.name} takes, so it is changed")
+        allowed = re.sub(f"[{re.escape(self._vendor.not_in_names)}]", "_", name)
+        return f"{allowed}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
+
+    def text(self, text: str) -> str:
+        literal = self._spell(self._exp.Literal.string(text))
+        return f"{self._vendor.text_prefix}{literal}" if self._vendor else str(literal)
+
+    def number(self, number: float) -> str:
+        if math.isnan(number):  # the mean of a column that had no value in training
+            return "NULL"
+        if self.name == "sqlite" and _may_be_misread(number):
+            return _from_powers_of_two(number)
+        # With an exponent it is a double and not a decimal, which some databases would round.
+        text = number_text(number)
+        return text if "e" in text or (number % 1 == 0 and abs(number) < 2**31) else f"{text}e0"
+
+    def cast(self, value: str, kind: str, safely: bool = False) -> str:
+        cast, to = self._exp.TryCast if safely else self._exp.Cast, self._exp.DataType.build(kind)
+        return str(self._spell(cast(this=self._exp.Var(this=value), to=to)))
+
+    def as_number(self, column: str) -> str:
+        return self._vendor.number.format(column) if self._vendor else self.cast(column, "double")
+
+    def as_label(self, column: str) -> str:
+        """The column as one result of a CASE whose others are our texts."""
+        return self.as_text(column) if self._vendor else column
+
+    def as_text(self, column: str) -> str:
+        if self._vendor:
+            return self._vendor.text.format(column)
+        if self.name == "mysql":  # or the bytes would be those of the column's own character set
+            return f"CONVERT({column} USING utf8mb4)"
+        return self.cast(column, "text")
+
+    def trimmed(self, text: str) -> str:
+        """Without any white space around it. TRIM alone takes off only spaces."""
+        if self.name == "sqlite":
+            return f"TRIM({text}, CHAR({', '.join(map(str, WHITE_SPACE))}))"
+        if self._vendor:
+            return self._vendor.trimmed.format(text)
+        space = _SPACE_PATTERNS.get(self.name, r"\s")
+        every = ", 'g'" * (self.name in ("postgres", "duckdb"))
+        return f"REGEXP_REPLACE({text}, {self.text(f'^{space}+|{space}+$')}, ''{every})"
+
+    def matches(self, text: str, pattern: str) -> str | None:
+        """Whether some part of the text does. None for a database in which that is not tested."""
+        if self.name == "duckdb":
+            return f"REGEXP_MATCHES({text}, '{pattern}')"
+        operator = {"postgres": "~", "mysql": "REGEXP"}.get(self.name)
+        return operator and f"{text} {operator} '{pattern}'"
+
+    def is_among(self, text: str, wanted: Iterable[str], is_trimmed: bool = False) -> str:
+        texts = list(dict.fromkeys(wanted))
+        literals = list(map(self.text, texts))
+        if self.name == "mysql":  # it would ignore letter case, accents and trailing spaces
+            text = f"CAST({text} AS BINARY)"
+        if self._vendor and not is_trimmed:
+            text = self._vendor.unpadded.format(text)
+            literals = list(map(self._vendor.unpadded.format, literals))
+        if self._vendor and self._vendor.empty_is_null and "" in texts:
+            return f"{text} IS NULL OR {self.is_in(text, literals)}"
+        return self.is_in(text, literals)
+
+    def is_in(self, value: str, literals: list[str]) -> str:
+        size = (self._vendor and self._vendor.longest_list) or len(literals)
+        lists = (literals[start : start + size] for start in range(0, len(literals), size))
+        return " OR ".join(f"{value} IN ({', '.join(each)})" for each in lists)
+
+    def is_number(self, column: str) -> str | None:
+        """A test for databases that cannot give NULL for a text that is no number."""
+        if self.name == "sqlite":
+            return f"CAST({column} AS NUMERIC) = {column}"
+        if self.name == "duckdb":
+            return None
+        return self.matches(self.as_text(column), f"^[[:space:]]*{NUMBER}[[:space:]]*$")
+
+    def as_number_or_null(self, column: str) -> str:
+        if self._vendor:
+            return self._vendor.number_or_null.format(column)
+        if test := self.is_number(column):
+            value = self.as_text(column) if self.name == "postgres" else column
+            return f"CASE WHEN {test} THEN {self.cast(value, 'double')} END"
+        return self.cast(self.as_text(column), "double", safely=True)
+
+    def is_single(self, column: str) -> str | None:
+        """Whether the column holds 32-bit floats, whose text is another number than they are."""
+        if self.name == "sqlite":  # it has none
+            return None
+        # MariaDB would skip a conversion to text that is cast back at once.
+        text = f"CONCAT({column})" if self.name == "mysql" else column
+        printed = self.as_number_or_null(self.as_text(column) if self._vendor else text)
+        return f"{printed} <> {self.as_number(column)}"
+
+    def as_time(self, value: str) -> str:
+        """For comparing a date, a timestamp or the text of one, none of which has a zone."""
+        if self.name == "sqlite":
+            return f"JULIANDAY({value})"
+        if self.name == "mysql":
+            return f"CAST({value} AS DATETIME(6))"
+        return self._vendor.time.format(value) if self._vendor else self.cast(value, "timestamp")
+
+    def time(self, text: str) -> str:
+        """From a day, with or without its time."""
+        if not self._vendor:
+            return self.as_time(self.text(text))
+        whole = text if " " in text else f"{text} 00:00:00"
+        return self.as_time(self._vendor.time_literal.format(whole))
+
+    def is_time(self, column: str) -> str | None:
+        """A database would make something else of a text such as 03/04/23, or nothing."""
+        if self.name == "sqlite":
+            return f"JULIANDAY({column}) IS NOT NULL"
+        return self.matches(self.as_text(column), "^[[:space:]]*[0-9]{4}")
+
+    def in_utc(self, name: str) -> str:
+        """A column's times. With a zone, a plain cast would give them in that of the session."""
+        column = self.column(name)
+        plain, text = self.as_time(column), self.as_text(column)
+        if self.name == "mysql":
+            has_offset = self.matches(text, ":[0-9.]+[+-][0-9]{2}:[0-9]{2}$")
+            local = self.as_time(f"LEFT({text}, CHAR_LENGTH({text}) - 6)")
+            return (
+                f"CASE WHEN {self._is_mysql_timestamp(name)} "
+                f"THEN CONVERT_TZ({column}, @@session.time_zone, '+00:00') "
+                f"WHEN {has_offset} THEN CONVERT_TZ({local}, RIGHT({text}, 6), '+00:00') "
+                f"ELSE {plain} END"
+            )
+        if not (has_zone := self.matches(text, ":[0-9.]+ ?([+-][0-9]|Z|UTC)")):
+            return plain
+        moment = f"CAST({column} AS TIMESTAMPTZ)"
+        in_utc = {"duckdb": f"MAKE_TIMESTAMP(EPOCH_US({moment}))"}
+        return (
+            f"CASE WHEN {has_zone} THEN {in_utc.get(self.name, moment + _AT_UTC)} ELSE {plain} END"
+        )
+
+    def _is_mysql_timestamp(self, name: str) -> str:
+        """That type follows the session's zone. DATETIME does not, and its values look the same."""
+        *schema, table = map(self.text, self._table)
+        return (
+            "EXISTS (SELECT 1 FROM information_schema.columns WHERE data_type = 'timestamp' AND "
+            f"table_schema = {schema[-1] if schema else 'DATABASE()'} AND table_name = {table} AND "
+            f"column_name = {self.text(name)})"
+        )
+
+    def as_seconds(self, column: str) -> str:
+        """Of a duration. SQLite has no type for one, so there the column must hold seconds."""
+        if self._vendor:
+            return self._vendor.seconds.format(column)
+        own = {"sqlite": f"CAST({column} AS REAL)", "mysql": f"TIME_TO_SEC({column})"}
+        return own.get(self.name, f"EXTRACT(EPOCH FROM {column})")
+
+    def _quoted(self, name: str) -> Any:
+        return self._exp.to_identifier(name, quoted=True)
+
+    def _output_name(self, name: str) -> str:
+        if len(whole := name.encode()) > (most := _LONGEST_NAME.get(self.name, len(whole))):
+            start, digest = whole[: most - 9].decode(errors="ignore"), hashlib.sha256(whole)
+            notify(f"{name!r} is too long a name for {self.name}, so its end is replaced by a hash")
+            name = f"{start}_{digest.hexdigest()[:8]}"
+        return str(self._spell(self._quoted(name)))
+
+
+def case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
+    lines = "".join(f"    WHEN {test} THEN {result}\n" for test, result in branches)
+    return f"CASE\n{lines}    ELSE {otherwise}\n  END" if branches else otherwise
+
+
+def _may_be_misread(number: float) -> bool:
+    """SQLite's parser rounds twice, which can miss a double that the decimal is far from."""
+    distance = abs(Fraction(repr(float(number))) - Fraction(number)) / Fraction(math.ulp(number))
+    return bool(number) and (distance > 0.49 or not 1e-9 < abs(number) < 1e22)
+
+
+def _from_powers_of_two(number: float) -> str:
+    mantissa, power = math.frexp(number)
+    value, power = f"CAST({int(mantissa * 2**53)} AS REAL)", power - 53
+    while step := min(abs(power), 62):
+        value += f" {'*' if power > 0 else '/'} {2**step}"
+        power -= int(math.copysign(step, power))
+    return value
+
+
+def is_label(sql: Dialect, column: str, exact: Iterable[str], loose: Iterable[str]) -> str:
+    """Whether the column is spelled as one of `exact`, or has the key of one of `loose`."""
+    text, keys = sql.as_text(column), {label: label_key(label) for label in loose}
+    tests = [sql.is_among(text, exact)] if (exact := list(exact)) else []
+    if spellings := [each for label, key in keys.items() for each in _spellings(label, key)]:
+        tests.append(sql.is_among(f"LOWER({sql.trimmed(text)})", spellings, is_trimmed=True))
+    if numbers := dict.fromkeys(key for key in keys.values() if isinstance(key, float)):
+        tests.append(sql.is_in(sql.as_number_or_null(column), list(map(sql.number, numbers))))
+    return " OR ".join(tests) or "1 = 0"
+
+
+def _spellings(label: str, key: Hashable) -> list[str]:
+    """In lower case. SQL has no function for the key, so the likely spellings are listed."""
+    if isinstance(key, float):
+        return {0.0: ["false"], 1.0: ["true"]}.get(key, [])
+    if isinstance(key, int):
+        return [label.strip().lower(), str(key), f"{key}.0"]
+    if isinstance(key, datetime):
+        full = key.isoformat(" ")
+        forms = [label.strip(), full, full.replace(" ", "T"), f"{full}+00", f"{full}+00:00"]
+        forms += [key.isoformat(" ", each) for each in ("milliseconds", "microseconds")]
+        forms += [full.removesuffix(" 00:00:00"), full.rstrip("0") if key.microsecond else full]
+        return [form.lower() for form in forms if form == label.strip() or label_key(form) == key]
+    # Some databases lower only the letters of ASCII.
+    cases = (label.strip(), label.strip().lower(), label.strip().upper(), label.strip().title())
+    forms = [unicodedata.normalize(form, each) for form in ("NFC", "NFD") for each in cases]
+    lowered = (
+        new for each in (cases[0], *forms) for new in (each.lower(), each.translate(_ASCII_LOWER))
+    )
+    return [each for each in lowered if label_key(each) == key]

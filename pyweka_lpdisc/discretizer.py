@@ -1,0 +1,131 @@
+"""The scikit-learn transformers: ours, and the classic ones."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.bins.fitting import Classic
+from pyweka_lpdisc.bins.saved import SavedCuts
+from pyweka_lpdisc.bins.transformer import Discretizer
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import (
+    CLASSIC_METHODS,
+    OPTIONS,
+    ColumnAmounts,
+    Numbers,
+    Settings,
+    Sizes,
+    Trends,
+    with_parameters,
+)
+from pyweka_lpdisc.table.sklearn_input import keep_parameters
+
+_CLASSIC_OPTIONS = ("pos_label", "missing_bin", "relative_weights")
+
+
+class LPDiscretizer(Discretizer):
+    """Cuts each numeric column into the intervals that are provably best for the class.
+
+    Parameters
+    ----------
+    {options}
+    encode : what `transform` gives: "ordinal" bin numbers from 0, "interval" labels, "woe"
+        weights of evidence (two classes), "onehot" columns of 0 and 1, or "mean", of the target
+    unseen : for a label that training did not have: "error", "missing", or "neutral", which is a
+        weight of evidence of 0 or the overall mean, and under other encodings missing
+    n_jobs : attributes to solve at once, on threads, or -1 for all cores
+
+    In a dict by column, "*" stands for the others. X may be a Dask collection.
+
+    Attributes
+    ----------
+    cuts_ : dict from column name to ascending cuts. A value equal to a cut goes below it.
+        You may change them by hand; that column then has no score and no class counts.
+    bins_ : dict from column name to its cuts or its groups of labels, as `fixed_bins` takes them
+    scores_ : dict from column name to CAMI in bits, the inconsistency rate, or the share of a
+        numeric target's variance or deviance that it explains
+    pos_label_ : of two classes, the one that was taken as the event, as text
+
+    Examples
+    --------
+    >>> LPDiscretizer(n_intervals=2).fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).cuts_
+    {'x0': (5.0,)}
+    """
+
+    __doc__ = with_parameters(__doc__, OPTIONS)
+
+    def __init__(
+        self,
+        objective: str = "cami",
+        n_intervals: Sizes = "auto",
+        *,
+        max_intervals: int = 10,
+        solver: str = "network",
+        min_interval_size: ColumnAmounts = None,
+        forced_cuts: Numbers = None,
+        resolution: ColumnAmounts = None,
+        encode: str = "ordinal",
+        unseen: str = "error",
+        n_jobs: int | None = None,
+        relative_weights: bool | None = None,
+        trend: Trends = None,
+        pos_label: Any = None,
+        missing_bin: bool | str | Mapping[str, bool | str] = False,
+        special_values: Any = None,
+        group_labels: bool | Sequence[str] = False,
+        min_label_size: ColumnAmounts = None,
+        fixed_bins: Mapping[str, Any] | None = None,
+        cut_dates: bool = False,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def _settings(self) -> Settings:
+        return Settings(**{name: getattr(self, name) for name in (*OPTIONS, "n_jobs")})
+
+    @staticmethod
+    def _parameters_of(fitted: Discretization) -> dict[str, Any]:
+        return vars(fitted.settings)
+
+
+class ClassicDiscretizer(Discretizer):
+    """Cuts each numeric column by a classic method. It has the members of `LPDiscretizer`.
+
+    Parameters
+    ----------
+    method : "caim", "ameva", "chimerge" or "fusinter"; or "equal_width", "equal_frequency" or
+        "pkid", which give the cuts of Weka's filters
+    encode, unseen, pos_label, missing_bin, relative_weights : as in `LPDiscretizer`
+
+    Examples
+    --------
+    >>> ClassicDiscretizer("caim").fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).cuts_
+    {'x0': (5.0,)}
+    """
+
+    def __init__(
+        self,
+        method: str = "caim",
+        *,
+        encode: str = "ordinal",
+        unseen: str = "error",
+        pos_label: Any = None,
+        missing_bin: bool = False,
+        relative_weights: bool | None = None,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def _settings(self) -> Classic:
+        require_choice("method", self.method, CLASSIC_METHODS)
+        return Classic(self.method, Settings(**{n: getattr(self, n) for n in _CLASSIC_OPTIONS}))
+
+    @staticmethod
+    def _parameters_of(fitted: Discretization) -> dict[str, Any]:
+        if not fitted.method:
+            raise InputError("no classic method made these cuts; use LPDiscretizer.load")
+        own = {name: getattr(fitted.settings, name) for name in _CLASSIC_OPTIONS}
+        return {"method": fitted.method, **own}
+
+
+def restored(saved: SavedCuts, named: bool) -> Discretizer:
+    return (ClassicDiscretizer if saved.fitted.method else LPDiscretizer)._restored(saved, named)

@@ -1,0 +1,1 @@
+"""Text tables, figures and pages. They know nothing of what they show."""

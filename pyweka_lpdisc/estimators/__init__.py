@@ -1,1 +1,0 @@
-"""Thin scikit-learn faces on the table and the bridge."""

@@ -1,0 +1,97 @@
+"""ARFF's words, quotes and header, as Weka's loader reads them."""
+
+import re
+from collections.abc import Iterator
+
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.table.dates import ISO_FORMAT
+from pyweka_lpdisc.table.header import Attribute, Header, require_distinct
+
+# Commas and white space only separate. A quote may be closed by the end of the line.
+_TOKEN = re.compile(r"""%.*|[{}]|'(?:\\.|[^'\\\n])*+'?|"(?:\\.|[^"\\\n])*+"?|[^\x00-\x20,%'"{}]+""")
+_QUOTED = re.compile(r"""(['"])((?:\\.|(?!\1)[^\\])*+)\1?""")
+_ESCAPE = re.compile(r"\\([0-3][0-7]{2}|[0-7]{1,2}|.)")
+_ESCAPED = dict(zip("abfnrtv", "\a\b\f\n\r\t\v", strict=True))
+_NEEDS_NO_QUOTES = re.compile(r"[^\x00-\x20\s,%'\"{}\\]+")
+_TO_ESCAPE = str.maketrans(
+    {chr(code): f"\\{code:03o}" for code in range(32)}
+    | {"\\": "\\\\", "'": "\\'", "\n": "\\n", "\r": "\\r", "\t": "\\t"}
+)
+
+
+def tokens(line: str) -> list[str]:
+    """The line's words, braces and quoted texts, still in their quotes, up to any comment."""
+    found = _TOKEN.findall(line)
+    return found[:-1] if found and found[-1].startswith("%") else found
+
+
+def unquote(token: str) -> str:
+    if quoted := _QUOTED.match(token):
+        return _ESCAPE.sub(_unescape, quoted[2])
+    if token in ("{", "}"):
+        raise InputError(f"unexpected {token!r}; put text with braces in quotes")
+    return token
+
+
+def _unescape(escape: re.Match[str]) -> str:
+    code = escape[1]
+    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPED.get(code, code)
+
+
+def quote(text: str) -> str:
+    if text != "?" and _NEEDS_NO_QUOTES.fullmatch(text):
+        return text
+    return f"'{text.translate(_TO_ESCAPE)}'"
+
+
+def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:
+    """Consume `lines` up to and including @data. The last attribute is taken as the class."""
+    relation = None
+    attributes: dict[str, Attribute] = {}
+    for number, line in lines:
+        words = tokens(line)
+        if not words:
+            continue
+        try:
+            match [words[0].lower(), *words[1:]]:
+                case ["@relation", name] if relation is None:
+                    relation = unquote(name)
+                case _ if relation is None:
+                    raise InputError("expected @relation and one name (in quotes if it has spaces)")
+                case ["@attribute", name, *declaration] if declaration:
+                    attribute = _attribute(unquote(name), declaration)
+                    if attribute.name in attributes:
+                        require_distinct([*attributes, attribute.name], "attribute name")
+                    attributes[attribute.name] = attribute
+                case ["@data"] if attributes:
+                    return Header(relation, tuple(attributes.values()), list(attributes)[-1])
+                case _:
+                    raise InputError("expected @attribute with a name and a type, or @data alone")
+        except InputError as error:
+            raise InputError(f"{path}, line {number}: {error}") from None
+    raise InputError(f"{path} has no @data line: it is empty, cut short, or not ARFF")
+
+
+def _attribute(name: str, declaration: list[str]) -> Attribute:
+    if len(declaration) > 3 and declaration[-3] == "{":
+        notify(f"the attribute weight of {name!r} is left out; only row weights are used")
+        declaration = declaration[:-3]
+    match [declaration[0].lower(), *declaration[1:]]:
+        case ["numeric" | "real" | "integer", *_]:
+            return Attribute(name)
+        case ["string", *_]:
+            return Attribute(name, "string")
+        case ["date", *rest]:
+            return Attribute(name, "date", date_format=unquote(rest[0]) if rest else ISO_FORMAT)
+        case ["{", *rest] if "}" in rest:
+            return Attribute(name, "nominal", tuple(map(unquote, rest[: rest.index("}")])))
+        case ["relational", *_]:
+            raise InputError(
+                f"{name!r} is a relational attribute, which is not supported; "
+                "remove or flatten it in Weka first"
+            )
+    raise InputError(
+        f"{name!r} needs a type: numeric, string, date or {{labels}} on one line; "
+        "a name with spaces goes in quotes"
+    )

@@ -1,0 +1,280 @@
+"""Where a file's table starts, and whether it has a header, found once from its first rows."""
+
+import csv
+import math
+import re
+from collections import Counter
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import chain, islice, pairwise
+
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.files.csv.dialect import Dialect, find_dialect
+from pyweka_lpdisc.files.csv.writer import unguard
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.source import ReadOptions
+from pyweka_lpdisc.table.header import distinct_names
+from pyweka_lpdisc.table.text_numbers import LITERAL, is_missing_number, loosely, resembles_number
+from pyweka_lpdisc.text import listing
+
+_SAMPLE_LINES = 200
+_FEWEST_LINES = 20
+_SAMPLE_CHARACTERS = 300_000
+_SEP_LINE = re.compile(r'"?sep=([\t -!#-~])"?[,;\t ]*\n?', re.IGNORECASE)
+
+# In a wide table, so many columns are enough to tell a header from data.
+_TELLING_COLUMNS = 200
+_YEARS = range(1800, 2200)
+
+
+@dataclass(frozen=True)
+class Row:
+    line: int
+    last_line: int
+    cells: list[str]
+    is_comment: bool
+    follows_gap: bool
+    is_quoted: bool
+    """Whether its first cell is."""
+
+    @property
+    def span(self) -> int:
+        return next((at for at in range(len(self.cells), 1, -1) if self.cells[at - 1]), 1)
+
+
+@dataclass(frozen=True)
+class Layout:
+    path: FilePath
+    dialect: Dialect
+    names: list[str]
+    unnamed: list[str]
+    first_line: int
+    lines_above_data: int
+    has_row_names: bool
+    quotes_labels: bool
+    """Whether every label is in quotes, so that NA without them is missing."""
+    keeps_empty_rows: bool = False
+    """For a later batch, whose output must line up with it row by row."""
+
+    @property
+    def delimiter(self) -> str:
+        return self.dialect.delimiter
+
+
+def find_layout(
+    path: FilePath, lines: Iterator[str], options: ReadOptions, known_names: Collection[str] = ()
+) -> tuple[Layout, Iterator[str]]:
+    """The layout, and the lines from the first row of data on.
+
+    A row that has all the `known_names` is the header, whatever it looks like.
+    """
+    skipped, sample = _sample(lines)
+    if declared := sample and _SEP_LINE.fullmatch(sample[0]):
+        skipped, sample = skipped + 1, sample[1:]
+    delimiter = options.separator or (declared[1] if declared else None)
+    if not delimiter and sample and sample[0].strip() in known_names:
+        delimiter = ","  # it has one column, whose cells may hold spaces
+    dialect = Dialect(delimiter) if delimiter else find_dialect("".join(sample))
+    rows = list(_filled_rows(sample, dialect, skipped))
+    if not rows:
+        raise InputError(f"{path} is empty: it has no data rows")
+    short = None if options.header is False else find_header_of_named_rows(rows, dialect.delimiter)
+    header = None if options.header is False else short or find_header(rows)
+    if header and options.header is None and not short:
+        header = _unless_data(path, header, rows, known_names)
+    first = header or find_first_row(rows)
+    if short:
+        notify(f"{path}: the header is a cell short, as R writes it, so the row names are left out")
+    if first is not rows[0]:
+        notify(f"{path}: the text above line {first.line} is skipped as a title")
+    below = [row for row in rows if row.line >= first.line]
+    width = max(row.span for row in below if len(row.cells) == len(first.cells))
+    given = first.cells[: first.span] if header else [""] * width
+    names = [
+        unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(given, start=1)
+    ]
+    unnamed = [name for name, cell in zip(names, given, strict=True) if header and not cell]
+    if renamed := sorted(set(distinct_names(names)).difference(names)):
+        notify(
+            f"{path}, line {first.line}: columns that repeat a name are called {listing(renamed)}"
+        )
+        names = distinct_names(names)
+    above = first.last_line if header else first.line - 1
+    top, body = sample[first.line - 1 - skipped : above - skipped], sample[above - skipped :]
+    quotes_labels = dialect.quotes_labels("".join(top), "".join(body))
+    layout = Layout(path, dialect, names, unnamed, first.line, above, bool(short), quotes_labels)
+    return layout, chain(body, lines)
+
+
+def _unless_data(
+    path: FilePath, header: Row, rows: list[Row], known_names: Collection[str]
+) -> Row | None:
+    if known_names and set(known_names) <= set(header.cells):
+        return header
+    verdict = is_header(header, [row for row in rows if row.line > header.line])
+    if verdict is None:
+        raise InputError(
+            f"{path}, line {header.line} may be the header, but looks like data; pass "
+            "header=True if it names the columns, or header=False if it is data"
+        )
+    if not verdict:
+        notify(
+            f"{path}, line {header.line} looks like data, and is read as such, so the columns are "
+            "column1, column2 and so on; if it is the header, pass header=True"
+        )
+    return header if verdict else None
+
+
+def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:
+    """The number of blank lines at the top, and a bounded number of those that follow."""
+    blank, sample, length = 0, [], 0
+    for line in lines:
+        if not line.isspace():
+            sample = [line]
+            break
+        blank += 1
+    for line in islice(lines, _SAMPLE_LINES - 1):
+        sample.append(line)
+        length += len(line)
+        if length > _SAMPLE_CHARACTERS and len(sample) >= _FEWEST_LINES:
+            break
+    return blank, sample
+
+
+def _filled_rows(sample: list[str], dialect: Dialect, skipped: int) -> Iterator[Row]:
+    done, follows_gap = 0, False
+    try:
+        for read, cells in dialect.rows(sample):
+            if filled := bool("".join(cells).strip()):
+                # A row may well start with a name or value such as #, #id or #N/A.
+                is_comment = bool(re.match(r"#+ " if len(cells) > 1 else "#", sample[done]))
+                texts, is_quoted = [cell.strip() for cell in cells], sample[done].startswith('"')
+                yield Row(
+                    skipped + done + 1, skipped + read, texts, is_comment, follows_gap, is_quoted
+                )
+            done, follows_gap = read, not filled
+    except csv.Error:  # an endless quote, which is reported with its line when the rows are read
+        return
+
+
+def find_first_row(rows: list[Row]) -> Row:
+    """Without a header a sparse row is still data, so only comments and lone cells are skipped."""
+    width = _commonest_width(rows)
+    return next(
+        (row for row in rows if not row.is_comment and len(row.cells) >= min(2, width)), rows[0]
+    )
+
+
+def find_header_of_named_rows(rows: list[Row], delimiter: str) -> Row | None:
+    """R writes a name before each row, and none for that column in the header."""
+    width = len(rows[-1].cells)
+    at = next((at for at in reversed(range(len(rows))) if len(rows[at].cells) != width), 0)
+    header, body = rows[at], rows[at + 1 :]
+    names = [row.cells[0] for row in body]
+    # Between commas and without quotes, a cell too many is likelier a decimal comma.
+    is_like_r = all(row.is_quoted for row in (header, *body)) or (
+        delimiter != "," and _are_row_names(names)
+    )
+    fits = len(header.cells) == header.span == width - 1 and any(row.cells[-1] for row in body)
+    is_first = at == 0 or header.follows_gap or rows[at - 1].span < width - 1
+    return header if is_like_r and fits and is_first and len(set(names)) == len(names) else None
+
+
+def _are_row_names(cells: list[str]) -> bool:
+    """Words, or the numbers of all the rows from the first."""
+    counting = [str(number + 1) for number in range(len(cells))]
+    return cells == counting or (len(cells) > 1 and not any(map(resembles_number, cells)))
+
+
+def find_header(rows: list[Row]) -> Row:
+    """The first row that fills most columns, in the last paragraph above the numbers."""
+    body = rows[len(rows) // 2 :]
+    width = _commonest_width(body)
+    span = max(row.span for row in body if len(row.cells) == width)
+    used = len({at for row in body for at, cell in enumerate(row.cells[:span]) if cell})
+    numeric = _numeric_columns(body)
+
+    def is_full(row: Row) -> bool:
+        return len(row.cells) >= span and 2 * sum(map(bool, row.cells)) > used
+
+    def has_numbers(row: Row) -> bool:
+        return any(resembles_number(row.cells[at]) for at in numeric if at < len(row.cells))
+
+    def has_words(row: Row) -> bool:
+        cells = [row.cells[at] for at in numeric if at < len(row.cells)]
+        return not all(resembles_number(cell) or is_missing_number(cell) for cell in cells)
+
+    start = next((at for at, row in enumerate(rows) if is_full(row) and has_numbers(row)), 0)
+    above = [row for row in rows[:start] if is_full(row) and has_words(row)]
+    if named := [row for row in above if not row.is_comment]:
+        return next((row for row in reversed(named) if row.follows_gap), named[0])
+    if start and not has_words(rows[start]):
+        # A header in a comment, or one that is too short, which is then reported as such.
+        nearest = rows[start - 1]
+        if nearest in above or (sum(map(bool, nearest.cells)) > 1 and not nearest.is_comment):
+            return nearest
+    return next((row for row in rows if is_full(row) and not row.is_comment), rows[0])
+
+
+def _numeric_columns(rows: Sequence[Row]) -> list[int]:
+    votes: Counter[int] = Counter()
+    for row in rows:
+        for at, cell in enumerate(row.cells[:_TELLING_COLUMNS]):
+            if not is_missing_number(cell):
+                votes[at] += 1 if resembles_number(cell) else -1
+    return [at for at, vote in votes.items() if vote > 0]
+
+
+def is_header(first: Row, below: list[Row]) -> bool | None:
+    """Whether the row names the columns or is data. None if it could be either."""
+    cells = dict(enumerate(first.cells[:_TELLING_COLUMNS]))
+    columns = {at: [row.cells[at] for row in below if at < len(row.cells)] for at in cells}
+    numeric = [at for at in _numeric_columns(below) if at in cells]
+    numbers = [at for at in numeric if resembles_number(cells[at])]
+    words = [at for at in cells if at not in numeric and not is_missing_number(cells[at])]
+    n_recurring = sum(cells[at] in columns[at] for at in words)
+    if not numeric:
+        if not n_recurring or 2 * n_recurring < len(words):
+            return True
+        return False if 4 * n_recurring >= 3 * len(words) else None
+    n_names = sum(at not in numbers and not is_missing_number(cells[at]) for at in numeric)
+    if n_recurring and not n_names:
+        return False
+    if len(numbers) < max(n_names, 1):
+        return True
+    has_name = n_names or any(2 * len(set(columns[at])) <= len(columns[at]) for at in words)
+    if n_recurring:
+        return None
+    return _are_names([(cells[at], columns[at]) for at in numbers], bool(has_name))
+
+
+def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | None:
+    """Years, doses and wavelengths make names, and pandas numbers its columns from 0.
+
+    Each number comes with its column. `has_name` says whether a word in their row looks like one.
+    """
+    values = [loosely(cell) for cell, _ in numbers]
+    steps = {later - earlier for earlier, later in pairwise(values)}
+    is_series = all(step > 0 for step in steps) or all(step < 0 for step in steps)
+    n_strangers = sum(_is_out_of_place(cell, column) for cell, column in numbers)
+    if is_series and 2 * n_strangers >= len(numbers):
+        return True
+    counts_years = steps == {1} and values[0] in _YEARS
+    counts_columns = steps == {1} and values[0] == 0 and len(values) > 3
+    if counts_columns or (counts_years and has_name):
+        return True
+    return None if has_name or (is_series and len(values) > 3) else False
+
+
+def _is_out_of_place(cell: str, column: list[str]) -> bool:
+    """Whether a number is far from those below it, or is whole among fractions."""
+    value, others = loosely(cell), [each for each in map(loosely, column) if not math.isnan(each)]
+    if len(others) < 3:
+        return False
+    low, high = min(others), max(others)
+    is_only_whole = len(others) >= 10 and cell.isdecimal() and not any(map(str.isdecimal, column))
+    return is_only_whole or not low - 3 * (high - low) <= value <= high + 3 * (high - low)
+
+
+def _commonest_width(rows: list[Row]) -> int:
+    return Counter(len(row.cells) for row in rows).most_common(1)[0][0]

@@ -1,0 +1,244 @@
+"""Parquet, through pyarrow. Columns keep the types that the file gives them."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack, contextmanager, nullcontext
+from dataclasses import replace
+from functools import partial
+from importlib import import_module
+from pathlib import Path
+from typing import Any
+from uuid import UUID
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.checks import MAX_CLASSES, require_cells
+from pyweka_lpdisc.errors import InputError, about, require_extra
+from pyweka_lpdisc.files.cell_text import with_weight_column
+from pyweka_lpdisc.files.paths import FilePath, open_binary, relation_name
+from pyweka_lpdisc.files.safe_writing import replacing
+from pyweka_lpdisc.files.screening import nominal, note_text_options, rows_under, without_totals
+from pyweka_lpdisc.files.source import Request, Roles, Source
+from pyweka_lpdisc.table.classes import looks_continuous, note_many_classes, numbers_among
+from pyweka_lpdisc.table.columns import as_series
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.dates import ISO_FORMAT
+from pyweka_lpdisc.table.header import (
+    Attribute,
+    Header,
+    is_marked,
+    marked_as_discretized,
+    require_distinct,
+)
+from pyweka_lpdisc.table.labels import EXACT_INTEGERS, MISSING_ANYWHERE
+from pyweka_lpdisc.table.text_numbers import PADDED, holds_numbers
+
+_UNNAMED_INDEX = ("__index_level_", "__null_dask_index__")
+
+
+_MARK_KEY = b"lpdisc.supervised_cuts"
+"""Parquet has no relation whose name could hold the mark."""
+
+
+def _pyarrow() -> tuple[Any, Any]:
+    require_extra("pyarrow", "parquet", "Parquet")
+    import_module("pandas.core.arrays.arrow.extension_types")  # or periods are read as integers
+    return import_module("pyarrow"), import_module("pyarrow.parquet")
+
+
+def open_parquet(request: Request) -> Source:
+    note_text_options(request)
+    with _reading(request.path) as (schema, n_rows, _), about(request.path):
+        # pandas saves its index last, where it would be taken for the class.
+        index = (schema.pandas_metadata or {}).get("index_columns", [])
+        in_file = [name for name in schema.names if not name.startswith(_UNNAMED_INDEX)]
+        in_file.sort(key=lambda name: name not in index)
+        require_distinct(in_file, "column name")
+        if not n_rows:
+            raise InputError("it has no data rows")
+        require_cells(min(n_rows, request.chunk_rows or 2**63), len(in_file))
+    names, roles = request.roles(in_file)
+    used = {*roles.attributes, *roles.kept, roles.weights}
+    wanted = {old: new for old, new in zip(in_file, names, strict=True) if new in used}
+
+    def read() -> Iterator[Any]:
+        with _reading(request.path) as (_, _, batches):
+            for batch in batches(batch_size=request.chunk_rows or 1_000_000, columns=list(wanted)):
+                pairs = zip(map(wanted.get, batch.schema.names), batch.columns, strict=True)
+                columns = {name: c if name in roles.kept else _as_text(c) for name, c in pairs}
+                yield _pyarrow()[0].table(columns)
+
+    held = [] if request.chunk_rows else list(read())
+    header = request.header(relation_name(request.path), map(Attribute, roles.attributes), roles)
+    if not request.trained:
+        if _MARK_KEY in (schema.metadata or {}):
+            header = marked_as_discretized(header)
+        with about(request.path):
+            header = header.replacing(_survey(held or read(), roles, header))
+    types = {new: schema.field(old).type for old, new in wanted.items()}
+    dates = (each for each in header.features if each.kind == "date")
+    header = header.replacing(replace(a, zone=getattr(types[a.name], "tz", None)) for a in dates)
+
+    def chunks() -> Iterator[Dataset]:
+        for table in held or read():
+            own = (name for name in table.column_names if name not in roles.kept)
+            frame = pd.DataFrame({name: as_series(table[name], name) for name in own})
+            rows = rows_under(header, frame, roles, request)
+            kept = {
+                name: np.fromiter(_as_text(table[name]).to_pylist(), object) for name in roles.kept
+            }
+            yield replace(rows, columns=rows.columns | kept)
+
+    kept = tuple(Attribute(name, "string", stored_type=types[name]) for name in roles.kept)
+    is_declared = str(types.get(roles.class_name)).startswith("dictionary")
+    named_index = tuple(name for name in roles.attributes if name in index)
+    return without_totals(Source(header, chunks, kept, roles, named_index, is_declared), request)
+
+
+@contextmanager
+def _reading(path: FilePath) -> Iterator[tuple[Any, int, Any]]:
+    """The schema, the number of rows, and a function that gives batches."""
+    arrow, parquet = _pyarrow()
+    with nullcontext() if Path(path).is_dir() else open_binary(path) as stream:
+        try:
+            if stream:
+                file = parquet.ParquetFile(stream)
+                yield file.schema_arrow, file.metadata.num_rows, file.iter_batches
+            else:
+                yield _folder(Path(path))
+        except (arrow.ArrowException, OSError) as error:
+            raise InputError(f"{path} is damaged, or is not Parquet ({error})") from None
+
+
+def _folder(path: Path) -> tuple[Any, int, Any]:
+    """The parts as one table, in which part 2 comes before part 10."""
+    arrow, open_dataset = _pyarrow()[0], import_module("pyarrow.dataset").dataset
+    if not (files := open_dataset(str(path), format="parquet").files):
+        raise InputError(f"{path} is a folder without Parquet files; name a file in it")
+    files.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
+    opening = partial(open_dataset, files, partitioning="hive", partition_base_dir=str(path))
+    whole = opening()
+    stored = arrow.unify_schemas([part.physical_schema for part in whole.get_fragments()])
+    # Columns that only the folders name come first, so that the last stays the last.
+    named = [each for each in whole.schema if each.name not in stored.names]
+    whole = opening(schema=arrow.schema([*named, *stored], stored.metadata))
+
+    def batches(**options: Any) -> Iterator[Any]:
+        return filter(len, whole.to_batches(use_threads=False, **options))
+
+    return whole.schema, whole.count_rows(), batches
+
+
+def _as_text(column: Any) -> Any:
+    """UUIDs and periods as they print. Any other column stays as it is."""
+    kinds = ("extension<arrow.uuid", "extension<pandas.period", "fixed_size_binary[16]")
+    if not str(column.type).startswith(kinds):
+        return column
+    values = as_series(column, "a column")
+    return _pyarrow()[0].array([None if pd.isna(each) else str(each) for each in values], "string")
+
+
+def _survey(tables: Iterable[Any], roles: Roles, header: Header) -> Iterator[Attribute]:
+    """The attributes that are not numeric. Labels keep any declared order."""
+    types, n_rows = _pyarrow()[0].types, 0
+    labels: dict[str, dict[Any, None]] = {}
+    texts: dict[str, Counter[str]] = {}
+    dates, ordered = set(), set()
+    for table in tables:
+        n_rows += len(table)
+        for name in roles.attributes:
+            column, is_class = table[name], name == roles.class_name and not roles.numeric_target
+            kind = _kind(name, column, types, name in roles.nominal)
+            if kind == "date":
+                dates.add(name)
+            elif kind == "nominal" or (is_class and len(labels.get(name, ())) <= MAX_CLASSES):
+                if (declared := types.is_dictionary(column.type)) and column.type.ordered:
+                    ordered.add(name)
+                values = column.combine_chunks().dictionary if declared else column.unique()
+                labels.setdefault(name, {}).update(
+                    dict.fromkeys(as_series(values.drop_null(), name).dropna())
+                )
+                is_text = "string" in str(column.type) and not declared
+                if is_text and name not in roles.nominal:
+                    counts = column.drop_null().value_counts().to_pylist()
+                    own = texts.setdefault(name, Counter())
+                    own.update({each["values"].strip(): each["counts"] for each in counts})
+    for name, found in labels.items():
+        values = [value for value in found if value != ""]
+        if name in texts:
+            values = [value for value in values if value.strip() not in MISSING_ANYWHERE]
+            if _holds_amounts(texts[name], name == roles.class_of_labels):
+                continue
+        if name not in ordered and values and not any(isinstance(value, str) for value in values):
+            values.sort()
+            if name not in roles.nominal and name == roles.class_name:
+                if len(values) > MAX_CLASSES or looks_continuous(np.array(values, float), n_rows):
+                    continue
+                note_many_classes(f"the class {name!r}", len(values))
+        yield replace(nominal(name, values, header.marks(name)), is_ordered=name in ordered)
+    yield from (Attribute(name, "date", date_format=f"{ISO_FORMAT}.SSS") for name in dates)
+
+
+def _holds_amounts(texts: Counter[str], is_class: bool) -> bool:
+    """As in a CSV file, except that a code such as 007 was stored as text to keep its zeros."""
+    if any(map(PADDED.fullmatch, texts)):
+        return False
+    if is_class:
+        return looks_continuous(numbers_among(list(texts)), texts.total())
+    return holds_numbers(texts)
+
+
+def _kind(name: str, column: Any, types: Any, is_declared_nominal: bool) -> str:
+    kind = column.type
+    if types.is_nested(kind) or "binary" in str(kind):
+        raise InputError(f"column {name!r} is of type {kind}; leave it out with ignore=")
+    if is_declared_nominal:
+        return "nominal"
+    if types.is_timestamp(kind) or types.is_date(kind):
+        return "date"
+    if types.is_integer(kind) and (np.abs(column.to_numpy().astype(float)) > EXACT_INTEGERS).any():
+        raise InputError(
+            f"column {name!r} has more digits than a number in Weka can hold; keep it as labels "
+            "with nominal=, or leave it out with ignore="
+        )
+    is_number = types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind)
+    return "numeric" if is_number or types.is_null(kind) else "nominal"
+
+
+def write_parquet(
+    path: FilePath, header: Header, chunks: Iterable[Dataset], comments: Sequence[str] = ()
+) -> None:
+    arrow, parquet = _pyarrow()
+    with replacing(path) as stream, ExitStack() as closing:
+        writer = None
+        for data in with_weight_column(chunks):
+            frame = data.as_frame(data.header.attributes, parse_dates=True)
+            for each in data.header.attributes:
+                if each.zone:
+                    times = frame[each.name].dt.tz_localize("UTC")
+                    frame[each.name] = times.dt.tz_convert(each.zone)
+            typed = {a.name: a.stored_type for a in data.header.attributes if a.stored_type}
+            table = arrow.Table.from_pandas(frame.drop(columns=list(typed)), preserve_index=False)
+            for name, kind in typed.items():
+                column = _stored(arrow, data.columns[name].tolist(), kind)
+                table = table.add_column(data.header.names.index(name), name, column)
+            # A column that is empty so far is taken as text.
+            schema = arrow.schema(
+                each.with_type(arrow.string()) if arrow.types.is_null(each.type) else each
+                for each in table.schema
+            )
+            if is_marked(header):
+                schema = schema.with_metadata({_MARK_KEY: b"true"})
+            writer = writer or closing.enter_context(parquet.ParquetWriter(stream, schema))
+            writer.write_table(table.cast(writer.schema))
+
+
+def _stored(arrow: Any, values: list[Any], kind: Any) -> Any:
+    """A kept column in the type that it came in."""
+    if "pandas.period" in str(kind):
+        return arrow.array(pd.PeriodIndex(values, dtype=kind.to_pandas_dtype()).array)
+    if "uuid" in str(kind) or str(kind) == "fixed_size_binary[16]":
+        return arrow.array([each and UUID(each).bytes for each in values], kind)
+    return arrow.array(values, kind)

@@ -1,0 +1,187 @@
+"""What is settled in the same way for a file of any format: types, totals, classes, identifiers."""
+
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.files.source import Request, Roles, Source
+from pyweka_lpdisc.table.classes import require_no_slips, settle_classes
+from pyweka_lpdisc.table.columns import as_numbers, as_weights
+from pyweka_lpdisc.table.dataset import Dataset, concatenate, with_null_labels
+from pyweka_lpdisc.table.frames import align
+from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.labels import MISSING, label_text
+from pyweka_lpdisc.table.not_data import (
+    MOST_TOTALS,
+    TELLING_COLUMNS,
+    Foot,
+    about_identifiers,
+    find_identifiers,
+    suspects,
+)
+from pyweka_lpdisc.table.times import under_header, with_durations
+from pyweka_lpdisc.table.training import require_numbers_apart
+
+_TOTALS_CURE = "if it is data, pass skip_totals=False"
+
+
+def screened(source: Source, request: Request) -> Source:
+    """Each step reads the rows only if the header gives it a reason to."""
+    roles = source.roles
+    if request.trained or roles is None:
+        return source
+    if roles.class_name not in roles.nominal:
+        source = _with_settled_classes(source, request)
+    if not request.to_learn_from:
+        return source
+    if roles.class_name not in roles.nominal and not source.declares_classes:
+        with about(request.path):
+            require_no_slips(source.header.class_attribute.labels)
+    source = _without_identifiers(source, request, roles.named | request.named)
+    header = with_null_labels(with_durations(source.header, roles.nominal), source.chunks)
+    return _changed(source, header, lambda rows: under_header(rows, header))
+
+
+def _changed(source: Source, header: Header, change: Callable[[Dataset], Dataset]) -> Source:
+    def chunks() -> Iterator[Dataset]:
+        return map(change, source.chunks())
+
+    return source if header is source.header else replace(source, header=header, chunks=chunks)
+
+
+def _with_settled_classes(source: Source, request: Request) -> Source:
+    given = source.header.class_attribute
+
+    def count_rows() -> Floats:
+        parts = (np.bincount(c.classes + 1, None, len(given.labels) + 1) for c in source.chunks())
+        return np.asarray(sum(parts), dtype=np.float64)[1:]
+
+    kept, numbers = settle_classes(
+        given.labels,
+        count_rows,
+        lambda notice: request.notify_of_file(f"column {given.name!r}: {notice}"),
+        source.declares_classes,
+    )
+    if len(kept) == len(given.labels):
+        return source
+    labels = tuple(given.labels[at] for at in kept)
+    header = source.header.replacing([replace(given, labels=labels)])
+
+    def renumbered(rows: Dataset) -> Dataset:
+        classes = np.append(numbers, MISSING)[rows.classes]
+        return replace(rows, header=header, columns=rows.columns | {given.name: classes})
+
+    return _changed(source, header, renumbered)
+
+
+def _without_identifiers(source: Source, request: Request, named: frozenset[str]) -> Source:
+    def read(name: str) -> "pd.Series[float]":
+        return pd.concat([rows.with_gaps(name) for rows in source.chunks()], ignore_index=True)
+
+    names = [each.name for each in source.header.features]
+    # They are read first, because an error in a row names the file already.
+    columns = {name: read(name) for name in {*suspects(names), *source.index} - named}
+    with about(request.path):
+        found = find_identifiers(names, columns.__getitem__, named, source.index)
+    if found:
+        cure = "name it with use=, and to carry it through, with keep="
+        request.notify_of_file(f"column {about_identifiers(found, cure)}")
+    if not found and not named:
+        return source
+    header = replace(source.header.without(found), confirmed=named)
+    return _changed(source, header, lambda rows: rows.under(header))
+
+
+def count_totals(foot: Foot, request: Request, where: str) -> int:
+    """`where` names the last row."""
+    if not request.options.skip_totals:
+        return 0
+    if count := foot.count_totals():
+        above = f", as are the {count - 1} above it" * (count > 1)
+        request.notify_of_file(
+            f"{where} is left out as a row of totals or means{above}; {_TOTALS_CURE}"
+        )
+    elif foot.has_other_totals():
+        raise InputError(
+            f"{request.path}, {where} looks like a row of totals, but they are not those of the "
+            f"rows above it; delete it or, {_TOTALS_CURE}"
+        )
+    return count
+
+
+def without_totals(source: Source, request: Request) -> Source:
+    """For a training file whose columns have types, so that the totals could be read as a row."""
+    if request.trained:
+        return source
+    n_rows, ends = 0, list[Dataset]()
+    for rows in source.chunks():
+        n_rows += rows.n_rows
+        ends = [*ends[-MOST_TOTALS:], rows.take(np.arange(rows.n_rows)[-MOST_TOTALS:])]
+    end, names = concatenate(ends), source.header.names[:TELLING_COLUMNS]
+    last_cells = zip(*(_cells(end, name)[-MOST_TOTALS:] for name in names), strict=True)
+    foot = Foot(
+        [dict(zip(names, cells, strict=True)) for cells in last_cells],
+        n_rows,
+        lambda name: (_cells(rows, name) for rows in source.chunks()),
+    )
+    if not (count := count_totals(foot, request, f"data row {n_rows:,}")):
+        return source
+
+    def data_rows() -> Iterator[Dataset]:
+        left = n_rows - count
+        for rows in source.chunks():
+            if left > 0:
+                yield rows.take(np.arange(min(left, rows.n_rows)))
+            left -= rows.n_rows
+
+    header = _without_titles(source.header, end.take(np.arange(end.n_rows)[-count:]), data_rows)
+    return replace(source, header=header, chunks=lambda: (r.under(header) for r in data_rows()))
+
+
+def _cells(rows: Dataset, name: str) -> NDArray[Any]:
+    labels, column = rows.header.by_name[name].labels, rows.columns[name]
+    return np.array([*labels, None], dtype=object)[column] if labels else column
+
+
+def _without_titles(header: Header, totals: Dataset, data_rows: Any) -> Header:
+    """A label that only the totals have was the last to appear, so no other is numbered anew."""
+    changed = []
+    for each in header.attributes:
+        if each.labels and (totals.columns[each.name] >= 0).any():
+            n_used = 1 + max(rows.columns[each.name].max() for rows in data_rows())
+            if set(range(n_used, len(each.labels))) <= set(totals.columns[each.name]):
+                changed.append(replace(each, labels=each.labels[:n_used]))
+    return header.replacing(changed)
+
+
+def note_text_options(request: Request) -> None:
+    options = request.options
+    if options.delimiter or options.decimal or options.header is False:
+        notify(f"{request.path} is not CSV: delimiter=, decimal= and header=False do not apply")
+
+
+def nominal(name: str, values: Iterable[object], marks: Iterable[str]) -> Attribute:
+    missing = set(marks)
+    labels = dict.fromkeys(map(label_text, values))
+    return Attribute(name, "nominal", tuple(label for label in labels if label not in missing))
+
+
+def rows_under(header: Header, frame: pd.DataFrame, roles: Roles, request: Request) -> Dataset:
+    """`frame` has the file's columns, under the names in `roles`."""
+    with about(request.path):
+        weights = None
+        if roles.weights is not None:
+            given_weights = as_numbers(frame[roles.weights], repr(roles.weights))
+            weights = as_weights(
+                given_weights, len(frame), may_all_be_zero=bool(request.chunk_rows)
+            )
+        rows = align(frame[roles.attributes], header, request.unseen, request.notify_of_file)
+        if not request.trained:
+            require_numbers_apart(frame, rows)
+        return replace(rows, weights=weights)

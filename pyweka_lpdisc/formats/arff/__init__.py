@@ -1,1 +1,0 @@
-"""ARFF, read and written as Weka understands it."""

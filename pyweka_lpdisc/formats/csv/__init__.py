@@ -1,5 +1,0 @@
-"""CSV and TSV as people save them.
-
-`layout` finds the separator and the header in a sample. `blocks` hands the rows to pandas, `survey`
-settles each column's type, and `reader` gives typed rows.
-"""

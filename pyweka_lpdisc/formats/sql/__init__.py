@@ -1,1 +1,0 @@
-"""Fitted bins as one SELECT. `dialect` spells the parts, and `bins` puts them together."""

@@ -1,1 +1,0 @@
-"""One column: its sums, the objectives, the solvers and the size rules. No files, no Java."""

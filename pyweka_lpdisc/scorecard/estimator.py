@@ -1,0 +1,235 @@
+"""Scorecards as scikit-learn estimators."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any, ClassVar, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.options import (
+    CARD_OPTIONS,
+    REGRESSOR_OPTIONS,
+    ColumnAmounts,
+    Numbers,
+    Option,
+    Trends,
+    with_parameters,
+)
+from pyweka_lpdisc.scorecard.card import Card, evaluate, later_groups
+from pyweka_lpdisc.scorecard.exports import load_card, save_card, select_scores
+from pyweka_lpdisc.scorecard.fitting import fit_card, require_width
+from pyweka_lpdisc.scorecard.report import write_report
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.frames import array_names
+from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.sklearn_input import (
+    as_dataset,
+    has_names,
+    keep_parameters,
+    later_rows,
+    named_by,
+    record_features,
+)
+
+
+class _CardEstimator(BaseEstimator):
+    _options: ClassVar[Mapping[str, Option]]
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit the card to a raw table. A row of weight 2 counts as two rows."""
+        if len(getattr(X, "shape", ())) == 2:  # before any column is looked at
+            require_width(X.shape[1])
+        data, classes = as_dataset(
+            X, y, sample_weight, isinstance(self, RegressorMixin), named_by(self)
+        )
+        card = fit_card(data, {name: getattr(self, name) for name in self._options})
+        return self._adopt(replace(card, classes=classes), has_names(X))
+
+    def table(self) -> pd.DataFrame:
+        """The card: the base, and then a row for each bin. An unseen label adds nothing.
+
+        But where rare labels are pooled as "(other)", it gets their points.
+        """
+        return self._fitted().table()
+
+    @property
+    def bins_(self) -> dict[str, list[Any]]:
+        return {name: binning.stated for name, binning in self._fitted().fitted.bins.items()}
+
+    def reasons(self, X: Any, n: int = 3) -> pd.DataFrame:
+        """For each row, the `n` attributes on which it lost most against their best bins."""
+        found = self._fitted().reasons(self._rows_to_score(X), n)
+        return pd.DataFrame(found, X.index if isinstance(X, pd.DataFrame) else None, dtype=object)
+
+    def evaluate(self, X: Any, y: Any = None, sample_weight: Any = None) -> "pd.Series[float]":
+        """The card's figures on these rows, and `psi`, the stability of its score against training.
+
+        A `Scorecard` gives `auc`, `gini`, `ks`, `brier` and `log_loss`, and a `ScorecardRegressor`
+        `rmse`, `mae` and `r2`. Without `y` they are missing.
+        """
+        rows = self._rows(X, y, sample_weight)
+        return evaluate(self._card, later_groups(self._card, rows))
+
+    def to_sql(self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = ()) -> str:
+        """A SELECT of the columns in `keep`, and `points` and `probability`, or `prediction`."""
+        return select_scores(
+            self._fitted(), table, dialect, [keep] if isinstance(keep, str) else keep
+        )
+
+    def report(
+        self, path: FilePath, X: Any = None, y: Any = None, sample_weight: Any = None
+    ) -> None:
+        """Write one HTML page for a reviewer, on the training rows and on any later ones."""
+        card, later = self._fitted(), None if X is None else self._rows(X, y, sample_weight)
+        write_report(path, card, later)
+
+    def save(self, path: FilePath) -> None:
+        """Write the card as JSON, for `load`, `lpdisc predict` or `lpdisc sql`."""
+        save_card(path, self._fitted())
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A fitted card, from a file of `save` or of `lpdisc scorecard --save`."""
+        if (card := load_card(path)).is_numeric != issubclass(cls, RegressorMixin):
+            raise InputError(
+                f"{path} is not a {cls.__name__}; use Scorecard{'Regressor' * card.is_numeric}.load"
+            )
+        named = list(card.columns) != array_names(len(card.columns))
+        return cls(**card.options)._adopt(card, named)
+
+    def _adopt(self, card: Card, named: bool) -> Self:
+        self._card, self.dropped_ = card, dict(card.dropped)
+        record_features(self, self._all_columns(), named)
+        return self
+
+    def _all_columns(self) -> Header:
+        kept = self._card.fitted.header
+        attributes = (kept.by_name.get(name) or Attribute(name) for name in self._card.columns)
+        return replace(kept, attributes=(*attributes, kept.class_attribute))
+
+    def _fitted(self) -> Card:
+        check_is_fitted(self)
+        return self._card
+
+    def _rows(self, X: Any, y: Any = None, sample_weight: Any = None) -> Dataset:
+        kept = self._fitted().fitted.header
+        return later_rows(self, self._all_columns(), X, y, sample_weight, kept)
+
+    def _rows_to_score(self, X: Any) -> Dataset:
+        rows = self._rows(X)
+        FeedCheck(blank_shares(self._card.fitted)).add(rows).note()
+        return rows
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+class Scorecard(ClassifierMixin, _CardEstimator):
+    """A card of whole points for two classes. More points mean less risk of the event.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    bins_ : for the attributes that it kept, the cuts or groups, as `fixed_bins` takes them
+    dropped_ : dict from each other attribute to the reason
+    classes_, pos_label_ : the two classes, sorted, and the one that is the event
+    """
+
+    __doc__ = with_parameters(__doc__, CARD_OPTIONS)
+    _options = CARD_OPTIONS
+
+    def __init__(
+        self,
+        *,
+        pos_label: Any = None,
+        trend: Trends = "auto",
+        min_interval_size: ColumnAmounts = 0.02,
+        bin_cost: float = 0.25,
+        base_points: float = 600,
+        base_odds: float = 50,
+        pdo: float = 20,
+        special_values: Any = None,
+        fixed_bins: Mapping[str, Any] | None = None,
+        forced_cuts: Numbers = None,
+        resolution: ColumnAmounts = None,
+        min_label_size: ColumnAmounts = None,
+        cut_dates: bool = False,
+        relative_weights: bool | None = None,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def points(self, X: Any) -> NDArray[np.int64]:
+        """Each row's total: the base points, and those of its bin of each attribute."""
+        return self._fitted().totals(self._rows_to_score(X)).astype(np.int64)
+
+    def predict_proba(self, X: Any) -> Floats:
+        """A column for each of `classes_`. It follows from the points alone."""
+        event = self._fitted().predictions(self._card.totals(self._rows_to_score(X)))
+        is_event_last = self.classes_[1] == self.pos_label_
+        return np.column_stack([1 - event, event] if is_event_last else [event, 1 - event])
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The likelier class."""
+        likelier = self.predict_proba(X).argmax(axis=1)
+        return np.asarray(self.classes_[likelier])
+
+    def _adopt(self, card: Card, named: bool) -> Self:
+        texts = np.array(card.fitted.header.class_attribute.labels, dtype=object)
+        labels = card.classes if len(card.classes) else texts
+        both = labels[list(card.fitted.classes)]
+        self.classes_, self.pos_label_ = np.sort(both), both[-1]
+        return super()._adopt(card, named)
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.classifier_tags.multi_class = False
+        return tags
+
+
+class ScorecardRegressor(RegressorMixin, _CardEstimator):
+    """A card for a numeric target: amounts that add up to the prediction.
+
+    Parameters
+    ----------
+    {options}
+
+    Attributes
+    ----------
+    bins_, dropped_ : as in `Scorecard`
+    """
+
+    __doc__ = with_parameters(__doc__, REGRESSOR_OPTIONS)
+    _options = REGRESSOR_OPTIONS
+
+    def __init__(
+        self,
+        *,
+        trend: Trends = "auto",
+        min_interval_size: ColumnAmounts = 0.02,
+        bin_cost: float = 0.25,
+        special_values: Any = None,
+        fixed_bins: Mapping[str, Any] | None = None,
+        forced_cuts: Numbers = None,
+        resolution: ColumnAmounts = None,
+        min_label_size: ColumnAmounts = None,
+        cut_dates: bool = False,
+        relative_weights: bool | None = None,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def predict(self, X: Any) -> Floats:
+        """The base amount, and that of the row's bin of each attribute."""
+        return self._fitted().totals(self._rows_to_score(X))

@@ -1,0 +1,1 @@
+"""Loops that are too slow for Python. The build compiles them, and `machine` calls them."""

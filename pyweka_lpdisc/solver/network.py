@@ -1,0 +1,135 @@
+"""The places where an interval may start or end: the nodes and arcs of the LP's network."""
+
+from dataclasses import dataclass, replace
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.solver.constraints import TIE_SHARE, Constraints
+from pyweka_lpdisc.solver.cuts import Cuts
+from pyweka_lpdisc.solver.sums import ValueSums
+from pyweka_lpdisc.solver.targets import Target
+
+Choices = NDArray[np.int32]
+"""By position, where the last interval starts, or -1 if none can end there."""
+Layer = tuple[Floats, Choices]
+"""By position, the least cost of so many intervals, and the choices that attain it."""
+
+
+@dataclass(frozen=True)
+class Positions:
+    """Positions 0..m of one or more columns, laid end to end. A segment lies between each pair."""
+
+    offsets: Ints
+    """The number of the column's distinct values below each position."""
+    cumulative: Floats
+    """The sums below each position. They start from zero again in each column."""
+    last_start: Ints
+    """The highest position from which an interval may run to each position."""
+    required: Ints
+    """By column, the positions that every partition has: 0, any forced cuts, and m."""
+    target: Target
+    constraints: Constraints
+
+    @cached_property
+    def tolerances(self) -> Floats:
+        """By column, how close two costs must be to count as tied."""
+        return TIE_SHARE * self.target.cost_scale(self.cumulative[self.required[:, -1]])
+
+    @property
+    def spans(self) -> Ints:
+        """The pairs of neighbouring required positions. No arc leaves its span."""
+        return np.stack([self.required[:, :-1].ravel(), self.required[:, 1:].ravel()], axis=1)
+
+    def column(self, at: int) -> Self:
+        """One column alone. The members below are for that case."""
+        first, own = self.required[at, 0], slice(self.required[at, 0], self.required[at, -1] + 1)
+        return replace(
+            self,
+            offsets=self.offsets[own],
+            cumulative=self.cumulative[own],
+            last_start=self.last_start[own] - first,
+            required=self.required[at : at + 1] - first,
+        )
+
+    @property
+    def last(self) -> int:
+        return len(self.offsets) - 1
+
+    @cached_property
+    def stops(self) -> list[int]:
+        return list(self.required[0].tolist())
+
+    def starts(self, end: int) -> range:
+        """The positions from which an interval may run to `end`."""
+        return range(max(each for each in self.stops if each < end), int(self.last_start[end]) + 1)
+
+    def only(self, kept: Ints) -> Self:
+        """The network on some of the positions, which must include the required ones."""
+        return replace(
+            self,
+            offsets=self.offsets[kept],
+            cumulative=self.cumulative[kept],
+            last_start=kept.searchsorted(self.last_start[kept], side="right") - 1,
+            required=kept.searchsorted(self.required),
+        )
+
+
+def find_positions(
+    sums: ValueSums, target: Target, constraints: Constraints, merge_runs: bool
+) -> Positions:
+    """With `merge_runs`, each run of values that are alike becomes one segment."""
+    n_columns, room, width = sums.sums.shape
+    is_position = np.arange(room) < sums.lengths[:, None]
+    if merge_runs:
+        is_position[:, 1:] &= ~target.are_alike(sums.sums[:, :-1], sums.sums[:, 1:])
+    below = np.zeros(sums.sums.shape)
+    sums.sums[:, :-1].cumsum(axis=1, out=below[:, 1:])
+    if constraints.forced:
+        offsets, required = _with_forced_cuts(is_position[0], sums.first[0], constraints.forced)
+        cumulative = below[0].take(offsets, axis=0)
+    else:
+        # A column without values gets one empty segment.
+        is_position = np.concatenate([is_position, np.zeros((n_columns, 1), bool)], axis=1)
+        is_position[:, 0] = is_position[np.arange(n_columns), sums.lengths.clip(1)] = True
+        places = np.flatnonzero(is_position)  # far quicker than nonzero in two dimensions
+        column = places // (room + 1)
+        offsets = places - column * (room + 1)
+        offsets = offsets if sums.lengths.all() else np.minimum(offsets, sums.lengths[column])
+        cumulative = below.reshape(-1, width).take(column * room + offsets, axis=0)
+        required = column.searchsorted(np.arange(n_columns)[:, None] + [0, 1]) - np.arange(2)
+    last_start = np.arange(-1, len(offsets) - 1)
+    if constraints.min_size:
+        weights = target.weight(cumulative)
+        for first, last in required[:, [0, -1]].tolist():
+            own, starts = weights[first : last + 1], last_start[first : last + 1]
+            slack = TIE_SHARE * own[-1] - constraints.least_weight(own[-1]) if own[-1] else 0
+            np.minimum(starts, own.searchsorted(own + slack, "right") + (first - 1), out=starts)
+    return Positions(offsets, cumulative, last_start, required, target, constraints)
+
+
+def _with_forced_cuts(is_position: Flags, values: Floats, cuts: Cuts) -> tuple[Ints, Ints]:
+    """The offsets of all the positions of one column, and the required positions.
+
+    A forced cut takes the place of the free one in its gap. A second in the same gap, or one beyond
+    the values, makes an empty segment.
+    """
+    forced = np.searchsorted(values, cuts, side="right")
+    is_position[forced] = is_position[0] = False
+    free = np.flatnonzero(is_position)
+    places = np.searchsorted(free, forced)
+    offsets = np.concatenate([[0], np.insert(free, places, forced), [len(values)]])
+    return offsets, np.array([[0, *(1 + places + np.arange(len(forced))), len(offsets) - 1]])
+
+
+def empty_layer(positions: Positions) -> Layer:
+    return np.full(positions.last + 1, np.inf), np.full(positions.last + 1, -1, dtype=np.int32)
+
+
+def layer_zero(positions: Positions) -> Floats:
+    distances = np.full(positions.last + 1, np.inf)
+    distances[positions.required[:, 0]] = 0
+    return distances

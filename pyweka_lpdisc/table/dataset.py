@@ -1,0 +1,263 @@
+"""A table of rows under a header."""
+
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.table.classes import encode_classes, encode_target, looks_continuous
+from pyweka_lpdisc.table.dates import as_times
+from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.labels import MISSING, UNSEEN_LABEL, label_text
+from pyweka_lpdisc.table.weights import WeightSums, WekaWeights, usable_weights
+from pyweka_lpdisc.text import listing
+
+# The key in DataFrame.attrs for what a file's header says and dtypes cannot.
+ORIGIN = "lpdisc"
+
+Columns = dict[str, NDArray[Any]]
+"""Numbers with NaN where missing, label numbers with -1, or texts and dates with None."""
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """A table with its class, as `read_dataset` returns it.
+
+    Attributes
+    ----------
+    X : a DataFrame of the attributes. Numeric ones are floats, and nominal ones categoricals.
+    y : the class, as a Series
+    weights : an array with each row's weight, or None
+    frame : all columns in the file's order, with its strings and dates as text
+    """
+
+    header: Header
+    columns: Columns
+    weights: Floats | None = None
+    unseen: Mapping[str, Flags] = field(default_factory=dict)
+    """For columns that have any, the rows that count as missing because their label is new."""
+    stand_ins: Mapping[str, Flags] = field(default_factory=dict)
+    """Of rows as they were read, those that were given a label for a null or for one not listed."""
+
+    @cached_property
+    def frame(self) -> pd.DataFrame:
+        return self.as_frame(self.header.attributes)
+
+    @cached_property
+    def X(self) -> pd.DataFrame:
+        features = self.header.features
+        table = self.as_frame(features, parse_dates=True)
+        table.attrs[ORIGIN] = {
+            "relation": self.header.relation,
+            "missing": self.header.missing,
+            "class_index": self.header.class_index,
+            "strings": [each.name for each in features if each.kind == "string"],
+            "confirmed": sorted(self.header.confirmed),
+            "left_out": self.header.left_out,
+            "empty_labels": [each.name for each in features if "" in each.labels],
+            "dates": {each.name: each.date_format for each in features if each.kind == "date"},
+        }
+        return table
+
+    @cached_property
+    def y(self) -> "pd.Series[Any]":
+        return self.as_frame([self.header.class_attribute], parse_dates=True).iloc[:, 0]
+
+    @property
+    def classes(self) -> Ints:
+        return self.codes(self.header.class_name)
+
+    @property
+    def has_target(self) -> Flags:
+        return ~np.isnan(self.classes) if self.header.has_numeric_target else self.classes >= 0
+
+    @property
+    def n_rows(self) -> int:
+        return len(self.classes)
+
+    @property
+    def row_weights(self) -> Floats:
+        return np.ones(self.n_rows) if self.weights is None else np.asarray(self.weights)
+
+    def codes(self, name: str) -> Ints:
+        """The label numbers of a nominal column, -1 where missing."""
+        return self.columns[name]
+
+    def as_frame(self, attributes: Sequence[Attribute], parse_dates: bool = False) -> pd.DataFrame:
+        names = [each.name for each in attributes]
+        are_numbers = all(each.kind == "numeric" and not each.unit for each in attributes)
+        if names and are_numbers:  # one block is far quicker
+            block = np.array([self.columns[name] for name in names])
+            return pd.DataFrame(block.T, columns=names, copy=False)
+        arrays = (_for_pandas(self.columns[each.name], each, parse_dates) for each in attributes)
+        return pd.DataFrame(dict(zip(names, arrays, strict=True)), pd.RangeIndex(self.n_rows))
+
+    def take(self, rows: Ints) -> "Dataset":
+        columns = {name: column[rows] for name, column in self.columns.items()}
+        weights = None if self.weights is None else self.weights[rows]
+        return Dataset(self.header, columns, weights, {n: u[rows] for n, u in self.unseen.items()})
+
+    def require_known_classes(self, rows_before: int = 0) -> None:
+        """For rows that are judged by their class. With a new one they would just drop out."""
+        target = self.header.class_attribute
+        if target.name in self.unseen:
+            row = rows_before + self.unseen[target.name].argmax() + 1
+            raise InputError(
+                f"in data row {row:,}, the class {target.name!r} has a label other than training's "
+                f"{listing(target.labels)}; correct it, or leave it empty"
+            )
+
+    def without_classes(self) -> "Dataset":
+        missing = np.nan if self.header.has_numeric_target else -1
+        return replace(
+            self, columns=self.columns | {self.header.class_name: np.full(self.n_rows, missing)}
+        )
+
+    @property
+    def weight_sums(self) -> WeightSums:
+        return WeightSums.of(self.weights, self.classes, self.has_target)
+
+    def with_usable_weights(self, relative: bool | None) -> "Dataset":
+        """With weights that count as rows. With None, they show whether they are relative."""
+        if self.weights is None:
+            return self
+        weights = usable_weights(self.weights, self.classes, self.has_target, relative)
+        return replace(self, weights=weights)
+
+    def with_weights_for_weka(self, relative: bool | None) -> "Dataset":
+        """The same, but weights that came from Weka go back to it as they are."""
+        if relative is None and isinstance(self.weights, WekaWeights):
+            return self
+        return self.with_usable_weights(relative)
+
+    def with_columns(self, names: Collection[str]) -> "Dataset":
+        """Only these attributes, and the class."""
+        wanted = {*names, self.header.class_name}
+        kept = tuple(each for each in self.header.attributes if each.name in wanted)
+        columns = {each.name: self.columns[each.name] for each in kept}
+        return Dataset(replace(self.header, attributes=kept, given_names=()), columns, self.weights)
+
+    def under(self, header: Header) -> "Dataset":
+        """The same rows under a header that may lack some of their attributes."""
+        gone = set(self.header.names).difference(header.names)
+        columns = {name: column for name, column in self.columns.items() if name not in gone}
+        return replace(self, header=header, columns=columns)
+
+    def with_gaps(self, name: str) -> "pd.Series[Any]":
+        """A column in which pandas sees what is missing. Labels stay their numbers."""
+        column = pd.Series(self.columns[name])
+        return column.where(column >= 0) if self.header.by_name[name].labels else column
+
+    def with_nominal_class(self) -> "Dataset":
+        """The same rows, ready to learn from: a class of numbers or strings becomes nominal."""
+        name = self.header.class_name
+        given = self.as_frame([self.header.class_attribute], parse_dates=True)[name]
+        codes, classes = encode_classes(given, self.n_rows)
+        header = self.header.replacing(
+            [Attribute(name, "nominal", tuple(map(label_text, classes)))]
+        )
+        return Dataset(header, self.columns | {name: codes}, self.weights)
+
+    def __repr__(self) -> str:
+        width, name = len(self.header.features), self.header.class_name
+        return f"<Dataset: {self.n_rows} rows, {width} attributes, class {name!r}>"
+
+
+def ready_for(data: Dataset, numeric_target: bool | None) -> Dataset:
+    """With a target of numbers or of classes. With None, numbers stay if they look continuous."""
+    if numeric_target is None and data.header.has_numeric_target:
+        numeric_target = looks_continuous(np.unique(data.classes[data.has_target]), data.n_rows)
+    if not numeric_target:
+        return data.with_nominal_class()
+    name, values = data.header.class_name, encode_target(data.y, data.n_rows, True)[0]
+    return Dataset(
+        data.header.replacing([Attribute(name)]), data.columns | {name: values}, data.weights
+    )
+
+
+def from_numbers(
+    header: Header, cells: Iterable[Floats], weights: Floats, texts: Mapping[str, Iterable[str]]
+) -> Dataset:
+    """From columns as in Weka: labels and `texts` by number, other dates in milliseconds."""
+    columns: Columns = {}
+    for attribute, column in zip(header.attributes, cells, strict=True):
+        name = attribute.name
+        if attribute.kind == "nominal" or name in texts:
+            codes = np.where(np.isnan(column), -1, column).astype(np.int64)
+            columns[name] = (
+                np.array([*texts[name], None], object)[codes] if name in texts else codes
+            )
+        else:
+            columns[name] = column.astype("datetime64[ms]") if attribute.kind == "date" else column
+    return Dataset(header, columns, None if (weights == 1).all() else weights.view(WekaWeights))
+
+
+def concatenate(parts: list[Dataset]) -> Dataset:
+    """The rows of data sets that share a header."""
+    if len(parts) == 1:
+        return parts[0]
+    header = parts[0].header
+    columns = {
+        name: np.concatenate([each.columns[name] for each in parts]) for name in parts[0].columns
+    }
+    unseen = {
+        name: np.concatenate([p.unseen.get(name, np.zeros(p.n_rows, dtype=bool)) for p in parts])
+        for name in {name for part in parts for name in part.unseen}
+    }
+    if all(part.weights is None for part in parts):
+        return Dataset(header, columns, None, unseen)
+    weights = np.concatenate([part.row_weights for part in parts])
+    if isinstance(parts[0].weights, WekaWeights):
+        weights = weights.view(WekaWeights)
+    return Dataset(header, columns, weights, unseen)
+
+
+def from_label_numbers(header: Header, columns: Columns, weights: Floats | None) -> Dataset:
+    """From columns whose labels are as `label_numbers` gives them, and so may be unseen."""
+    columns, unseen, stand_ins = dict(columns), {}, {}
+    for each in header.attributes:
+        if each.kind != "nominal" or not ((given := columns[each.name]) < 0).any():
+            continue
+        numbers = given.copy()
+        for gap, number in each.stand_ins.items():
+            numbers[given == gap] = number
+        if each.stand_ins:
+            stand_ins[each.name] = numbers != given
+        if (numbers == UNSEEN_LABEL).any():
+            unseen[each.name] = numbers == UNSEEN_LABEL
+        columns[each.name] = np.maximum(numbers, MISSING)
+    return Dataset(header, columns, weights, unseen, stand_ins)
+
+
+def with_null_labels(header: Header, chunks: Callable[[], Iterable[Dataset]]) -> Header:
+    """Training's header, with the label that a later null gets where there is one."""
+    changed = []
+    for each in header.features:
+        if (label := each.possible_null_label) is not None:
+            seen = {number for rows in chunks() for number in np.unique(rows.columns[each.name])}
+            if MISSING not in seen and each.labels.index(label) in seen:
+                changed.append(replace(each, null_label=label))
+    return header.replacing(changed) if changed else header
+
+
+def _for_pandas(column: NDArray[Any], attribute: Attribute, parse_dates: bool) -> Any:
+    if attribute.kind == "nominal":
+        return pd.Categorical.from_codes(
+            column, pd.Index(attribute.labels, dtype=str), attribute.is_ordered
+        )
+    if attribute.unit == "duration":
+        return pd.to_timedelta(np.round(column * 1000), unit="us")
+    if attribute.stored_type is not None:  # pandas would guess another
+        return pd.Series(column, dtype=object)
+    if attribute.kind == "date" and parse_dates:
+        # Dates that we cannot parse stay text; training on them raises the error instead.
+        with suppress(InputError):
+            return as_times(column, attribute)
+    return column

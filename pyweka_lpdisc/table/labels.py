@@ -1,0 +1,102 @@
+"""How labels are spelled, and when two of them are the same."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Collection, Hashable, Sequence
+from contextlib import suppress
+from datetime import UTC, datetime
+from decimal import Decimal
+from typing import Any
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Ints
+from pyweka_lpdisc.text import number_text
+
+MISSING_ANYWHERE = ("", "?")
+MISSING_NUMBERS = ("NA", "N/A", "n/a", "NaN", "nan", "#N/A")
+NULL_TEXTS = (*MISSING_NUMBERS, "NULL", "null", "None", "<NA>")
+"""What pandas reads as null, and our CSV reader as a label."""
+OTHER = "(other)"
+"""The label that stands for all those that are not listed."""
+EXACT_INTEGERS = 2**53
+NUMBER = r"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?"
+MISSING, UNSEEN_LABEL = -1, -2
+
+ISO_DATE = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?"
+
+
+def label_text(value: Any) -> str:
+    """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
+    return number_text(float(str(value))) if isinstance(value, float | np.floating) else str(value)
+
+
+def label_key(text: str) -> Hashable:
+    """What is left of a label without its spelling. Labels with equal keys are the same label.
+
+    >>> [label_key(text) for text in ("1.0", "TRUE", " Yes", "9007199254740993.0")]
+    [1.0, 1.0, 'yes', 9007199254740993]
+    """
+    text = text.strip()
+    if len(text) < 400 and re.fullmatch(NUMBER, text):
+        return float(text) if abs(float(text)) < EXACT_INTEGERS else int(Decimal(text))
+    if re.fullmatch(ISO_DATE, text):
+        with suppress(ValueError, OverflowError):
+            time = datetime.fromisoformat(text)
+            return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    text = folded(text)
+    return {"true": 1.0, "false": 0.0}.get(text, text)
+
+
+def folded(text: str) -> str:
+    """Without letter case, and with each accent apart from its letter, as macOS may store it."""
+    return unicodedata.normalize("NFD", text).casefold()
+
+
+def by_unique_key(labels: Sequence[str]) -> dict[Hashable, int]:
+    """Each label's number, or `UNSEEN_LABEL` for a key that two of them share."""
+    numbers: dict[Hashable, int] = {}
+    for number, key in enumerate(map(label_key, labels)):
+        numbers[key] = UNSEEN_LABEL if key in numbers else number
+    return numbers
+
+
+def missing_texts(labels: Sequence[str], marks: Collection[str]) -> list[str]:
+    """What stands for a missing value beside these labels. Among words, NA may be a region."""
+    are_codes = not any(isinstance(label_key(label), str) for label in labels)
+    texts = (*MISSING_ANYWHERE, *marks, *(MISSING_NUMBERS if are_codes else ()))
+    return [text for text in texts if text not in labels]
+
+
+def is_matched_exactly(missing_text: str) -> bool:
+    """None is a null, but none is an ordinary word."""
+    return missing_text == "None"
+
+
+def label_numbers(
+    labels: Sequence[str],
+    texts: Sequence[str | None],
+    marks: Collection[str] = (),
+    notify: Callable[[str], None] = lambda message: None,
+) -> Ints:
+    """Each text's number among the labels, or `MISSING`, or `UNSEEN_LABEL`. Every route asks here.
+
+    A text is the label that is spelled the same, or else the only one that has its key.
+    """
+    exact: dict[str | None, int] = {label: at for at, label in enumerate(labels)}
+    exact[None] = MISSING
+    numbers = np.array([exact.get(text, UNSEEN_LABEL) for text in texts], dtype=np.int64)
+    if (numbers == UNSEEN_LABEL).any():
+        missing = missing_texts(labels, marks)
+        loose = (text for text in missing if not is_matched_exactly(text))
+        by_key = dict.fromkeys(map(label_key, loose), MISSING) | by_unique_key(labels)
+        other_case = False
+        for at in np.flatnonzero(numbers == UNSEEN_LABEL).tolist():
+            key = label_key(text := str(texts[at]))
+            numbers[at] = found = MISSING if text in missing else by_key.get(key, UNSEEN_LABEL)
+            other_case |= (
+                found >= 0 and isinstance(key, str) and text.strip() != labels[found].strip()
+            )
+        if other_case:
+            notify("labels are matched ignoring letter case and Unicode form")
+    return numbers

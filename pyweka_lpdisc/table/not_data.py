@@ -1,0 +1,231 @@
+"""What a table holds that is no data: columns that name its rows, and totals at its foot."""
+
+import math
+import re
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.table.header import unused_name
+from pyweka_lpdisc.table.text_numbers import is_missing_number, loosely
+from pyweka_lpdisc.text import listing, number_text
+
+_ID_WORD = re.compile(
+    r"(?<![^\W\d_])(?i:id)(?![^\W\d_])|(?<=[a-z])I[Dd](?![a-z])|^(?:id|ID)[A-Z][a-z]"
+)
+# What pandas and R call an index that they wrote, or that they read back.
+_INDEX = re.compile(r"index|level_0|Unnamed: 0(\.\d+)?|__index_level_\d+__|row[._]?names|\.\.\.1")
+_INDEX_IN_R, _FIRST_UNNAMED = "X", "column1"
+
+MOST_TOTALS = 3
+# In a wide table, so many columns tell totals from data.
+TELLING_COLUMNS = 30
+_FIRST_ROWS = 200
+_TOTAL = re.compile(r"\W*(?:grand |sub)?(?:totals?|sums?)\b", re.IGNORECASE)
+_MEAN = re.compile(r"\W*(?:averages?|avg|means?)\W*$", re.IGNORECASE)
+
+Row = Mapping[str, Any]
+
+
+def names_rows(name: str) -> bool:
+    """
+    >>> [names_rows(name) for name in ("loan_id", "LoanID", "Unnamed: 0", "paid", "VALID")]
+    [True, True, True, False, False]
+    """
+    return bool(_ID_WORD.search(name) or _INDEX.fullmatch(name))
+
+
+def suspects(names: Sequence[str]) -> list[str]:
+    """The attributes whose names say that they identify the rows."""
+    found = [name for name in names if names_rows(name)]
+    # A file without a header has numbered names throughout.
+    has_header = not all(re.fullmatch(r"column\d+", name) for name in names)
+    if len(names) > 1 and has_header and names[0] in ("", _FIRST_UNNAMED, _INDEX_IN_R):
+        found.insert(0, names[0])
+    return found
+
+
+def find_identifiers(
+    names: Sequence[str],
+    read: Callable[[str], "pd.Series[Any]"],
+    named: Collection[str] = (),
+    index: Collection[str] = (),
+) -> list[str]:
+    """Among the attributes `names`, but for those that an option has `named`.
+
+    `index` has any that the file itself calls its index.
+    """
+    candidates = {*suspects(names), *index}.difference(named)
+    found = [name for name in names if name in candidates and _are_distinct(name, read(name))]
+    if found and len(found) == len(names):
+        raise InputError(
+            f"{listing(found)} only identifies the rows, and there is no other attribute; to learn "
+            "from it all the same, rename it, or in a file name it with use="
+        )
+    return found
+
+
+def _are_distinct(name: str, column: "pd.Series[Any]") -> bool:
+    known = column.dropna()
+    if len(known) < 2 or 2 * len(known) < len(column) or known.astype(object).duplicated().any():
+        return False
+    if known.dtype.kind == "f" and not (known % 1 == 0).all():  # such as a price index
+        return False
+    if name == _INDEX_IN_R:  # it may as well be a coordinate, unless it counts the rows
+        return known.dtype.kind in "iuf" and np.array_equal(known, np.arange(len(known)) + 1)
+    return True
+
+
+def about_identifiers(found: Sequence[str], cure: str) -> str:
+    return (
+        f"{listing(found)} is left out as a row identifier, since its name says so and no value "
+        f"repeats; to learn from it, {cure}"
+    )
+
+
+@dataclass(frozen=True)
+class Foot:
+    """A table's last rows, and a way to read any of its columns in parts."""
+
+    rows: Sequence[Row]
+    n_rows: int
+    read: Callable[[str], Iterable[NDArray[Any]]]
+    decimal: str = "."
+
+    def count_totals(self) -> int:
+        """How many of the last rows are sums or means of the others."""
+        n_titled = 0
+        while n_titled < len(self.rows) and self._title(self.rows[-n_titled - 1]):
+            n_titled += 1
+        for count in range(min(max(n_titled, 1), self.n_rows - 2), 0, -1):
+            if all(self._sums_up(row, self.n_rows - count) for row in self.rows[-count:]):
+                return count
+        return 0
+
+    def has_other_totals(self) -> bool:
+        """Whether the last row is called a total, and tops all the others in every number."""
+        last, n_above = self.rows[-1], self.n_rows - 1
+        title, numbers = self._title(last), self._numbers(last)
+        if not title or not _TOTAL.match(last[title]) or not numbers or n_above < 2:
+            return False
+        return not self._occurs_above(title, last[title], n_above) and not any(
+            (part >= value).any()
+            for name, value in numbers.items()
+            for part in self._numbers_above(name, n_above)
+        )
+
+    def _sums_up(self, row: Row, n_above: int) -> bool:
+        if not (title := self._title(row)):
+            return self._is_bare_sum(row, n_above)
+        if self._occurs_above(title, row[title], n_above):
+            return False
+        n_sums = n_means = 0
+        numbers = self._numbers(row)
+        for name, value in numbers.items():
+            total, n_known, _ = self._sum(name, n_above)
+            is_sum = _rounds_to(total, value)
+            n_sums += is_sum and value != 0
+            n_means += _rounds_to(total / max(n_known, 1), value) and not (is_sum and value)
+        if _MEAN.match(row[title]):  # beside other labels, it is likelier a grade
+            return 0 < n_means == len(numbers) and len(self._texts(row)) == 1
+        return n_sums > 0 and 2 * (n_sums + n_means) >= len(numbers)
+
+    def _is_bare_sum(self, row: Row, n_above: int) -> bool:
+        """Without a title, every number must be a sum, and no label may be that of another row."""
+        numbers, texts, n_telling = self._numbers(row), self._texts(row), 0
+        for name, text in texts.items():  # this settles most tables without a pass over them
+            if self._occurs_above(name, text, min(n_above, _FIRST_ROWS)):
+                return False
+        for name, value in numbers.items():
+            total, _, n_terms = self._sum(name, n_above, stop_above=value)
+            if not math.isclose(total, value, rel_tol=1e-6, abs_tol=1e-300):
+                return False
+            n_telling += n_terms > 2
+        has_gap = any(map(_is_empty, row.values()))
+        if n_telling < (1 if has_gap and not texts else 2):
+            return False
+        return not any(self._occurs_above(name, text, n_above) for name, text in texts.items())
+
+    def _sum(self, name: str, n_above: int, stop_above: float = math.inf) -> tuple[float, int, int]:
+        """The sum, and the number of values that are known, and that are not zero."""
+        total, n_known, n_terms, has_negative = 0.0, 0, 0, False
+        for part in self._numbers_above(name, n_above):
+            known = part[np.isfinite(part)]
+            with np.errstate(over="ignore", invalid="ignore"):
+                total += float(known.sum())
+            n_known += len(known)
+            n_terms += int(np.count_nonzero(known))
+            has_negative |= bool((known < 0).any())
+            if total > 2 * abs(stop_above) and not has_negative:  # an ordinary file stops here
+                break
+        return total, n_known, n_terms
+
+    def _above(self, name: str, n_above: int) -> Iterator[NDArray[Any]]:
+        for part in self.read(name):
+            yield part[:n_above]
+            if (n_above := n_above - len(part)) <= 0:
+                return
+
+    def _numbers_above(self, name: str, n_above: int) -> Iterator[Floats]:
+        for part in self._above(name, n_above):
+            if part.dtype.kind in "iuf":
+                yield part.astype(np.float64, copy=False)
+            else:
+                codes, cells = pd.factorize(part.astype(str))
+                yield np.array(list(map(self._number, cells)))[codes]
+
+    def _occurs_above(self, name: str, text: str, n_above: int) -> bool:
+        cells = (cell for part in self._above(name, n_above) for cell in part)
+        return any(str(cell).strip() == text.strip() for cell in cells)
+
+    def _number(self, cell: Any) -> float:
+        return loosely(cell if isinstance(cell, str) else str(cell), self.decimal)
+
+    def _numbers(self, row: Row) -> dict[str, float]:
+        """The numbering of the rows may well go on through the totals."""
+        found = {name: self._number(cell) for name, cell in row.items() if not names_rows(name)}
+        return {name: value for name, value in found.items() if math.isfinite(value)}
+
+    def _texts(self, row: Row) -> dict[str, str]:
+        filled = {name: cell for name, cell in row.items() if not _is_empty(cell)}
+        return {name: str(cell) for name, cell in filled.items() if math.isnan(self._number(cell))}
+
+    def _title(self, row: Row) -> str | None:
+        """The column in which the row is called a total or a mean."""
+        texts = {name: cell for name, cell in row.items() if isinstance(cell, str)}
+        return next(
+            (n for n, text in texts.items() if _TOTAL.match(text) or _MEAN.match(text)), None
+        )
+
+
+def _is_empty(cell: Any) -> bool:
+    return is_missing_number(cell.strip()) if isinstance(cell, str) else pd.isna(cell) is True
+
+
+def _rounds_to(exact: float, shown: float) -> bool:
+    """A sheet adds up the unrounded values, and shows both them and their sum rounded."""
+    decimals = len(number_text(shown).partition(".")[2])
+    return abs(exact - shown) < max(0.501 * 10.0**-decimals, 1e-3 * abs(exact))
+
+
+def foot_of(table: pd.DataFrame, target: "pd.Series[Any]") -> Foot:
+    """The index counts as a column, since pandas puts the title of a row there."""
+    names = table.columns[:TELLING_COLUMNS].tolist()
+    beside: dict[str, Any] = {unused_name("target", names): target.array}
+    if table.index.dtype.kind == "O" and table.index.nlevels == 1:
+        beside[unused_name("row id", names)] = table.index
+    rows = [
+        dict(zip(names, table.iloc[at], strict=False)) | {n: own[at] for n, own in beside.items()}
+        for at in range(len(table))[-MOST_TOTALS:]
+    ]
+
+    def read(name: str) -> list[NDArray[Any]]:
+        return [np.asarray(beside[name] if name in beside else table[name])]
+
+    return Foot(rows, len(table), read)

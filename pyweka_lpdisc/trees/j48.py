@@ -1,0 +1,95 @@
+"""J48 with a choice of split criterion, as a scikit-learn classifier."""
+
+from typing import Any
+
+from pyweka_lpdisc.bins.transformer import Discretizer
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS
+from pyweka_lpdisc.table.sklearn_input import keep_parameters
+from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, trained_model
+from pyweka_lpdisc.weka.commands import CRITERION_J48
+
+_LONG_FLAGS = {
+    "max_branches": "-max-branches",
+    "actual_split_points": "-doNotMakeSplitPointActualValue",
+}
+
+
+class J48Classifier(ClassifierInWeka):
+    """Weka's J48 with a choice of split criterion, on raw or optimally discretized data.
+
+    Parameters
+    ----------
+    criterion : "gain_ratio" (J48's own), "conditional_entropy", "cami", "cair" or "effcami"
+    discretizer : an `LPDiscretizer`, fitted with the tree, or None for raw values
+    mode : with a discretizer, "static" gives each interval a branch; "dynamic" keeps the intervals
+        in order, so that the tree may split between any two. Either way `predict` takes raw rows.
+    max_branches : under "effcami", the most branches of a split on a numeric attribute
+    unseen : a nominal label that training did not have is missing, unless this is "error"
+    relative_weights : as in `LPDiscretizer`, for the tree and for its discretizer
+
+    The rest are J48's: `unpruned` (-U), `confidence_factor` (-C), `min_num_obj` (-M),
+    `reduced_error_pruning` (-R), `num_folds` (-N), `seed` (-Q), `binary_splits` (-B),
+    `use_laplace` (-A) and, switched off by their flags, `subtree_raising` (-S), `collapse_tree`
+    (-O), `use_mdl_correction` (-J) and `actual_split_points` (-doNotMakeSplitPointActualValue).
+
+    Attributes
+    ----------
+    classes_ : the labels that training had, sorted
+    tree_size_, n_leaves_ : the number of nodes, and of leaves
+    discretizer_ : the fitted discretizer, or None
+
+    Examples
+    --------
+    >>> tree = J48Classifier("cami").fit([[1], [2], [8], [9]], ["a", "a", "b", "b"])
+    >>> tree.predict([[0], [10]]).tolist()
+    ['a', 'b']
+    """
+
+    def __init__(
+        self,
+        criterion: str = "gain_ratio",
+        *,
+        discretizer: Discretizer | None = None,
+        mode: str = "dynamic",
+        max_branches: int = 4,
+        unpruned: bool = False,
+        confidence_factor: float = 0.25,
+        min_num_obj: int = 2,
+        reduced_error_pruning: bool = False,
+        num_folds: int = 3,
+        seed: int = 1,
+        binary_splits: bool = False,
+        use_laplace: bool = False,
+        subtree_raising: bool = True,
+        collapse_tree: bool = True,
+        use_mdl_correction: bool = True,
+        actual_split_points: bool = True,
+        unseen: str | None = None,
+        relative_weights: bool | None = None,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def to_dot(self) -> str:
+        """The tree in Graphviz's DOT language."""
+        return trained_model(self).model.dot()
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        if "criterion" not in saved.parameters:
+            raise InputError("this model is not a J48Classifier's; use WekaClassifier.load")
+        return saved.parameters
+
+    def _command(self) -> list[str]:
+        require_choice("criterion", self.criterion, CRITERIA)
+        words = [CRITERION_J48, "-criterion", self.criterion]
+        for name, declared in TREE_OPTIONS.items():
+            value = declared.checked(name, getattr(self, name))
+            flag = _LONG_FLAGS.get(name) or declared.flags[0]
+            if declared.kind is not bool:
+                words += [flag, str(value)]
+            elif bool(value) != declared.default:
+                words.append(flag)
+        return words

@@ -1,0 +1,301 @@
+"""Any Weka classifier as a scikit-learn classifier, and the base that J48 shares with it."""
+
+from copy import copy
+from dataclasses import dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.bins.fitting import Classic, fit_rows
+from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_share
+from pyweka_lpdisc.bins.saved import SavedCuts
+from pyweka_lpdisc.bins.transformer import Discretizer, origin_of, saved_form
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.discretizer import restored
+from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.options import MODES, OPTIONS, UNSEEN, Settings
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.sklearn_input import (
+    as_dataset,
+    as_frame,
+    has_names,
+    has_own_names,
+    keep_parameters,
+    named_by,
+    new_rows,
+    record_features,
+)
+from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.trees.saved_model import SavedModel, load_model, save_model
+from pyweka_lpdisc.weka.commands import behind_cuts, split_command, suited_mode
+from pyweka_lpdisc.weka.model import Model
+from pyweka_lpdisc.weka.rows import BinnedColumns
+
+
+@dataclass(frozen=True)
+class WekaLearner:
+    command: list[str]
+    """A Weka class name, and its options."""
+    settings: Settings | Classic | None = None
+    """How to discretize first, if at all."""
+    mode: str = "dynamic"
+    relative_weights: bool | None = None
+    drops_weightless_rows: bool = False
+    """scikit-learn wants a weight of zero to be no row, and some learners look at such rows."""
+
+    def train(
+        self,
+        data: Dataset,
+        fitted: Discretization | None,
+        behind: Any = None,
+        binned: BinnedColumns | None = None,
+    ) -> Model:
+        """The caller fits the cuts, so that several models can share them."""
+        require_learnable(data.header)
+        command = self.command if fitted is None else behind_cuts(fitted, self.mode, self.command)
+        if self.drops_weightless_rows and data.weights is not None:
+            data = data.take(np.flatnonzero(data.weights))
+        data = data.with_weights_for_weka(self.relative_weights)
+        return Model.train(command, data, behind, binned)
+
+
+def require_learnable(header: Header) -> None:
+    if strings := [each.name for each in header.features if each.kind == "string"]:
+        raise InputError(
+            f"a string attribute cannot be learned from; leave {listing(strings)} out with "
+            "ignore=, or make it nominal with nominal=, when you read the file"
+        )
+    if len(header.class_attribute.labels) == 1:
+        raise InputError(
+            f"{header.class_name!r} has only one class, and a classifier needs two or more; "
+            f"{ANOTHER_CLASS}"
+        )
+
+
+class ClassifierInWeka(ClassifierMixin, BaseEstimator):
+    discretizer: Discretizer | None
+    mode: str | None
+    unseen: str | None
+    relative_weights: bool | None
+    _default_mode = "dynamic"
+    _drops_weightless_rows = False
+    _binned: BinnedColumns | None = None
+
+    def _command(self) -> list[str]:
+        raise NotImplementedError
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+        """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
+        learner = learner_of(self)
+        data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
+        fitted = fit_rows(data, learner.settings) if learner.settings else None
+        cuts = None
+        if fitted and self.discretizer:
+            data = under_header(data, fitted.header)
+            cuts = SavedCuts.of(fitted, self.discretizer.encode, self.discretizer.unseen)
+        absent = np.setdiff1d(np.arange(len(labels)), data.classes).tolist()
+        self._binned = None if fitted else _binned_columns(X)
+        model = learner.train(data, fitted, binned=self._binned)
+        blank = _blank_shares(data, fitted, model)
+        trained = SavedModel(model, data.header, labels, {}, cuts, absent, blank)
+        return self._adopt(trained, has_names(X))
+
+    def predict(self, X: Any) -> NDArray[Any]:
+        """The most probable class.
+
+        As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
+        `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
+        """
+        likeliest = self._distributions(X).argmax(axis=1)
+        return np.asarray(self._trained.labels[likeliest])
+
+    def predict_proba(self, X: Any) -> Floats:
+        """Class probabilities, a column for each of `classes_`."""
+        return self._distributions(X)[:, self._sorted]
+
+    def to_text(self) -> str:
+        """The model as Weka prints it."""
+        return trained_model(self).model.text()
+
+    def save(self, path: FilePath) -> None:
+        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
+        trained = copy(trained_model(self))
+        trained.parameters = self.get_params(deep=False)
+        del trained.parameters["discretizer"]
+        save_model(path, trained)
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
+        saved = load_model(path)
+        classifier = cls(**cls._parameters_of(saved))._adopt(saved, has_own_names(saved.header))
+        classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
+        return classifier
+
+    def _distributions(self, X: Any) -> Floats:
+        trained = trained_model(self)
+        rows, _ = new_rows(self, X, trained.header)
+        FeedCheck(trained.blank_shares).add(rows).note()
+        shares = trained.model.distributions(rows)
+        if shares[:, trained.absent].any():  # smoothing gives a share even to a class without rows
+            shares[:, self._sorted] += np.finfo(float).tiny
+            shares[:, trained.absent] = 0
+            shares /= shares.sum(axis=1, keepdims=True)
+        return shares
+
+    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+        self._trained = trained
+        self.discretizer_ = restored(trained.cuts, named) if trained.cuts else None
+        # Weka's ties follow the declared order of the labels, and scikit-learn wants them sorted.
+        order = np.argsort(pd.factorize(trained.labels, sort=True)[0])
+        self._sorted = order[~np.isin(order, trained.absent)]
+        self.classes_ = trained.labels[self._sorted]
+        record_features(self, trained.header, named)
+        if measures := trained.model.tree_measures():
+            self.n_leaves_, self.tree_size_ = measures
+        return self
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def _binned_columns(X: Any) -> BinnedColumns | None:
+    origin = origin_of(X)
+    if origin is None or origin.encode == "onehot":  # Such columns are named after their bins.
+        return None
+    raw = [each.name for each in origin.fitted.header.features]
+    given = as_frame(X).columns.tolist()
+    if len(raw) != len(given):
+        return None
+    return BinnedColumns(origin.fitted, origin.encode, dict(zip(raw, given, strict=True)))
+
+
+def _blank_shares(data: Dataset, fitted: Discretization | None, model: Model) -> dict[str, float]:
+    """For the attributes that the model may use, the share of the rows without a value."""
+    names = {each.name for each in data.header.features}
+    if fitted:
+        names -= {name for name, binning in fitted.bins.items() if binning.n_used < 2}
+    if (tested := model.tested_attributes()) is not None:
+        names &= tested
+    return {name: blank_share(data, name) for name in data.header.names if name in names}
+
+
+def learner_of(classifier: ClassifierInWeka) -> WekaLearner:
+    if classifier.unseen is not None:
+        require_choice("unseen", classifier.unseen, UNSEEN)
+    mode = classifier._default_mode if classifier.mode is None else classifier.mode
+    require_choice("mode", mode, MODES)
+    cutter = classifier.discretizer
+    if not isinstance(cutter, Discretizer | None):
+        raise InputError(
+            f"discretizer must be an LPDiscretizer or a ClassicDiscretizer, not {cutter!r}"
+        )
+    if cutter and cutter.encode in ("woe", "onehot", "mean"):
+        raise InputError(
+            f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, put "
+            "the discretizer before the classifier in a Pipeline"
+        )
+    relative = OPTIONS["relative_weights"].checked("relative_weights", classifier.relative_weights)
+    settings = cutter._settings() if cutter else None
+    if cutter and relative is not None and (relative or cutter.relative_weights is None):
+        settings = clone(cutter).set_params(relative_weights=relative)._settings()
+    return WekaLearner(
+        classifier._command(),
+        settings,
+        mode,
+        relative,
+        classifier._drops_weightless_rows,
+    )
+
+
+def trained_model(classifier: ClassifierInWeka) -> SavedModel:
+    check_is_fitted(classifier)
+    trained, cutter = classifier._trained, classifier.discretizer_
+    if trained.cuts and cutter and saved_form(cutter).fitted is not trained.cuts.fitted:
+        raise InputError(
+            "discretizer_ was changed after Weka had learned from its cuts; give your cuts to "
+            "the discretizer as forced_cuts, and fit again"
+        )
+    return trained
+
+
+class WekaClassifier(ClassifierInWeka):
+    """Any Weka classifier, with the cuts inside it, so that it takes raw rows.
+
+    `load` also opens a model that Weka itself saved with its header.
+
+    Parameters
+    ----------
+    command : its class name and options, such as "weka.classifiers.lazy.IBk -K 5"
+    discretizer : an `LPDiscretizer`, fitted with the classifier, or None for raw values
+    mode : with a discretizer, "static" gives Weka nominal intervals, and "dynamic" their numbers.
+        By default it is static, but as the learner of a comparison, trees and rules are dynamic.
+    unseen : a nominal label that training did not have is missing, unless this is "error"
+    relative_weights : as in `LPDiscretizer`, for the classifier and for its discretizer
+
+    Attributes
+    ----------
+    classes_ : the labels that training had, sorted
+    discretizer_ : the fitted discretizer, or None
+
+    Examples
+    --------
+    >>> from pyweka_lpdisc import LPDiscretizer
+    >>> cutter = LPDiscretizer(n_intervals=2)
+    >>> bayes = WekaClassifier("weka.classifiers.bayes.NaiveBayes", discretizer=cutter)
+    >>> bayes.fit([[1], [2], [8], [9]], ["a", "a", "b", "b"]).predict_proba([[0]]).tolist()
+    [[0.75, 0.25]]
+    """
+
+    _default_mode = "static"
+    _drops_weightless_rows = True
+
+    def __init__(
+        self,
+        command: str,
+        *,
+        discretizer: Discretizer | None = None,
+        mode: str | None = None,
+        unseen: str | None = None,
+        relative_weights: bool | None = None,
+    ) -> None:
+        keep_parameters(self, locals())
+
+    def to_text(self) -> str:
+        """The model as Weka prints it. If rules show numbers for bins, their key follows."""
+        trained = trained_model(self)
+        text, key = trained.model.text(), []
+        if trained.cuts and self.mode == "dynamic":
+            key = trained.cuts.fitted.key("ordinal")
+        elif self._binned:
+            key = self._binned.fitted.key(self._binned.encode)
+        if not key or trained.model.prints_cuts() or suited_mode(self._command()) != "dynamic":
+            return text
+        lines = ["In this model, the numbers of these attributes stand for bins:", *key]
+        return text.rstrip("\n") + "\n\n" + "\n".join(lines) + "\n"
+
+    def _command(self) -> list[str]:
+        if not isinstance(self.command, str):
+            raise InputError(f"command must be a Weka class name and options, not {self.command!r}")
+        return split_command(self.command)
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        shared = WekaClassifier._get_param_names()
+        given = {name: saved.parameters[name] for name in shared if name in saved.parameters}
+        return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | given

@@ -1,0 +1,129 @@
+"""Weka's classes by their command lines, and its own filters and evaluation.
+
+A command is a list of words: a class name, then its options.
+"""
+
+import threading
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+import jpype
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.solver.cuts import Cuts
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.weka.jvm import in_java
+from pyweka_lpdisc.weka.recipe import bin_lists, with_null_bins
+from pyweka_lpdisc.weka.rows import dataset_of, doubles, instances
+
+STOCK_J48 = "weka.classifiers.trees.J48"
+CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
+FILTERED = "weka.classifiers.meta.FilteredClassifier"
+APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
+
+_creating = threading.Lock()
+
+MDL_FILTER = "weka.filters.supervised.attribute.Discretize"
+
+
+@in_java
+def split_command(line: str) -> list[str]:
+    """By Weka's rules for quotes."""
+    if not line.strip():
+        raise InputError("a Weka command line needs a class name")
+    return list(map(str, jpype.JClass("weka.core.Utils").splitOptions(line)))
+
+
+def created(kind: str, command: Sequence[str]) -> Any:
+    """Call it inside `in_java`. The wrapper would print a failure, and return None."""
+    with _creating:  # Weka's loader of packages fails if two threads ask it for one class
+        return jpype.JClass("weka.core.Utils").forName(
+            jpype.JClass(kind), command[0], list(command[1:])
+        )
+
+
+def is_filter(line: str) -> bool:
+    return "filters" in line.strip().partition(" ")[0].split(".")
+
+
+def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> list[str]:
+    """A command for the same classifier with the cuts inside, so that it takes raw rows."""
+    cuts, more = bin_lists(with_null_bins(fitted))
+    ordinal = " -ordinal" if mode == "dynamic" else ""
+    line = f'{APPLY_CUTS} -cuts "{cuts}" -more-bins "{more}"{ordinal}'
+    return [FILTERED, "-F", line, "-W", command[0], "--", *command[1:]]
+
+
+@in_java
+def suited_mode(command: Sequence[str]) -> str:
+    """Trees and rules need intervals in order, or each would cost them a branch or a rule."""
+    try:
+        learner = created("weka.classifiers.Classifier", command)
+    except jpype.JException:  # Training will report it, for this learner alone.
+        return "static"
+    numeric = jpype.JClass("weka.core.Capabilities$Capability").NUMERIC_ATTRIBUTES
+    if not learner.getCapabilities().handles(numeric):
+        return "static"
+    while not _is_tree_or_rules(learner):
+        if not isinstance(learner, jpype.JClass("weka.classifiers.SingleClassifierEnhancer")):
+            return "static"
+        learner = learner.getClassifier()
+    return "dynamic"
+
+
+def _is_tree_or_rules(learner: Any) -> bool:
+    return not {"trees", "rules"}.isdisjoint(str(learner.getClass().getName()).split("."))
+
+
+class FittedFilter:
+    """A model that is trained behind it holds only until the next one is."""
+
+    @in_java
+    def __init__(self, command: list[str], train: Dataset) -> None:
+        own = created("weka.filters.Filter", command)
+        self.shared: Any = jpype.JClass("lpdisc.SharedFilter")(own, instances(train))
+
+    @in_java
+    def training_rows(self) -> Dataset:
+        return dataset_of(self.shared.filteredRows())
+
+    @in_java
+    def apply(self, rows: Dataset) -> Dataset:
+        use = jpype.JClass("weka.filters.Filter").useFilter
+        result = dataset_of(use(instances(rows), self.shared.getFilter()))
+        if result.n_rows != rows.n_rows:
+            raise InputError("the filter adds or removes test rows, which then cannot be scored")
+        return result
+
+
+@in_java
+def mdl_cuts(data: Dataset) -> dict[str, Cuts]:
+    names, target = data.header.numeric_names, data.header.class_attribute
+    # The filter would count a row without a class as a row of the first class.
+    labelled = data.take(np.flatnonzero(data.classes >= 0))
+    header = Header("numeric", (*map(Attribute, names), target), target.name)
+    rows = instances(Dataset(header, labelled.columns, labelled.weights))
+    discretize = jpype.JClass(MDL_FILTER)()
+    discretize.setUseBinNumbers(True)  # its labels of six decimals can collide
+    discretize.setInputFormat(rows)
+    jpype.JClass("weka.filters.Filter").useFilter(rows, discretize)
+    return {name: tuple(discretize.getCutPoints(at) or ()) for at, name in enumerate(names)}
+
+
+@in_java
+def evaluation_text(data: Dataset, tests: Iterable[tuple[Ints, Ints, Floats]]) -> str:
+    """Each test is its training rows, its test rows, and the distributions for the latter."""
+    classes = data.with_columns([])
+    evaluation = jpype.JClass("weka.classifiers.Evaluation")(instances(classes))
+    for train, test, distributions in tests:
+        evaluation.setPriors(instances(classes.take(train)))
+        rows = instances(classes.take(test))
+        jpype.JClass("lpdisc.Bulk").record(evaluation, rows, doubles(distributions))
+    summary = evaluation.toSummaryString("=== Summary ===\n", False)
+    if data.header.has_numeric_target:
+        return str(summary)
+    return f"{summary}\n{evaluation.toClassDetailsString()}\n{evaluation.toMatrixString()}"

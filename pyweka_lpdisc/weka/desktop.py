@@ -1,0 +1,73 @@
+"""For Weka's own windows: open the Explorer, or write the zip that its package manager takes."""
+
+import os
+import shutil
+import subprocess
+import sys
+import zipfile
+from dataclasses import replace
+from pathlib import Path
+
+from pyweka_lpdisc import __version__
+from pyweka_lpdisc.errors import WekaError
+from pyweka_lpdisc.files.formats import FORMATS, open_source
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.safe_writing import replacing
+from pyweka_lpdisc.files.source import ReadOptions, Request
+from pyweka_lpdisc.weka.jars import JAVA_SOURCES, QUIET_FLAGS, RESOURCES, jars, our_jar
+
+_GET_WINDOWS = "on Debian or Ubuntu: sudo apt-get install default-jre"
+_NO_DISPLAY = "there is no display to open the Explorer on; use a desktop, or ssh -X"
+# The statuses of Gui.java.
+_CAUSES = {3: f"this Java is headless; install one with windows ({_GET_WINDOWS})", 4: _NO_DISPLAY}
+
+_DESCRIPTION = f"""\
+PackageName=lpdisc
+Version={__version__}
+Title=Optimal discretization, and J48 with the CAMI, EffCAMI and CAIR split criteria
+Category=Classification, Preprocessing
+Author=The pyweka_lpdisc project
+Maintainer=The pyweka_lpdisc project
+License=GPL-3.0-or-later
+Description=LPDiscretize finds the optimal intervals of Bryson and Giles (2001), with the help of \
+the Python package pyweka-lpdisc. CriterionJ48 is J48 with their split criteria. ApplyCuts \
+discretizes at given cuts.
+Depends=weka (>=3.8.6)
+DoNotLoadIfClassNotPresent=java.net.http.HttpClient
+DoNotLoadIfClassNotPresentMessage=lpdisc needs Java 11 or later
+"""
+
+
+def explorer_command() -> list[str]:
+    if sys.platform == "linux" and not os.environ.get("DISPLAY"):
+        raise WekaError(_NO_DISPLAY)
+    home = os.environ.get("JAVA_HOME")
+    java = (home and shutil.which("java", path=Path(home, "bin"))) or shutil.which("java")
+    if java is None:
+        raise WekaError(f"the Explorer needs Java 11 or later; install it ({_GET_WINDOWS})")
+    flags = [*QUIET_FLAGS, f"-Dlpdisc.python={sys.executable}", "-Duser.timezone=UTC"]
+    opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # Weka's own launcher passes it too
+    return [java, *flags, opens, "-cp", os.pathsep.join(jars()), "lpdisc.Gui"]
+
+
+def run_explorer(command: list[str]) -> int:
+    status = subprocess.run(command, check=False).returncode
+    if status in _CAUSES:
+        raise WekaError(_CAUSES[status])
+    return status
+
+
+def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
+    """As ARFF with the class last, where the Explorer expects it."""
+    data = open_source(Request(source, reading, to_learn_from=False)).whole()
+    header = replace(data.header, attributes=(*data.header.features, data.header.class_attribute))
+    FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
+
+
+def write_package(path: FilePath) -> None:
+    with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
+        package.writestr("Description.props", _DESCRIPTION)
+        package.writestr("python.txt", sys.executable)  # where LPDiscretize looks first
+        package.write(our_jar(), "lpdisc.jar")
+        for file in [RESOURCES / "LICENSE", *sorted(JAVA_SOURCES.rglob("*.java"))]:
+            package.write(file, file.relative_to(JAVA_SOURCES.parent))

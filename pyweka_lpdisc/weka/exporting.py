@@ -1,0 +1,114 @@
+"""Fitted models, bins and rows as objects of Weka and of python-weka-wrapper3.
+
+There a model takes rows from any source, and Weka may train it again. So `FittedCuts` stands before
+it, which finds columns by name, reads dates in any zone, and knows how to fit new cuts. Call a
+function inside `in_java` unless it is marked with that itself.
+"""
+
+from typing import Any
+from urllib.parse import quote
+
+import jpype
+
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED
+from pyweka_lpdisc.weka.jvm import in_java
+from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
+from pyweka_lpdisc.weka.rows import dataset_of, instances, weka_header
+
+FITTED_CUTS = "weka.filters.supervised.attribute.FittedCuts"
+_BY_NAME = "weka.classifiers.meta.ByName"
+
+
+def fitted_cuts(
+    header: Any,
+    recipe: Recipe | None = None,
+    lists: tuple[str, str] = ("", ""),
+    is_ordinal: bool = False,
+) -> Any:
+    """A filter that is ready for use. Without a recipe it only finds the header's columns."""
+    word = recipe.as_word() if recipe else ""
+    features = jpype.JClass("java.util.Collections").list(header.enumerateAttributes())
+    columns = ",".join(quote(str(each.name()), safe="") for each in features)
+    created = jpype.JClass(FITTED_CUTS)()
+    created.setOptions(["-recipe", word, "-columns", columns, *["-ordinal"] * is_ordinal])
+    created.adopt(header, *lists)
+    return created
+
+
+def for_file(classifier: Any, header: Any, recipe: Recipe | None) -> Any:
+    """Weka's command line wants a plain FilteredClassifier, or else the learner's own class."""
+    if recipe is None and not needs_zones(classifier, header):
+        return classifier
+    return _assembled(FILTERED, *_parts(classifier, header, recipe))
+
+
+def for_wrapper(classifier: Any, header: Any, recipe: Recipe | None, refuses_unseen: bool) -> Any:
+    """A copy, so that training it again leaves ours as it is."""
+    copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(classifier)
+    front, learner = _parts(copied, header, recipe)
+    front.refuseUnseen(refuses_unseen)
+    return _assembled(_BY_NAME, front, learner)
+
+
+def needs_zones(classifier: Any, header: Any) -> bool:
+    """Whether it has dates, and would take their numbers as they come."""
+    if isinstance(classifier, jpype.JClass(CRITERION_J48)) or has_fitted_cuts(classifier):
+        return False
+    return bool(jpype.JClass("lpdisc.Dates").hasDates(header))
+
+
+def has_fitted_cuts(classifier: Any) -> bool:
+    if not isinstance(classifier, jpype.JClass(FILTERED)):
+        return False
+    return isinstance(classifier.getFilter(), jpype.JClass(FITTED_CUTS))
+
+
+def _parts(classifier: Any, header: Any, recipe: Recipe | None) -> tuple[Any, Any]:
+    """The filter to put in front, and the learner behind it."""
+    if has_fitted_cuts(classifier):
+        return classifier.getFilter(), classifier.getClassifier()
+    if recipe is None:
+        return fitted_cuts(header), classifier
+    frozen = classifier.getFilter()
+    lists = str(frozen.getCuts()), str(frozen.getMoreBins())
+    return fitted_cuts(header, recipe, lists, frozen.getOrdinal()), classifier.getClassifier()
+
+
+def _assembled(class_name: str, front: Any, learner: Any) -> Any:
+    """Only training gives a FilteredClassifier its header, so it first trains on no rows."""
+    whole = jpype.JClass(class_name)()
+    whole.setFilter(jpype.JClass("weka.filters.AllFilter")())
+    whole.setClassifier(jpype.JClass("weka.classifiers.rules.ZeroR")())
+    whole.buildClassifier(front.getOutputFormat())
+    whole.setFilter(front)
+    whole.setClassifier(learner)
+    return whole
+
+
+@in_java
+def unwrapped_rows(given: Any) -> Dataset:
+    rows = getattr(given, "jobject", given)
+    if not isinstance(rows, jpype.JClass("weka.core.Instances")):
+        raise InputError(f"from_weka takes Weka's Instances, not {type(given).__name__}")
+    return dataset_of(rows)
+
+
+@in_java
+def wrapped_rows(data: Dataset) -> Any:
+    from weka.core.dataset import Instances
+
+    rows, dates = instances(data), jpype.JClass("lpdisc.Dates")
+    return Instances(dates.moved(rows, dates.localHeader(rows)))  # as Weka's loader would give them
+
+
+@in_java
+def wrapped_filter(fitted: Discretization, mode: str, refuses_unseen: bool) -> Any:
+    from weka.filters import Filter
+
+    lists = bin_lists(with_null_bins(fitted))
+    created = fitted_cuts(weka_header(fitted.header), Recipe.of(fitted), lists, mode == "dynamic")
+    created.refuseUnseen(refuses_unseen)
+    return Filter(jobject=created)

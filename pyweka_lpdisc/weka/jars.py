@@ -1,0 +1,85 @@
+"""Where our jar and Weka's are, and how ours is compiled. None of this starts a JVM."""
+
+import hashlib
+import importlib.metadata
+import os
+import shutil
+import subprocess
+import tempfile
+import zipfile
+from pathlib import Path
+
+from pyweka_lpdisc.errors import WekaError
+
+RESOURCES = Path(__file__).parent.parent / "resources"
+"""What the build puts inside the package."""
+JAR = RESOURCES / "lpdisc.jar"
+JAVA_SOURCES = RESOURCES / "java"
+
+GET_JAVA = "on Debian or Ubuntu: sudo apt-get install default-jdk-headless"
+QUIET_FLAGS = (
+    "-Dfile.encoding=UTF-8",
+    # Naming the pure Java back ends silences the warnings about missing native ones.
+    "-Dcom.github.fommil.netlib.ARPACK=com.github.fommil.netlib.F2jARPACK",
+    "-Dcom.github.fommil.netlib.BLAS=com.github.fommil.netlib.F2jBLAS",
+    "-Dcom.github.fommil.netlib.LAPACK=com.github.fommil.netlib.F2jLAPACK",
+)
+
+
+def jars() -> list[str]:
+    """Ours first."""
+    return [str(our_jar()), *weka_jars()]
+
+
+def our_jar() -> Path:
+    """If the package was built without a JDK, the jar is compiled now, into the user's cache."""
+    if JAR.exists():
+        return JAR
+    sources = b"".join(path.read_bytes() for path in sorted(JAVA_SOURCES.rglob("*.java")))
+    if not sources:
+        raise WekaError(f"{JAR} has not been built; install the package with 'pip install .'")
+    jar = _user_cache() / hashlib.sha256(sources).hexdigest()[:16] / JAR.name
+    if not jar.exists():
+        if (javac := find_javac()) is None:
+            raise WekaError(
+                f"this needs Weka, and so a JDK 11 or later with javac. Install one ({GET_JAVA}) "
+                "and run this again; the package need not be reinstalled"
+            )
+        jar.parent.mkdir(parents=True, exist_ok=True)
+        build_jar(javac, JAVA_SOURCES, jar)
+    return jar
+
+
+def weka_version() -> str:
+    (jar,) = (each for each in weka_jars() if Path(each).name == "weka.jar")
+    return zipfile.Path(jar, "weka/core/version.txt").read_text().strip().replace("-", ".")
+
+
+def weka_jars() -> list[str]:
+    folder = importlib.metadata.distribution("python-weka-wrapper3").locate_file("weka/lib")
+    return sorted(str(jar) for jar in Path(str(folder)).glob("*.jar") if jar.stem[-4:] != "-src")
+
+
+def find_javac() -> str | None:
+    """One of Java 11 or later, if there is any."""
+    home = os.environ.get("JAVA_HOME")
+    for javac in (shutil.which("javac"), home and shutil.which("javac", path=Path(home, "bin"))):
+        trial = [str(javac), "--release", "11", "-version"]
+        if javac and subprocess.run(trial, capture_output=True, check=False).returncode == 0:
+            return javac
+    return None
+
+
+def build_jar(javac: str, sources: Path, jar: Path) -> None:
+    with tempfile.TemporaryDirectory(dir=jar.parent) as folder:
+        classes, draft = Path(folder, "classes"), Path(folder, jar.name)
+        flags = ["--release", "11", "-encoding", "UTF-8", "-cp", os.pathsep.join(weka_jars())]
+        subprocess.run([javac, *flags, "-d", classes, *sorted(sources.rglob("*.java"))], check=True)
+        with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:
+            for path in sorted(classes.rglob("*")):
+                archive.write(path, path.relative_to(classes))
+        draft.replace(jar)
+
+
+def _user_cache() -> Path:
+    return Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "pyweka-lpdisc")

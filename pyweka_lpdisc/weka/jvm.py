@@ -1,0 +1,242 @@
+"""Start the JVM or join the user's, and run work in it so that Ctrl-C and errors reach Python."""
+
+import atexit
+import ctypes
+import functools
+import logging
+import os
+import re
+import subprocess
+import sys
+import threading
+from collections.abc import Callable
+from concurrent.futures import Future, wait
+from importlib import import_module
+from pathlib import Path
+from typing import Any, ParamSpec, TypeVar
+
+import jpype
+
+from pyweka_lpdisc.errors import WekaError
+from pyweka_lpdisc.weka import forks
+from pyweka_lpdisc.weka.jars import GET_JAVA, QUIET_FLAGS, jars, our_jar
+
+HEAP_VARIABLE = "LPDISC_MAX_HEAP"
+_LEAST_HEAP_MB = 32
+_FLAGS = (
+    "-Xrs",  # SIGTERM and Ctrl-C stay Python's
+    "-Djava.awt.headless=true",
+    "-Dweka.packageManager.offline=true",
+    "-XX:+IgnoreUnrecognizedVMOptions",  # so that an old Java starts, and can be told apart
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",  # Weka needs it to load packages
+    *QUIET_FLAGS,
+)
+
+_STOPPED = "the JVM was stopped and cannot start again; restart Python"
+_CURE = f"Install Java 11 or later ({GET_JAVA}), or point JAVA_HOME at it"
+_TOO_OLD = f"the Java that was found is too old. {_CURE}"
+
+_starting = threading.Lock()
+_ready = False
+
+# Places in the function tables of the JNI and JVMTI standards, from 0.
+_GET_ENV = 6
+_ADD_TO_SYSTEM_CLASS_LOADER_SEARCH = 150
+_JVMTI_1_2 = 0x30010200
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# Growing, printing and saving a tree all recurse once per level.
+_STACK_BYTES = 256 << 20
+_POLL_SECONDS = 0.1
+_GRACE_SECONDS = 1.0
+_EXIT_WAIT_MILLISECONDS = 10_000
+
+_running: set[Any] = set()
+
+
+def ensure_started() -> None:
+    global _ready
+    if forks.lost_jvm:
+        raise WekaError("Java does not survive a fork; use threads, or the 'spawn' start method")
+    with _starting:
+        if not _ready:
+            wrapper = _import_wrapper()
+            if not jpype.isJVMStarted():
+                _start_jvm()
+            _require_java_11()
+            add_jar(our_jar())
+            jpype.JClass("java.lang.System").setProperty("lpdisc.python", sys.executable)
+            wrapper.started = True
+            _ready = True
+    if not jpype.isJVMStarted():
+        raise WekaError(_STOPPED)
+
+
+def _require_java_11() -> None:
+    version = str(jpype.JClass("java.lang.System").getProperty("java.specification.version"))
+    if float(version) < 11:
+        raise WekaError(_TOO_OLD)
+
+
+def _import_wrapper() -> Any:
+    # The import calls logging.basicConfig(), which does nothing while a handler is present.
+    placeholder = logging.NullHandler()
+    logging.root.addHandler(placeholder)
+    try:
+        return import_module("weka.core.jvm")
+    finally:
+        logging.root.removeHandler(placeholder)
+
+
+def _start_jvm() -> None:
+    # The wrapper's own start() takes no flags, prints, and lets Ctrl-C kill the process.
+    home = Path(os.environ.get("WEKA_HOME") or Path.home() / "wekafiles")
+    has_packages = any(home.glob("packages/*/Description.props"))
+    flags = [
+        *_FLAGS,
+        f"-Dweka.packageManager.loadPackages={str(has_packages).lower()}",
+        *_heap_flag(),
+    ]
+    try:
+        jpype.startJVM(*flags, classpath=jars(), convertStrings=True, interrupt=False)
+    except (
+        jpype.JVMNotFoundException,
+        jpype.JVMNotSupportedException,
+        OSError,
+        RuntimeError,
+        subprocess.SubprocessError,  # from the java that macOS has in the place of a JDK
+    ) as error:
+        if "restarted" in str(error):
+            raise WekaError(_STOPPED) from None
+        raise WekaError(
+            _TOO_OLD if "too old" in str(error) else f"Java could not be started ({error}). {_CURE}"
+        ) from None
+    if has_packages:
+        jpype.JClass("weka.core.WekaPackageManager").loadPackages(False, False, False)
+    if threading.current_thread() is not threading.main_thread():
+        # Java would wait for this thread at exit. Its next call attaches it as a daemon.
+        jpype.JClass("java.lang.Thread").detach()
+
+
+def _heap_flag() -> list[str]:
+    size = os.environ.get(HEAP_VARIABLE)
+    if not size:
+        return []
+    # A JVM that dislikes this flag ends the whole process, so check it first.
+    parts = re.fullmatch(r"([0-9]{1,6})([mg])", size.lower())
+    if not parts or int(parts[1]) * (1024 if parts[2] == "g" else 1) < _LEAST_HEAP_MB:
+        raise WekaError(f"{HEAP_VARIABLE} must be like 512m or 8g, at least {_LEAST_HEAP_MB}m")
+    return [f"-Xmx{size}"]
+
+
+def add_jar(jar: Path) -> None:
+    """Weka creates, copies and loads classes by name, so ours must be in the loader of its own."""
+    try:
+        discovery = jpype.JClass("weka.core.ClassDiscovery")
+    except TypeError:
+        raise WekaError(
+            "a JVM is running without Weka; start it with weka.core.jvm.start"
+        ) from None
+    system = jpype.JClass("java.lang.System")
+    known = str(system.getProperty("java.class.path"))
+    if str(jar) in known.split(os.pathsep):
+        return
+    if (
+        discovery.class_.getClassLoader()
+        == jpype.JClass("java.lang.ClassLoader").getSystemClassLoader()
+    ):
+        _extend_system_loader(jar)
+    else:
+        jpype.addClassPath(jar)
+    # Weka's list of classes comes from this property, and is made once unless it is cleared.
+    system.setProperty("java.class.path", f"{known}{os.pathsep}{jar}")
+    discovery.clearClassCache()
+
+
+def _extend_system_loader(jar: Path) -> None:
+    """Java has no method for this, but its native tool interface has."""
+    library = ctypes.CDLL("jvm" if sys.platform == "win32" else None)
+    machine, tools = ctypes.c_void_p(), ctypes.c_void_p()
+    if (
+        library.JNI_GetCreatedJavaVMs(ctypes.byref(machine), 1, ctypes.byref(ctypes.c_int()))
+        or _call(machine, _GET_ENV, ctypes.pointer(tools), ctypes.c_int(_JVMTI_1_2))
+        or _call(tools, _ADD_TO_SYSTEM_CLASS_LOADER_SEARCH, ctypes.c_char_p(bytes(jar)))
+    ):
+        raise WekaError(f"the running JVM refused our jar; start it with class_path=[{str(jar)!r}]")
+
+
+def _call(interface: ctypes.c_void_p, place: int, *arguments: Any) -> int:
+    table = ctypes.cast(interface, ctypes.POINTER(ctypes.POINTER(ctypes.c_void_p)))[0]
+    signature = ctypes.CFUNCTYPE(ctypes.c_int, ctypes.c_void_p, *map(type, arguments))
+    return int(signature(table[place])(interface, *arguments))
+
+
+def in_java(work: Callable[P, T]) -> Callable[P, T]:
+    """Run `work` on a Java thread of its own, while the calling thread stays open to Ctrl-C."""
+
+    @functools.wraps(work)
+    def call(*args: P.args, **kwargs: P.kwargs) -> T:
+        ensure_started()
+        outcome: Future[T] = Future()
+
+        def run() -> None:
+            try:
+                outcome.set_result(work(*args, **kwargs))
+            except BaseException as error:
+                outcome.set_exception(error)
+            finally:
+                _running.discard(thread)
+
+        runnable = jpype.JProxy("java.lang.Runnable", {"run": run})
+        thread = jpype.JClass("java.lang.Thread")(None, runnable, "lpdisc", _STACK_BYTES)
+        thread.setDaemon(True)
+        _running.add(thread)
+        try:
+            thread.start()
+            while not outcome.done():
+                wait([outcome], _POLL_SECONDS)
+            return outcome.result()
+        except KeyboardInterrupt:
+            thread.interrupt()
+            wait([outcome], _GRACE_SECONDS)
+            raise
+        except jpype.JException as error:
+            raise _explain(error) from None
+
+    return call
+
+
+def interrupt_all() -> None:
+    """Stop the Java work of other Python threads, which Ctrl-C does not reach."""
+    for thread in list(_running):
+        thread.interrupt()
+
+
+@atexit.register
+def _let_stopped_work_end() -> None:
+    """Java work that comes back to a Python that is shutting down would crash it."""
+    for thread in list(_running) if jpype.isJVMStarted() and not forks.lost_jvm else ():
+        thread.interrupt()
+        thread.join(_EXIT_WAIT_MILLISECONDS)
+
+
+def _explain(error: Any) -> WekaError:
+    kind = str(error.getClass().getSimpleName())
+    if kind == "OutOfMemoryError":
+        megabytes = jpype.JClass("java.lang.Runtime").getRuntime().maxMemory() >> 20
+        return WekaError(
+            f"Java ran out of its {megabytes} MB of heap. Set {HEAP_VARIABLE} (such as "
+            f"{HEAP_VARIABLE}=8g) before starting Python; if you start the JVM yourself, pass "
+            "max_heap_size"
+        )
+    if kind == "StackOverflowError":
+        return WekaError("the tree is too deep for Java; raise min_num_obj, or discretize first")
+    if kind == "ClassNotFoundException":
+        return WekaError(
+            f"Weka has no class {str(error.getMessage())!r}; give its full name, and if it is in "
+            "an add-on package, install that with Weka's package manager"
+        )
+    cause = " ".join(str(error.getMessage() or kind).split())
+    return WekaError(f"Weka refused: {cause.rstrip('.!')}. Check the options and the data")

@@ -1,0 +1,224 @@
+"""A trained Weka classifier, and its file: the classifier and the header, as Weka writes them."""
+
+from collections.abc import Sequence
+from contextlib import suppress
+from typing import Any, NamedTuple
+
+import jpype
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, created
+from pyweka_lpdisc.weka.exporting import for_file, for_wrapper, has_fitted_cuts, needs_zones
+from pyweka_lpdisc.weka.jvm import in_java
+from pyweka_lpdisc.weka.recipe import Recipe
+from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances
+
+_NOTE_KEY = "lpdisc.model"
+
+
+class TreeNode(NamedTuple):
+    depth: int
+    rule: str
+    """What leads here from the parent, such as "<= 5"."""
+    text: str
+    """The attribute that it splits on, or a leaf's class and counts."""
+    label: int
+    """A leaf's class number, or -1."""
+
+
+class Model:
+    def __init__(self, classifier: Any, header: Any) -> None:
+        self._classifier = classifier
+        self._header = header
+
+    @staticmethod
+    @in_java
+    def train(
+        command: Sequence[str],
+        data: Dataset,
+        behind: Any = None,
+        binned: BinnedColumns | None = None,
+    ) -> "Model":
+        """`command` is a class name followed by its options. `behind` is a `FittedFilter`.
+
+        `binned` says what the columns stand for, if an earlier step has put the rows in bins.
+        """
+        from weka.classifiers import Classifier
+        from weka.core.dataset import Instances
+
+        learner = created("weka.classifiers.Classifier", command)
+        classifier = Classifier(jobject=behind.shared.around(learner) if behind else learner)
+        rows = instances(data, binned.attributes(data.header) if binned else ())
+        classifier.build_classifier(Instances(rows))
+        return Model(classifier.jobject, classifier.header.jobject)
+
+    @in_java
+    def distributions(self, data: Dataset) -> Floats:
+        """Class probabilities, a column per label of the header's class."""
+        rows = instances(data.without_classes())  # A filter could otherwise pass the class on.
+        cells = jpype.JClass("lpdisc.Bulk").distributions(self._classifier, rows)
+        return np.array(cells).reshape(data.n_rows, self._header.numClasses())
+
+    @in_java
+    def text(self) -> str:
+        return str(self._printable().toString())
+
+    @in_java
+    def dot(self) -> str:
+        return str(self._printable().graph())
+
+    @in_java
+    def prints_cuts(self) -> bool:
+        """Whether it is a tree of ours. Any other learner prints the numbers that it was given."""
+        return isinstance(self._learner(), jpype.JClass(CRITERION_J48))
+
+    @in_java
+    def tree_nodes(self) -> list[TreeNode]:
+        """Each node before its children."""
+        if not isinstance(self._learner(), jpype.JClass(CRITERION_J48)):
+            raise InputError("only a J48Classifier's tree can be drawn")
+        nodes = jpype.JClass("lpdisc.Bulk").outline(self._learner().root())
+        return [TreeNode(int(a), str(b).strip(), str(c), int(d)) for a, b, c, d in nodes]
+
+    @in_java
+    def tested_attributes(self) -> set[str] | None:
+        """Those that a tree of ours splits on. None for any other classifier."""
+        if not isinstance(self._learner(), jpype.JClass(CRITERION_J48)):
+            return None
+        return {node.text for node in self.tree_nodes() if node.label < 0}
+
+    @in_java
+    def to_bytes(self, note: str, recipe: Recipe | None) -> bytes:
+        """A model file for Weka too. The recipe is that of the bins inside the model."""
+        return model_bytes(for_file(self._classifier, self._header, recipe), self._header, note)
+
+    @staticmethod
+    @in_java
+    def from_bytes(content: bytes) -> tuple["Model", str | None]:
+        """The model, and its note if `to_bytes` wrote it."""
+        classifier, header, note = read_model(content)
+        if note is None and needs_zones(classifier, header):  # Weka trained it, in its own zone.
+            classifier = for_file(classifier, header, None)
+        return Model(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header)), note
+
+    @in_java
+    def wrapped(self, recipe: Recipe | None, refuses_unseen: bool) -> Any:
+        from weka.classifiers import Classifier
+
+        return Classifier(
+            jobject=for_wrapper(self._classifier, self._header, recipe, refuses_unseen)
+        )
+
+    @in_java
+    def header(self) -> Header:
+        return header_of(self._header)
+
+    @in_java
+    def command(self, skip_filter: bool) -> str:
+        learner = self._classifier
+        if skip_filter or (has_fitted_cuts(learner) and not learner.getFilter().hasRecipe()):
+            learner = learner.getClassifier()
+        return str(jpype.JClass("weka.core.Utils").toCommandLine(learner)).strip()
+
+    @in_java
+    def filtered_header(self) -> Header | None:
+        """What the classifier sees behind its filter, if it has one."""
+        if not isinstance(self._classifier, jpype.JClass(FILTERED)):
+            return None
+        return header_of(self._classifier.getFilter().getOutputFormat())
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return _unpickle, (self._pickled(),)
+
+    @in_java
+    def _pickled(self) -> bytes:
+        return model_bytes(self._classifier, self._header, "")
+
+    @in_java
+    def tree_measures(self) -> tuple[int, int] | None:
+        """The number of leaves and of nodes, or None if the classifier reports no such thing."""
+        learner = self._learner()
+        if not isinstance(learner, jpype.JClass(STOCK_J48)):
+            return None
+        return int(learner.measureNumLeaves()), int(learner.measureTreeSize())
+
+    @in_java
+    def size(self) -> float:
+        """The number of nodes or of rules, or NaN if the classifier reports neither."""
+        learner = self._learner()
+        for measure in ("measureTreeSize", "measureNumRules"):
+            if isinstance(learner, jpype.JClass("weka.core.AdditionalMeasureProducer")):
+                with suppress(jpype.JClass("java.lang.IllegalArgumentException")):
+                    return float(learner.getMeasure(measure))
+        return float(learner.numNodes()) if hasattr(learner, "numNodes") else np.nan
+
+    def _printable(self) -> Any:
+        return jpype.JClass("lpdisc.Printable").copy(self._learner(), self._header)
+
+    def _learner(self) -> Any:
+        learner = self._classifier
+        while isinstance(learner, jpype.JClass(FILTERED)):
+            learner = learner.getClassifier()
+        return learner
+
+
+@in_java
+def _unpickle(content: bytes) -> Model:
+    """With no filter on its classes, since a pickle can run any code already."""
+    stream = jpype.JClass("java.io.ByteArrayInputStream")(content)
+    classifier, header = jpype.JClass("weka.core.SerializationHelper").readAll(stream)
+    return Model(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header))
+
+
+def model_bytes(classifier: Any, header: Any, note: str) -> bytes:
+    saved = _with_note(jpype.JClass("lpdisc.Dates").headerToSave(header), note)
+    stream = jpype.JClass("java.io.ByteArrayOutputStream")()
+    objects = jpype.JArray(jpype.JObject)([classifier, saved])
+    jpype.JClass("weka.core.SerializationHelper").writeAll(stream, objects)
+    return bytes(stream.toByteArray())
+
+
+def read_model(content: bytes) -> tuple[Any, Any, str | None]:
+    """The classifier, the header, and our note if there is one."""
+    try:
+        stream = jpype.JClass("lpdisc.ModelStream")(content)
+        classifier, header = stream.next(), stream.next()
+    except jpype.JClass("lpdisc.ModelStream$Refused") as error:
+        raise InputError(
+            f"it holds an object of the class {str(error.getMessage())!r}, which is no part of "
+            "Weka, its packages or lpdisc, so it is not loaded"
+        ) from None
+    except jpype.JClass("java.lang.ClassNotFoundException") as error:
+        raise InputError(f"it needs a class that this Weka lacks ({error.getMessage()})") from None
+    except jpype.JClass("java.lang.Exception"):
+        classifier = header = None
+    if not isinstance(classifier, jpype.JClass("weka.classifiers.Classifier")):
+        raise InputError("it is damaged, or is not a model saved by lpdisc or by Weka")
+    if not isinstance(header, jpype.JClass("weka.core.Instances")):
+        raise InputError(
+            "it is damaged, or is not a model saved with its header; save it from the "
+            "Explorer, or with Weka's -d"
+        )
+    if header.classIndex() < 0 or not header.classAttribute().isNominal():
+        raise InputError("its class is not nominal, and only classifiers are supported")
+    metadata = header.classAttribute().getMetadata()
+    note = None if metadata is None else metadata.getProperty(_NOTE_KEY)
+    return classifier, header, None if note is None else str(note)
+
+
+def _with_note(header: Any, note: str) -> Any:
+    """As metadata of the class attribute: InputMappedClassifier refuses a third object."""
+    metadata = jpype.JClass("java.util.Properties")()
+    metadata.setProperty(_NOTE_KEY, note)
+    old = header.classAttribute()
+    labels = jpype.JClass("java.util.Collections").list(old.enumerateValues())
+    protected = jpype.JClass("weka.core.ProtectedProperties")(metadata)
+    noted = jpype.JClass("weka.core.Instances")(header, 0)
+    noted.replaceAttributeAt(
+        jpype.JClass("weka.core.Attribute")(old.name(), labels, protected), old.index()
+    )
+    return noted

@@ -1,0 +1,208 @@
+"""Bins as our Weka filters hold them, and the recipe with which those can fit them again."""
+
+import json
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+from urllib.parse import quote, unquote
+
+import numpy as np
+
+from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.bins.fitting import Classic, fit_rows
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.options import OPTIONS, Settings, Sizes
+from pyweka_lpdisc.table.classes import settle_classes
+from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
+from pyweka_lpdisc.table.frames import array_names
+from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.labels import MISSING
+from pyweka_lpdisc.table.not_data import about_identifiers, find_identifiers
+from pyweka_lpdisc.text import number_text
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Saved models hold these names."""
+
+    method: str = ""
+    options: dict[str, Any] = field(default_factory=dict)
+    durations: list[str] = field(default_factory=list)
+    ordered_labels: dict[str, list[str]] = field(default_factory=dict)
+    """These two say what Weka's header cannot."""
+    search: dict[str, Any] = field(default_factory=dict)
+    """If a `SizeSearch` picked the sizes, its parameters and those of its tree."""
+    sees_class: bool = True
+
+    @classmethod
+    def of(cls, fitted: Discretization, search: Mapping[str, Any] | None = None) -> Self:
+        options = plain({name: getattr(fitted.settings, name) for name in OPTIONS})
+        if isinstance(sizes := options["n_intervals"], list):  # Columns may come in another order.
+            options["n_intervals"] = dict(zip(fitted.header.numeric_names, sizes, strict=True))
+        if search:
+            options["n_intervals"] = "auto"
+        edited = {name: each.stated for name, each in fitted.bins.items() if each.is_edited}
+        if edited:
+            options["fixed_bins"] = (options["fixed_bins"] or {}) | edited
+        features = fitted.header.features
+        return cls(
+            fitted.method,
+            {name: value for name, value in options.items() if value != OPTIONS[name].default},
+            [each.name for each in features if each.unit == "duration"],
+            {each.name: list(each.labels) for each in features if each.is_ordered},
+            plain(search or {}),
+            fitted.has_seen_class(),
+        )
+
+    def as_word(self) -> str:
+        """It ends up in the name of a relation, where `data/marks.py` reads its start."""
+        parts = {name: part for name, part in asdict(self).items() if part}
+        kind = "supervised" if parts.pop("sees_class", False) else "unsupervised"
+        return f"{kind}:{quote(json.dumps(parts, separators=(',', ':')), safe=':,')}"
+
+    @classmethod
+    def from_word(cls, word: str) -> Self:
+        try:
+            kind, _, text = word.partition(":")
+            return cls(**json.loads(unquote(text)), sees_class=kind == "supervised")
+        except (ValueError, TypeError):
+            raise InputError("the recipe is damaged; save the model again in Python") from None
+
+    def fit(self, data: Dataset, search_sizes: Callable[[Dataset], Sizes]) -> Discretization:
+        """New bins for Weka's rows, in which every date has been given as a number."""
+        settings = Settings(**self.options)
+        declared = data.header.by_name
+        if not settings.cut_dates:
+            data = data.with_columns([a.name for a in data.header.features if a.unit != "date"])
+        data = self._with_kinds(data)
+        if self.search:
+            settings = replace(settings, n_intervals=search_sizes(data))
+        if self.method:
+            fitted = _fit_classic(data, Classic(self.method, settings))
+        else:  # The first fit has settled what is an identifier.
+            settings = replace(settings, cut_dates=False)
+            fitted = fit_for_filter(data, settings, frozenset(data.header.confirmed))
+        reordered = {
+            name: _in_order_of(declared[name], binning)
+            for name, binning in fitted.bins.items()
+            if binning.attribute.is_ordered
+        }
+        header = fitted.header.replacing(
+            replace(each, labels=declared[each.name].labels)
+            for each in fitted.header.features
+            if each.is_ordered
+        )
+        return replace(fitted, header=header, bins=fitted.bins | reordered)
+
+    def _with_kinds(self, data: Dataset) -> Dataset:
+        """With the durations, and the orders of labels, that Weka does not know of."""
+        changed, columns = [], dict(data.columns)
+        for each in data.header.features:
+            if each.name in self.durations and not each.labels:
+                changed.append(replace(each, unit="duration"))
+            elif each.name in self.ordered_labels and each.labels:
+                known = [label for label in self.ordered_labels[each.name] if label in each.labels]
+                labels = tuple(dict.fromkeys([*known, *each.labels]))
+                numbers = np.array([*map(labels.index, each.labels), MISSING])
+                columns[each.name] = numbers[columns[each.name]]
+                changed.append(replace(each, labels=labels, is_ordered=True))
+        return replace(data, header=data.header.replacing(changed), columns=columns)
+
+
+def named_as(data: Dataset, columns: Sequence[str]) -> Dataset:
+    """The rows under the names of the first fit, which are x0, x1 and so on for an array."""
+    header = replace(data.header, confirmed=frozenset(columns))
+    names = [each.name for each in header.features]
+    if list(columns) != array_names(len(names)) or set(names) == set(columns):
+        return replace(data, header=header)
+    new = dict(zip([*names, header.class_name], [*columns, "class"], strict=True))
+    attributes = tuple(replace(each, name=new[each.name]) for each in header.attributes)
+    header = replace(header, attributes=attributes, class_name="class")
+    return replace(data, header=header, columns={new[n]: own for n, own in data.columns.items()})
+
+
+def _fit_classic(data: Dataset, classic: Classic) -> Discretization:
+    fitted = fit_rows(data.under(with_null_labels(data.header, lambda: [data])), classic)
+    edited = classic.settings.fixed_bins or {}
+    return fitted.with_cuts({name: edited.get(name, cuts) for name, cuts in fitted.cuts.items()})
+
+
+def _in_order_of(declared: Attribute, binning: Binning) -> Binning:
+    group_of = dict(zip(binning.attribute.labels, binning.groups, strict=True))
+    labels = tuple(dict.fromkeys([*declared.labels, *group_of]))
+    return replace(
+        binning,
+        attribute=replace(binning.attribute, labels=labels),
+        groups=tuple(group_of[label] for label in labels),
+    )
+
+
+def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> Discretization:
+    """An identifier gets one bin for all its values, so that no learner can use it."""
+    header = with_null_labels(data.header, lambda: [data])
+    data = _with_one_spelling(data.under(header))
+    identifiers = find_identifiers([each.name for each in header.features], data.with_gaps, named)
+    if identifiers:
+        notify(about_identifiers(identifiers, "name it in attributeIndices"))
+    # With fixed bins, an identifier has no say in the joint rule.
+    fixed = dict(settings.fixed_bins or {})
+    for name in identifiers:
+        labels = header.by_name[name].labels
+        fixed[name] = [list(labels)] if labels else []
+    fitted = fit_rows(data, replace(settings, fixed_bins=fixed))
+    single = {name: _single_bin(fitted.bins[name]) for name in identifiers}
+    return replace(fitted, bins=fitted.bins | single)
+
+
+def _single_bin(binning: Binning) -> Binning:
+    """Without the special and missing bins that the options give to all attributes."""
+    return Binning(binning.attribute, groups=(0,) * len(binning.groups))
+
+
+def _with_one_spelling(data: Dataset) -> Dataset:
+    """Rows of a class that is spelled twice count as rows of its commoner spelling."""
+    name, labels = data.header.class_name, data.header.class_attribute.labels
+    if not labels:
+        return data
+    rows = np.bincount(data.classes + 1, minlength=len(labels) + 1)[1:].astype(np.float64)
+    kept, numbers = settle_classes(labels, rows.copy, notify, are_declared=True)
+    classes = np.append(np.array(kept)[numbers], MISSING)[data.classes]
+    return replace(data, columns=data.columns | {name: classes})
+
+
+def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> tuple[str, str]:
+    """`numbers` are Weka's for the header's attributes, if they are not 1, 2, and so on."""
+    names = fitted.header.names
+    number = dict(zip(names, numbers or range(1, len(names) + 1), strict=True))
+    cuts = (
+        f"{number[name]}:{','.join(map(number_text, each))}" for name, each in fitted.cuts.items()
+    )
+    more = (
+        f"{number[name]}:{_lists(each)}"
+        for name, each in fitted.bins.items()
+        if each.groups or each.special or each.missing_number >= 0 or each.attribute.unit
+    )
+    return ";".join(cuts), ";".join(more)
+
+
+def with_null_bins(fitted: Discretization) -> Discretization:
+    """Labels that only pass through get a bin each, if a null must find its way to one of them."""
+    passing = (a for a in fitted.header.features if a.null_label and a.name not in fitted.bins)
+    singly = {a.name: Binning(a, groups=tuple(range(len(a.labels)))) for a in passing}
+    return replace(fitted, bins=fitted.bins | singly)
+
+
+def _lists(binning: Binning) -> str:
+    labels = (quote(label, safe="") for label in binning.labels)
+    pairs = [] if binning.groups else binning.special.pairs
+    # Last come the bin of each special value, and that of missing values.
+    bins = [*(binning.n_ordinary + at for _, at in pairs), binning.null_number]
+    lists = (
+        (number_text(value) for value, _ in pairs),
+        map(str, binning.groups),
+        labels,
+        map(str, bins),
+    )
+    return ":".join(map(",".join, lists))

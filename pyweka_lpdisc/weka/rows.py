@@ -1,0 +1,114 @@
+"""A Dataset as Weka's Instances and back, as one array of doubles. Call these inside `in_java`."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any
+
+import jpype
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.files.arff import header_text
+from pyweka_lpdisc.table.dataset import Dataset, from_numbers
+from pyweka_lpdisc.table.dates import as_times
+from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.weka.recipe import bin_lists
+
+
+def weka_header(header: Header) -> Any:
+    """Its dates are in UTC, as ours are."""
+    reader = jpype.JClass("java.io.StringReader")(header_text(header))
+    created = jpype.JClass("lpdisc.Dates").utcHeader(jpype.JClass("weka.core.Instances")(reader))
+    created.setClassIndex(header.class_index)
+    for at, attribute in enumerate(header.attributes):
+        if attribute.unit == "duration":
+            created.replaceAttributeAt(jpype.JClass("lpdisc.Units").duration(attribute.name), at)
+    return created
+
+
+def instances(data: Dataset, described: Iterable[Any] = ()) -> Any:
+    """`described` are Weka attributes that take the place of their namesakes."""
+    header = weka_header(data.header)
+    for attribute in described:
+        header.replaceAttributeAt(attribute, header.attribute(attribute.name()).index())
+    cells = np.empty((data.n_rows, len(data.header.attributes)))
+    for at, attribute in enumerate(data.header.attributes):
+        column = data.columns[attribute.name]
+        if attribute.kind == "string":
+            column, texts = pd.factorize(column)
+            jpype.JClass("lpdisc.Bulk").addStrings(header.attribute(at), list(map(str, texts)))
+        cells[:, at] = _numbers(column, attribute)
+    return jpype.JClass("lpdisc.Bulk").rows(header, doubles(cells), doubles(data.row_weights))
+
+
+def doubles(array: Floats) -> Any:
+    return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(array, dtype=np.float64).ravel())
+
+
+def _numbers(column: Any, attribute: Attribute) -> Any:
+    if attribute.kind == "date":
+        return (as_times(column, attribute) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
+    return column if attribute.kind == "numeric" else np.where(column < 0, np.nan, column)
+
+
+def dataset_of(rows: Any) -> Dataset:
+    dates = jpype.JClass("lpdisc.Dates")
+    rows = dates.moved(rows, dates.utcHeader(rows))
+    header = header_of(rows)
+    cells = np.array(jpype.JClass("lpdisc.Bulk").columns(rows), dtype=np.float64)
+    *columns, weights = cells.reshape(len(header.attributes) + 1, -1)
+    strings = [each.name for each in header.attributes if each.kind == "string"]
+    return from_numbers(header, columns, weights, {n: _texts(rows.attribute(n)) for n in strings})
+
+
+def header_of(rows: Any) -> Header:
+    """Without a class index, the class is the last attribute."""
+    attributes = tuple(_attribute(rows.attribute(at)) for at in range(rows.numAttributes()))
+    return Header(str(rows.relationName()), attributes, attributes[rows.classIndex()].name)
+
+
+def _attribute(given: Any) -> Attribute:
+    name = str(given.name())
+    if given.isRelationValued():
+        raise InputError(f"{name!r} is a relational attribute; remove or flatten it in Weka first")
+    if given.isDate():
+        return Attribute(name, "date", date_format=str(given.getDateFormat()))
+    if given.isNominal():
+        return Attribute(name, "nominal", tuple(_texts(given)))
+    return Attribute(name, "string" if given.isString() else "numeric")
+
+
+def _texts(attribute: Any) -> list[str]:
+    return list(map(str, jpype.JClass("lpdisc.Bulk").values(attribute)))
+
+
+@dataclass(frozen=True)
+class BinnedColumns:
+    fitted: Discretization
+    encode: str
+    names: dict[str, str]
+    """From an attribute's name in `fitted` to that of its column now."""
+
+    def attributes(self, header: Header) -> list[Any]:
+        """For rows with this header. Call it inside `in_java`."""
+        raw = weka_header(self.fitted.header)
+        bins = jpype.JClass("lpdisc.Bins")(*bin_lists(self.fitted), raw)
+        output = bins.outputFormat(raw, self.encode == "ordinal")
+        described = []
+        for name, binning in self.fitted.bins.items():
+            column, attribute = header.by_name.get(self.names[name]), output.attribute(name)
+            if column is None or (column.labels and column.labels != binning.labels):
+                continue
+            if attribute.isNominal() and not column.labels:
+                values = doubles(self._values(name))
+                attribute = jpype.JClass("lpdisc.BinNumbers").ofValues(attribute, values)
+            described.append(attribute.copy(column.name))
+        return described
+
+    def _values(self, name: str) -> Any:
+        if self.encode == "ordinal":
+            return np.arange(len(self.fitted.bins[name].labels))
+        return self.fitted.values(name, self.encode)[:-1]

@@ -1,0 +1,144 @@
+"""From a CSV to a report, scores and SQL, on the command line."""
+
+import os
+import shutil
+
+import numpy as np
+import pandas as pd
+import pytest
+from selenium import webdriver
+
+from pyweka_lpdisc import Scorecard, ScorecardRegressor
+from pyweka_lpdisc.files import formats
+from tests.scorecard.loans import LATER, LATER_Y, ODD, OPTIONS, RISK, X, Y
+
+
+def test_the_whole_job(lpdisc, tmp_path, monkeypatch):
+    source, later, saved, out = (tmp_path / name for name in ("a.csv", "b.csv", "c.json", "d.csv"))
+    X.assign(outcome=Y).to_csv(source, index=False)
+    LATER.assign(outcome=LATER_Y).to_csv(later, index=False)
+    flags = ["--pos-label", "bad", "--special-values", "months=not asked:-9", "--test", later]
+    printed = lpdisc("scorecard", source, *flags, "--save", saved)
+    card = Scorecard(pos_label="bad", **OPTIONS).fit(X, Y)
+    assert Scorecard.load(saved).table().equals(card.table())
+    assert f"later     {card.evaluate(LATER, LATER_Y)['auc']:.4f}" in printed.out
+    assert "Dropped 'flat'" in printed.out
+    assert printed.err.count("\n") == 1 and "labels that training did not have" in printed.err
+    for_program = lpdisc("scorecard", source, *flags, "--format", "csv")
+    assert len(for_program.out.splitlines()) == len(card.table()) + 1
+    assert f"auc {card.evaluate(LATER, LATER_Y)['auc']:.4f}, gini" in for_program.err
+    assert lpdisc("sql", saved, "--table", "t").out.strip() == card.to_sql("t")
+
+    LATER.drop(columns="flat").rename_axis("id").to_csv(later)
+    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 500)
+    lpdisc("predict", saved, later, "-o", out, "--keep", "id", "--reasons", 2)
+    scores = pd.read_csv(out, index_col="id")
+    assert scores["points"].tolist() == card.points(LATER).tolist()
+    assert scores["probability"].tolist() == pytest.approx(card.predict_proba(LATER)[:, 0])
+    assert (
+        scores["reason_2"].fillna("").tolist()
+        == card.reasons(LATER)["reason_2"].fillna("").tolist()
+    )
+    assert "unseen" in lpdisc("predict", saved, later, "-o", out, "--unseen", "error", status=1).err
+
+
+def test_a_new_class_stops_only_the_commands_that_count_classes(lpdisc, tmp_path, monkeypatch):
+    source, later, saved, out = (tmp_path / name for name in ("a.csv", "b.csv", "c.json", "d.csv"))
+    X.assign(outcome=Y).to_csv(source, index=False)
+    X[:250].assign(outcome=["bad"] * 249 + ["late"]).to_csv(later, index=False)
+    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 500)
+    for command, flag in (("scorecard", "--test"), ("bins", "--on")):
+        assert "row 250, the class" in lpdisc(command, source, flag, later, status=1).err
+    lpdisc("scorecard", source, "--save", saved)
+    assert lpdisc("predict", saved, later, "-o", out).err == ""
+    assert len(pd.read_csv(out)) == 250
+
+
+def test_a_numeric_target(lpdisc, tmp_path):
+    source, saved, out = (tmp_path / name for name in ("a.csv", "c.json", "d.csv"))
+    X.assign(risk=RISK.round()).to_csv(source, index=False)
+    lpdisc(
+        "scorecard",
+        source,
+        "--regression",
+        "--save",
+        saved,
+        "--test",
+        source,
+        "--report",
+        tmp_path / "r.html",
+    )
+    lpdisc("predict", saved, source, "-o", out)
+    assert pd.read_csv(out)["prediction"].tolist() == pytest.approx(
+        ScorecardRegressor().fit(X, RISK.round()).predict(X)
+    )
+    assert (
+        "--pdo is for two" in lpdisc("scorecard", source, "--regression", "--pdo", 9, status=1).err
+    )
+
+
+@pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs chromium and chromedriver")
+@pytest.mark.long
+def test_the_report_in_a_browser(tmp_path):
+    rng = np.random.default_rng(0)
+    # Alone it goes with the risk, but beside the cause it goes against it.
+    rows = X.assign(cause=(cause := rng.normal(size=3000)), proxy=cause + rng.normal(size=3000) / 2)
+    y = rng.logistic(RISK + 3 * cause - rows["proxy"]) > 0
+    card = Scorecard().fit(rows[:2000], y[:2000])
+    card.report(page := tmp_path / "card.html", rows[2000:], y[2000:])
+    options = webdriver.ChromeOptions()
+    for flag in [
+        "headless",
+        "disable-gpu",
+        "disable-background-networking",
+        "disable-component-update",
+    ]:
+        options.add_argument(f"--{flag}")
+    if hasattr(os, "geteuid") and os.geteuid() == 0:
+        options.add_argument("--no-sandbox")
+    with webdriver.Chrome(
+        options, webdriver.ChromeService(shutil.which("chromedriver"))
+    ) as browser:
+        browser.get(page.as_uri())
+
+        def each(selector, what="innerText"):
+            return browser.execute_script(
+                f"return [...document.querySelectorAll('{selector}')].map(e => e.{what})"
+            )
+
+        assert browser.title == "Scorecard for class" and not each("script, td b, link")
+        assert ODD in each("h3") and {"Stability", "Score bands, later rows"} <= {*each("h2")}
+        assert (
+            len(widths := each("img", "naturalWidth")) == 1 + len(card.bins_) and min(widths) > 500
+        )
+        assert {text.split(" run ")[0] for text in each(".flag")} == {"The points of proxy"}
+        assert (
+            each("td:last-child")[: len(card.table())]
+            == card.table()["points"].astype(str).tolist()
+        )
+
+
+@pytest.mark.parametrize("suffix", [".csv", ".parquet"])
+@pytest.mark.filterwarnings("ignore:.*looks like a leak")
+def test_predict_says_that_a_label_is_new(suffix, lpdisc, tmp_path):
+    sites = pd.DataFrame({"site": ["north", "south"] * 50})
+    Scorecard().fit(sites, sites["site"] == "north").save(card := tmp_path / "card.json")
+    later, path = pd.DataFrame({"site": ["north", "west"]}), tmp_path / f"later{suffix}"
+    (later.to_csv if suffix == ".csv" else later.to_parquet)(path, index=False)
+    printed = lpdisc("predict", card, path, "-o", tmp_path / "scores.csv")
+    assert "column 'site': labels that training did not have add nothing" in printed.err
+
+
+@pytest.mark.filterwarnings("ignore:.*looks like a leak")
+def test_a_row_without_values_is_scored_with_a_notice(lpdisc, write, tmp_path):
+    X = pd.DataFrame({"x": range(100), "z": 1})
+    Scorecard().fit(X, X["x"] > 50).save(card := tmp_path / "card.json")
+    printed = lpdisc("predict", card, write("x,z\n1,1\n,\n99,1\n"), "-o", out := tmp_path / "o.csv")
+    assert "are kept, as all missing (1, the first on line 3)" in printed.err
+    assert len(pd.read_csv(out)) == 3
+
+
+def test_a_misspelled_class_is_named(lpdisc, write):
+    path = write("x,c\n1,bad\n2,good\n3,good.\n")
+    for command in (["scorecard"], ["bins", "--trend", "auto"]):
+        assert "'good', 'good.'" in lpdisc(*command, path, status=1).err
