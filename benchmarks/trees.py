@@ -58,7 +58,7 @@ def main() -> None:
     sets = {
         name: (data.X.select_dtypes("number"), data.y) for name, data in read_sets(SETS).items()
     }
-    result = compare(sets, STUDIES[options.study](), repeats=options.repeats, n_jobs=-1)
+    result = compare(sets, methods=STUDIES[options.study](), repeats=options.repeats, n_jobs=-1)
     summary = result.summary
     if options.per_set:
         print(format_table(summary[["accuracy", "mean_tree_size", "p_value"]], "markdown"), "\n")

@@ -102,23 +102,26 @@ def number_in(lowest: int, highest: int) -> Callable[[str, Any], float]:
     return checked
 
 
-def ascending_numbers(what: str, name: str, given: Any) -> tuple[float, ...]:
-    """From one or several, in ascending order."""
-    numbers = given if isinstance(given, Iterable) and not isinstance(given, str) else [given]
-    return tuple(sorted({finite(what, each) + 0.0 for each in numbers}))
+def ascending_numbers(what: str, value: object) -> tuple[float, ...]:
+    """One number or several, in ascending order and without repeats."""
+    numbers = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    return tuple(sorted({finite(what, number) + 0.0 for number in numbers}))
 
 
-def special_bins(name: str, given: Any) -> dict[str, tuple[float, ...]]:
-    """By the label of its bin."""
-    numbers = partial(ascending_numbers, "a special value", name)
-    if isinstance(given, Mapping):
-        bins = {str(label): numbers(own) for label, own in given.items()}
-        values = [value for own in bins.values() for value in own]
-        if len(set(values)) < len(values) or not all(bins.values()):
-            raise InputError("each special bin needs a value, and no value may be in two of them")
-        return bins
+def cut_list(name: str, value: object) -> tuple[float, ...]:
+    return ascending_numbers("a forced cut", value)
 
-    return {f"Special {number_text(each)}": (each,) for each in numbers(given)}
+
+def special_bins(name: str, value: object) -> dict[str, tuple[float, ...]]:
+    """The special values by the label of their bin."""
+    what = "a special value"
+    if not isinstance(value, Mapping):
+        return {f"Special {number_text(code)}": (code,) for code in ascending_numbers(what, value)}
+    bins = {str(label): ascending_numbers(what, codes) for label, codes in value.items()}
+    all_codes = [code for codes in bins.values() for code in codes]
+    if len(set(all_codes)) < len(all_codes) or not all(bins.values()):
+        raise InputError("each special bin needs a value, and no value may be in two of them")
+    return bins
 
 
 def flag_or_nearest(name: str, value: Any) -> bool | str:

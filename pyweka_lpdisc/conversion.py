@@ -15,9 +15,20 @@ from pyweka_lpdisc.files.arff_syntax import quote
 from pyweka_lpdisc.files.formats import FORMATS, format_of, open_source, ready_to_learn, write_table
 from pyweka_lpdisc.files.paths import FilePath, plain_name
 from pyweka_lpdisc.files.safe_writing import check_outputs, is_stdout, together
-from pyweka_lpdisc.files.source import Column, ReadOptions, Request, Source
-from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, Settings, Sizes, named_columns
+from pyweka_lpdisc.files.source import Request, Source
+from pyweka_lpdisc.options import (
+    ENCODING_OF_MODE,
+    ENCODINGS,
+    MODES,
+    OPTIONS,
+    ColumnId,
+    ReadOptions,
+    Settings,
+    Sizes,
+    named_columns,
+)
 from pyweka_lpdisc.progress import progress_bar
+from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import cross_validation
 from pyweka_lpdisc.table.header import Attribute, marked_as_discretized
@@ -32,7 +43,7 @@ def csv_to_arff(
     source: FilePath,
     target: FilePath,
     *,
-    class_column: Column | None = None,
+    class_column: ColumnId | None = None,
     n_intervals: Sizes = "auto",
     mode: str = "static",
     save_cuts: FilePath | None = None,
@@ -42,55 +53,70 @@ def csv_to_arff(
     folds: int | None = None,
     seed: int | None = None,
     **options: Any,
-) -> Any:
-    """Discretize a file, and return each attribute's cuts. The suffixes say the formats.
+) -> dict[str, Cuts] | list[dict[str, Cuts]]:
+    """Find the optimal bins of a file, and write its rows in them.
 
     Parameters
     ----------
-    mode : "static" for nominal intervals, or "dynamic" for interval numbers
-    encode : as in `LPDiscretizer`, in the place of the mode
-    save_cuts : a JSON file to write, for `apply_cuts` or `LPDiscretizer.load`
-    chunk_rows : hold only so many rows of a CSV or Parquet file at once
-    folds, seed : take `target` as a folder, and write a training and a test file for each of
-        Weka's folds, cut on its training rows alone. The result is then a list, with the cuts of
-        each fold. The seed is 1 by default.
-    options : the keywords of `read_dataset`; those of `LPDiscretizer` that decide the bins, such as
-        `objective` and `trend`; and `keep`, for columns to carry through unchanged
+    source, target : str or path
+        The file to read, and the file to write. The suffixes say the formats.
+    class_column : str or int, optional
+        The class, by its name or its index from 0. By default, the last column.
+    n_intervals, n_jobs
+        As in `LPDiscretizer`.
+    mode : str, default="static"
+        "static" writes nominal intervals, and "dynamic" interval numbers.
+    encode : str, optional
+        As in `LPDiscretizer`, in the place of the mode.
+    save_cuts : str or path, optional
+        A JSON file to write, for `apply_cuts` or `LPDiscretizer.load`.
+    chunk_rows : int, optional
+        Hold only so many rows of a CSV or Parquet file at once.
+    folds, seed : int, optional
+        Take `target` as a folder, and write a training and a test file for each of Weka's folds,
+        cut on its training rows alone. The seed is 1 by default.
+    **options
+        The keywords of `read_dataset`; those of `LPDiscretizer` that decide the bins, such as
+        `objective` and `trend`; and `keep`, for columns to carry through unchanged.
+
+    Returns
+    -------
+    dict from str to tuple of float
+        The cuts of each numeric attribute. With `folds`, a list with such a dict for each fold.
     """
-    given = {name: options.pop(name) for name in vars(Settings()) if name in options}
-    settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **given)
+    bin_options = {name: options.pop(name) for name in OPTIONS if name in options}
+    settings = Settings(n_intervals=n_intervals, n_jobs=n_jobs, **bin_options)
     reading = ReadOptions(class_column, **options)
-    file_encoding(mode, encode)
-    if folding := folding_of(folds, seed, save_cuts=save_cuts, chunk_rows=chunk_rows):
-        encoding = file_encoding(mode, encode) or "interval"
-        by_fold = write_folds(source, target, reading, settings, encoding, folding)
-        return [dict(each.cuts) for each in by_fold]
+    encode = encoding_of(mode, encode, default="interval")
+
+    folding = folding_of(folds, seed, save_cuts=save_cuts, chunk_rows=chunk_rows)
+    if folding:
+        by_fold = write_folds(source, target, reading, settings, encode, folding)
+        return [dict(fitted.cuts) for fitted in by_fold]
+
     check_outputs([target, save_cuts], [source])
     fitted, rows = fit_file(source, reading, settings, chunk_rows)
-    write_results(target, save_cuts, as_saved(fitted, mode, encode), rows)
+    write_results(target, save_cuts, SavedCuts(fitted, encode), rows)
     return dict(fitted.cuts)
 
 
-def file_encoding(mode: str | None, encode: str | None) -> str | None:
+def encoding_of(mode: str | None, encode: str | None, default: str) -> str:
+    """A mode is another name for an encoding. From here on there is only the encoding."""
     if mode is not None:
         require_choice("mode", mode, MODES)
     if encode is None:
-        return ENCODING_OF_MODE.get(mode or "")
+        return default if mode is None else ENCODING_OF_MODE[mode]
     require_choice("encode", encode, ENCODINGS)
     if mode == "dynamic" and encode != "ordinal":
         raise InputError("mode='dynamic' is the ordinal encoding, so it takes no other")
     return encode
 
 
-def as_saved(fitted: Discretization, mode: str, encode: str | None) -> SavedCuts:
-    return SavedCuts.of(fitted, file_encoding(mode, encode) or "interval")
-
-
 def write_results(
     target: FilePath, cuts_file: FilePath | None, saved: SavedCuts, rows: Source
 ) -> None:
     with together():
-        write_bins(target, saved.fitted, saved.file_encoding, rows)
+        write_bins(target, saved.fitted, saved.encode, rows)
         if cuts_file is not None:
             save_cuts(cuts_file, saved)
 
@@ -106,21 +132,41 @@ def apply_cuts(
     encode: str | None = None,
     **options: Any,
 ) -> None:
-    """Discretize new rows with saved cuts, under exactly the header of the training file.
+    """Put new rows into saved bins, and write them under exactly the header of the training file.
 
-    `mode`, `encode` and `unseen` are as in `LPDiscretizer`, and default to those saved with the
-    cuts. `chunk_rows` is as in `csv_to_arff`, and `options` are the
-    keywords of `read_dataset`, and `keep`.
+    Parameters
+    ----------
+    cuts_file : str or path
+        From `csv_to_arff(save_cuts=...)` or `LPDiscretizer.save`.
+    source, target : str or path
+        The file to read, and the file to write. The suffixes say the formats.
+    mode, encode, unseen : str, optional
+        As in `csv_to_arff` and `LPDiscretizer`. By default, as they were saved.
+    chunk_rows : int, optional
+        Hold only so many rows of a CSV or Parquet file at once.
+    **options
+        The keywords of `read_dataset`, and `keep`, for columns to carry through unchanged.
     """
     check_outputs([target], [cuts_file, source])
     saved = load_cuts(cuts_file)
     unseen = unseen or saved.unseen
     request = Request(source, ReadOptions(**options), chunk_rows, saved.fitted.header, unseen)
-    encoding = file_encoding(mode, encode) or saved.file_encoding
+    encoding = encoding_of(mode, encode, default=saved.file_encoding)
     write_bins(target, saved.fitted, encoding, open_source(request), unseen)
 
 
-def convert(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
+def convert(source: FilePath, target: FilePath, **options: Any) -> None:
+    """Write a table in another format, with nothing discretized.
+
+    Parameters
+    ----------
+    source, target : str or path
+        The file to read, and the file to write. The suffixes say the formats.
+    **options
+        The keywords of `read_dataset`.
+    """
+    reading = ReadOptions(**options)
+    reading.require_no_keep("convert")
     check_outputs([target], [source])
     if plain_name(target).suffix.lower() not in FORMATS and not is_stdout(target):
         raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
@@ -137,30 +183,36 @@ def convert(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
 def write_bins(
     target: FilePath, fitted: Discretization, encode: str, rows: Source, unseen: str = "error"
 ) -> None:
-    # Bin numbers alone would not tell a reader of the file what they stand for.
-    legend = [
-        f"{quote(name)}: "
-        + ", ".join(f"{at} is {quote(label)}" for at, label in enumerate(binning.labels))
-        for name, binning in fitted.bins.items()
-        if encode == "ordinal"
-    ]
-    legend += filter(None, [about_event(SavedCuts.of(fitted, encode))])
-    zoned = (each for each in rows.header.features if each.zone and each.name not in fitted.bins)
+    # Times that only pass through keep the zone of this file.
+    features = rows.header.features
+    zoned = [column for column in features if column.zone and column.name not in fitted.bins]
     header = rows.with_kept(fitted.output_header(encode).replacing(zoned))
     if fitted.has_seen_class(encode):
         header = marked_as_discretized(header)
-    once = cache(notify)
-    chunks = (
-        replace(fitted.apply(chunk, encode, unseen, once), header=header) for chunk in rows.chunks()
-    )
-    write_table(target, ".arff", header, chunks, legend)
+    say_once = cache(notify)
+
+    def binned(chunk: Dataset) -> Dataset:
+        return replace(fitted.apply(chunk, encode, unseen, say_once), header=header)
+
+    write_table(target, ".arff", header, map(binned, rows.chunks()), _legend(fitted, encode))
 
 
-def about_event(saved: SavedCuts) -> str:
+def _legend(fitted: Discretization, encode: str) -> list[str]:
+    """Numbers alone would not tell a reader of the file what they stand for."""
+    lines = []
+    if encode == "ordinal":
+        for name, binning in fitted.bins.items():
+            meanings = [f"{at} is {quote(label)}" for at, label in enumerate(binning.labels)]
+            lines.append(f"{quote(name)}: {', '.join(meanings)}")
+    return lines + about_event(fitted, encode)
+
+
+def about_event(fitted: Discretization, encode: str) -> list[str]:
     """A sentence that names the event, if the bins or their values depend on it."""
-    fitted = saved.fitted
-    matters = saved.encode in ("woe", "mean") or fitted.settings.trend is not None
-    return f"The event is {fitted.event!r}." if matters and fitted.event is not None else ""
+    matters = encode in ("woe", "mean") or fitted.settings.trend is not None
+    if matters and fitted.event is not None:
+        return [f"The event is {fitted.event!r}."]
+    return []
 
 
 def folding_of(folds: int | None, seed: int | None, **for_one_file: object) -> Folding | None:

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from pyweka_lpdisc.bins.discretization import Discretization
-from pyweka_lpdisc.bins.fitting import Classic
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.checks import require_choice
@@ -19,9 +18,8 @@ from pyweka_lpdisc.options import (
     Trends,
     with_parameters,
 )
-from pyweka_lpdisc.table.sklearn_input import keep_parameters
 
-_CLASSIC_OPTIONS = ("pos_label", "missing_bin", "relative_weights")
+_CLASSIC_PARAMETERS = ("method", "pos_label", "missing_bin", "relative_weights")
 
 
 class LPDiscretizer(Discretizer):
@@ -78,14 +76,32 @@ class LPDiscretizer(Discretizer):
         fixed_bins: Mapping[str, Any] | None = None,
         cut_dates: bool = False,
     ) -> None:
-        keep_parameters(self, locals())
+        self.objective = objective
+        self.n_intervals = n_intervals
+        self.max_intervals = max_intervals
+        self.solver = solver
+        self.min_interval_size = min_interval_size
+        self.forced_cuts = forced_cuts
+        self.resolution = resolution
+        self.encode = encode
+        self.unseen = unseen
+        self.n_jobs = n_jobs
+        self.relative_weights = relative_weights
+        self.trend = trend
+        self.pos_label = pos_label
+        self.missing_bin = missing_bin
+        self.special_values = special_values
+        self.group_labels = group_labels
+        self.min_label_size = min_label_size
+        self.fixed_bins = fixed_bins
+        self.cut_dates = cut_dates
 
     def _settings(self) -> Settings:
         return Settings(**{name: getattr(self, name) for name in (*OPTIONS, "n_jobs")})
 
     @staticmethod
     def _parameters_of(fitted: Discretization) -> dict[str, Any]:
-        return vars(fitted.settings)
+        return {name: getattr(fitted.settings, name) for name in (*OPTIONS, "n_jobs")}
 
 
 class ClassicDiscretizer(Discretizer):
@@ -113,19 +129,24 @@ class ClassicDiscretizer(Discretizer):
         missing_bin: bool = False,
         relative_weights: bool | None = None,
     ) -> None:
-        keep_parameters(self, locals())
+        self.method = method
+        self.encode = encode
+        self.unseen = unseen
+        self.pos_label = pos_label
+        self.missing_bin = missing_bin
+        self.relative_weights = relative_weights
 
-    def _settings(self) -> Classic:
+    def _settings(self) -> Settings:
         require_choice("method", self.method, CLASSIC_METHODS)
-        return Classic(self.method, Settings(**{n: getattr(self, n) for n in _CLASSIC_OPTIONS}))
+        return Settings(**{name: getattr(self, name) for name in _CLASSIC_PARAMETERS})
 
     @staticmethod
     def _parameters_of(fitted: Discretization) -> dict[str, Any]:
         if not fitted.method:
             raise InputError("no classic method made these cuts; use LPDiscretizer.load")
-        own = {name: getattr(fitted.settings, name) for name in _CLASSIC_OPTIONS}
-        return {"method": fitted.method, **own}
+        return {name: getattr(fitted.settings, name) for name in _CLASSIC_PARAMETERS}
 
 
 def restored(saved: SavedCuts, named: bool) -> Discretizer:
-    return (ClassicDiscretizer if saved.fitted.method else LPDiscretizer)._restored(saved, named)
+    kind = ClassicDiscretizer if saved.fitted.method else LPDiscretizer
+    return kind._restored(saved, named)

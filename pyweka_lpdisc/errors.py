@@ -8,26 +8,54 @@ from importlib.util import find_spec
 
 from pyweka_lpdisc.text import shortened
 
-ANOTHER_CLASS = "choose another column as the class"
-"""Ends a message. Where the data is from a file, the option that does it is added."""
-
 
 class InputError(ValueError):
-    """The data, a file or an option cannot be used. The message says why, and what to do."""
+    """The data, a file or an option cannot be used. The message says why, and what to do.
+
+    Attributes
+    ----------
+    cause : str
+        What is wrong. It includes the cure, unless that depends on where the data came from.
+    cure, option : str
+        Such a cure, and the reading option that carries it out for a file. Otherwise empty.
+    """
+
+    def __init__(
+        self, cause: str = "", cure: str = "", option: str = "", is_about_file: bool = False
+    ) -> None:
+        super().__init__(cause)
+        self.cause = cause
+        self.cure = cure
+        self.option = option
+        self.is_about_file = is_about_file
+
+    def message(self, names_option: bool) -> str:
+        text = self.cause
+        if self.cure:
+            text += f"; {self.cure}"
+        if self.option and names_option:
+            text += f" with {self.option}="
+        return shortened(text)
 
     def __str__(self) -> str:
-        return shortened(super().__str__())
+        return self.message(names_option=self.is_about_file)
+
+
+def wrong_class(cause: str, other_cures: str = "") -> InputError:
+    """An error that another class column would cure. `other_cures` lead up to that one."""
+    cure = f"{other_cures} choose another column as the class".strip()
+    return InputError(cause, cure, option="class_column")
 
 
 class OutOfMemoryError(InputError, MemoryError):
-    def __init__(self, subject: object = "the data") -> None:
-        super().__init__(subject)
+    """There is too little memory for the data."""
 
-    def __str__(self) -> str:
-        return (
-            f"{self.args[0]} needs more memory than there is; use fewer rows or columns, round "
-            "the values with resolution=, or read a CSV file in parts with chunk_rows="
-        )
+
+def out_of_memory(subject: object = "the data") -> OutOfMemoryError:
+    return OutOfMemoryError(
+        f"{subject} needs more memory than there is; use fewer rows or columns, round "
+        "the values with resolution=, or read a CSV file in parts with chunk_rows="
+    )
 
 
 class MissingExtraError(InputError, ImportError):
@@ -44,32 +72,26 @@ class DataWarning(UserWarning):
 
 def notify(message: str) -> None:
     """Warn at the line of the user's own code."""
-    frame, level = inspect.currentframe(), 1
+    frame = inspect.currentframe()
+    level = 1
     while frame and frame.f_globals.get("__name__", "").partition(".")[0] == __package__:
-        frame, level = frame.f_back, level + 1
+        frame = frame.f_back
+        level += 1
     warnings.warn(shortened(message), DataWarning, stacklevel=level)
 
 
 @contextmanager
-def about(subject: object) -> Iterator[None]:
+def about(subject: object, is_file: bool = False) -> Iterator[None]:
     """Name the file or the attribute in errors from code that knows only the data."""
     try:
         yield
-    except MemoryError as error:
-        raise (error if isinstance(error, InputError) else OutOfMemoryError(subject)) from None
+    except OutOfMemoryError:
+        raise
+    except MemoryError:
+        raise out_of_memory(subject) from None
     except InputError as error:
-        raise InputError(f"{subject}: {error}") from None
-
-
-@contextmanager
-def about_file(path: object) -> Iterator[None]:
-    try:
-        with about(path):
-            yield
-    except InputError as error:
-        if not str(error).endswith(ANOTHER_CLASS):
-            raise
-        raise InputError(f"{error} with class_column=") from None
+        cause = f"{subject}: {error.cause}"
+        raise InputError(cause, error.cure, error.option, is_file or error.is_about_file) from None
 
 
 def cause_of(error: Exception) -> str:

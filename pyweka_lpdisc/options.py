@@ -1,17 +1,17 @@
-"""Every option of the bins and of the tree, declared once.
+"""Every option of reading, of the bins, of the tree and of a card, declared once.
 
 The settings, the command line, saved files, the Weka filter and the reference all read these.
 Nothing slow is imported here, so that `--help` stays quick.
 """
 
 import textwrap
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
-from functools import partial
 from typing import Any
 
 from pyweka_lpdisc import checks
 from pyweka_lpdisc.checks import MAX_INTERVALS, MAX_POINTS
+from pyweka_lpdisc.errors import InputError
 
 OBJECTIVE_TARGETS = {
     "cami": "classes",
@@ -41,6 +41,13 @@ ColumnAmounts = float | Mapping[str, float] | None
 Numbers = Sequence[float] | Mapping[str, Sequence[float]] | None
 Trends = str | Mapping[str, str | None] | None
 
+ColumnId = str | int
+"""A column's name, or its position: from 1 as text, as in Weka, and from 0 as an int."""
+ColumnIds = ColumnId | Iterable[ColumnId]
+_Marks = str | float | Iterable[str | float]
+MissingMarks = _Marks | Mapping[str, _Marks]
+_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
+
 
 @dataclass(frozen=True)
 class Option:
@@ -55,6 +62,10 @@ class Option:
     """If it may differ by column, which take it: "numeric", "ordered", "labels" or "all"."""
     flags: tuple[str, ...] = ()
     """On the command line, if it is not just the name with dashes."""
+    placeholder: str = ""
+    """What stands for its value in a command's help, if its kind does not say."""
+    type_name: str = ""
+    """Its type in a docstring, if its kind does not say."""
     for_learner: bool = False
     """Whether a classifier takes it too, with or without bins."""
 
@@ -62,6 +73,11 @@ class Option:
     def takes_word(self) -> bool:
         """Whether it is a switch that may be followed by a word, such as false."""
         return self.kind is bool and (bool(self.columns) or self.default is None)
+
+    @property
+    def has_two_flags(self) -> bool:
+        """Whether it is turned on by one flag and off by another, and is None without either."""
+        return any("/" in flag for flag in self.flags)
 
     def checked(self, name: str, value: Any) -> Any:
         if value is None and self.default is None:
@@ -99,6 +115,7 @@ class Settings:
         _size,
         columns="all",
         flags=("--intervals",),
+        type_name="int, str or a list of them",
     )
     max_intervals: int = option(
         10, "The largest size that a size rule considers.", checks.count_in(1, MAX_INTERVALS), int
@@ -119,7 +136,7 @@ class Settings:
     forced_cuts: Numbers = option(
         None,
         "Cuts that must be present.",
-        partial(checks.ascending_numbers, "a forced cut"),
+        checks.cut_list,
         list,
         (),
         "numeric",
@@ -148,6 +165,7 @@ class Settings:
         None,
         "The event, of two classes. By default 1, true or yes, or bad beside good, and otherwise "
         "the rarer class.",
+        type_name="a class label",
     )
     missing_bin: bool | str | Mapping[str, bool | str] = option(
         False,
@@ -155,6 +173,7 @@ class Settings:
         "best.",
         checks.flag_or_nearest,
         bool,
+        type_name='bool or "nearest"',
         columns="all",
     )
     special_values: Any = option(
@@ -170,6 +189,7 @@ class Settings:
         "Merge the labels of nominal attributes into groups. In Python, True or a list of names.",
         checks.flag_or_names,
         bool,
+        type_name="bool or list of str",
     )
     min_label_size: ColumnAmounts = option(
         None,
@@ -188,6 +208,11 @@ class Settings:
     )
     cut_dates: bool = option(False, "Cut dates and durations too.", checks.require_flag, bool)
     n_jobs: int | None = None
+    method: str | Callable[..., Sequence[float]] = ""
+    """A classic method or a user's function, to find the cuts in the place of the LP.
+
+    Of the options above it reads only the event, the kind of weights, and the missing bin.
+    """
 
     @property
     def has_numeric_target(self) -> bool:
@@ -200,7 +225,103 @@ class Settings:
                 each.checked(name, getattr(self, name))
 
 
-OPTIONS: dict[str, Option] = {f.name: f.metadata["option"] for f in fields(Settings) if f.metadata}
+def _declared_in(group: type) -> dict[str, Option]:
+    return {member.name: member.metadata["option"] for member in fields(group) if member.metadata}
+
+
+OPTIONS = _declared_in(Settings)
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """How to read a file."""
+
+    class_column: ColumnId | None = option(
+        None,
+        "The class, by its name or its position. By default, the last column.",
+        flags=("--class",),
+        placeholder="COLUMN",
+        type_name="column",
+    )
+    header: bool | None = option(
+        None,
+        "Whether a CSV file has a row of names, where its first row leaves that in doubt. Without "
+        "one, its columns are column1, column2 and so on.",
+        kind=bool,
+        flags=("--header/--no-header",),
+    )
+    delimiter: str | None = option(
+        None, "The separator, or 'tab', where the file leaves it in doubt.", placeholder="CHAR"
+    )
+    decimal: str | None = option(
+        None, "The decimal mark, where the file leaves it in doubt.", placeholder="CHAR"
+    )
+    missing: MissingMarks = option(
+        (),
+        "Further marks of a missing value, such as -99, or age=0 for one column.",
+        kind=list,
+        placeholder="[NAME=]TEXTS",
+        type_name="str, number, a list of them, or a dict of those by column",
+    )
+    nominal: ColumnIds = option(
+        (),
+        "Columns to keep as labels, even if they hold numbers.",
+        kind=list,
+        placeholder="COLUMNS",
+        type_name="columns",
+    )
+    ignore: ColumnIds = option(
+        (), "Columns to leave out.", kind=list, placeholder="COLUMNS", type_name="columns"
+    )
+    weights: ColumnId | None = option(
+        None, "The column of row weights.", placeholder="COLUMN", type_name="column"
+    )
+    encoding: str = option(
+        "utf-8", "Of a text file, such as cp1252 or utf-16. Nothing is guessed.", placeholder="NAME"
+    )
+    sheet: ColumnId | None = option(
+        None,
+        "Of a workbook, by its name or its position. By default, the first visible one.",
+        placeholder="NAME",
+        type_name="str or int",
+    )
+    use: ColumnIds = option(
+        (),
+        "Columns to learn from although they are row identifiers.",
+        kind=list,
+        placeholder="COLUMNS",
+        type_name="columns",
+    )
+    skip_totals: bool = option(
+        True,
+        "A last row of totals is left out. Turn this off to read it as data.",
+        kind=bool,
+        flags=("--no-skip-totals",),
+    )
+    keep: ColumnIds = ()
+    """Columns to carry through unchanged into a file that is written."""
+
+    def __post_init__(self) -> None:
+        if self.decimal is not None:
+            checks.require_choice("the decimal mark", self.decimal, ".,")
+        mark = self.separator
+        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
+            raise InputError(f"the delimiter must be one ASCII character or 'tab', not {mark!r}")
+
+    @property
+    def separator(self) -> str | None:
+        return _DELIMITER_NAMES.get(self.delimiter or "", self.delimiter)
+
+    def require_no_keep(self, function: str) -> None:
+        if self.keep != ():
+            raise InputError(f"{function} changes no column, so it takes no keep=")
+
+    def for_later_rows(self) -> "ReadOptions":
+        """For a second file, whose class and column types are those of the first."""
+        return replace(self, class_column=None, nominal=(), use=())
+
+
+READ_OPTIONS = _declared_in(ReadOptions)
 
 
 def _switch(default: bool, help: str, *flags: str) -> Option:
@@ -317,12 +438,16 @@ def help_of(declared: Option) -> str:
 
 
 def with_parameters(docstring: str | None, options: Mapping[str, Option]) -> str:
-    """A class's docstring, with a line for each option in the place of {options}."""
-    lines = (
-        f"{name} : {help_of(each)}{' It may be a dict by column.' * bool(each.columns)}"
-        for name, each in options.items()
-    )
-    before = (docstring or "").partition("{options}")[0]
-    indent = before.rpartition("\n")[2]  # Python 3.13 strips it, and earlier ones do not
-    wrapped = (textwrap.fill(line, 92, subsequent_indent=indent + "    ") for line in lines)
-    return (docstring or "").replace("{options}", f"\n{indent}".join(wrapped))
+    """The docstring, with each option's type, default and help in the place of {options}."""
+    before, _, after = (docstring or "").partition("{options}")
+    indent = before.rpartition("\n")[2]  # Python 3.13 strips it, and earlier ones do not.
+    lines = []
+    for name, declared in options.items():
+        lines.append(f"{name} : {_type_of(declared)}, default={declared.default!r}")
+        lines += [f"    {line}" for line in textwrap.wrap(help_of(declared), 88)]
+    return before + f"\n{indent}".join(lines) + after
+
+
+def _type_of(declared: Option) -> str:
+    name = declared.type_name or declared.kind.__name__
+    return f"{name}, or a dict by column" if declared.columns else str(name)

@@ -3,16 +3,76 @@
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from functools import cache
+from typing import Any
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.bins.monitoring import FeedCheck
-from pyweka_lpdisc.errors import notify
-from pyweka_lpdisc.files.formats import open_in_parts, write_table
-from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.source import ReadOptions, Source
+from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares
+from pyweka_lpdisc.checks import require_count
+from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.files.formats import open_in_parts, open_source, write_table
+from pyweka_lpdisc.files.paths import FilePath, read_saved
+from pyweka_lpdisc.files.safe_writing import check_outputs
+from pyweka_lpdisc.files.source import Request, Source
+from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.scorecard.card import Card
+from pyweka_lpdisc.scorecard.exports import is_card, load_card
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
+
+
+def predict_file(
+    model: FilePath,
+    source: FilePath,
+    target: FilePath,
+    *,
+    unseen: str | None = None,
+    reasons: int = 0,
+    allow_broken: bool = False,
+    **options: Any,
+) -> None:
+    """Write each row's class and its probabilities, or a card's points.
+
+    Parameters
+    ----------
+    model : str or path
+        A saved card, or a saved Weka model that you trust.
+    source, target : str or path
+        The file to read, and the file to write. The suffixes say the formats.
+    unseen : str, optional
+        "error", "missing" or "neutral", for a label that training did not have. By default it is
+        neutral for a card. For a model it is as saved, or else an error.
+    reasons : int, default=0
+        With a card, name so many attributes on which each row lost most.
+    allow_broken : bool, default=False
+        Score the file even if a whole attribute is blank or unknown.
+    **options
+        The keywords of `read_dataset`, and `keep`, for columns to carry through unchanged.
+    """
+    reading = ReadOptions(**options)
+    require_count("reasons", reasons, 0, 1000)
+    check_outputs([target], [model, source])
+    content = read_saved(model)
+    if is_card(content):
+        card = load_card(model, content)
+        unseen = unseen or "neutral"
+        rows = open_for(card, source, reading, unseen)
+        if not allow_broken:
+            rows = _refused_if_broken(rows, source, blank_shares(card.fitted))
+        _write_scores(card, rows, target, reasons, unseen)
+        return
+
+    if reasons:
+        raise InputError("reasons= needs a scorecard, and this is a Weka model")
+    from pyweka_lpdisc.trees.saved_model import load_model  # A card needs no Java.
+
+    saved = load_model(model, content)
+    unseen = unseen or saved.parameters.get("unseen") or "error"
+    rows = open_source(Request(source, reading, trained=saved.header, unseen=unseen))
+    if not allow_broken:
+        rows = _refused_if_broken(rows, source, saved.blank_shares)
+    data = rows.whole()
+    table = _predictions(rows, data, saved.model.distributions(data))
+    write_table(target, ".csv", table.header, [table])
 
 
 def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "neutral") -> Source:
@@ -29,7 +89,7 @@ def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "ne
     return replace(rows, chunks=lambda: map(noted, rows.chunks()))
 
 
-def checked_feed(rows: Source, path: FilePath, blank_shares: Mapping[str, float]) -> Source:
+def _refused_if_broken(rows: Source, path: FilePath, blank_shares: Mapping[str, float]) -> Source:
     """It is refused after its last row, and so before any output takes its place."""
 
     def chunks() -> Iterator[Dataset]:
@@ -42,7 +102,7 @@ def checked_feed(rows: Source, path: FilePath, blank_shares: Mapping[str, float]
     return replace(rows, chunks=chunks)
 
 
-def score_file(card: Card, rows: Source, target: FilePath, n_reasons: int, unseen: str) -> None:
+def _write_scores(card: Card, rows: Source, target: FilePath, n_reasons: int, unseen: str) -> None:
     names = ["prediction"] if card.is_numeric else ["points", "probability"]
     reasons = [Attribute(f"reason_{at + 1}", "string") for at in range(n_reasons)]
     header = rows.with_kept(Header("scores", (*map(Attribute, names), *reasons), names[0]))
@@ -57,7 +117,7 @@ def score_file(card: Card, rows: Source, target: FilePath, n_reasons: int, unsee
     write_table(target, ".csv", header, map(scored, rows.chunks()))
 
 
-def predictions(source: Source, rows: Dataset, distributions: Floats) -> Dataset:
+def _predictions(source: Source, rows: Dataset, distributions: Floats) -> Dataset:
     predicted = replace(source.header.class_attribute, name="predicted")
     names = [f"p({label})" for label in predicted.labels]
     columns = dict(zip(names, distributions.T, strict=True))

@@ -7,7 +7,8 @@ import sys
 import pytest
 
 from pyweka_lpdisc import J48Classifier, csv_to_arff, read_dataset
-from tests.support import BREAST_CANCER, CRITERIA, JAR, ROOT, run
+from pyweka_lpdisc.weka.jars import JAR
+from tests.support import BREAST_CANCER, CRITERIA, ROOT, run
 
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 OLD_PYTHON = os.environ.get("LPDISC_JAVABRIDGE_PYTHON")

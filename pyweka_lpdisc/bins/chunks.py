@@ -57,7 +57,7 @@ def label_rows(
         if each.labels and each.name not in binned:
             rows = rows or RowTerms.of(target, data.classes, data.weights)
             n_cells = len(each.labels) + 1
-            sums = rows.by_cell(data.codes(each.name)[rows.used] % n_cells, n_cells)
+            sums = rows.by_cell(data.columns[each.name][rows.used] % n_cells, n_cells)
             found[each.name] = target.weight(sums)
     return found
 

@@ -36,12 +36,15 @@ class Discretization:
     settings: Settings
     bins: dict[str, Binning]
     target: Target
-    method: str = ""
-    """The classic method that found the cuts, if one did."""
     label_rows: Mapping[str, Floats] = field(default_factory=dict)
     """For nominal attributes without bins, the weight of each label and of missing values."""
     listed: "Discretization | None" = None
     """If rare labels are not listed here, the same bins with them. It is never saved."""
+
+    @property
+    def method(self) -> str:
+        """The name of the classic method that found the cuts, if one did."""
+        return self.settings.method if isinstance(self.settings.method, str) else ""
 
     @property
     def classes(self) -> tuple[int, ...]:
@@ -61,9 +64,7 @@ class Discretization:
                 each, counts=sums, score=score, missing_rows=float(missing)
             )
         target = target.with_totals(rows.totals, settings.pos_label, rows.unweighted)
-        return cls(
-            data.header, settings, counted, target, "", label_rows(data, target, counted, rows)
-        )
+        return cls(data.header, settings, counted, target, label_rows(data, target, counted, rows))
 
     @cached_property
     def cuts(self) -> Mapping[str, Cuts]:

@@ -1,13 +1,11 @@
 """Find the bins of a table, of a file, or of a file that is read in chunks."""
 
 import inspect
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
-from typing import Any
+from collections.abc import Iterator
+from dataclasses import replace
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, label_rows, running_total, weighed
@@ -15,11 +13,11 @@ from pyweka_lpdisc.bins.discretization import Discretization, unlisted
 from pyweka_lpdisc.bins.joint import joint_sizes
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import MAX_CLASSES, require_flag
-from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, about, notify
+from pyweka_lpdisc.errors import InputError, about, notify, wrong_class
 from pyweka_lpdisc.files.formats import note_rows_without_class, open_source, ready_to_learn
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.source import ReadOptions, Request, Source
-from pyweka_lpdisc.options import SUPERVISED_METHODS, Settings, named_columns
+from pyweka_lpdisc.files.source import Request, Source
+from pyweka_lpdisc.options import SUPERVISED_METHODS, ReadOptions, Settings, named_columns
 from pyweka_lpdisc.solver import classic
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
 from pyweka_lpdisc.solver.sums import RowTerms, require_finite
@@ -30,60 +28,58 @@ from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.weights import WeightSums
 
 
-@dataclass(frozen=True)
-class Classic:
-    method: str | Callable[..., Any]
-    settings: Settings = field(default_factory=Settings)
-    """It says only what the event is, what weights are, and whether missing values get a bin."""
-
-    has_numeric_target = False
-
-    def fit(self, data: Dataset) -> Discretization:
-        if self.method in SUPERVISED_METHODS:
-            data = data.with_usable_weights(self.settings.relative_weights)
-        else:  # these give the cuts of Weka's filters
-            data = data.with_weights_for_weka(self.settings.relative_weights)
-        target, bins = Classes(data.header.class_attribute.labels), []
-        if self.method in SUPERVISED_METHODS and not target.labels:
-            raise InputError(f"{self.method} needs classes, and the target is a number")
-        for name in data.header.numeric_names:
-            with about(f"attribute {name!r}"):
-                cuts = self._cuts(name, data.columns[name], data, target)
-            missing_bin = require_flag("missing_bin", self.settings.missing_bin)
-            bins.append(
-                Binning(data.header.by_name[name], cuts, missing_bin=missing_bin, gap=np.nan)
-            )
-        objective = "squared_error" if data.header.has_numeric_target else "cami"
-        settings = replace(self.settings, objective=objective)
-        fitted = Discretization.of(data, bins, settings)
-        return replace(fitted, method=self.method) if isinstance(self.method, str) else fitted
-
-    def _cuts(self, name: str, values: Floats, data: Dataset, target: Classes) -> Cuts:
-        require_finite(values)
-        if self.method in SUPERVISED_METHODS:
-            rows = RowTerms.of(target, data.classes, data.weights)
-            return classic.supervised_cuts(str(self.method), values, rows, target)
-        weights = data.row_weights
-        if isinstance(self.method, str):
-            return classic.unsupervised_cuts(self.method, values[weights > 0], weights[weights > 0])
-        if not (known := data.has_target & ~np.isnan(values) & (weights > 0)).any():
-            return ()
-        takes_weights = "sample_weight" in inspect.signature(self.method).parameters
-        more = {"sample_weight": weights[known]} if takes_weights else {}
-        cuts = self.method(values[known], data.classes[known], **more)
-        return checked_cuts(name, np.unique(cuts))
-
-
-def fit_rows(data: Dataset, settings: Settings | Classic) -> Discretization:
-    if isinstance(settings, Classic):
-        return settings.fit(data)
-    data = under_header(weighed(data, settings), header_for(settings, data.header))
+def fit_rows(data: Dataset, settings: Settings) -> Discretization:
+    """Solve every attribute for all its sizes, and let its size rule pick one."""
+    if settings.method:
+        return _fit_classic(data, settings)
+    data = weighed(data, settings)
+    data = under_header(data, header_for(settings, data.header))
     constraints = constraints_by_name(settings, data.header)
-    if any(own.size == "joint" for own in constraints.values()):
+    if any(wanted.size == "joint" for wanted in constraints.values()):
         solved, sizes = joint_sizes(data, settings, constraints)
+        fitted = solved.bins(sizes)
     else:
-        solved, sizes = solve_table(data, settings, constraints, every_size=False), None
-    return replace(solved.bins(sizes), label_rows=label_rows(data, solved.target, constraints))
+        solved = solve_table(data, settings, constraints, every_size=False)
+        fitted = solved.bins()
+    return replace(fitted, label_rows=label_rows(data, solved.target, constraints))
+
+
+def _fit_classic(data: Dataset, settings: Settings) -> Discretization:
+    if settings.method in SUPERVISED_METHODS:
+        if not data.header.class_attribute.labels:
+            raise InputError(f"{settings.method} needs classes, and the target is a number")
+        data = data.with_usable_weights(settings.relative_weights)
+    else:  # The others must give the cuts of Weka's filters.
+        data = data.with_weights_for_weka(settings.relative_weights)
+    missing_bin = require_flag("missing_bin", settings.missing_bin)
+    bins = []
+    for name in data.header.numeric_names:
+        with about(f"attribute {name!r}"):
+            cuts = _classic_cuts(settings, name, data)
+        bins.append(Binning(data.header.by_name[name], cuts, missing_bin=missing_bin, gap=np.nan))
+    objective = "squared_error" if data.header.has_numeric_target else "cami"
+    return Discretization.of(data, bins, replace(settings, objective=objective))
+
+
+def _classic_cuts(settings: Settings, name: str, data: Dataset) -> Cuts:
+    method = settings.method
+    values = data.columns[name]
+    weights = data.row_weights
+    require_finite(values)
+    if callable(method):
+        is_used = data.has_target & ~np.isnan(values) & (weights > 0)
+        if not is_used.any():
+            return ()
+        keywords = {}
+        if "sample_weight" in inspect.signature(method).parameters:
+            keywords["sample_weight"] = weights[is_used]
+        cuts = method(values[is_used], data.classes[is_used], **keywords)
+        return checked_cuts(name, np.unique(cuts))
+    if method in SUPERVISED_METHODS:
+        target = Classes(data.header.class_attribute.labels)
+        rows = RowTerms.of(target, data.classes, data.weights)
+        return classic.supervised_cuts(method, values, rows, target)
+    return classic.unsupervised_cuts(method, values[weights > 0], weights[weights > 0])
 
 
 def fit_sums(sums: TableSums, settings: Settings) -> Discretization:
@@ -91,12 +87,13 @@ def fit_sums(sums: TableSums, settings: Settings) -> Discretization:
     return replace(solved.bins(), label_rows=sums.label_rows)
 
 
-def note_nothing_to_cut(source: object, header: Header, has_groups: bool = False) -> None:
+def note_nothing_to_cut(path: FilePath | None, header: Header, has_groups: bool = False) -> None:
+    source = "the data" if path is None else path
     if len(header.class_attribute.labels) == 1:
-        notify(
-            f"{source}: {header.class_name!r} has only one class, so there is nothing to "
-            f"separate; {ANOTHER_CLASS}"
+        problem = wrong_class(
+            f"{source}: {header.class_name!r} has only one class, so there is nothing to separate"
         )
+        notify(problem.message(names_option=path is not None))
     elif not header.numeric_names and not has_groups:
         notify(f"{source} has no numeric attribute to discretize")
 

@@ -260,10 +260,10 @@ def _binned_likelihoods(
 def _nominal_likelihoods(attribute: Attribute, folds: Folds) -> Likelihoods:
     rows, width = folds.rows, len(attribute.labels)
     n_classes = len(rows.header.class_attribute.labels)
-    cells = rows.codes(attribute.name) % (width + 1) * n_classes + rows.classes
+    cells = rows.columns[attribute.name] % (width + 1) * n_classes + rows.classes
     counts = [np.bincount(cells, each, (width + 1) * n_classes) for each in folds.training_weights]
     tables = np.array(counts, dtype=np.float64).reshape(1, N_FOLDS, -1, n_classes)[:, :, :-1]
-    pieces = folds.held_out.codes(attribute.name) % (width + 1)
+    pieces = folds.held_out.columns[attribute.name] % (width + 1)
     bins = np.tile(np.arange(width), (1, N_FOLDS, 1))
     return _likelihoods(pieces, bins, tables, tables.any(axis=3).sum(axis=2), folds)
 

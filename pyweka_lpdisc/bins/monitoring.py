@@ -12,7 +12,7 @@ from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.files.formats import open_in_parts
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.source import ReadOptions
+from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.solver.sums import RowTerms
 from pyweka_lpdisc.solver.targets import Classes, Rates
 from pyweka_lpdisc.table.dataset import Dataset

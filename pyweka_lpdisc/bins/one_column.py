@@ -5,21 +5,23 @@ from dataclasses import dataclass, field
 from typing import Any
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.bin_tables import counts_frame
-from pyweka_lpdisc.errors import about
-from pyweka_lpdisc.progress import progress_bar
+from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.table_optima import solve_table
+from pyweka_lpdisc.checks import ascending_numbers
+from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.cuts import Cuts, interval_labels
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
-from pyweka_lpdisc.solver.optima import find_optima
-from pyweka_lpdisc.solver.sums import RowTerms, sum_values
-from pyweka_lpdisc.solver.targets import Rates, Target
+from pyweka_lpdisc.solver.targets import Target
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_numbers, as_series, as_weights, require_apart
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import label_text
-from pyweka_lpdisc.table.weights import usable_weights
 
 
 @dataclass(frozen=True)
@@ -75,31 +77,51 @@ def optimal_partitions(
     >>> best[2]
     Partition(cuts=(5.0,), score=1.0)
     """
-    # The options are the parameters of the same names. joint is a rule that keeps every size.
-    constraints = Constraints.of(locals() | {"n_intervals": "joint"})
-    goal, values = OBJECTIVES[objective], as_numbers(x, "x")
-    require_apart(as_series(x, "x"), values, "x")
-    y, classes = encode_target(y, len(values), goal.target.is_numeric)
-    target = goal.target.of([*map(label_text, classes)], y)
-    weights = as_weights(sample_weight, len(values))
-    if not isinstance(target, Rates) or relative_weights:
-        weights = usable_weights(weights, y, target.is_known(y), relative_weights)
-    rows = RowTerms.of(target, y, weights)
-    with progress_bar("Finding cuts", 1) as advance, about("x"):
-        if trend or pos_label is not None:
-            target = target.with_totals(rows.totals, pos_label, rows.unweighted)
-        sums = sum_values(values[None], rows, constraints)
-        (optima,) = find_optima(sums, target, goal, constraints, solver, advance)
-    best = {}
-    for most in range(optima.sizes[0], constraints.largest + 1) if trend else optima.sizes:
+    settings = Settings(
+        objective=objective,
+        n_intervals="joint",  # This rule keeps every size.
+        max_intervals=max_intervals,
+        solver=solver,
+        min_interval_size=min_interval_size,
+        forced_cuts=None if forced_cuts is None else ascending_numbers("a forced cut", forced_cuts),
+        resolution=resolution,
+        relative_weights=relative_weights,
+        trend=trend,
+        pos_label=pos_label,
+    )
+    constraints = Constraints.of(vars(settings))
+    data, classes = _as_table(x, y, sample_weight, settings.has_numeric_target)
+    solved = solve_table(weighed(data, settings), settings, {"x": constraints})
+    optima = solved.optima["x"]
+
+    sizes: Iterable[int] = optima.sizes
+    if trend:  # A size then means at most so many intervals.
+        sizes = range(optima.sizes[0], constraints.largest + 1)
+    partitions = {}
+    for most in sizes:
         size = optima.size_by(most)
-        table, gap = optima.table(size), optima.gap(most, size, goal)
-        best[most] = Partition(
+        table = optima.table(size)
+        gap = optima.gap(most, size, OBJECTIVES[objective])
+        partitions[most] = Partition(
             optima.cuts(size),
-            goal.score(table),
+            OBJECTIVES[objective].score(table),
             table,
-            (*classes,) or target,
-            gap is None,
-            gap or 0.0,
+            classes or solved.target,
+            exact=gap is None,
+            gap=gap or 0.0,
         )
-    return best
+    return partitions
+
+
+def _as_table(
+    x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, is_numeric: bool
+) -> tuple[Dataset, tuple[object, ...]]:
+    """The column as a table of one attribute, and the classes in the user's own type."""
+    values = as_numbers(x, "x")
+    require_apart(as_series(x, "x"), values, "x")
+    targets, classes = encode_target(y, len(values), is_numeric)
+    labels = tuple(map(label_text, classes))
+    target = Attribute("y", "numeric" if is_numeric else "nominal", labels)
+    header = Header("column", (Attribute("x"), target), "y")
+    weights = as_weights(sample_weight, len(values))
+    return Dataset(header, {"x": values, "y": targets}, weights), tuple(classes)

@@ -2,7 +2,7 @@
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any, Self
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 
@@ -14,7 +14,7 @@ from pyweka_lpdisc.files.paths import FilePath, read_saved
 from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.files.saved_json import (
     CUTS,
-    checked,
+    HeaderJson,
     header_from_json,
     header_to_json,
     plain,
@@ -26,7 +26,7 @@ from pyweka_lpdisc.solver.cuts import checked_cuts
 from pyweka_lpdisc.solver.measures import weights_of_evidence
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.targets import Classes, Target
-from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.text import number_text
 
 _VERSION = 4
@@ -35,22 +35,54 @@ _VERSION = 4
 @dataclass(frozen=True)
 class SavedCuts:
     fitted: Discretization
-    mode: str = "static"
-    encode: str = "ordinal"
+    encode: str
     unseen: str = "error"
-    """These two are restored to an `LPDiscretizer`. Before version 4, the mode could differ."""
-
-    @classmethod
-    def of(cls, fitted: Discretization, encode: str, unseen: str = "error") -> Self:
-        """With one meaning, for Python and for files."""
-        return cls(fitted, "dynamic" if encode == "ordinal" else "static", encode, unseen)
+    encode_in_files: str | None = None
+    """Before version 4, cuts could give a file another encoding than they gave Python."""
 
     @property
     def file_encoding(self) -> str:
-        """How a file gets the bins: as the mode says, unless the encoding is more than a mode."""
-        return (
-            ENCODING_OF_MODE[self.mode] if self.encode in ENCODING_OF_MODE.values() else self.encode
-        )
+        return self.encode_in_files or self.encode
+
+
+class BinningJson(TypedDict):
+    fitted_cuts: list[float]
+    """They show whether the file's `cuts` were edited after the counting."""
+    groups: list[list[str]]
+    special: list[float | list[float]]
+    """The values of each special bin. Until version 2, each was a single value."""
+    missing: bool
+    counts: list[list[float]] | None
+    gap: float | None
+    special_names: NotRequired[list[str]]
+    missing_in: NotRequired[int | None]
+    missing_rows: NotRequired[float | None]
+    exact: NotRequired[bool]
+    redundant: NotRequired[bool]
+    woe: NotRequired[list[float] | None]
+    iv: NotRequired[list[float] | None]
+
+
+class EstimatorJson(TypedDict):
+    encode: str
+    unseen: str
+
+
+class CutsJson(TypedDict):
+    format: str
+    version: int
+    header: HeaderJson
+    cuts: dict[str, list[float]]
+    scores: dict[str, float | None]
+    settings: dict[str, Any]
+    estimator: EstimatorJson
+    bins: NotRequired[dict[str, BinningJson]]
+    classes: NotRequired[list[str]]
+    method: NotRequired[str]
+    target: NotRequired[dict[str, float] | None]
+    label_rows: NotRequired[dict[str, list[float]]]
+    mode: NotRequired[str]
+    """Only before version 4."""
 
 
 def save_cuts(path: FilePath, saved: SavedCuts) -> None:
@@ -59,17 +91,16 @@ def save_cuts(path: FilePath, saved: SavedCuts) -> None:
 
 def load_cuts(path: FilePath, saved: bytes | None = None) -> SavedCuts:
     saved = read_saved(path) if saved is None else saved
-    with reading_json(path, saved, CUTS, _VERSION) as content:
+    with reading_json(path, saved, CUTS, _VERSION, CutsJson) as content:
         return cuts_from_json(content)
 
 
-def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
+def cuts_to_json(saved: SavedCuts) -> CutsJson:
     fitted = saved.fitted
     return {
         "format": CUTS,
         "version": _VERSION,
         "method": fitted.method,
-        "mode": saved.mode,
         "cuts": plain(fitted.cuts),
         "scores": {
             name: None if np.isnan(each.score) else each.score for name, each in fitted.bins.items()
@@ -84,47 +115,76 @@ def cuts_to_json(saved: SavedCuts) -> dict[str, Any]:
     }
 
 
-def cuts_from_json(content: dict[str, Any]) -> SavedCuts:
+def cuts_from_json(content: CutsJson) -> SavedCuts:
     header = header_from_json(content["header"])
-    if set(checked(content["cuts"], dict)) != set(header.numeric_names):
+    if set(content["cuts"]) != set(header.numeric_names):
         raise ValueError("the cuts are not those of the header's numeric attributes")
-    if content["version"] == 1:  # it has only cuts and scores
-        only_cuts = {"groups": [], "special": [], "missing": False, "counts": None, "gap": None}
-        bins = {name: only_cuts | {"fitted_cuts": cuts} for name, cuts in content["cuts"].items()}
-        content = content | {"bins": bins, "classes": []}
-    labels, given = header.class_attribute.labels, checked(content["bins"], dict)
-    settings = Settings(**content["settings"])
-    target: Target = Classes(labels, tuple(map(labels.index, content["classes"])))
-    if header.has_numeric_target:
-        numbers = {name: float(each) for name, each in checked(content["target"], dict).items()}
-        target = OBJECTIVES[settings.objective].target(**numbers)
-    binnings = {
-        each.name: _binning_from_json(each, given[each.name], content["scores"][each.name], target)
-        for each in header.features
-        if each.kind == "numeric" or (each.kind == "nominal" and each.name in given)
+    if content["version"] == 1:
+        content = _from_version_1(content)
+    settings = Settings(**content["settings"], method=content.get("method", ""))
+    target = _target(content, header, settings)
+
+    bins = {}
+    for attribute in header.features:
+        name = attribute.name
+        if attribute.kind == "numeric" or (attribute.kind == "nominal" and name in content["bins"]):
+            stored = content["bins"][name]
+            binning = _binning_from_json(attribute, stored, content["scores"][name], target)
+            if len(target.present) == 2 and binning.counts is not None:
+                evidence = _evidence(content["version"], stored, binning.counts[:, target.present])
+                binning = replace(binning, evidence=evidence)
+            bins[name] = binning
+
+    label_rows = {}
+    for name, rows in content.get("label_rows", {}).items():
+        if len(rows) != len(header.by_name[name].labels) + 1:
+            raise ValueError("the counts of labels do not fit them")
+        label_rows[name] = np.array(rows, dtype=np.float64)
+
+    fitted = Discretization(header, settings, bins, target, label_rows).with_cuts(content["cuts"])
+    encode = content["estimator"]["encode"]
+    unseen = content["estimator"]["unseen"]
+    require_choice("encode", encode, ENCODINGS)
+    require_choice("unseen", unseen, UNSEEN)
+    return SavedCuts(fitted, encode, unseen, _encode_in_files(content))
+
+
+def _from_version_1(content: CutsJson) -> CutsJson:
+    """That version has only cuts and scores."""
+    bins = {
+        name: BinningJson(
+            fitted_cuts=cuts, groups=[], special=[], missing=False, counts=None, gap=None
+        )
+        for name, cuts in content["cuts"].items()
     }
-    for name, each in binnings.items() if len(target.present) == 2 else ():
-        if each.counts is not None:
-            evidence = _evidence(content["version"], given[name], each.counts[:, target.present])
-            binnings[name] = replace(each, evidence=evidence)
-    method = checked(content.get("method", ""), str)
-    rows = {n: np.array(own, dtype=np.float64) for n, own in content.get("label_rows", {}).items()}
-    if any(own.shape != (len(header.by_name[n].labels) + 1,) for n, own in rows.items()):
-        raise ValueError("the counts of labels do not fit them")
-    fitted = Discretization(header, settings, binnings, target, method, rows)
-    saved = SavedCuts(fitted.with_cuts(content["cuts"]), content["mode"], **content["estimator"])
-    require_choice("mode", saved.mode, MODES)
-    require_choice("encode", saved.encode, ENCODINGS)
-    require_choice("unseen", saved.unseen, UNSEEN)
-    return saved
+    return {**content, "bins": bins, "classes": []}
 
 
-def _binning_to_json(fitted: Discretization, name: str) -> dict[str, Any]:
+def _encode_in_files(content: CutsJson) -> str | None:
+    """The mode decided how a file got the bins, unless the encoding was more than a mode."""
+    if content["version"] >= 4:
+        return None
+    require_choice("mode", content["mode"], MODES)
+    if content["estimator"]["encode"] not in ENCODING_OF_MODE.values():
+        return None
+    return ENCODING_OF_MODE[content["mode"]]
+
+
+def _target(content: CutsJson, header: Header, settings: Settings) -> Target:
+    if not header.has_numeric_target:
+        labels = header.class_attribute.labels
+        return Classes(labels, tuple(map(labels.index, content["classes"])))
+    if not content["target"]:
+        raise ValueError("it lacks the centre and the scale of its target")
+    return OBJECTIVES[settings.objective].target(**content["target"])
+
+
+def _binning_to_json(fitted: Discretization, name: str) -> BinningJson:
     binning = fitted.bins[name]
     has_evidence = binning.counts is not None and fitted.event is not None
     woe, iv = plain(fitted.evidence(name)) if has_evidence else (None, None)
     return {
-        "fitted_cuts": list(binning.cuts),  # shows if the cuts were edited after the counting
+        "fitted_cuts": list(binning.cuts),
         "groups": binning.members if binning.groups else [],
         "special": plain(binning.special.members),
         "special_names": list(binning.special.names),
@@ -140,15 +200,15 @@ def _binning_to_json(fitted: Discretization, name: str) -> dict[str, Any]:
     }
 
 
-def _special(name: str, content: Any) -> SpecialBins:
+def _special(name: str, content: BinningJson) -> SpecialBins:
     if "special_names" not in content:  # until version 2, each value was a bin
         values = checked_cuts(name, content["special"])
         return SpecialBins.of({f"Special {number_text(each)}": [each] for each in values})
     pairs = zip(content["special_names"], content["special"], strict=True)
-    return SpecialBins.of({checked(label, str): checked_cuts(name, own) for label, own in pairs})
+    return SpecialBins.of({label: checked_cuts(name, values) for label, values in pairs})
 
 
-def _evidence(version: int, content: Any, counts: Floats) -> Floats:
+def _evidence(version: int, content: BinningJson, counts: Floats) -> Floats:
     if version < 3:  # a model may have been fitted on the values of that version's rule
         return weights_of_evidence(counts, added=np.full(2, 0.5))
     evidence = np.array([content["woe"], content["iv"]], dtype=np.float64)
@@ -157,9 +217,11 @@ def _evidence(version: int, content: Any, counts: Floats) -> Floats:
     return evidence
 
 
-def _binning_from_json(attribute: Attribute, content: Any, score: Any, target: Target) -> Binning:
-    name, members = attribute.name, checked(content["groups"], list)
-    group_of = {label: at for at, labels in enumerate(members) for label in checked(labels, list)}
+def _binning_from_json(
+    attribute: Attribute, content: BinningJson, score: float | None, target: Target
+) -> Binning:
+    name, members = attribute.name, content["groups"]
+    group_of = {label: at for at, labels in enumerate(members) for label in labels}
     if sorted(attribute.labels) != sorted(label for labels in members for label in labels):
         raise ValueError(f"the groups of {name!r} must hold each of its labels once")
     is_exact = content.get("exact", content["gap"] is None)
@@ -168,12 +230,12 @@ def _binning_from_json(attribute: Attribute, content: Any, score: Any, target: T
         checked_cuts(name, content["fitted_cuts"]),
         tuple(group_of[label] for label in attribute.labels),
         _special(name, content),
-        checked(content["missing"], bool),
+        content["missing"],
         score=np.nan if score is None else float(score),
         gap=None if is_exact else float(np.float64(content["gap"])),
-        missing_in=checked(content.get("missing_in"), type(None), int),
+        missing_in=content.get("missing_in"),
         missing_rows=float(np.float64(content.get("missing_rows"))),
-        is_redundant=checked(content.get("redundant", False), bool),
+        is_redundant=content.get("redundant", False),
     )
     if binning.n_ordinary < 1 or not 0 <= (binning.missing_in or 0) < binning.n_ordinary:
         raise ValueError(f"the bins of {name!r} do not fit together")

@@ -15,7 +15,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.bins.bin_tables import bin_summary, bin_table
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
-from pyweka_lpdisc.bins.fitting import Classic, fit_rows, fit_sums
+from pyweka_lpdisc.bins.fitting import fit_rows, fit_sums
 from pyweka_lpdisc.bins.monitoring import LaterCounts
 from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.checks import require_choice
@@ -82,7 +82,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
     unseen: str
     relative_weights: bool | None
 
-    def _settings(self) -> Settings | Classic:
+    def _settings(self) -> Settings:
         raise NotImplementedError
 
     @staticmethod
@@ -94,7 +94,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         require_choice("encode", self.encode, ENCODINGS)
         require_choice("unseen", self.unseen, UNSEEN)
         settings = self._settings()
-        if is_partitioned(X) and y is not None and isinstance(settings, Settings):
+        if is_partitioned(X) and y is not None and not settings.method:
             from pyweka_lpdisc.bins.dask_collections import count_partitions
 
             fitted = fit_sums(count_partitions(X, y, sample_weight, settings), settings)
@@ -256,4 +256,4 @@ def fitted_bins(cutter: Discretizer) -> Discretization:
 
 
 def saved_form(cutter: Discretizer) -> SavedCuts:
-    return SavedCuts.of(fitted_bins(cutter), cutter.encode, cutter.unseen)
+    return SavedCuts(fitted_bins(cutter), cutter.encode, cutter.unseen)

@@ -16,12 +16,12 @@ from pyweka_lpdisc.cli import (
     bin_commands,
     comparison_commands,
     file_commands,
+    filter_server,
     model_commands,
-    weka_commands,
 )
 from pyweka_lpdisc.cli.flags import flatten_groups, with_switch_words
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
-from pyweka_lpdisc.errors import DataWarning, InputError, OutOfMemoryError, WekaError
+from pyweka_lpdisc.errors import DataWarning, InputError, WekaError, out_of_memory
 
 _COMMANDS = (
     file_commands.discretize,
@@ -37,9 +37,9 @@ _COMMANDS = (
     comparison_commands.compare,
     comparison_commands.study,
     comparison_commands.reproduce,
-    weka_commands.gui,
-    weka_commands.weka_package,
-    weka_commands.classpath,
+    model_commands.gui,
+    model_commands.weka_package,
+    model_commands.classpath,
 )
 
 
@@ -54,7 +54,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.callback()(_common_options)
     for command in _COMMANDS:
         app.command()(flatten_groups(command))
-    app.command(hidden=True)(weka_commands.serve)
+    app.command(hidden=True)(filter_server.serve)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # a name that the terminal lacks is spelled out
@@ -99,7 +99,7 @@ def _run(app: typer.Typer, arguments: list[str]) -> int:
     except OSError as error:
         _say("error", f"{error.filename}: {error.strerror}" if error.filename else error, arguments)
     except MemoryError:
-        _say("error", OutOfMemoryError(), arguments)
+        _say("error", out_of_memory(), arguments)
     return 1
 
 

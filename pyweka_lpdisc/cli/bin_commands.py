@@ -53,23 +53,24 @@ def bins(
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS
     from pyweka_lpdisc.files.paths import plain_name
     from pyweka_lpdisc.files.safe_writing import check_outputs
-    from pyweka_lpdisc.files.source import ReadOptions
 
     check_outputs([save_cuts, plot], [source, *([on] if on else [])])
     check_picture(plot)
     if plain_name(source).suffix.lower() != ".json":
         fitted, _ = fit_file(source, reading.options(), bin_flags.settings(jobs))
-        saved = SavedCuts.of(fitted, "interval")
+        saved = SavedCuts(fitted, "interval")
     elif bin_flags.given() or bin_flags.given(for_learner=True):
         raise InputError("saved cuts are already fitted, so they take no option about intervals")
     else:
-        if not on and reading.options() != ReadOptions(missing=[]):
+        if not on and reading.keywords():
             notify("saved cuts are not a table, so the options for reading one do not apply")
         saved = load_cuts(source)
     fitted, later = saved.fitted, None
     if on:
         is_saved = plain_name(source).suffix.lower() == ".json"
-        counts = count_file(fitted, on, reading.options() if is_saved else reading.for_later_rows())
+        counts = count_file(
+            fitted, on, reading.options() if is_saved else reading.options().for_later_rows()
+        )
         later, summary = counts.counted(saved.unseen), counts.stability()
         summary = summary.loc[summary.index == attribute] if attribute else summary
     else:
@@ -78,7 +79,7 @@ def bins(
         notify(f"the event is {fitted.event!r}")
     with printing_afterwards(bins_report(later or fitted, attribute, format, summary)):
         if save_cuts:
-            as_now = SavedCuts.of(fitted, saved.file_encoding, saved.unseen)
+            as_now = SavedCuts(fitted, saved.file_encoding, saved.unseen)
             write_cuts(save_cuts, as_now)
         if plot:
             save_bins_picture(plot, fitted, [attribute] if attribute else list(fitted.bins), later)

@@ -2,20 +2,20 @@
 
 import re
 import runpy
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
+import pyweka_lpdisc
 from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
-    USE_HELP,
     Format,
     Jobs,
-    NewRows,
     Plot,
+    TrainingRows,
     TreeFlags,
     Unseen,
 )
@@ -31,39 +31,48 @@ _DISCRETIZER_HELP = f"Or NAME=a Weka filter. Default: all of {', '.join(DISCRETI
 
 
 @dataclass
-class ReadingSeveral(NewRows):
+class ReadingSeveral(TrainingRows):
     class_columns: list[str] | None = Option(
         None, "--class", metavar="[FILE=]COLUMN", help="For all files, or for one: wine=first."
     )
-    nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
-    use: list[str] | None = Option(None, metavar="COLUMNS", help=USE_HELP)
 
     def read(
-        self, paths: list[Path], numeric_target: bool | None, used: frozenset[str] = frozenset()
+        self, paths: list[Path], numeric_target: bool | None, named: frozenset[str] = frozenset()
     ) -> dict[str, "Dataset"]:
         from pyweka_lpdisc.files.formats import read_training_set
-        from pyweka_lpdisc.files.paths import plain_name, readable
-        from pyweka_lpdisc.files.source import ReadOptions
+        from pyweka_lpdisc.files.paths import readable
 
-        own: dict[Path, str] = {}
-        shared, sets = None, {}
+        class_of = self._class_by_file(paths)
+        stems_differ = len({path.stem for path in paths}) == len(paths)
+        sets = {}
+        for path in paths:
+            options = replace(self.options(), class_column=class_of[path])
+            name = readable(path.stem if stems_differ else path)
+            sets[name] = read_training_set(path, options, numeric_target, named)
+        return sets
+
+    def read_test_set(self, path: Path, training: "Dataset", unseen: str) -> "Dataset":
+        from pyweka_lpdisc.files.formats import open_source
+        from pyweka_lpdisc.files.source import Request
+
+        options = self.options().for_later_rows()
+        return open_source(Request(path, options, trained=training.header, unseen=unseen)).whole()
+
+    def _class_by_file(self, paths: list[Path]) -> dict[Path, str | None]:
+        from pyweka_lpdisc.files.paths import plain_name
+
+        for_all = None
+        for_one: dict[Path, str] = {}
         for entry in self.class_columns or ():
             file, _, column = entry.partition("=")
-            named = [p for p in paths if column and file in (str(p), p.name, plain_name(p).stem)]
-            own |= dict.fromkeys(named, column)
-            shared = shared if named else entry
-        distinct = len({path.stem for path in paths}) == len(paths)
-        for path in paths:
-            options = ReadOptions(
-                own.get(path, shared),
-                nominal=self.nominal or (),
-                use=self.use or (),
-                **self.keywords(),
-            )
-            sets[readable(path.stem if distinct else path)] = read_training_set(
-                path, options, numeric_target, used
-            )
-        return sets
+            meant = [
+                path for path in paths if file in (str(path), path.name, plain_name(path).stem)
+            ]
+            if column and meant:
+                for_one |= dict.fromkeys(meant, column)
+            else:
+                for_all = entry
+        return {path: for_one.get(path, for_all) for path in paths}
 
 
 @dataclass
@@ -89,7 +98,7 @@ def compare(
     weka: list[str] | None = Option(
         None,
         metavar="[NAME=]COMMAND",
-        help="A further row: a Weka classifier, or a filter for the learner.",
+        help="A further row: a Weka classifier, or a filter or a classic method for the learner.",
     ),
     baseline: str | None = Option(
         None,
@@ -113,7 +122,6 @@ def compare(
     jobs: Jobs = -1,
 ) -> int:
     """Cross-validate discretizers under one learner, or the J48 variants, beside stock Weka."""
-    from pyweka_lpdisc.comparison import beside_stock
     from pyweka_lpdisc.comparison.methods import default_methods
     from pyweka_lpdisc.comparison.report import (
         comparison_details,
@@ -136,9 +144,11 @@ def compare(
     if len(set(learners or ())) > 1:
         raise InputError("compare takes one --learner; for several, use lpdisc study")
     learner = learners[0] if learners else None
-    tree, methods = tree_flags.classifier(bin_flags), named_commands(weka or [])
+    tree = tree_flags.classifier(bin_flags)
+    methods: dict[str, object] = {**named_commands(weka or [])}
     if learner is None:
-        if taken := methods.keys() & (variants := default_methods(tree)):
+        variants = default_methods(tree)
+        if taken := methods.keys() & variants:
             raise InputError(
                 f"the name {taken.pop()!r} is kept for a row of our own; choose another"
             )
@@ -152,10 +162,10 @@ def compare(
         raise InputError("J48 needs classes; for a numeric target, name a --learner such as M5P")
     sets = reading.read(sources, is_numeric or (None if learner else False), bin_flags.named())
     first = next(iter(sets.values()))
-    result = beside_stock.compare(
+    result = pyweka_lpdisc.compare(
         sets if len(sets) > 1 else first,
         methods=methods,
-        test=test and reading.open_like(test, first.header, unseen).whole(),
+        test=reading.read_test_set(test, first, unseen) if test else None,
         n_jobs=jobs,
         learner=None if learner is None else tree_flags.learner(learner, bin_flags),
         baseline=baseline,
@@ -202,9 +212,8 @@ def study(
     jobs: Jobs = -1,
 ) -> int:
     """Cross-validate every learner behind every discretizer, and write a report for a paper."""
-    from pyweka_lpdisc.comparison import studies
     from pyweka_lpdisc.comparison.methods import short_name
-    from pyweka_lpdisc.comparison.study_report import about_modes, rounded
+    from pyweka_lpdisc.comparison.study_results import about_modes, rounded
     from pyweka_lpdisc.display.tables import format_table
 
     require_extra("matplotlib", "plot", "a study's report")
@@ -217,7 +226,7 @@ def study(
     if "" in modes:
         modes = dict.fromkeys(learners, modes.pop("")) | modes
     discretizers = {name: _function_or_text(entry) for name, entry in entries.items()}
-    result = studies.study(
+    result = pyweka_lpdisc.study(
         reading.read(sources, scoring.metric in NUMBER_METRICS or None),
         learners,
         discretizers or None,
@@ -261,7 +270,7 @@ def reproduce(
     jobs: Jobs = -1,
 ) -> None:
     """Compute Tables 3 and 4 of the paper."""
-    from pyweka_lpdisc.comparison.paper import PaperSetup, paper_report, paper_tables
+    from pyweka_lpdisc.comparison.paper import PaperSetup, paper_report
 
     setup = PaperSetup(seed, all_rows, discretize_first)
-    print(paper_report(paper_tables(setup, jobs), setup, format))
+    print(paper_report(pyweka_lpdisc.reproduce(**vars(setup), n_jobs=jobs), setup, format))

@@ -54,40 +54,37 @@ def discretize(
     jobs: Jobs = -1,
 ) -> None:
     """Find the optimal bins, and write the rows in them as ARFF or another format."""
+    from pyweka_lpdisc import conversion
     from pyweka_lpdisc.bins.bin_tables import cuts_table
     from pyweka_lpdisc.bins.fitting import fit_file
     from pyweka_lpdisc.bins.pictures import save_cuts_picture
-    from pyweka_lpdisc.conversion import (
-        about_event,
-        as_saved,
-        file_encoding,
-        folding_of,
-        write_folds,
-        write_results,
-    )
+    from pyweka_lpdisc.bins.saved import SavedCuts
     from pyweka_lpdisc.display.figures import check_picture
     from pyweka_lpdisc.display.tables import format_table
     from pyweka_lpdisc.files.safe_writing import check_outputs
 
-    if folding := folding_of(folds, seed, save_cuts=save_cuts, plot=plot, chunk_rows=chunk_rows):
-        encoding = file_encoding(mode, encode) or "interval"
-        settings = bin_flags.settings(jobs)
-        first, *_ = write_folds(source, target, reading.options(keep), settings, encoding, folding)
-        written = f"Wrote a training and a test file for each of {folds} folds to {target}"
-        print(visible(written), _about_class(first.header), sep="\n")
-        if event := about_event(as_saved(first, mode, encode)):
-            print(event)
+    # These are the steps of csv_to_arff, taken singly so that the cuts print even if a file fails.
+    settings = bin_flags.settings(jobs)
+    options = reading.options(keep)
+    encoding = conversion.encoding_of(mode, encode, default="interval")
+    folding = conversion.folding_of(
+        folds, seed, save_cuts=save_cuts, plot=plot, chunk_rows=chunk_rows
+    )
+    if folding:
+        first, *_ = conversion.write_folds(source, target, options, settings, encoding, folding)
+        print(visible(f"Wrote a training and a test file for each of {folds} folds to {target}"))
+        print(_about_class(first.header), *conversion.about_event(first, encoding), sep="\n")
         return
+
     if plot and chunk_rows is not None:
         raise InputError("--plot needs all rows in memory, so it does not go with --chunk-rows")
     check_outputs([target, save_cuts, plot], [source])
     check_picture(plot)
-    fitted, rows = fit_file(source, reading.options(keep), bin_flags.settings(jobs), chunk_rows)
-    saved = as_saved(fitted, mode, encode)
-    about_class = _about_class(fitted.header)
-    remarks = filter(None, [about_event(saved), *fitted.remarks()])
-    with printing_afterwards(format_table(cuts_table(fitted)), about_class, *remarks):
-        write_results(target, save_cuts, saved, rows)
+    fitted, rows = fit_file(source, options, settings, chunk_rows)
+    table = format_table(cuts_table(fitted))
+    remarks = [*conversion.about_event(fitted, encoding), *fitted.remarks()]
+    with printing_afterwards(table, _about_class(fitted.header), *remarks):
+        conversion.write_results(target, save_cuts, SavedCuts(fitted, encoding), rows)
         if plot:
             save_cuts_picture(plot, rows.whole(), fitted)
 
@@ -128,6 +125,4 @@ def apply(
 
 def convert(source: Source, target: Target, reading: Reading) -> None:
     """Turn one format into another, with nothing discretized."""
-    from pyweka_lpdisc.conversion import convert
-
-    convert(source, target, reading.options())
+    pyweka_lpdisc.convert(source, target, **reading.keywords())

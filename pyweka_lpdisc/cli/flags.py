@@ -43,49 +43,73 @@ def with_flags(options: Mapping[str, Option]) -> Callable[[T], T]:
     """Give a class a field for each option, which stays None or False unless its flag is given."""
 
     def add_fields(group: T) -> T:
-        for name, each in options.items():
-            kind, metavar = each.kind, _METAVARS.get(each.kind, "WORD")
-            kind = str if kind is dict else kind
-            if name != "n_intervals" and each.columns:
-                kind, metavar = list[str], f"[NAME=]{metavar}"
-            elif each.takes_word:
-                kind, metavar = Literal["true", "false"], "[false]"
-            elif each.choices:
-                kind, metavar = Literal[tuple(each.choices)], ""
-            shown = "" if not each.default or kind is bool else f" Default: {each.default}."
-            group.__annotations__[name] = kind if kind is bool else kind | None
-            flag = typer.Option(
-                False if kind is bool else None,
-                *flags_of(name, each),
-                metavar=None if kind is bool else metavar or None,
-                help=help_of(each) + shown,
-            )
+        for name, declared in options.items():
+            annotation, placeholder = _typed_as(name, declared)
+            help = help_of(declared)
+            if declared.default and annotation is not bool:
+                help += f" Default: {declared.default}."
+            absent = False if annotation is bool else None
+            flag = typer.Option(absent, *flags_of(name, declared), metavar=placeholder, help=help)
+            group.__annotations__[name] = annotation
             setattr(group, name, flag)
         return group
 
     return add_fields
 
 
+def _typed_as(name: str, declared: Option) -> tuple[object, str | None]:
+    """The type that Typer parses, and what stands for the value in the help."""
+    placeholder = declared.placeholder or _METAVARS.get(declared.kind, "WORD")
+    if declared.has_two_flags:
+        return bool | None, None
+    if declared.columns and name != "n_intervals":
+        return list[str] | None, f"[NAME=]{placeholder}"
+    if declared.takes_word:
+        return Literal["true", "false"] | None, "[false]"
+    if declared.choices:
+        return Literal[tuple(declared.choices)] | None, None
+    if declared.kind is bool:
+        return bool, None
+    if declared.kind is list:
+        return list[str] | None, placeholder
+    if declared.kind is dict:  # It is the name of a JSON file.
+        return str | None, placeholder
+    return declared.kind | None, placeholder
+
+
 def given_options(group: object, options: Mapping[str, Option]) -> dict[str, Any]:
     """The options whose flags were given, with their values as Python takes them."""
-    found = {name: getattr(group, name) for name in options}
-    return {
-        name: _value(name, options[name], value)
-        for name, value in found.items()
-        if value is not None and value is not False and value != []
-    }
+    values = {}
+    for name, declared in options.items():
+        typed = getattr(group, name, None)
+        is_unset_switch = typed is False and not declared.has_two_flags
+        if typed is not None and typed != [] and not is_unset_switch:
+            values[name] = _value(name, declared, typed)
+    return values
 
 
-def _value(name: str, declared: Option, given: Any) -> Any:
+def _value(name: str, declared: Option, typed: Any) -> object:
     if declared.kind is dict:
-        return _json_file(given)
-    if declared.kind is bool and not declared.columns:
-        return _SWITCH_WORDS[given] if declared.takes_word else not declared.default
-    if name == "n_intervals":  # one for all, or one each with commas between them
-        words = [word.strip() for word in given.split(",")]
+        return _json_file(typed)
+    if name == "n_intervals":  # It is one for all, or one each with commas between them.
+        words = [word.strip() for word in typed.split(",")]
         sizes = [int(word) if word.isdecimal() and len(word) < 18 else word for word in words]
         return sizes if len(sizes) > 1 else sizes[0]
-    return _by_column(name, declared.kind, given) if declared.columns else given
+    if name == "missing":
+        return [mark for entry in typed for mark in _marks(entry)]
+    if declared.columns:
+        return _by_column(name, declared.kind, typed)
+    if declared.kind is not bool or declared.has_two_flags:
+        return typed
+    return _SWITCH_WORDS[typed] if declared.takes_word else not declared.default
+
+
+def _marks(entry: str) -> list[str]:
+    """In months=-9,-8 the name holds for both."""
+    if entry.count("=") != 1:
+        return entry.split(",")
+    name, _, marks = entry.partition("=")
+    return [f"{name}={mark}" for mark in marks.split(",")]
 
 
 def _json_file(path: str) -> Any:

@@ -9,7 +9,7 @@ from typing import Any
 
 import typer
 
-from pyweka_lpdisc.errors import ANOTHER_CLASS
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import CARD_OPTIONS, OPTIONS, TREE_OPTIONS
 from pyweka_lpdisc.text import QUOTED_TEXT, shortened, visible
 
@@ -51,7 +51,9 @@ def one_line(message: Any, dashes: str = "--", typed: Iterable[str] = ()) -> str
     if isinstance(message, USAGE_ERROR):  # Typer speaks of flags already.
         text = " ".join(message.format_message().split()).replace("'--", f"'{dashes}")
         return visible(shortened(text))
-    text = re.sub(f"{ANOTHER_CLASS}$", f"{ANOTHER_CLASS} with {dashes}class", str(message))
+    text = str(message)
+    if isinstance(message, InputError):  # A command's data is always from a file.
+        text = message.message(names_option=True)
     pattern = "|".join([*_as_patterns(typed), QUOTED_TEXT, _FROM_WEKA, _OPTION])
     return visible(shortened(re.sub(pattern, as_flag, text)))
 

@@ -1,11 +1,12 @@
-"""Commands that train a tree, another Weka model or a scorecard, or use one."""
+"""Commands that train a tree, another Weka model or a scorecard, or put one to use."""
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
+import pyweka_lpdisc
 from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
@@ -19,8 +20,7 @@ from pyweka_lpdisc.cli.shared_options import (
     Target,
     TreeFlags,
 )
-from pyweka_lpdisc.comparison.size_search import SizeSearch
-from pyweka_lpdisc.errors import InputError, about_file, notify, require_extra
+from pyweka_lpdisc.errors import InputError, about, notify, require_extra
 from pyweka_lpdisc.options import CARD_OPTIONS, CRITERIA, UNSEEN, card_options, named_columns
 from pyweka_lpdisc.text import visible_lines
 
@@ -51,27 +51,27 @@ class Searching:
     )
 
     def around(self, tree: "J48Classifier", jobs: int) -> "SizeSearch | None":
-        from pyweka_lpdisc.comparison.size_search import SizeSearch
-
         if not self.search:
             if self.budget is not None or self.one_se or self.plot_search:
                 raise InputError("--budget, --one-se and --plot-search go only with --search")
             return None
         if getattr(tree.discretizer, "n_intervals", None) != "auto":
             raise InputError("--search picks the sizes, so it takes neither --raw nor --intervals")
-        search = SizeSearch(tree, select="one_se" if self.one_se else "best", n_jobs=jobs)
+        search = pyweka_lpdisc.SizeSearch(
+            tree, select="one_se" if self.one_se else "best", n_jobs=jobs
+        )
         search.budget = search.budget if self.budget is None else self.budget
         return search
 
 
-def _note_remarks(classifier: Any) -> None:
-    from pyweka_lpdisc.bins.transformer import saved_form
+def _note_remarks(classifier: object) -> None:
+    from pyweka_lpdisc.bins.transformer import fitted_bins
     from pyweka_lpdisc.conversion import about_event
 
     cutter = getattr(classifier, "discretizer_", None)
     if cutter:
-        saved = saved_form(cutter)
-        for remark in filter(None, [about_event(saved), *saved.fitted.remarks()]):
+        fitted = fitted_bins(cutter)
+        for remark in [*about_event(fitted, cutter.encode), *fitted.remarks()]:
             notify(remark)
 
 
@@ -159,30 +159,16 @@ def predict(
     ),
 ) -> None:
     """Write each row's class and its probabilities, or a card's points, as CSV."""
-    from pyweka_lpdisc.bins.monitoring import blank_shares
-    from pyweka_lpdisc.files.formats import write_table
-    from pyweka_lpdisc.files.paths import read_saved
-    from pyweka_lpdisc.files.safe_writing import check_outputs
-    from pyweka_lpdisc.prediction import checked_feed, open_for, predictions, score_file
-    from pyweka_lpdisc.scorecard.exports import is_card, load_card
-
-    check_outputs([target], [model, source])
-    if is_card(content := read_saved(model)):
-        card, unseen = load_card(model, content), unseen or "neutral"
-        opened = open_for(card, source, reading.options(keep), unseen)
-        opened = checked_feed(opened, source, {} if allow_broken else blank_shares(card.fitted))
-        return score_file(card, opened, target, reasons, unseen)
-    if reasons:
-        raise InputError("--reasons needs a scorecard, and this is a Weka model")
-    from pyweka_lpdisc.trees.saved_model import load_model
-
-    saved = load_model(model, content)
-    unseen = unseen or saved.parameters.get("unseen") or "error"
-    opened = reading.open_like(source, saved.header, unseen, keep)
-    opened = checked_feed(opened, source, {} if allow_broken else saved.blank_shares)
-    rows = opened.whole()
-    table = predictions(opened, rows, saved.model.distributions(rows))
-    return write_table(target, ".csv", table.header, [table])
+    pyweka_lpdisc.predict_file(
+        model,
+        source,
+        target,
+        unseen=unseen,
+        reasons=reasons,
+        allow_broken=allow_broken,
+        keep=keep or (),
+        **reading.keywords(),
+    )
 
 
 @dataclass
@@ -224,12 +210,12 @@ def scorecard(
     declared = card_options(data.header.has_numeric_target)
     if for_classes := [name for name in given if name not in declared]:
         raise InputError(f"{for_classes[0]}= is for two classes, and the target is a number")
-    with about_file(source):
+    with about(source, is_file=True):
         card = fit_card(data, {name: each.default for name, each in declared.items()} | given)
     later = None
     if test:
-        later = open_for(card, test, reading.for_later_rows()).whole()
-        with about_file(test):
+        later = open_for(card, test, reading.options().for_later_rows()).whole()
+        with about(test, is_file=True):
             later.require_known_classes()
     parts = [format_table(card.table(), format)]
     texts = [how_to_read(card)]
@@ -252,3 +238,21 @@ def scorecard(
             save_card(save, card)
         if report:
             write_report(report, card, later)
+
+
+def gui(
+    reading: Reading,
+    source: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
+) -> int:
+    """Open Weka's Explorer, with our filter and our tree in its lists."""
+    return pyweka_lpdisc.open_explorer(source, **reading.keywords())
+
+
+def weka_package(target: Target) -> None:
+    """Write the zip that an installed Weka's package manager takes."""
+    pyweka_lpdisc.write_weka_package(target)
+
+
+def classpath() -> None:
+    """Print the class path that plain Java needs to run our classes."""
+    print(pyweka_lpdisc.classpath())

@@ -1,6 +1,6 @@
 """The arguments and options that several commands take."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
 
@@ -8,17 +8,20 @@ from typer import Argument, Option
 
 from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import ENCODINGS, MODES, TABLE_FORMATS, TREE_OPTIONS, UNSEEN
+from pyweka_lpdisc.options import (
+    ENCODINGS,
+    MODES,
+    READ_OPTIONS,
+    TABLE_FORMATS,
+    TREE_OPTIONS,
+    UNSEEN,
+    ReadOptions,
+)
 
 if TYPE_CHECKING:
     from pyweka_lpdisc import J48Classifier, LPDiscretizer, WekaClassifier
-    from pyweka_lpdisc.files.source import ReadOptions
-    from pyweka_lpdisc.files.source import Source as OpenFile
     from pyweka_lpdisc.table.dataset import Dataset
-    from pyweka_lpdisc.table.header import Header
 
-
-USE_HELP = "Columns to learn from although they are row identifiers."
 
 Mode = Literal[MODES]
 Source = Annotated[Path, Argument(metavar="IN", help="A CSV, ARFF, Parquet or Excel file.")]
@@ -44,89 +47,35 @@ Unseen = Annotated[
 ]
 
 
+_SETTLED_BY_TRAINING = ("class_column", "nominal", "use")
+
+
 @dataclass
+@with_flags({name: READ_OPTIONS[name] for name in READ_OPTIONS if name not in _SETTLED_BY_TRAINING})
 class NewRows:
     """How to read a file whose class and column types are known from training."""
 
-    header: bool | None = Option(
-        None, "--header/--no-header", help="Whether the CSV has a row of names. Default: detected."
-    )
-    delimiter: str | None = Option(
-        None, metavar="CHAR", help="The separator, or 'tab'. Default: detected."
-    )
-    decimal: str | None = Option(
-        None, metavar="CHAR", help="The decimal mark, . or , Default: detected."
-    )
-    missing: list[str] | None = Option(
-        None, metavar="[NAME=]TEXTS", help="Further marks of a missing value: -99, or age=0."
-    )
-    ignore: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to leave out.")
-    weights: str | None = Option(None, metavar="COLUMN", help="The column of row weights.")
-    encoding: str = Option("utf-8", metavar="NAME", help="Such as cp1252 or utf-16.")
-    sheet: str | None = Option(
-        None, metavar="NAME", help="Of a workbook. Default: the first visible."
-    )
-    no_skip_totals: bool = Option(
-        False, "--no-skip-totals", help="Read a last row of totals as data."
-    )
-
     def keywords(self) -> dict[str, Any]:
         """As `read_dataset` takes them."""
-        return {
-            "header": self.header,
-            "delimiter": self.delimiter,
-            "decimal": self.decimal,
-            "missing": [mark for entry in self.missing or () for mark in _marks(entry)],
-            "ignore": self.ignore or (),
-            "weights": self.weights,
-            "encoding": self.encoding,
-            "sheet": self.sheet,
-            "skip_totals": not self.no_skip_totals,
-        }
+        return given_options(self, READ_OPTIONS)
 
-    def options(self, keep: list[str] | None = None) -> "ReadOptions":
-        from pyweka_lpdisc.files.source import ReadOptions
-
+    def options(self, keep: list[str] | None = None) -> ReadOptions:
         return ReadOptions(**self.keywords(), keep=keep or ())
-
-    def open_like(
-        self, path: Path, trained: "Header", unseen: str, keep: list[str] | None = None
-    ) -> "OpenFile":
-        from pyweka_lpdisc.files.formats import open_source
-        from pyweka_lpdisc.files.source import Request
-
-        return open_source(Request(path, self.options(keep), None, trained, unseen))
 
 
 @dataclass
-class Reading(NewRows):
-    class_column: str | None = Option(
-        None, "--class", metavar="COLUMN", help="By name, or position from 1. Default: the last."
-    )
-    nominal: list[str] | None = Option(None, metavar="COLUMNS", help="Columns to keep as labels.")
-    use: list[str] | None = Option(None, metavar="COLUMNS", help=USE_HELP)
+@with_flags({name: READ_OPTIONS[name] for name in ("nominal", "use")})
+class TrainingRows(NewRows):
+    """How to read a training file, but for its class."""
 
-    def keywords(self) -> dict[str, Any]:
-        return super().keywords() | {
-            "class_column": self.class_column,
-            "nominal": self.nominal or (),
-            "use": self.use or (),
-        }
 
-    def for_later_rows(self) -> "ReadOptions":
-        """For a second file, whose class and column types are those of the first."""
-        return replace(self, class_column=None, nominal=None, use=None).options()
-
+@dataclass
+@with_flags({"class_column": READ_OPTIONS["class_column"]})
+class Reading(TrainingRows):
     def read(self, path: Path, named: frozenset[str]) -> "Dataset":
         from pyweka_lpdisc.files.formats import read_training_set
 
         return read_training_set(path, self.options(), named=named)
-
-
-def _marks(entry: str) -> list[str]:
-    """In months=-9,-8 the name holds for both."""
-    name, equals, marks = entry.partition("=") if entry.count("=") == 1 else ("", "", entry)
-    return [name + equals + mark for mark in marks.split(",")]
 
 
 @dataclass

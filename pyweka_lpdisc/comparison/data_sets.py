@@ -1,16 +1,18 @@
 """What a user may give for the data, as rows that every method gets alike."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
+from pyweka_lpdisc.arrays import Floats, Table
 from pyweka_lpdisc.discretizer import LPDiscretizer
-from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, about
+from pyweka_lpdisc.errors import InputError, about, wrong_class
 from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.classes import looks_continuous
 from pyweka_lpdisc.table.columns import as_series
@@ -21,8 +23,11 @@ from pyweka_lpdisc.table.sklearn_input import as_dataset, features_of, with_edit
 from pyweka_lpdisc.table.training import without_identifiers
 from pyweka_lpdisc.text import listing
 
+Data = Dataset | tuple[Table, ArrayLike]
+"""The result of `read_dataset`, or X with its y."""
 
-def _unpack(given: Any) -> tuple[Any, Any, Any]:
+
+def _unpack(given: object) -> tuple[Table, ArrayLike, Floats | None]:
     if isinstance(given, Dataset):
         return given.X, given.y, given.weights
     if isinstance(given, tuple) and len(given) == 2:
@@ -30,11 +35,11 @@ def _unpack(given: Any) -> tuple[Any, Any, Any]:
     raise InputError("a data set is the result of read_dataset, or X with its y")
 
 
-def naming_data_set(name: Any) -> AbstractContextManager[None]:
+def naming_data_set(name: Hashable) -> AbstractContextManager[None]:
     return nullcontext() if name is None else about(f"data set {name!r}")
 
 
-def asks_for_numbers(metric: str, parts: Iterable[Any]) -> bool:
+def asks_for_numbers(metric: str, parts: Iterable[object]) -> bool:
     return metric in NUMBER_METRICS or any(
         isinstance(each, RegressorMixin)
         or (isinstance(each, LPDiscretizer) and each._settings().has_numeric_target)
@@ -43,48 +48,58 @@ def asks_for_numbers(metric: str, parts: Iterable[Any]) -> bool:
 
 
 def training_sets(
-    sets: Mapping[Any, Any],
+    sets: Mapping[Any, object],
     sample_weight: Any,
     is_numeric: bool | None,
     metric: str,
     named: frozenset[str],
-) -> tuple[dict[Any, Dataset], str]:
+) -> tuple[dict[Hashable, Dataset], str]:
     """The sets, and a metric that suits them. With None, a target that looks continuous is one.
 
     What is no data is left out here, so that all methods get the same rows and columns. An
     identifier stays for all if one of them has `named` it.
     """
     found = {}
-    for name, given in sets.items():
+    for name, source in sets.items():
         with naming_data_set(name):
-            if not isinstance(given, Dataset) or sample_weight is not None:
-                X, y, weights = _unpack(given)
-                has_numbers = (
-                    is_numeric is not False
-                    and np.asarray(y).dtype.kind in "iuf"
-                    and not hasattr(y, "cat")
-                )
-                has_numbers = has_numbers and looks_continuous(
-                    np.unique(np.asarray(y)[pd.notna(np.asarray(y))]), len(y)
-                )
-                weights = weights if sample_weight is None else sample_weight
-                data, classes = as_dataset(X, y, weights, bool(is_numeric or has_numbers), named)
-            else:
-                data = ready_for(with_edits(given), is_numeric)
-                classes = _classes_of(data, given.y)
-            if not all(isinstance(each, str) for each in classes):
-                data = replace(data, header=replace(data.header, given_classes=tuple(classes)))
-            found[name] = without_identifiers(data, named)
+            found[name] = _training_set(source, sample_weight, is_numeric, named)
     numeric = [name for name, data in found.items() if data.header.has_numeric_target]
     if numeric and (len(numeric) < len(found) or metric not in ("accuracy", *NUMBER_METRICS)):
-        raise InputError(
-            f"the target of {listing(each or 'the data' for each in numeric)} is a number. To take "
-            f"every target as one, use metric='rmse'; otherwise {ANOTHER_CLASS}"
+        raise wrong_class(
+            f"the target of {listing(name or 'the data' for name in numeric)} is a number. To take "
+            "every target as one, use metric='rmse'",
+            "otherwise",
         )
     return found, "rmse" if numeric and metric == "accuracy" else metric
 
 
-def _classes_of(data: Dataset, y: "pd.Series[Any]") -> Any:
+def _training_set(
+    source: object, sample_weight: ArrayLike | None, is_numeric: bool | None, named: frozenset[str]
+) -> Dataset:
+    if isinstance(source, Dataset) and sample_weight is None:
+        data = ready_for(with_edits(source), is_numeric)
+        classes = _classes_of(data, source.y)
+    else:
+        X, y, weights = _unpack(source)
+        if is_numeric is None:
+            is_numeric = _is_measurement(y)
+        if sample_weight is None:
+            sample_weight = weights
+        data, labels = as_dataset(X, y, sample_weight, is_numeric, named)
+        classes = list(labels)
+    if not all(isinstance(label, str) for label in classes):
+        data = replace(data, header=replace(data.header, given_classes=tuple(classes)))
+    return without_identifiers(data, named)
+
+
+def _is_measurement(y: ArrayLike) -> bool:
+    values = np.asarray(y)
+    if values.dtype.kind not in "iuf" or hasattr(y, "cat"):
+        return False
+    return looks_continuous(np.unique(values[pd.notna(values)]), len(values))
+
+
+def _classes_of(data: Dataset, y: "pd.Series[Any]") -> Sequence[object]:
     """Each of the header's classes, as the user sees it in `y`."""
     by_label = {label_text(each): each for each in y.dropna().unique()}
     labels = data.header.class_attribute.labels
@@ -93,7 +108,7 @@ def _classes_of(data: Dataset, y: "pd.Series[Any]") -> Any:
     return [by_label[label] for label in labels]
 
 
-def held_out_set(given: Any, train: Dataset, unseen: str) -> Dataset:
+def held_out_set(given: Data, train: Dataset, unseen: str) -> Dataset:
     X, y, weights = _unpack(given)
     frame = features_of(X, train.header, "the training data", named=True)
     frame = frame.assign(**{train.header.class_name: as_series(y, "the test set's y").array})

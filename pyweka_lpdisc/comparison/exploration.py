@@ -79,7 +79,7 @@ def size_table(
     if settings.has_numeric_target:
         raise InputError("explore shows measures of classes; for a numeric target, see the bins")
     data = under_header(weighed(data, settings), header_for(settings, data.header))
-    note_nothing_to_cut("the data", data.header)
+    note_nothing_to_cut(None, data.header)
     constraints = constraints_by_name(replace(settings, n_intervals="auto"), data.header)
     data = data if only is None else data.with_columns([only])
     numeric = {name: constraints[name] for name in data.header.numeric_names}

@@ -3,13 +3,14 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any
+from typing import Any, TypeAlias
 
 import numpy as np
 import pandas as pd
+from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.bins.discretization import Discretization
-from pyweka_lpdisc.bins.fitting import Classic, fit_rows
+from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.checks import MAX_INTERVALS
 from pyweka_lpdisc.comparison import sklearn_models
 from pyweka_lpdisc.options import Settings
@@ -18,9 +19,12 @@ from pyweka_lpdisc.table.frames import align, array_names, with_text_names
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.training import describe
-from pyweka_lpdisc.trees.weka_classifier import WekaLearner
+from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
 from pyweka_lpdisc.weka.commands import FittedFilter, split_command
 from pyweka_lpdisc.weka.model import Model
+
+FoldDiscretizer: TypeAlias = Settings | str | BaseEstimator | None
+"""Our own settings, the command line of a Weka filter, a transformer, or None for raw values."""
 
 
 @dataclass
@@ -35,11 +39,12 @@ class FoldBins:
     seconds: float = 0.0
 
     @classmethod
-    def of(cls, discretizer: Any, train: Dataset, test: Dataset, seed: int) -> "FoldBins":
-        """`discretizer` is None, our settings, a Weka filter's command line or a transformer."""
+    def of(
+        cls, discretizer: FoldDiscretizer, train: Dataset, test: Dataset, seed: int
+    ) -> "FoldBins":
         if discretizer is None:
             return cls(train, test)
-        if isinstance(discretizer, Settings | Classic):
+        if isinstance(discretizer, Settings):
             fitted = fit_rows(train, discretizer)
             return cls(
                 under_header(train, fitted.header), under_header(test, fitted.header), fitted
@@ -104,19 +109,19 @@ class FoldBins:
         names = [each.name for each in self._intervals if mode == "dynamic"]
         return _as_numbers(self._training_rows, names), _as_numbers(test, names)
 
-    def weka_model(self, learner: WekaLearner) -> tuple[Model, Dataset]:
+    def weka_model(self, learner: ClassifierInWeka) -> tuple[Model, Dataset]:
         """The trained model, and the test rows as it takes them.
 
         Where it can, it takes raw rows, and so gives just what a FilteredClassifier gives.
         """
-        if self.transformed or (self.filter and learner.mode == "dynamic"):
-            train, test = self.rows(learner.mode)
-            return learner.train(train, None), test
-        return learner.train(self.train, self.fitted, self.filter), self.test
+        if self.transformed or (self.filter and learner._mode == "dynamic"):
+            train, test = self.rows(learner._mode)
+            return learner._train(train, None), test
+        return learner._train(self.train, self.fitted, self.filter), self.test
 
 
 def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:
-    columns = {name: np.where(rows.codes(name) < 0, np.nan, rows.codes(name)) for name in names}
+    columns = {name: np.where(rows.columns[name] < 0, np.nan, rows.columns[name]) for name in names}
     return Dataset(
         rows.header.replacing(map(Attribute, names)), rows.columns | columns, rows.weights
     )

@@ -1,58 +1,54 @@
 """What a user may give for a learner or a discretizer, as the cells that are run."""
 
-from collections.abc import Mapping
-from copy import copy
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
-from typing import Any
 
 import joblib
 from sklearn.base import BaseEstimator, clone
 
-from pyweka_lpdisc.bins.fitting import Classic
 from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.checks import require_choice
-from pyweka_lpdisc.comparison.trials import Cell
-from pyweka_lpdisc.discretizer import ClassicDiscretizer, LPDiscretizer
+from pyweka_lpdisc.comparison.fold_bins import FoldDiscretizer
+from pyweka_lpdisc.comparison.trials import Cell, runs_in_weka
+from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, WekaError
-from pyweka_lpdisc.options import CLASSIC_METHODS, CRITERIA, DISCRETIZERS, MODES, Settings
+from pyweka_lpdisc.options import (
+    CLASSIC_METHODS,
+    CRITERIA,
+    DISCRETIZERS,
+    MODES,
+    SUPERVISED_METHODS,
+    Settings,
+)
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.j48 import J48Classifier
-from pyweka_lpdisc.trees.weka_classifier import WekaClassifier, WekaLearner, learner_of
-from pyweka_lpdisc.weka.commands import MDL_FILTER, STOCK_J48, is_filter, split_command, suited_mode
+from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
+from pyweka_lpdisc.weka.commands import MDL_FILTER, STOCK_J48, is_filter, suited_mode
 
 STOCK = "stock"
 WEKA_MDL = "weka_mdl"
-_STOCK_FOR_NUMBERS = "weka.classifiers.trees.M5P"
-_UNSUPERVISED = "weka.filters.unsupervised.attribute"
+
+STOCK_FOR_NUMBERS = "weka.classifiers.trees.M5P"
 # Bins are numbered (-Y), because Weka's labels of six decimals can collide.
-FILTERS = {
-    WEKA_MDL: f"{MDL_FILTER} -Y",
-    "equal_width": f"{_UNSUPERVISED}.Discretize -Y",
-    "equal_frequency": f"{_UNSUPERVISED}.Discretize -F -Y",
-    "pkid": f"{_UNSUPERVISED}.PKIDiscretize",
-}
+_NUMBERED_MDL_FILTER = f"{MDL_FILTER} -Y"
+_ROWS_OF_A_LEARNER = ("raw", WEKA_MDL, "equal_frequency", "pkid", "auto", "joint")
+
+Method = object
+"""What a user gives for a learner or a discretizer: a name, a command line, or an object."""
 
 
-def default_methods(tree: J48Classifier) -> dict[str, Any]:
+def default_methods(tree: J48Classifier) -> dict[str, Method]:
     """Weka's own supervised filter, and the same tree under each criterion."""
     variants = {name: clone(tree).set_params(criterion=name) for name in CRITERIA}
     return {WEKA_MDL: MDL_FILTER, **variants}
 
 
-def with_suited_mode(learner: str | WekaClassifier) -> WekaClassifier:
-    """In static mode a tree would lose most with many intervals, which would flatter ours."""
-    classifier = WekaClassifier(learner) if isinstance(learner, str) else copy(learner)
-    if classifier.mode is None:
-        classifier.mode = suited_mode(learner_of(classifier).command)
-    return classifier
-
-
 def modes_of(cells: Mapping[str, Cell | Exception]) -> dict[str, str]:
-    return {
-        name: cell.learner.mode
-        for name, cell in cells.items()
-        if isinstance(cell, Cell) and cell.discretizer is not None
-    }
+    modes = {}
+    for name, cell in cells.items():
+        if isinstance(cell, Cell) and cell.discretizer is not None:
+            modes[name] = cell.learner._mode
+    return modes
 
 
 def same_trees(cells: Mapping[str, Cell | Exception], baseline: str) -> dict[str, str]:
@@ -63,7 +59,7 @@ def same_trees(cells: Mapping[str, Cell | Exception], baseline: str) -> dict[str
     sound = {name: cell for name, cell in cells.items() if isinstance(cell, Cell)}
     if all(_with_cami(cell) is cell for cell in sound.values()):
         return {}
-    prints = {name: _as_text(_with_cami(cell)) for name, cell in sound.items()}
+    prints = {name: _described(_with_cami(cell)) for name, cell in sound.items()}
     originals = {prints[name]: name for name, cell in sound.items() if _with_cami(cell) is cell}
     repeats: dict[str, str] = {}
     for name, cell in sound.items():
@@ -75,89 +71,26 @@ def same_trees(cells: Mapping[str, Cell | Exception], baseline: str) -> dict[str
 
 def _with_cami(cell: Cell) -> Cell:
     """The same cell, or if it uses conditional_entropy, one with cami in its place."""
-    learner = cell.learner
-    if isinstance(learner, WekaLearner):
-        command = [word.replace("conditional_entropy", "cami") for word in learner.command]
-        if command == learner.command:
-            return cell
-        return replace(cell, learner=replace(learner, command=command))
-    parameters = learner.get_params() if isinstance(learner, BaseEstimator) else {}
-    changes = {
-        name: "cami"
-        for name, value in parameters.items()
-        if name.endswith("criterion") and isinstance(value, str) and value == "conditional_entropy"
-    }
-    return replace(cell, learner=clone(learner).set_params(**changes)) if changes else cell
+    if not isinstance(cell.learner, BaseEstimator):
+        return cell
+    changes = {}
+    for name, value in cell.learner.get_params().items():
+        is_text = isinstance(value, str) and name.endswith(("criterion", "command"))
+        if is_text and "conditional_entropy" in value:
+            changes[name] = value.replace("conditional_entropy", "cami")
+    if not changes:
+        return cell
+    return replace(cell, learner=clone(cell.learner).set_params(**changes))
 
 
-def _as_text(cell: Cell) -> str:
+def _described(cell: Cell) -> str:
     """An estimator's own text leaves out the middle when it is long, so its parameters are used."""
     if isinstance(cell.learner, BaseEstimator):
-        return repr((type(cell.learner), cell.learner.get_params()))
+        return repr((type(cell.learner), cell.learner.get_params(), cell.discretizer))
     return repr(cell)
 
 
-def cells_with_stock(
-    methods: Mapping[str, Any], learner: Any, is_numeric: bool
-) -> dict[str, Cell | Exception]:
-    """Stock J48 first, then the learner's rows if there is one, then the given methods."""
-    if not isinstance(methods, Mapping):
-        raise InputError("methods must be a dict from a name to a classifier or a Weka command")
-    stock = _STOCK_FOR_NUMBERS if is_numeric else STOCK_J48
-    ours: dict[str, Any] = {STOCK: stock}
-    behind_filters = WekaLearner([stock], mode="static")
-    if not isinstance(learner, WekaClassifier | None):
-        if any(isinstance(each, str) and is_filter(each) for each in methods.values()):
-            raise InputError("a Weka filter needs a Weka learner here; a study takes any learner")
-        ours["raw"] = learner
-    elif learner is not None:
-        ours = ours | _learner_methods(learner, is_numeric)
-        behind_filters = WekaLearner(learner_of(learner).command, mode=learner.mode or "static")
-    if taken := [name for name in methods if name in ours]:
-        raise InputError(f"the name {taken[0]!r} is kept for a row of our own; choose another")
-    cells: dict[str, Cell | Exception] = {}
-    shared: dict[Any, Any] = {}
-    for name, method in (ours | dict(methods)).items():
-        try:
-            cell = _cell(method, behind_filters)
-            same = shared.setdefault(joblib.hash(cell.discretizer), cell.discretizer)
-            cells[name] = replace(cell, discretizer=same)
-        except (InputError, WekaError) as error:  # the other methods still run
-            cells[name] = error
-    return cells
-
-
-def _learner_methods(learner: WekaClassifier, is_numeric: bool) -> dict[str, Any]:
-    """One learner on raw values, behind Weka's three filters, and behind our two size rules."""
-    cutter = learner.discretizer or LPDiscretizer()
-    if not isinstance(cutter, LPDiscretizer):
-        raise InputError("a learner's discretizer gives options to ours, so it is an LPDiscretizer")
-    methods: dict[str, Any] = {"raw": learner.command}
-    methods |= {name: FILTERS[name] for name in (WEKA_MDL, "equal_frequency", "pkid")}
-    if learner.mode == "dynamic":  # Ours have the same cuts, and can give them as numbers.
-        for name in ("equal_frequency", "pkid"):
-            methods[name] = clone(learner).set_params(discretizer=ClassicDiscretizer(name))
-    if is_numeric:  # Weka's MDL filter and the joint rule need classes
-        del methods[WEKA_MDL]
-        if cutter.objective == "cami":
-            cutter = clone(cutter).set_params(objective="squared_error")
-    for rule in ["auto"] if is_numeric else ["auto", "joint"]:
-        own = clone(cutter).set_params(n_intervals=rule)
-        methods[rule] = clone(learner).set_params(discretizer=own)
-    return methods
-
-
-def _cell(method: Any, behind_filters: WekaLearner) -> Cell:
-    if isinstance(method, str) and is_filter(method):
-        return Cell(behind_filters, method)
-    if isinstance(method, str):
-        return Cell(WekaLearner(split_command(method)))
-    if type(method) in (J48Classifier, WekaClassifier):  # a subclass may have a fit of its own
-        return Cell(learner := learner_of(method), learner.settings)
-    return Cell(method)
-
-
-def by_name(what: str, given: Any) -> dict[str, Any]:
+def by_name(what: str, given: Method) -> dict[str, Method]:
     """A list's entries are named after themselves."""
     if not isinstance(given, Mapping):
         entries = given if isinstance(given, list | tuple) else [given]
@@ -170,76 +103,165 @@ def by_name(what: str, given: Any) -> dict[str, Any]:
     return dict(given)
 
 
-def short_name(entry: Any) -> str:
+def short_name(entry: Method) -> str:
     if isinstance(entry := _command_line(entry), str):
         return entry.strip().partition(" ")[0].rpartition(".")[2]
     return str(getattr(entry, "__name__", type(entry).__name__))
 
 
-def _command_line(entry: Any) -> Any:
+def _command_line(entry: Method) -> Method:
     """An object of python-weka-wrapper3 as its command line. Anything else stays."""
     return entry.to_commandline() if hasattr(entry, "to_commandline") else entry
 
 
-def study_cells(
-    learners: dict[str, Any], discretizers: dict[str, Any], mode: Any, is_numeric: bool
-) -> dict[tuple[str, str], Cell]:
-    modes = mode if isinstance(mode, Mapping) else dict.fromkeys(learners, mode)
-    if unknown := [name for name in modes if name not in learners]:
-        raise InputError(f"mode names {listing(unknown)}, but the learners are {listing(learners)}")
-    ready = {name: _discretizer(name, each, is_numeric) for name, each in discretizers.items()}
-    cells = {name: _learner(name, each, modes.get(name)) for name, each in learners.items()}
-
-    def before(cell: Cell, name: str) -> Any:
-        """Weka's own filter has the same cuts, but its labels seed a learner such as a forest."""
-        is_in_weka = isinstance(cell.learner, WekaLearner) and cell.mode == "static"
-        given = discretizers[name]
-        has_filter = isinstance(given, str) and given in FILTERS
-        return FILTERS[given] if is_in_weka and has_filter else ready[name]
-
-    return {
-        (learner, name): replace(cell, discretizer=before(cell, name))
-        for learner, cell in cells.items()
-        for name in discretizers
-    }
+def names_for(is_numeric: bool, names: Iterable[str] = DISCRETIZERS) -> list[str]:
+    """Those of the built-in discretizers that suit the target."""
+    need_classes = (WEKA_MDL, "joint", *SUPERVISED_METHODS)
+    return [name for name in names if not (is_numeric and name in need_classes)]
 
 
-def _learner(name: str, given: Any, mode: str | None) -> Cell:
-    if mode is not None:
-        require_choice("mode", mode, MODES)
-    if isinstance(given := _command_line(given), str):
-        command = split_command(given)
-        mode = mode or suited_mode(command)
-        return Cell(WekaLearner(command, mode=mode), None, mode)
-    if type(given) in (J48Classifier, WekaClassifier):
-        if given.discretizer is not None:
-            raise InputError(f"the learner {name!r} has a discretizer; put it among the study's")
-        learner = learner_of(given)
-        mode = mode or given.mode or suited_mode(learner.command)
-        return Cell(replace(learner, mode=mode), None, mode)
-    if isinstance(given, type) or not hasattr(given, "fit"):
+def as_learner(name: str, method: Method) -> BaseEstimator:
+    """An estimator. One that runs in Weka is a checked copy, which the caller may change."""
+    method = _command_line(method)
+    if isinstance(method, str):
+        method = WekaCommand(method)
+    if runs_in_weka(method):
+        method._check_parameters()
+        return clone(method)
+    if isinstance(method, type) or not hasattr(method, "fit"):
         raise InputError(
             f"the learner {name!r} must be a Weka command, a wrapper object or a scikit-learn "
-            f"estimator, not {given!r}"
+            f"estimator, not {method!r}"
         )
-    return Cell(given, None, mode or "dynamic")
+    return method
 
 
-def _discretizer(name: str, given: Any, is_numeric: bool) -> Any:
-    if isinstance(given := _command_line(given), str) and not is_filter(given):
-        require_choice("a discretizer that is not a Weka filter", given, DISCRETIZERS)
-        if given in CLASSIC_METHODS:
-            return Classic(given)
-        objective = "squared_error" if is_numeric else "cami"
-        fixed = {"raw": None, WEKA_MDL: FILTERS[WEKA_MDL]}
-        return fixed[given] if given in fixed else Settings(objective, given)
-    if isinstance(given, Discretizer) and given.encode in ("ordinal", "interval"):
-        return given._settings()
-    if isinstance(given, str) or (hasattr(given, "transform") and not isinstance(given, type)):
-        return given
-    if callable(given) and not isinstance(given, type):
-        return Classic(given)
+def as_discretizer(name: str, method: Method, options: Settings) -> FoldDiscretizer:
+    """`options` are those with which the built-in size rules are run."""
+    method = _command_line(method)
+    if isinstance(method, str):
+        return method if is_filter(method) else _built_in(method, options)
+    if isinstance(method, Discretizer) and method.encode in ("ordinal", "interval"):
+        return method._settings()
+    if not isinstance(method, type):
+        if hasattr(method, "transform"):
+            return method
+        if callable(method):
+            return Settings(method=method)
     raise InputError(
         f"the discretizer {name!r} must be a built-in name, a function, a transformer or a Weka "
-        f"filter, not {given!r}"
+        f"filter, not {method!r}"
     )
+
+
+def _built_in(name: str, options: Settings) -> FoldDiscretizer:
+    require_choice("a discretizer that is not a Weka filter", name, DISCRETIZERS)
+    if name == "raw":
+        return None
+    if name == WEKA_MDL:
+        return _NUMBERED_MDL_FILTER
+    if name in CLASSIC_METHODS:
+        return Settings(method=name, relative_weights=options.relative_weights)
+    return replace(options, n_intervals=name)
+
+
+def _suited_to_target(options: Settings, is_numeric: bool) -> Settings:
+    if is_numeric and options.objective == "cami":
+        return replace(options, objective="squared_error")
+    return options
+
+
+def _set_mode(learner: ClassifierInWeka, mode: str | None = None) -> None:
+    """In static mode a tree would lose most with many intervals, which would flatter ours."""
+    learner.mode = mode or learner.mode or suited_mode(learner._command())
+
+
+def study_cells(
+    learners: Mapping[str, Method],
+    discretizers: Mapping[str, Method],
+    mode: str | Mapping[str, str] | None,
+    is_numeric: bool,
+) -> dict[tuple[str, str], Cell]:
+    """Every learner behind every discretizer."""
+    modes = mode if isinstance(mode, Mapping) else dict.fromkeys(learners, mode)
+    unknown = [name for name in modes if name not in learners]
+    if unknown:
+        raise InputError(f"mode names {listing(unknown)}, but the learners are {listing(learners)}")
+    options = _suited_to_target(Settings(), is_numeric)
+    ready = {name: as_discretizer(name, method, options) for name, method in discretizers.items()}
+
+    cells = {}
+    for learner_name, method in learners.items():
+        learner_mode = modes.get(learner_name)
+        if learner_mode is not None:
+            require_choice("mode", learner_mode, MODES)
+        learner = as_learner(learner_name, method)
+        if runs_in_weka(learner):
+            if learner.discretizer is not None:
+                raise InputError(
+                    f"the learner {learner_name!r} has a discretizer; put it among the study's"
+                )
+            _set_mode(learner, learner_mode)
+            learner_mode = learner.mode
+        for name, discretizer in ready.items():
+            cells[learner_name, name] = Cell(learner, discretizer, learner_mode or "dynamic")
+    return cells
+
+
+def comparison_cells(
+    methods: Mapping[str, Method], learner: Method | None, is_numeric: bool
+) -> dict[str, Cell | Exception]:
+    """Stock Weka first, then the learner's rows if there is one, then the given methods."""
+    if not isinstance(methods, Mapping):
+        raise InputError("methods must be a dict from a name to a classifier or a Weka command")
+    stock = STOCK_FOR_NUMBERS if is_numeric else STOCK_J48
+    rows: dict[str, Method] = {STOCK: stock}
+    behind: WekaClassifier = WekaCommand(stock, mode="static")
+    if isinstance(learner, str | WekaClassifier):
+        behind = WekaClassifier(learner) if isinstance(learner, str) else clone(learner)
+        behind._check_parameters()
+        _set_mode(behind)
+        rows |= {name: name for name in names_for(is_numeric, _ROWS_OF_A_LEARNER)}
+    elif learner is not None:
+        if any(map(_is_discretizer, methods.values())):
+            raise InputError("a Weka filter needs a Weka learner here; a study takes any learner")
+        rows["raw"] = learner
+    taken = [name for name in methods if name in rows]
+    if taken:
+        raise InputError(f"the name {taken[0]!r} is kept for a row of our own; choose another")
+
+    cutter = behind.discretizer or LPDiscretizer()
+    if not isinstance(cutter, LPDiscretizer):
+        raise InputError("a learner's discretizer gives options to ours, so it is an LPDiscretizer")
+    options = _suited_to_target(behind._bin_settings(cutter), is_numeric)
+
+    cells: dict[str, Cell | Exception] = {}
+    shared: dict[str, FoldDiscretizer] = {}
+    for name, method in (rows | dict(methods)).items():
+        try:
+            cell = _comparison_cell(name, method, behind, options)
+        except (InputError, WekaError) as error:  # The other methods still run.
+            cells[name] = error
+            continue
+        # Equal discretizers become one object, so that a fold fits them once.
+        discretizer = shared.setdefault(joblib.hash(cell.discretizer), cell.discretizer)
+        cells[name] = replace(cell, discretizer=discretizer)
+    return cells
+
+
+def _is_discretizer(method: Method) -> bool:
+    return isinstance(method, str) and (is_filter(method) or method in DISCRETIZERS)
+
+
+def _comparison_cell(name: str, method: Method, behind: WekaClassifier, options: Settings) -> Cell:
+    """A method is a learner, or else a discretizer with the learner `behind` it."""
+    if _is_discretizer(method):
+        discretizer = as_discretizer(name, method, options)
+        if isinstance(discretizer, Settings):
+            return Cell(behind, discretizer)
+        # A row without our cuts must give just what Weka's own command line gives.
+        return Cell(WekaCommand(behind.command, mode=behind.mode), discretizer)
+    learner = as_learner(name, method)
+    if runs_in_weka(learner) and learner.discretizer is not None:
+        return Cell(learner, learner._bin_settings(learner.discretizer))
+    return Cell(learner)

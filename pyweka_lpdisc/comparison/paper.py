@@ -18,8 +18,8 @@ from pyweka_lpdisc.files.formats import read_dataset
 from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split, cross_validation
-from pyweka_lpdisc.trees.j48 import J48Classifier
-from pyweka_lpdisc.trees.weka_classifier import WekaLearner, learner_of
+from pyweka_lpdisc.trees.j48 import PAPER_TREES
+from pyweka_lpdisc.trees.weka_classifier import WekaCommand
 from pyweka_lpdisc.weka.commands import STOCK_J48
 from pyweka_lpdisc.weka.jars import RESOURCES
 
@@ -27,12 +27,6 @@ IRIS = RESOURCES / "arff_data" / "iris.arff"
 BREAST_CANCER = RESOURCES / "arff_data" / "breast-cancer-wisconsin.arff"
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
-TREES = {
-    "static_gain_ratio": J48Classifier("gain_ratio", mode="static"),
-    "dynamic_gain_ratio": J48Classifier("gain_ratio"),
-    "cami": J48Classifier("cami"),
-    "effcami": J48Classifier("effcami"),
-}
 _SAMPLE_ROWS = 349
 _FOLDS = 10
 _SIZES = range(2, 7)
@@ -61,18 +55,42 @@ class PaperSetup:
     discretize_first: bool = False
 
 
-def paper_tables(setup: PaperSetup, n_jobs: int | None) -> pd.DataFrame:
-    """A row per table, data set and combination of sizes, with each tree's accuracy."""
-    require_count("seed", setup.seed, 0, MAX_JAVA_INT - 1)
+def reproduce(
+    *,
+    seed: int = 1,
+    all_rows: bool = False,
+    discretize_first: bool = False,
+    n_jobs: int | None = None,
+) -> pd.DataFrame:
+    """Compute Tables 3 and 4 of Bryson and Giles (2001), by 10-fold cross-validation.
+
+    Parameters
+    ----------
+    seed : int, default=1
+        Of the sample and of the folds.
+    all_rows : bool, default=False
+        Use all 699 rows of Breast Cancer, and not a sample of 349.
+    discretize_first : bool, default=False
+        Cut before folding, as the paper does. That is optimistic.
+    n_jobs : int, optional
+        Folds to run at once.
+
+    Returns
+    -------
+    DataFrame
+        A row for each `table`, `data` set and combination of `sizes`. It has the accuracy of
+        stock J48 on the `raw` data, and that of each of the paper's trees.
+    """
+    require_count("seed", seed, 0, MAX_JAVA_INT - 1)
+    setup = PaperSetup(seed, all_rows, discretize_first)
     cancer = read_dataset(BREAST_CANCER)
-    if not setup.all_rows:
-        cancer = covering_sample(cancer, setup.seed)
+    if not all_rows:
+        cancer = covering_sample(cancer, seed)
     rows = [
-        row
-        for name, data in (("Iris", read_dataset(IRIS)), ("Breast Cancer", cancer))
-        for row in _rows(name, data, setup, n_jobs)
+        *_rows("Iris", read_dataset(IRIS), setup, n_jobs),
+        *_rows("Breast Cancer", cancer, setup, n_jobs),
     ]
-    table = pd.DataFrame(rows, columns=["table", "data", "sizes", "raw", *TREES])
+    table = pd.DataFrame(rows, columns=["table", "data", "sizes", "raw", *PAPER_TREES])
     return table.sort_values("table", kind="stable", ignore_index=True)
 
 
@@ -93,7 +111,7 @@ def _rows(
     folds = run_all(name, jobs, n_jobs)
     raw = scores.accuracy(sum(matrix for matrix, _ in folds))
     for table, sizes in product(OBJECTIVE_OF_TABLE, _combinations(data)):
-        matrices = [sum(cells[table, sizes, tree] for _, cells in folds) for tree in TREES]
+        matrices = [sum(cells[table, sizes, tree] for _, cells in folds) for tree in PAPER_TREES]
         yield [table, name, sizes, raw, *map(scores.accuracy, matrices)]
 
 
@@ -112,15 +130,13 @@ def _run_fold(
         solved = solve_table(rows, Settings(objective, max(_SIZES)))
         for sizes in _combinations(data):
             fitted = solved.bins(dict(zip(solved.optima, map(int, sizes), strict=True)))
-            for name, tree in TREES.items():
-                cells[table, sizes, name] = fold.run_behind(
-                    learner_of(tree), fitted
-                ).predictions.confusion
-    return fold.run(Cell(WekaLearner([STOCK_J48]))).predictions.confusion, cells
+            for name, tree in PAPER_TREES.items():
+                cells[table, sizes, name] = fold.run_behind(tree, fitted).predictions.confusion
+    return fold.run(Cell(WekaCommand(STOCK_J48))).predictions.confusion, cells
 
 
 def paper_report(results: pd.DataFrame, setup: PaperSetup, format: str) -> str:
-    as_good = results[list(TREES)].ge(results["raw"], axis="index")
+    as_good = results[list(PAPER_TREES)].ge(results["raw"], axis="index")
     fitting = "on all rows first (optimistic)" if setup.discretize_first else "inside each fold"
     if format == "csv":
         results = results.assign(
@@ -131,7 +147,7 @@ def paper_report(results: pd.DataFrame, setup: PaperSetup, format: str) -> str:
         return format_table(results, format)
 
     cells = results[list(_HEADINGS)].astype(object)
-    for column in ("raw", *TREES):
+    for column in ("raw", *PAPER_TREES):
         texts = [f"{100 * accuracy:.2f}" for accuracy in results[column]]
         marks = as_good.get(column, [False] * len(texts))
         bolded = [Bold(text) if mark else text for text, mark in zip(texts, marks, strict=True)]

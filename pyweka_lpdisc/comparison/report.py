@@ -163,7 +163,6 @@ def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
 
 
 def save_ranks(path: Path, result: Any) -> None:
-    # it needs scikit-learn
 
     with figure_in(path, (8, 2 + 0.25 * len(result.ranks))) as figure:
         plot_ranks(result, ax=figure.subplots())

@@ -26,20 +26,9 @@ from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.optima import Optima
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
-from pyweka_lpdisc.table.sklearn_input import (
-    as_dataset,
-    has_names,
-    keep_parameters,
-    named_by,
-    record_features,
-)
+from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by, record_features
 from pyweka_lpdisc.trees.j48 import J48Classifier
-from pyweka_lpdisc.trees.weka_classifier import (
-    WekaLearner,
-    learner_of,
-    require_learnable,
-    trained_model,
-)
+from pyweka_lpdisc.trees.weka_classifier import require_learnable, trained_model
 from pyweka_lpdisc.weka.recipe import Recipe
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
@@ -87,7 +76,13 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         n_jobs: int | None = None,
         relative_weights: bool | None = None,
     ) -> None:
-        keep_parameters(self, locals())
+        self.estimator = estimator
+        self.budget = budget
+        self.folds = folds
+        self.seed = seed
+        self.select = select
+        self.n_jobs = n_jobs
+        self.relative_weights = relative_weights
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         require_count("budget", self.budget, 1)
@@ -100,7 +95,7 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         whole, *folds = run_all("Finding cuts", solving, self.n_jobs)
 
         def evaluate(name: str, rules: Rules) -> dict[str, Any]:
-            jobs = [partial(fold.try_sizes, learner_of(tree), rules) for fold in folds]
+            jobs = [partial(fold.try_sizes, tree, rules) for fold in folds]
             tests = run_all("Trying sizes", jobs, self.n_jobs)
             accuracies = pd.Series([scores.accuracy(each.predictions.confusion) for each in tests])
             return {
@@ -158,7 +153,9 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
         if self.relative_weights is not None:
             tree.relative_weights = self.relative_weights
-        if not isinstance(settings := learner_of(tree).settings, Settings):
+        tree._check_parameters()
+        settings = tree._bin_settings(tree.discretizer)
+        if settings.method:
             raise InputError("a classic method picks its own sizes; give the tree an LPDiscretizer")
         if settings.cut_dates or settings.fixed_bins:
             raise InputError("the search takes neither cut_dates nor fixed_bins")
@@ -207,7 +204,7 @@ class _Fold(Fold):
     def sizes(self, rules: Rules) -> dict[str, int]:
         return {name: _size(self.optima[name], rule) for name, rule in rules.items()}
 
-    def try_sizes(self, learner: WekaLearner, rules: Rules) -> Outcome:
+    def try_sizes(self, learner: J48Classifier, rules: Rules) -> Outcome:
         fitted = self._solved.bins(self.sizes(rules))
         return self.run_behind(learner, fitted)
 

@@ -3,22 +3,24 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeVar
+from typing import Any, TypeGuard, TypeVar
 
 import joblib
 import numpy as np
 from sklearn import config_context, get_config
+from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.checks import require_jobs
 from pyweka_lpdisc.comparison import sklearn_models
-from pyweka_lpdisc.comparison.fold_bins import FoldBins
+from pyweka_lpdisc.comparison.fold_bins import FoldBins, FoldDiscretizer
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.sklearn_models import Answers
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
-from pyweka_lpdisc.trees.weka_classifier import WekaLearner
+from pyweka_lpdisc.trees.j48 import J48Classifier
+from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
 from pyweka_lpdisc.weka.jvm import interrupt_all
 
 T = TypeVar("T")
@@ -28,12 +30,16 @@ T = TypeVar("T")
 class Cell:
     """A learner behind a discretizer."""
 
-    learner: Any
-    """A `WekaLearner` or a scikit-learn estimator."""
-    discretizer: Any = None
-    """As `FoldBins.of` takes it. Cells that hold the same object share its fit."""
+    learner: BaseEstimator
+    discretizer: FoldDiscretizer = None
+    """Cells that hold the same object share its fit."""
     mode: str | None = None
     """In a study, how the learner gets intervals. Without, an estimator gets the table as it is."""
+
+
+def runs_in_weka(learner: object) -> TypeGuard[ClassifierInWeka]:
+    """A user's subclass may have a fit of its own, so it is run like any other estimator."""
+    return type(learner) in (J48Classifier, WekaClassifier, WekaCommand)
 
 
 @dataclass(frozen=True)
@@ -78,36 +84,44 @@ class Fold:
         self._bins: dict[int, FoldBins | Exception] = {}
 
     def run(self, cell: Cell) -> Outcome:
-        if (key := id(cell.discretizer)) not in self._bins:
+        bins = self._bins_of(cell.discretizer)
+        if runs_in_weka(cell.learner):
+            outcome = self._in_weka(cell.learner, bins)
+        else:
+            outcome = self._in_sklearn(cell, bins)
+        if cell.mode is None:  # Only a study needs the figures of the bins.
+            return outcome
+        return replace(outcome, inconsistency=bins.inconsistency, bins_checksum=bins.checksum)
+
+    def _bins_of(self, discretizer: FoldDiscretizer) -> FoldBins:
+        """A discretizer is fitted only once, even if it fails."""
+        key = id(discretizer)
+        if key not in self._bins:
             started = time.perf_counter()
             try:
-                bins = FoldBins.of(cell.discretizer, self.train, self.test, self.split.seed)
-                self._bins[key] = bins
-                bins.seconds = time.perf_counter() - started
-            except Exception as error:  # kept, so that it fails only once
+                fitted = FoldBins.of(discretizer, self.train, self.test, self.split.seed)
+                fitted.seconds = time.perf_counter() - started
+                self._bins[key] = fitted
+            except Exception as error:
                 self._bins[key] = error
-        if isinstance(found := self._bins[key], Exception):
-            raise found
-        if isinstance(cell.learner, WekaLearner):
-            return self._in_weka(cell.learner, found)
-        return self._in_sklearn(cell, found)
+        bins = self._bins[key]
+        if isinstance(bins, Exception):
+            raise bins
+        return bins
 
-    def run_behind(self, learner: WekaLearner, fitted: Discretization) -> Outcome:
+    def run_behind(self, learner: ClassifierInWeka, fitted: Discretization) -> Outcome:
         return self._in_weka(learner, FoldBins(self.train, self.test, fitted))
 
-    def _in_weka(self, learner: WekaLearner, bins: FoldBins) -> Outcome:
+    def _in_weka(self, learner: ClassifierInWeka, bins: FoldBins) -> Outcome:
         started = time.perf_counter()
         model, test = bins.weka_model(learner)
         outcome = self._outcome(Answers(model.distributions(test)), bins, started)
         if np.isnan(outcome.intervals) and (header := model.filtered_header()):
-            sizes = [
-                len(header.by_name.get(a.name, a).labels)
-                for a in self.train.header.features
-                if a.kind == "numeric"
-            ]
-            outcome = replace(
-                outcome, intervals=float(np.mean([*filter(None, sizes)])) if any(sizes) else np.nan
-            )
+            # The learner may have a discretizing filter inside it.
+            filtered = map(header.by_name.get, self.train.header.numeric_names)
+            sizes = [len(column.labels) for column in filtered if column and column.labels]
+            if sizes:
+                outcome = replace(outcome, intervals=float(np.mean(sizes)))
         return self._sized(outcome, model.size(), model.tree_measures(), model.text)
 
     def _in_sklearn(self, cell: Cell, bins: FoldBins) -> Outcome:
@@ -138,13 +152,6 @@ class Fold:
         printed = text() if tree and not self.test.n_rows else ""
         return replace(outcome, model_size=size, leaves=leaves, tree_size=nodes, tree_text=printed)
 
-    def with_figures_of_bins(self, outcome: Outcome, cell: Cell) -> Outcome:
-        """Only a study needs these."""
-        bins = self._bins[id(cell.discretizer)]
-        if isinstance(bins, Exception):
-            return outcome
-        return replace(outcome, inconsistency=bins.inconsistency, bins_checksum=bins.checksum)
-
 
 def run_cells(
     data: Dataset, split: Split, cells: Sequence[Cell], relative_weights: bool | None = None
@@ -153,8 +160,7 @@ def run_cells(
     fold, results = Fold(data, split, relative_weights), list[Outcome | Exception]()
     for cell in cells:
         try:
-            outcome = fold.run(cell)
-            results.append(fold.with_figures_of_bins(outcome, cell) if cell.mode else outcome)
+            results.append(fold.run(cell))
         except Exception as error:  # a user's own code may raise anything
             results.append(error)
     return results

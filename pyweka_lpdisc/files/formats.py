@@ -3,12 +3,12 @@
 A new format is a reader, a writer and an entry in `FORMATS`.
 """
 
-import re
 from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
-from pyweka_lpdisc.errors import InputError, OutOfMemoryError, about_file, notify
+from pyweka_lpdisc.errors import InputError, about, notify, out_of_memory
 from pyweka_lpdisc.files.arff import open_arff, write_arff
 from pyweka_lpdisc.files.csv.reader import open_csv
 from pyweka_lpdisc.files.csv.writer import write_csv
@@ -16,7 +16,8 @@ from pyweka_lpdisc.files.excel import open_excel, write_excel
 from pyweka_lpdisc.files.parquet import open_parquet, write_parquet
 from pyweka_lpdisc.files.paths import FilePath, nearest_suffix, plain_name
 from pyweka_lpdisc.files.screening import screened
-from pyweka_lpdisc.files.source import Column, Columns, Missing, ReadOptions, Request, Source
+from pyweka_lpdisc.files.source import Request, Source
+from pyweka_lpdisc.options import READ_OPTIONS, ReadOptions, with_parameters
 from pyweka_lpdisc.table.dataset import Dataset, ready_for
 from pyweka_lpdisc.table.header import Header
 
@@ -61,45 +62,28 @@ def write_table(
     format_of(path, default).write(path, header, chunks, comments)
 
 
-def read_dataset(
-    path: FilePath,
-    *,
-    class_column: Column | None = None,
-    header: bool | None = None,
-    delimiter: str | None = None,
-    decimal: str | None = None,
-    missing: Missing = (),
-    nominal: Columns = (),
-    ignore: Columns = (),
-    weights: Column | None = None,
-    encoding: str = "utf-8",
-    sheet: Column | None = None,
-    use: Columns = (),
-    skip_totals: bool = True,
-) -> Dataset:
-    """Read a CSV, ARFF, Parquet or Excel file as `.X`, `.y` and `.weights`.
+def read_dataset(path: FilePath, **options: Any) -> Dataset:
+    """Read a CSV, ARFF, Parquet or Excel file.
 
     A column is given by its name, or by its index from 0.
 
     Parameters
     ----------
-    class_column : by default, the last column
-    header : whether a CSV file has a row of names, where its first row leaves that in doubt.
-        Without one, its columns are column1, column2, ...
-    delimiter, decimal : the separator and the decimal mark, where the file leaves them in doubt
-    missing : further texts that stand for a missing value, or a dict of them by column
-    nominal : columns to keep as labels even if they hold numbers
-    ignore : columns to leave out
-    weights : the column of row weights
-    encoding : of a text file, such as "cp1252". Nothing is guessed.
-    sheet : of a workbook, by its name or its index from 0. By default, the first visible one.
-    use : columns to learn from although they are row identifiers, which are otherwise left out
-    skip_totals : False to read a last row of totals as data
+    path : str or path
+        The suffix says the format. Any other file is read as CSV.
+    {options}
+
+    Returns
+    -------
+    Dataset
+        The attributes as `.X`, the class as `.y`, and any row weights as `.weights`.
     """
-    options = ReadOptions(
-        class_column, header, delimiter, decimal, missing, nominal, ignore, weights, encoding, sheet
-    )
-    return open_source(Request(path, replace(options, use=use, skip_totals=skip_totals))).whole()
+    reading = ReadOptions(**options)
+    reading.require_no_keep("read_dataset")
+    return open_source(Request(path, reading)).whole()
+
+
+read_dataset.__doc__ = with_parameters(read_dataset.__doc__, READ_OPTIONS)
 
 
 def read_training_set(
@@ -113,7 +97,7 @@ def read_training_set(
 
 
 def ready_to_learn(path: FilePath, data: Dataset, numeric_target: bool | None) -> Dataset:
-    with about_file(path):
+    with about(path, is_file=True):
         data = ready_for(data, numeric_target)
     note_rows_without_class(path, data.header, int((~data.has_target).sum()))
     return data
@@ -155,8 +139,8 @@ def open_source(request: Request) -> Source:
     try:
         return screened(format.open(request), request)
     except InputError as error:
-        if is_text or not str(error).endswith("delimiter="):
-            raise
-        raise InputError(re.split("; if the separator| and quote text", str(error))[0]) from None
+        if error.option == "delimiter" and not is_text:  # That cure would not work here.
+            raise InputError(error.cause) from None
+        raise
     except MemoryError:
-        raise OutOfMemoryError(path) from None
+        raise out_of_memory(path) from None

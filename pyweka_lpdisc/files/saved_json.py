@@ -4,12 +4,11 @@ import json
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, timedelta
-from typing import Any, get_args
+from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import Attribute, DateOrder, Header, Kind
 from pyweka_lpdisc.table.labels import OTHER
@@ -17,31 +16,75 @@ from pyweka_lpdisc.table.labels import OTHER
 CUTS, CARD = "lpdisc-cuts", "lpdisc-scorecard"
 _KINDS = {CUTS: "saved cuts", CARD: "a scorecard"}
 
+Label = str | bool | int | float
+"""A class as JSON can hold it."""
+
+
+Content = TypeVar("Content")
+
+
+class AttributeJson(TypedDict):
+    name: str
+    type: Kind
+    labels: NotRequired[list[str]]
+    format: NotRequired[str]
+    ordered: NotRequired[bool]
+    unit: NotRequired[Literal["", "date", "duration"]]
+    first: NotRequired[DateOrder]
+    null_label: NotRequired[str | None]
+    has_other: NotRequired[bool]
+
+
+HeaderJson = TypedDict(
+    "HeaderJson",
+    {
+        "relation": str,
+        "class": str,
+        "attributes": list[AttributeJson],
+        "missing": list[str],
+        "missing_by_column": NotRequired[list[tuple[str, str]]],
+        "na_is_missing": NotRequired[bool],
+        "left_out": NotRequired[list[str]],
+        "given_names": NotRequired[list[str]],
+    },
+)
+
 
 @contextmanager
 def reading_json(
-    path: object, text: str | bytes, format: str, newest: int
-) -> Iterator[dict[str, Any]]:
-    """Yield the content if its version is known. Whatever then goes wrong counts as damage."""
+    path: object, text: str | bytes, format: str, newest: int, layout: type[Content]
+) -> Iterator[Content]:
+    """Yield the content if it has this layout. Whatever then goes wrong counts as damage."""
+    import msgspec  # Only commands that read a saved file pay for its import.
+
     try:
         content = json.loads(text)
-        found = content.get("format") if isinstance(content, dict) else None
-        if found != format and found not in _KINDS:
+        actual_format = content.get("format") if isinstance(content, dict) else None
+        if actual_format != format and actual_format not in _KINDS:
             raise ValueError(f'it lacks "format": "{format}"')
-        if checked(content["version"], int) < 1:
+        version = msgspec.convert(content["version"], int)
+        if version < 1:
             raise ValueError("its version is below 1")
-        if found == format and content["version"] <= newest:
-            yield content
+        if actual_format == format and version <= newest:
+            yield msgspec.convert(content, layout)
             return
-    except (ValueError, TypeError, LookupError, OverflowError, RecursionError) as error:
+    except (
+        msgspec.ValidationError,
+        ValueError,
+        TypeError,
+        LookupError,
+        OverflowError,
+        RecursionError,
+    ) as error:
         cause = f"it lacks {error}" if isinstance(error, KeyError) else error
         raise InputError(
             f"{path} is damaged, or is another kind of file ({cause}); save it again"
         ) from None
-    if found != format:
-        raise InputError(f"{path} holds {_KINDS[found]}, and not {_KINDS.get(format, 'a model')}")
+    if actual_format != format:
+        wanted = _KINDS.get(format, "a model")
+        raise InputError(f"{path} holds {_KINDS[actual_format]}, and not {wanted}")
     raise InputError(
-        f"{path} has format version {content['version']}, and this release reads up to {newest}; "
+        f"{path} has format version {version}, and this release reads up to {newest}; "
         "upgrade pyweka-lpdisc"
     )
 
@@ -59,52 +102,62 @@ def plain(value: Any) -> Any:
     return value
 
 
-def labels_to_json(classes: Any, header: Header) -> list[Any]:
+def labels_to_json(classes: Any, header: Header) -> list[Label]:
     """The classes in the user's own type, if JSON has that."""
     labels = plain(list(classes))
     is_plain = labels and all(isinstance(label, str | int | float) for label in labels)
     return list(labels if is_plain else header.class_attribute.labels)
 
 
-def labels_from_json(labels: list[Any]) -> NDArray[Any]:
+def labels_from_json(labels: list[Label]) -> NDArray[Any]:
     return np.array(labels, dtype=object if any(isinstance(each, str) for each in labels) else None)
 
 
-def header_to_json(header: Header) -> dict[str, Any]:
+def header_to_json(header: Header) -> HeaderJson:
     return {
         "relation": header.relation,
         "class": header.class_name,
-        "missing": list(header.missing_markers),
-        "missing_by_column": [list(mark) for mark in header.missing if mark[0] is not None],
+        "missing": [text for column, text in header.missing if column is None],
+        "missing_by_column": [
+            (column, text) for column, text in header.missing if column is not None
+        ],
         "na_is_missing": header.na_is_missing,
         "left_out": list(header.left_out),
         "given_names": list(header.given_names),
-        "attributes": [
-            {"name": each.name, "type": each.kind}
-            | ({"labels": list(each.labels)} if each.kind == "nominal" else {})
-            | ({"format": each.date_format} if each.date_format else {})
-            | ({"ordered": True} if each.is_ordered else {})
-            | ({"unit": each.unit} if each.unit else {})
-            | ({"first": each.date_order} if each.date_order else {})
-            | ({"null_label": each.null_label} if each.null_label else {})
-            | ({"has_other": True} if each.has_other else {})
-            for each in header.attributes
-        ],
+        "attributes": list(map(_attribute_to_json, header.attributes)),
     }
 
 
-def header_from_json(content: dict[str, Any]) -> Header:
+def _attribute_to_json(attribute: Attribute) -> AttributeJson:
+    """What has its default is left out."""
+    content: AttributeJson = {"name": attribute.name, "type": attribute.kind}
+    if attribute.kind == "nominal":
+        content["labels"] = list(attribute.labels)
+    if attribute.date_format:
+        content["format"] = attribute.date_format
+    if attribute.is_ordered:
+        content["ordered"] = True
+    if attribute.unit:
+        content["unit"] = attribute.unit
+    if attribute.date_order:
+        content["first"] = attribute.date_order
+    if attribute.null_label:
+        content["null_label"] = attribute.null_label
+    if attribute.has_other:
+        content["has_other"] = True
+    return content
+
+
+def header_from_json(content: HeaderJson) -> Header:
+    in_all_columns = [(None, text) for text in content["missing"]]
     header = Header(
-        checked(content["relation"], str),
-        tuple(map(_attribute, checked(content["attributes"], list))),
-        checked(content["class"], str),
-        (
-            *((None, text) for text in _texts(content["missing"])),
-            *((name, text) for name, text in map(_texts, content.get("missing_by_column", []))),
-        ),
-        left_out=_texts(content.get("left_out", [])),
-        given_names=_texts(content.get("given_names", [])),
-        na_is_missing=checked(content.get("na_is_missing", False), bool),
+        content["relation"],
+        tuple(map(_attribute_from_json, content["attributes"])),
+        content["class"],
+        missing=(*in_all_columns, *content.get("missing_by_column", [])),
+        left_out=tuple(content.get("left_out", [])),
+        given_names=tuple(content.get("given_names", [])),
+        na_is_missing=content.get("na_is_missing", False),
     )
     if header.given_names and not set(header.names) <= set(header.given_names):
         raise ValueError("the given names lack an attribute")
@@ -113,33 +166,20 @@ def header_from_json(content: dict[str, Any]) -> Header:
     return header
 
 
-def _attribute(content: dict[str, Any]) -> Attribute:
+def _attribute_from_json(content: AttributeJson) -> Attribute:
     kind = content["type"]
-    require_choice("type", kind, get_args(Kind))
-    require_choice("unit", unit := content.get("unit", ""), ("", "date", "duration"))
-    require_choice("first", order := content.get("first", ""), get_args(DateOrder))
     attribute = Attribute(
-        checked(content["name"], str),
+        content["name"],
         kind,
-        _texts(content["labels"]) if kind == "nominal" else (),
-        checked(content["format"] if kind == "date" else content.get("format", ""), str),
-        checked(content.get("ordered", False), bool),
-        unit,
-        order,
-        checked(content.get("null_label"), type(None), str),
-        checked(content.get("has_other", False), bool),
+        labels=tuple(content["labels"]) if kind == "nominal" else (),
+        date_format=content["format"] if kind == "date" else content.get("format", ""),
+        is_ordered=content.get("ordered", False),
+        unit=content.get("unit", ""),
+        date_order=content.get("first", ""),
+        null_label=content.get("null_label"),
+        has_other=content.get("has_other", False),
     )
     stand_ins = {attribute.null_label, OTHER if attribute.has_other else None}
     if not stand_ins <= {None, *attribute.labels}:
         raise ValueError(f"{attribute.name!r} lacks a label that stands for others")
     return attribute
-
-
-def _texts(given: Any) -> tuple[str, ...]:
-    return tuple(checked(text, str) for text in checked(given, list))
-
-
-def checked(value: Any, *types: type) -> Any:
-    if type(value) not in types:
-        raise TypeError(f"{value!r:.40} should be of type {types[-1].__name__}")
-    return value

@@ -8,20 +8,13 @@ from typing import Any
 from pyweka_lpdisc.checks import require_choice, require_count
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.options import UNSEEN
+from pyweka_lpdisc.options import UNSEEN, ColumnId, ColumnIds, MissingMarks, ReadOptions
 from pyweka_lpdisc.table.dataset import Dataset, concatenate
 from pyweka_lpdisc.table.frames import require_columns
 from pyweka_lpdisc.table.header import Attribute, Header, Mark
 from pyweka_lpdisc.table.labels import folded
 from pyweka_lpdisc.table.weights import WEIGHT_COLUMN
 from pyweka_lpdisc.text import listing
-
-Column = str | int
-Columns = Column | Iterable[Column]
-_Marks = str | float | Iterable[str | float]
-Missing = _Marks | Mapping[str, _Marks]
-
-_DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semicolon": ";"}
 
 
 @dataclass(frozen=True)
@@ -42,82 +35,60 @@ class Roles:
         return None if self.numeric_target else self.class_name
 
 
-@dataclass(frozen=True)
-class ReadOptions:
-    """The keywords of `read_dataset`, and the columns to `keep` as they are in a written file."""
+def find_roles(
+    options: ReadOptions, names: Sequence[str], trained_class: str | None = None
+) -> Roles:
+    """Rows for a fitted model keep its class, which the file may lack."""
+    weights = None if options.weights is None else find_place(options.weights, names)
+    kept = tuple(dict.fromkeys(_find_all(options.keep, names)))
+    left_out = {weights, *kept, *_find_all(options.ignore, names)}
+    nominal = frozenset(_find_all(options.nominal, names))
+    marks = tuple(_marks(options.missing, names))
+    named = nominal.union(_find_all(options.use, names), (name for name, _ in marks if name))
+    if WEIGHT_COLUMN in names and WEIGHT_COLUMN not in left_out | named:
+        weights = weights or WEIGHT_COLUMN
+        left_out.add(WEIGHT_COLUMN)
+    attributes = [name for name in names if name not in left_out]
+    if not attributes:
+        raise InputError("no column is left")
 
-    class_column: Column | None = None
-    header: bool | None = None
-    delimiter: str | None = None
-    decimal: str | None = None
-    missing: Missing = ()
-    nominal: Columns = ()
-    ignore: Columns = ()
-    weights: Column | None = None
-    encoding: str = "utf-8"
-    sheet: Column | None = None
-    keep: Columns = ()
-    use: Columns = ()
-    skip_totals: bool = True
-
-    def __post_init__(self) -> None:
-        if self.decimal is not None:
-            require_choice("the decimal mark", self.decimal, ".,")
-        mark = self.separator
-        if mark is not None and (len(mark) != 1 or not mark.isascii() or mark in '"\r\n\0'):
-            raise InputError(f"the delimiter must be one ASCII character or 'tab', not {mark!r}")
-
-    @property
-    def separator(self) -> str | None:
-        return _DELIMITER_NAMES.get(self.delimiter or "", self.delimiter)
-
-    def roles(self, names: Sequence[str], trained_class: str | None = None) -> Roles:
-        """Rows for a fitted model keep its class, which the file may lack."""
-        weights = None if self.weights is None else find_place(self.weights, names)
-        kept = tuple(dict.fromkeys(_find_all(self.keep, names)))
-        left_out = {weights, *kept, *_find_all(self.ignore, names)}
-        nominal, marks = frozenset(_find_all(self.nominal, names)), tuple(self._marks(names))
-        named = nominal.union(_find_all(self.use, names), (name for name, _ in marks if name))
-        if WEIGHT_COLUMN in names and WEIGHT_COLUMN not in left_out | named:
-            weights = weights or WEIGHT_COLUMN
-            left_out.add(WEIGHT_COLUMN)
-        attributes = [name for name in names if name not in left_out]
-        if not attributes:
-            raise InputError("no column is left")
+    if trained_class is not None:
         class_name = trained_class
-        if class_name is None:
-            given = self.class_column
-            class_name = attributes[-1] if given is None else find_place(given, names)
-            if class_name in left_out:
-                raise InputError(
-                    f"the class {class_name!r} cannot be ignored or be the weights, or be kept"
-                )
-        return Roles(class_name, weights, nominal, attributes, kept, marks, named)
+    elif options.class_column is None:
+        class_name = attributes[-1]
+    else:
+        class_name = find_place(options.class_column, names)
+        if class_name in left_out:
+            raise InputError(
+                f"the class {class_name!r} cannot be ignored or be the weights, or be kept"
+            )
+    return Roles(class_name, weights, nominal, attributes, kept, marks, named)
 
-    def _marks(self, names: Sequence[str]) -> Iterator[Mark]:
-        if isinstance(self.missing, Mapping):
-            for column, marks in self.missing.items():
-                name = None if column == "*" else find_place(column, names)
-                yield from ((name, str(mark).strip()) for mark in _several(marks))
-            return
-        for text in (str(mark).strip() for mark in _several(self.missing)):
-            name, equals, mark = (part.strip() for part in text.rpartition("="))
-            if text.startswith("*="):
-                yield None, text.removeprefix("*=")
-            elif equals and name[:1].isalnum() and name not in names:
-                raise InputError(
-                    f"missing= names {name!r}, but there is no column of that name; for a mark "
-                    f"with an equals sign in all columns, write {'*=' + text!r}"
-                )
-            else:
-                yield (name, mark) if name in names else (None, text)
+
+def _marks(missing: MissingMarks, names: Sequence[str]) -> Iterator[Mark]:
+    if isinstance(missing, Mapping):
+        for column, marks in missing.items():
+            name = None if column == "*" else find_place(column, names)
+            yield from ((name, str(mark).strip()) for mark in _several(marks))
+        return
+    for text in (str(mark).strip() for mark in _several(missing)):
+        name, equals, mark = (part.strip() for part in text.rpartition("="))
+        if text.startswith("*="):
+            yield None, text.removeprefix("*=")
+        elif equals and name[:1].isalnum() and name not in names:
+            raise InputError(
+                f"missing= names {name!r}, but there is no column of that name; for a mark "
+                f"with an equals sign in all columns, write {'*=' + text!r}"
+            )
+        else:
+            yield (name, mark) if name in names else (None, text)
 
 
 def _several(value: Any) -> list[Any]:
     return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
 
 
-def _find_all(columns: Columns, names: Sequence[str]) -> list[str]:
+def _find_all(columns: ColumnIds, names: Sequence[str]) -> list[str]:
     found = []
     for column in _several(columns):
         is_list = isinstance(column, str) and column not in names
@@ -125,7 +96,7 @@ def _find_all(columns: Columns, names: Sequence[str]) -> list[str]:
     return found
 
 
-def find_place(column: Column, names: Sequence[str], what: str = "column") -> str:
+def find_place(column: ColumnId, names: Sequence[str], what: str = "column") -> str:
     """By name; by a position in text, from 1 as in Weka; or by a Python index."""
     if isinstance(column, str):
         for name in (column, column.strip()):
@@ -169,10 +140,10 @@ class Request:
     def roles(self, names: list[str], unnamed: Iterable[str] = ()) -> tuple[list[str], Roles]:
         """The file's names as training spelled them, and what becomes of each."""
         trained = self.trained
-        with about(self.path):
+        with about(self.path, is_file=True):
             if trained:
                 names = self._respelled(trained.names, names)
-            roles = self.options.roles(names, trained.class_name if trained else None)
+            roles = find_roles(self.options, names, trained.class_name if trained else None)
             if trained:
                 options = self.options
                 if options.class_column is not None or options.nominal or options.use:
@@ -191,8 +162,9 @@ class Request:
             elif len(roles.attributes) < 2 and self.to_learn_from:
                 raise InputError(
                     f"it needs an attribute beside the class, but has only "
-                    f"{listing(roles.attributes)}; if the separator was missed, name it with "
-                    "delimiter="
+                    f"{listing(roles.attributes)}",
+                    "if the separator was missed, name it",
+                    option="delimiter",
                 )
         return names, replace(roles, numeric_target=self.numeric_target)
 

@@ -33,7 +33,6 @@ from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.sklearn_input import (
     as_dataset,
     has_names,
-    keep_parameters,
     later_rows,
     named_by,
     record_features,
@@ -169,7 +168,20 @@ class Scorecard(ClassifierMixin, _CardEstimator):
         cut_dates: bool = False,
         relative_weights: bool | None = None,
     ) -> None:
-        keep_parameters(self, locals())
+        self.pos_label = pos_label
+        self.trend = trend
+        self.min_interval_size = min_interval_size
+        self.bin_cost = bin_cost
+        self.base_points = base_points
+        self.base_odds = base_odds
+        self.pdo = pdo
+        self.special_values = special_values
+        self.fixed_bins = fixed_bins
+        self.forced_cuts = forced_cuts
+        self.resolution = resolution
+        self.min_label_size = min_label_size
+        self.cut_dates = cut_dates
+        self.relative_weights = relative_weights
 
     def points(self, X: Any) -> NDArray[np.int64]:
         """Each row's total: the base points, and those of its bin of each attribute."""
@@ -228,7 +240,16 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
         cut_dates: bool = False,
         relative_weights: bool | None = None,
     ) -> None:
-        keep_parameters(self, locals())
+        self.trend = trend
+        self.min_interval_size = min_interval_size
+        self.bin_cost = bin_cost
+        self.special_values = special_values
+        self.fixed_bins = fixed_bins
+        self.forced_cuts = forced_cuts
+        self.resolution = resolution
+        self.min_label_size = min_label_size
+        self.cut_dates = cut_dates
+        self.relative_weights = relative_weights
 
     def predict(self, X: Any) -> Floats:
         """The base amount, and that of the row's bin of each attribute."""

@@ -5,18 +5,20 @@ Every version of the JSON is released, so a later one must still read the earlie
 
 import json
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, TypedDict
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.bins.saved import SavedCuts, cuts_from_json, cuts_to_json
+from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.saved import CutsJson, SavedCuts, cuts_from_json, cuts_to_json
 from pyweka_lpdisc.bins.sql import bin_tests, by_bin
 from pyweka_lpdisc.databases.dialect import Dialect
 from pyweka_lpdisc.files.paths import FilePath, read_saved
 from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.files.saved_json import (
     CARD,
-    checked,
+    Label,
     labels_from_json,
     labels_to_json,
     plain,
@@ -32,6 +34,17 @@ _FAR_BEYOND = 1e9
 _MOST_POINTS = 1e12
 
 
+class CardJson(TypedDict):
+    base: float
+    points: dict[str, list[float]]
+    options: dict[str, Any]
+    classes: list[Label]
+    columns: list[str]
+    dropped: dict[str, str]
+    bins: CutsJson
+    training: list[list[float]]
+
+
 def save_card(path: FilePath, card: Card) -> None:
     content = {
         "format": CARD,
@@ -42,7 +55,7 @@ def save_card(path: FilePath, card: Card) -> None:
         "classes": labels_to_json(card.classes, card.fitted.header),
         "columns": card.columns,
         "dropped": card.dropped,
-        "bins": cuts_to_json(SavedCuts.of(card.fitted, "interval", "neutral")),
+        "bins": cuts_to_json(SavedCuts(card.fitted, "interval", "neutral")),
         "training": card.training,
     }
     write_text(path, [json.dumps(plain(content), indent=1, ensure_ascii=False), "\n"])
@@ -55,14 +68,18 @@ def is_card(content: bytes) -> bool:
 
 
 def load_card(path: FilePath, saved: bytes | None = None) -> Card:
-    with reading_json(path, saved or read_saved(path), CARD, _VERSION) as content:
-        fitted, options = cuts_from_json(content["bins"]).fitted, checked(content["options"], dict)
-        points = {name: _finite(content["points"][name]) for name in fitted.bins}
-        training, columns = _finite(content["training"]), tuple(checked(content["columns"], list))
-        classes = labels_from_json(content["classes"])
-        base = float(_finite(checked(content["base"], int, float)))
-        dropped = checked(content["dropped"], dict)
-        card = Card(fitted, points, base, options, dropped, columns, training, classes)
+    with reading_json(path, saved or read_saved(path), CARD, _VERSION, CardJson) as content:
+        fitted = cuts_from_json(content["bins"]).fitted
+        card = Card(
+            fitted,
+            points={name: _finite(content["points"][name]) for name in fitted.bins},
+            base=float(_finite(content["base"])),
+            options=content["options"],
+            dropped=content["dropped"],
+            columns=tuple(content["columns"]),
+            training=_finite(content["training"]),
+            classes=labels_from_json(content["classes"]),
+        )
         _require_consistent(card)
         return card
 
@@ -89,10 +106,9 @@ def _require_consistent(card: Card) -> None:
         raise ValueError("its base or its points are far too large")
 
 
-def _finite(given: Any) -> Any:
-    for number in np.array(given, dtype=object).flat:
-        checked(number, int, float)
-    if not np.isfinite(numbers := np.array(given, dtype=np.float64)).all():
+def _finite(stored: ArrayLike) -> Floats:
+    numbers = np.array(stored, dtype=np.float64)
+    if not np.isfinite(numbers).all():
         raise ValueError("a number is missing or infinite")
     return numbers
 

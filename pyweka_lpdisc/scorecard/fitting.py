@@ -17,7 +17,7 @@ from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import target_of, weighed
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
 from pyweka_lpdisc.checks import MAX_CARD_ATTRIBUTES, MAX_CARD_CELLS
-from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, notify
+from pyweka_lpdisc.errors import InputError, notify, wrong_class
 from pyweka_lpdisc.options import ALL_OTHERS, CARD_OPTIONS, OPTIONS, Settings
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.scorecard import smoothing
@@ -139,10 +139,10 @@ def _target(data: Dataset, settings: Settings) -> tuple[Target, Floats, float]:
     if not target.is_numeric and (n_classes := np.count_nonzero(totals)) != 2:
         what = "one class" if n_classes == 1 else f"{n_classes} classes"
         what += f" ({listing(compress(data.header.class_attribute.labels, totals))})"
-        raise InputError(
+        raise wrong_class(
             f"Only binary classification is supported. A scorecard needs two classes, and "
-            f"{data.header.class_name!r} has {what}; merge them, use a ScorecardRegressor "
-            f"for amounts (--regression), or {ANOTHER_CLASS}"
+            f"{data.header.class_name!r} has {what}",
+            "merge them, use a ScorecardRegressor for amounts (--regression), or",
         )
     target = target.with_totals(totals, settings.pos_label, terms.unweighted)
     if not target.is_numeric:

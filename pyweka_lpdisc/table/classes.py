@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.checks import MAX_CLASSES
-from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError, notify
+from pyweka_lpdisc.errors import InputError, notify, wrong_class
 from pyweka_lpdisc.table.columns import as_codes, as_numbers, as_series
 from pyweka_lpdisc.table.labels import (
     MISSING,
@@ -100,11 +100,9 @@ def encode_classes(
             codes, classes = _settled(codes, classes, stands_for, what)
         _require_classes(classes, n_rows if stands_for is None else int(stands_for.sum()), what)
     if len(classes) > MAX_CLASSES:
-        raise InputError(
-            f"{what} has {len(classes):,} labels and the limit is {MAX_CLASSES:,}; {ANOTHER_CLASS}"
-        )
+        raise wrong_class(f"{what} has {len(classes):,} labels and the limit is {MAX_CLASSES:,}")
     if not (codes >= 0).any():
-        raise InputError(f"{what} has no known value; {ANOTHER_CLASS}")
+        raise wrong_class(f"{what} has no known value")
     return codes.astype(np.int64, copy=False), classes.to_numpy()
 
 
@@ -122,17 +120,18 @@ def _require_classes(classes: Any, n_rows: int, what: str) -> None:
     """A measurement is no class, even if it comes as text."""
     kind = classes.dtype.kind
     if kind in "mM":
-        raise InputError(f"{what} holds dates or durations, and not classes; {ANOTHER_CLASS}")
+        raise wrong_class(f"{what} holds dates or durations, and not classes")
     numbers = np.array([])
     if kind in "iuf":
         numbers = classes.to_numpy(float)
     elif kind == "O" and _FEW_CLASSES < len(classes) <= MAX_CLASSES:
         numbers = numbers_among(list(map(label_text, classes)))
     if kind == "c" or looks_continuous(numbers, n_rows):
-        raise InputError(
+        raise wrong_class(
             f"{what} looks continuous ({len(classes):,} distinct values in {n_rows:,} rows). "
             f"{_FOR_AMOUNTS}. If these are labels, declare the column with nominal= (in "
-            f"pandas, astype('category')); otherwise {ANOTHER_CLASS}"
+            "pandas, astype('category'))",
+            "otherwise",
         )
     note_many_classes(what, len(numbers))
     if np.isinf(numbers).any():

@@ -72,7 +72,7 @@ class Dataset:
 
     @property
     def classes(self) -> Ints:
-        return self.codes(self.header.class_name)
+        return self.columns[self.header.class_name]
 
     @property
     def has_target(self) -> Flags:
@@ -85,10 +85,6 @@ class Dataset:
     @property
     def row_weights(self) -> Floats:
         return np.ones(self.n_rows) if self.weights is None else np.asarray(self.weights)
-
-    def codes(self, name: str) -> Ints:
-        """The label numbers of a nominal column, -1 where missing."""
-        return self.columns[name]
 
     def as_frame(self, attributes: Sequence[Attribute], parse_dates: bool = False) -> pd.DataFrame:
         names = [each.name for each in attributes]

@@ -125,11 +125,6 @@ class Header:
         """The attributes that get cuts."""
         return [attribute.name for attribute in self.features if attribute.kind == "numeric"]
 
-    @property
-    def missing_markers(self) -> tuple[str, ...]:
-        """The marks that hold in every column."""
-        return marks_of(self.missing, None)
-
     def marks(self, name: str) -> tuple[str, ...]:
         return marks_of(self.missing, name)
 

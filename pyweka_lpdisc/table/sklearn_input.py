@@ -20,11 +20,6 @@ from pyweka_lpdisc.table.header import Header, require_distinct
 from pyweka_lpdisc.table.training import training_set
 
 
-def keep_parameters(estimator: Any, given: dict[str, Any]) -> None:
-    """Store a constructor's arguments unchanged, as scikit-learn wants. `given` is its locals()."""
-    vars(estimator).update((name, each) for name, each in given.items() if each is not estimator)
-
-
 def as_frame(X: Any) -> pd.DataFrame:
     """A table keeps its names and types. Anything else must be numbers, as x0, x1, ..."""
     if isinstance(X, pd.DataFrame):

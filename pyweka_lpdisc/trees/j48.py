@@ -6,7 +6,6 @@ from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS
-from pyweka_lpdisc.table.sklearn_input import keep_parameters
 from pyweka_lpdisc.trees.saved_model import SavedModel
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, trained_model
 from pyweka_lpdisc.weka.commands import CRITERION_J48
@@ -70,7 +69,24 @@ class J48Classifier(ClassifierInWeka):
         unseen: str | None = None,
         relative_weights: bool | None = None,
     ) -> None:
-        keep_parameters(self, locals())
+        self.criterion = criterion
+        self.discretizer = discretizer
+        self.mode = mode
+        self.max_branches = max_branches
+        self.unpruned = unpruned
+        self.confidence_factor = confidence_factor
+        self.min_num_obj = min_num_obj
+        self.reduced_error_pruning = reduced_error_pruning
+        self.num_folds = num_folds
+        self.seed = seed
+        self.binary_splits = binary_splits
+        self.use_laplace = use_laplace
+        self.subtree_raising = subtree_raising
+        self.collapse_tree = collapse_tree
+        self.use_mdl_correction = use_mdl_correction
+        self.actual_split_points = actual_split_points
+        self.unseen = unseen
+        self.relative_weights = relative_weights
 
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
@@ -93,3 +109,12 @@ class J48Classifier(ClassifierInWeka):
             elif bool(value) != declared.default:
                 words.append(flag)
         return words
+
+
+# The four trees that Bryson and Giles compare.
+PAPER_TREES = {
+    "static_gain_ratio": J48Classifier("gain_ratio", mode="static"),
+    "dynamic_gain_ratio": J48Classifier("gain_ratio"),
+    "cami": J48Classifier("cami"),
+    "effcami": J48Classifier("effcami"),
+}

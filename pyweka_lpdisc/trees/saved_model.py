@@ -5,16 +5,18 @@ Every version of the note is released: a later one must still read the earlier.
 
 import json
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, NotRequired, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
 
-from pyweka_lpdisc.bins.saved import SavedCuts, cuts_from_json, cuts_to_json
+from pyweka_lpdisc.bins.saved import CutsJson, SavedCuts, cuts_from_json, cuts_to_json
 from pyweka_lpdisc.errors import about
 from pyweka_lpdisc.files.paths import FilePath, read_saved
 from pyweka_lpdisc.files.safe_writing import replacing
 from pyweka_lpdisc.files.saved_json import (
+    HeaderJson,
+    Label,
     header_from_json,
     header_to_json,
     labels_from_json,
@@ -28,6 +30,17 @@ from pyweka_lpdisc.weka.recipe import Recipe
 
 _FORMAT = "lpdisc-model"
 _VERSION = 4
+
+
+class NoteJson(TypedDict):
+    format: str
+    version: int
+    header: HeaderJson
+    classes: list[Label]
+    parameters: dict[str, Any]
+    discretizer: CutsJson | None
+    absent: NotRequired[list[int]]
+    blank_shares: NotRequired[dict[str, float]]
 
 
 @dataclass
@@ -51,7 +64,7 @@ class SavedModel:
 
 
 def save_model(path: FilePath, saved: SavedModel) -> None:
-    content = {
+    content: NoteJson = {
         "format": _FORMAT,
         "version": _VERSION,
         "header": header_to_json(saved.header),
@@ -59,7 +72,7 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
         "absent": saved.absent,
         "blank_shares": saved.blank_shares,
         "parameters": plain(saved.parameters),
-        "discretizer": saved.cuts and cuts_to_json(saved.cuts),
+        "discretizer": cuts_to_json(saved.cuts) if saved.cuts else None,
     }
     with replacing(path) as stream:
         stream.write(saved.model.to_bytes(json.dumps(content), saved.recipe))
@@ -74,13 +87,13 @@ def load_model(path: FilePath, saved_bytes: bytes | None = None) -> SavedModel:
             header = model.header()
             classes = np.array(header.class_attribute.labels, dtype=object)
             return SavedModel(model, header, classes, {}, None, [])
-    with reading_json(path, text, _FORMAT, _VERSION) as content:
+    with reading_json(path, text, _FORMAT, _VERSION, NoteJson) as content:
         return SavedModel(
             model,
             header_from_json(content["header"]),
             labels_from_json(content["classes"]),
             content["parameters"],
-            content["discretizer"] and cuts_from_json(content["discretizer"]),
+            cuts_from_json(content["discretizer"]) if content["discretizer"] else None,
             content.get("absent", []),
-            {name: float(share) for name, share in dict(content.get("blank_shares", {})).items()},
+            content.get("blank_shares", {}),
         )

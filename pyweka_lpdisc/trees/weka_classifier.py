@@ -1,7 +1,7 @@
 """Any Weka classifier as a scikit-learn classifier, and the base that J48 shares with it."""
 
 from copy import copy
-from dataclasses import dataclass
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
@@ -12,13 +12,13 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.discretization import Discretization
-from pyweka_lpdisc.bins.fitting import Classic, fit_rows
+from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_share
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.bins.transformer import Discretizer, origin_of, saved_form
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import restored
-from pyweka_lpdisc.errors import ANOTHER_CLASS, InputError
+from pyweka_lpdisc.errors import InputError, wrong_class
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import MODES, OPTIONS, UNSEEN, Settings
 from pyweka_lpdisc.table.dataset import Dataset
@@ -28,7 +28,6 @@ from pyweka_lpdisc.table.sklearn_input import (
     as_frame,
     has_names,
     has_own_names,
-    keep_parameters,
     named_by,
     new_rows,
     record_features,
@@ -36,36 +35,9 @@ from pyweka_lpdisc.table.sklearn_input import (
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.saved_model import SavedModel, load_model, save_model
-from pyweka_lpdisc.weka.commands import behind_cuts, split_command, suited_mode
+from pyweka_lpdisc.weka.commands import FittedFilter, behind_cuts, split_command, suited_mode
 from pyweka_lpdisc.weka.model import Model
 from pyweka_lpdisc.weka.rows import BinnedColumns
-
-
-@dataclass(frozen=True)
-class WekaLearner:
-    command: list[str]
-    """A Weka class name, and its options."""
-    settings: Settings | Classic | None = None
-    """How to discretize first, if at all."""
-    mode: str = "dynamic"
-    relative_weights: bool | None = None
-    drops_weightless_rows: bool = False
-    """scikit-learn wants a weight of zero to be no row, and some learners look at such rows."""
-
-    def train(
-        self,
-        data: Dataset,
-        fitted: Discretization | None,
-        behind: Any = None,
-        binned: BinnedColumns | None = None,
-    ) -> Model:
-        """The caller fits the cuts, so that several models can share them."""
-        require_learnable(data.header)
-        command = self.command if fitted is None else behind_cuts(fitted, self.mode, self.command)
-        if self.drops_weightless_rows and data.weights is not None:
-            data = data.take(np.flatnonzero(data.weights))
-        data = data.with_weights_for_weka(self.relative_weights)
-        return Model.train(command, data, behind, binned)
 
 
 def require_learnable(header: Header) -> None:
@@ -75,9 +47,8 @@ def require_learnable(header: Header) -> None:
             "ignore=, or make it nominal with nominal=, when you read the file"
         )
     if len(header.class_attribute.labels) == 1:
-        raise InputError(
-            f"{header.class_name!r} has only one class, and a classifier needs two or more; "
-            f"{ANOTHER_CLASS}"
+        raise wrong_class(
+            f"{header.class_name!r} has only one class, and a classifier needs two or more"
         )
 
 
@@ -88,6 +59,7 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     relative_weights: bool | None
     _default_mode = "dynamic"
     _drops_weightless_rows = False
+    """scikit-learn wants a weight of zero to be no row, and some learners look at such rows."""
     _binned: BinnedColumns | None = None
 
     def _command(self) -> list[str]:
@@ -99,18 +71,22 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
 
     def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
         """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
-        learner = learner_of(self)
+        self._check_parameters()
         data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
-        fitted = fit_rows(data, learner.settings) if learner.settings else None
+
+        fitted = None
         cuts = None
-        if fitted and self.discretizer:
+        if self.discretizer is not None:
+            fitted = fit_rows(data, self._bin_settings(self.discretizer))
             data = under_header(data, fitted.header)
-            cuts = SavedCuts.of(fitted, self.discretizer.encode, self.discretizer.unseen)
-        absent = np.setdiff1d(np.arange(len(labels)), data.classes).tolist()
+            cuts = SavedCuts(fitted, self.discretizer.encode, self.discretizer.unseen)
+
         self._binned = None if fitted else _binned_columns(X)
-        model = learner.train(data, fitted, binned=self._binned)
-        blank = _blank_shares(data, fitted, model)
-        trained = SavedModel(model, data.header, labels, {}, cuts, absent, blank)
+        model = self._train(data, fitted, binned=self._binned)
+
+        absent_classes = np.setdiff1d(np.arange(len(labels)), data.classes).tolist()
+        blank_shares = _blank_shares(data, fitted, model)
+        trained = SavedModel(model, data.header, labels, {}, cuts, absent_classes, blank_shares)
         return self._adopt(trained, has_names(X))
 
     def predict(self, X: Any) -> NDArray[Any]:
@@ -144,6 +120,54 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         classifier = cls(**cls._parameters_of(saved))._adopt(saved, has_own_names(saved.header))
         classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
         return classifier
+
+    @property
+    def _mode(self) -> str:
+        return self._default_mode if self.mode is None else self.mode
+
+    def _check_parameters(self) -> None:
+        """Refuse a wrong parameter before any work is done."""
+        if self.unseen is not None:
+            require_choice("unseen", self.unseen, UNSEEN)
+        require_choice("mode", self._mode, MODES)
+        cutter = self.discretizer
+        if not isinstance(cutter, Discretizer | None):
+            raise InputError(
+                f"discretizer must be an LPDiscretizer or a ClassicDiscretizer, not {cutter!r}"
+            )
+        if cutter and cutter.encode in ("woe", "onehot", "mean"):
+            raise InputError(
+                f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, "
+                "put the discretizer before the classifier in a Pipeline"
+            )
+        OPTIONS["relative_weights"].checked("relative_weights", self.relative_weights)
+        if cutter:
+            cutter._settings()
+        self._command()
+
+    def _bin_settings(self, cutter: Discretizer) -> Settings:
+        """Weights are relative for the cuts if either the discretizer or the classifier says so."""
+        settings = cutter._settings()
+        if self.relative_weights or cutter.relative_weights is None:
+            return replace(settings, relative_weights=self.relative_weights)
+        return settings
+
+    def _train(
+        self,
+        data: Dataset,
+        fitted: Discretization | None,
+        behind: FittedFilter | None = None,
+        binned: BinnedColumns | None = None,
+    ) -> Model:
+        """The classifier stays unfitted. The caller fits the cuts, so models can share them."""
+        require_learnable(data.header)
+        command = self._command()
+        if fitted is not None:
+            command = behind_cuts(fitted, self._mode, command)
+        if self._drops_weightless_rows and data.weights is not None:
+            data = data.take(np.flatnonzero(data.weights))
+        data = data.with_weights_for_weka(self.relative_weights)
+        return Model.train(command, data, behind, binned)
 
     def _distributions(self, X: Any) -> Floats:
         trained = trained_model(self)
@@ -193,34 +217,6 @@ def _blank_shares(data: Dataset, fitted: Discretization | None, model: Model) ->
     if (tested := model.tested_attributes()) is not None:
         names &= tested
     return {name: blank_share(data, name) for name in data.header.names if name in names}
-
-
-def learner_of(classifier: ClassifierInWeka) -> WekaLearner:
-    if classifier.unseen is not None:
-        require_choice("unseen", classifier.unseen, UNSEEN)
-    mode = classifier._default_mode if classifier.mode is None else classifier.mode
-    require_choice("mode", mode, MODES)
-    cutter = classifier.discretizer
-    if not isinstance(cutter, Discretizer | None):
-        raise InputError(
-            f"discretizer must be an LPDiscretizer or a ClassicDiscretizer, not {cutter!r}"
-        )
-    if cutter and cutter.encode in ("woe", "onehot", "mean"):
-        raise InputError(
-            f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, put "
-            "the discretizer before the classifier in a Pipeline"
-        )
-    relative = OPTIONS["relative_weights"].checked("relative_weights", classifier.relative_weights)
-    settings = cutter._settings() if cutter else None
-    if cutter and relative is not None and (relative or cutter.relative_weights is None):
-        settings = clone(cutter).set_params(relative_weights=relative)._settings()
-    return WekaLearner(
-        classifier._command(),
-        settings,
-        mode,
-        relative,
-        classifier._drops_weightless_rows,
-    )
 
 
 def trained_model(classifier: ClassifierInWeka) -> SavedModel:
@@ -274,7 +270,11 @@ class WekaClassifier(ClassifierInWeka):
         unseen: str | None = None,
         relative_weights: bool | None = None,
     ) -> None:
-        keep_parameters(self, locals())
+        self.command = command
+        self.discretizer = discretizer
+        self.mode = mode
+        self.unseen = unseen
+        self.relative_weights = relative_weights
 
     def to_text(self) -> str:
         """The model as Weka prints it. If rules show numbers for bins, their key follows."""
@@ -299,3 +299,9 @@ class WekaClassifier(ClassifierInWeka):
         shared = WekaClassifier._get_param_names()
         given = {name: saved.parameters[name] for name in shared if name in saved.parameters}
         return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | given
+
+
+class WekaCommand(WekaClassifier):
+    """A command line that a comparison runs just as Weka would, on rows of weight zero too."""
+
+    _drops_weightless_rows = False

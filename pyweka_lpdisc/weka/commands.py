@@ -80,7 +80,10 @@ def _is_tree_or_rules(learner: Any) -> bool:
 
 
 class FittedFilter:
-    """A model that is trained behind it holds only until the next one is."""
+    """A Weka filter that is fitted once, for all the learners of a fold.
+
+    All learners share one FilteredClassifier, so training another makes the last model invalid.
+    """
 
     @in_java
     def __init__(self, command: list[str], train: Dataset) -> None:

@@ -7,14 +7,17 @@ import sys
 import zipfile
 from dataclasses import replace
 from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Any
 
 from pyweka_lpdisc import __version__
-from pyweka_lpdisc.errors import WekaError
+from pyweka_lpdisc.errors import InputError, WekaError
 from pyweka_lpdisc.files.formats import FORMATS, open_source
-from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.paths import FilePath, relation_name
 from pyweka_lpdisc.files.safe_writing import replacing
-from pyweka_lpdisc.files.source import ReadOptions, Request
-from pyweka_lpdisc.weka.jars import JAVA_SOURCES, QUIET_FLAGS, RESOURCES, jars, our_jar
+from pyweka_lpdisc.files.source import Request
+from pyweka_lpdisc.options import ReadOptions
+from pyweka_lpdisc.weka.jars import JAVA_SOURCES, QUIET_FLAGS, RESOURCES, classpath, our_jar
 
 _GET_WINDOWS = "on Debian or Ubuntu: sudo apt-get install default-jre"
 _NO_DISPLAY = "there is no display to open the Explorer on; use a desktop, or ssh -X"
@@ -38,7 +41,38 @@ DoNotLoadIfClassNotPresentMessage=lpdisc needs Java 11 or later
 """
 
 
-def explorer_command() -> list[str]:
+def open_explorer(path: FilePath | None = None, **options: Any) -> int:
+    """Open Weka's Explorer with our filter and our tree in its lists, and wait until it closes.
+
+    Parameters
+    ----------
+    path : str or path, optional
+        A table to open, in any format that `read_dataset` reads.
+    **options
+        The keywords of `read_dataset`.
+
+    Returns
+    -------
+    int
+        Java's exit status.
+    """
+    reading = ReadOptions(**options)
+    reading.require_no_keep("open_explorer")
+    if path is None and options:
+        raise InputError("the options for reading a table need a table to open")
+    command = _explorer_command()
+    with TemporaryDirectory() as folder:
+        if path is not None:  # Weka's own CSV loader misreads much that ours does not.
+            copy = Path(folder, f"{relation_name(path)}.arff")
+            _copy_for_weka(path, copy, reading)
+            command.append(str(copy))
+        status = subprocess.run(command, check=False).returncode
+    if status in _CAUSES:
+        raise WekaError(_CAUSES[status])
+    return status
+
+
+def _explorer_command() -> list[str]:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise WekaError(_NO_DISPLAY)
     home = os.environ.get("JAVA_HOME")
@@ -47,24 +81,18 @@ def explorer_command() -> list[str]:
         raise WekaError(f"the Explorer needs Java 11 or later; install it ({_GET_WINDOWS})")
     flags = [*QUIET_FLAGS, f"-Dlpdisc.python={sys.executable}", "-Duser.timezone=UTC"]
     opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # Weka's own launcher passes it too
-    return [java, *flags, opens, "-cp", os.pathsep.join(jars()), "lpdisc.Gui"]
+    return [java, *flags, opens, "-cp", classpath(), "lpdisc.Gui"]
 
 
-def run_explorer(command: list[str]) -> int:
-    status = subprocess.run(command, check=False).returncode
-    if status in _CAUSES:
-        raise WekaError(_CAUSES[status])
-    return status
-
-
-def copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
+def _copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
     """As ARFF with the class last, where the Explorer expects it."""
     data = open_source(Request(source, reading, to_learn_from=False)).whole()
     header = replace(data.header, attributes=(*data.header.features, data.header.class_attribute))
     FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
 
 
-def write_package(path: FilePath) -> None:
+def write_weka_package(path: FilePath) -> None:
+    """Write the zip that the package manager of an installed Weka takes."""
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("Description.props", _DESCRIPTION)
         package.writestr("python.txt", sys.executable)  # where LPDiscretize looks first

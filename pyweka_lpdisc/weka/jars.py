@@ -26,6 +26,11 @@ QUIET_FLAGS = (
 )
 
 
+def classpath() -> str:
+    """The class path that plain Java needs to run our classes: our jar, and then Weka's."""
+    return os.pathsep.join(jars())
+
+
 def jars() -> list[str]:
     """Ours first."""
     return [str(our_jar()), *weka_jars()]

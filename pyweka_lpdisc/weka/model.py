@@ -1,8 +1,10 @@
 """A trained Weka classifier, and its file: the classifier and the header, as Weka writes them."""
 
-from collections.abc import Sequence
+import re
+from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any
 
 import jpype
 import numpy as np
@@ -11,7 +13,8 @@ from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, created
+from pyweka_lpdisc.text import visible
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, FittedFilter, created
 from pyweka_lpdisc.weka.exporting import for_file, for_wrapper, has_fitted_cuts, needs_zones
 from pyweka_lpdisc.weka.jvm import in_java
 from pyweka_lpdisc.weka.recipe import Recipe
@@ -20,7 +23,8 @@ from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances
 _NOTE_KEY = "lpdisc.model"
 
 
-class TreeNode(NamedTuple):
+@dataclass(frozen=True, eq=False)
+class TreeNode:
     depth: int
     rule: str
     """What leads here from the parent, such as "<= 5"."""
@@ -28,6 +32,7 @@ class TreeNode(NamedTuple):
     """The attribute that it splits on, or a leaf's class and counts."""
     label: int
     """A leaf's class number, or -1."""
+    children: list["TreeNode"] = field(default_factory=list)
 
 
 class Model:
@@ -40,10 +45,10 @@ class Model:
     def train(
         command: Sequence[str],
         data: Dataset,
-        behind: Any = None,
+        behind: FittedFilter | None = None,
         binned: BinnedColumns | None = None,
     ) -> "Model":
-        """`command` is a class name followed by its options. `behind` is a `FittedFilter`.
+        """`command` is a class name followed by its options.
 
         `binned` says what the columns stand for, if an earlier step has put the rows in bins.
         """
@@ -65,11 +70,12 @@ class Model:
 
     @in_java
     def text(self) -> str:
-        return str(self._printable().toString())
+        return self._respelled(str(self._learner().toString()), str)
 
     @in_java
     def dot(self) -> str:
-        return str(self._printable().graph())
+        as_in_graph = jpype.JClass("weka.core.Utils").backQuoteChars
+        return self._respelled(str(self._learner().graph()), as_in_graph)
 
     @in_java
     def prints_cuts(self) -> bool:
@@ -81,8 +87,15 @@ class Model:
         """Each node before its children."""
         if not isinstance(self._learner(), jpype.JClass(CRITERION_J48)):
             raise InputError("only a J48Classifier's tree can be drawn")
-        nodes = jpype.JClass("lpdisc.Bulk").outline(self._learner().root())
-        return [TreeNode(int(a), str(b).strip(), str(c), int(d)) for a, b, c, d in nodes]
+        nodes = []
+        latest_at_depth: dict[int, TreeNode] = {}
+        for depth, rule, text, label in jpype.JClass("lpdisc.Bulk").outline(self._learner().root()):
+            node = TreeNode(int(depth), str(rule).strip(), str(text), int(label))
+            if node.depth:
+                latest_at_depth[node.depth - 1].children.append(node)
+            latest_at_depth[node.depth] = node
+            nodes.append(node)
+        return nodes
 
     @in_java
     def tested_attributes(self) -> set[str] | None:
@@ -156,8 +169,22 @@ class Model:
                     return float(learner.getMeasure(measure))
         return float(learner.numNodes()) if hasattr(learner, "numNodes") else np.nan
 
-    def _printable(self) -> Any:
-        return jpype.JClass("lpdisc.Printable").copy(self._learner(), self._header)
+    def _respelled(self, printed: str, as_printed: Callable[[str], str]) -> str:
+        """Spell out the control characters of names and labels, so that they do not act.
+
+        `as_printed` gives a name or a label as it stands in this text.
+        """
+        spellings = {}
+        for attribute in header_of(self._header).attributes:
+            for text in (attribute.name, *attribute.labels):
+                # A label of mere white space cannot be told from the layout.
+                if visible(text) != text and text.strip("\n\t "):
+                    spellings[str(as_printed(text))] = str(as_printed(visible(text)))
+        if not spellings:
+            return printed
+        longest_first = sorted(spellings, key=len, reverse=True)
+        pattern = "|".join(map(re.escape, longest_first))
+        return re.sub(pattern, lambda match: spellings[match[0]], printed)
 
     def _learner(self) -> Any:
         learner = self._classifier

@@ -10,7 +10,7 @@ import numpy as np
 
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.discretization import Discretization
-from pyweka_lpdisc.bins.fitting import Classic, fit_rows
+from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.options import OPTIONS, Settings, Sizes
@@ -57,7 +57,7 @@ class Recipe:
         )
 
     def as_word(self) -> str:
-        """It ends up in the name of a relation, where `data/marks.py` reads its start."""
+        """It ends up in the name of a relation, where `table/header.py` reads its start."""
         parts = {name: part for name, part in asdict(self).items() if part}
         kind = "supervised" if parts.pop("sees_class", False) else "unsupervised"
         return f"{kind}:{quote(json.dumps(parts, separators=(',', ':')), safe=':,')}"
@@ -72,7 +72,7 @@ class Recipe:
 
     def fit(self, data: Dataset, search_sizes: Callable[[Dataset], Sizes]) -> Discretization:
         """New bins for Weka's rows, in which every date has been given as a number."""
-        settings = Settings(**self.options)
+        settings = Settings(**self.options, method=self.method)
         declared = data.header.by_name
         if not settings.cut_dates:
             data = data.with_columns([a.name for a in data.header.features if a.unit != "date"])
@@ -80,7 +80,7 @@ class Recipe:
         if self.search:
             settings = replace(settings, n_intervals=search_sizes(data))
         if self.method:
-            fitted = _fit_classic(data, Classic(self.method, settings))
+            fitted = _fit_classic(data, settings)
         else:  # The first fit has settled what is an identifier.
             settings = replace(settings, cut_dates=False)
             fitted = fit_for_filter(data, settings, frozenset(data.header.confirmed))
@@ -123,9 +123,9 @@ def named_as(data: Dataset, columns: Sequence[str]) -> Dataset:
     return replace(data, header=header, columns={new[n]: own for n, own in data.columns.items()})
 
 
-def _fit_classic(data: Dataset, classic: Classic) -> Discretization:
-    fitted = fit_rows(data.under(with_null_labels(data.header, lambda: [data])), classic)
-    edited = classic.settings.fixed_bins or {}
+def _fit_classic(data: Dataset, settings: Settings) -> Discretization:
+    fitted = fit_rows(data.under(with_null_labels(data.header, lambda: [data])), settings)
+    edited = settings.fixed_bins or {}
     return fitted.with_cuts({name: edited.get(name, cuts) for name, cuts in fitted.cuts.items()})
 
 

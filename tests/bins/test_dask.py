@@ -125,10 +125,10 @@ def test_compare_gives_the_same_on_the_cluster_even_if_a_worker_is_lost(iris, cl
     fatal = make_pipeline(FunctionTransformer(losing_a_worker(tmp_path / "lost")), tree)
     cluster.wait_for_workers(2)
     with joblib.parallel_config(backend="dask"):
-        remote = compare(iris, {"tree": fatal}, repeats=2)
+        remote = compare(iris, methods={"tree": fatal}, repeats=2)
         cluster.wait_for_workers(2)
-        compare(iris, {}, repeats=10)
+        compare(iris, methods={}, repeats=10)
     assert (tmp_path / "lost").exists()
-    local = compare(iris, {"tree": tree}, repeats=2)
+    local = compare(iris, methods={"tree": tree}, repeats=2)
     assert remote.folds.drop(columns="seconds").equals(local.folds.drop(columns="seconds"))
     assert list(cluster.run(lambda: __import__("jpype").isJVMStarted()).values()) == [True, True]

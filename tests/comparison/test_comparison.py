@@ -59,7 +59,7 @@ def repeated(breast_cancer):
         "zero": "weka.classifiers.rules.ZeroR",
         "bayes": "weka.classifiers.bayes.NaiveBayes -K",
     }
-    return compare(breast_cancer, methods, folds=5, repeats=3)
+    return compare(breast_cancer, methods=methods, folds=5, repeats=3)
 
 
 def test_the_t_test_is_wekas(repeated):
@@ -92,7 +92,7 @@ def test_the_tree_diff(repeated):
 
 def test_the_evaluation_text_is_wekas(breast_cancer):
     expected = weka_cross_validation(java(J48)(), weka_load(BREAST_CANCER))
-    text = compare(breast_cancer, {}).evaluation_text("stock")
+    text = compare(breast_cancer, methods={}).evaluation_text("stock")
     assert expected.toSummaryString("", False) in text
     assert expected.toClassDetailsString() in text
     assert expected.toMatrixString() in text
@@ -106,7 +106,7 @@ def test_a_filter_runs_inside_filtered_classifier_and_weights_count(write):
     filtered = java("weka.classifiers.meta.FilteredClassifier")()
     filtered.setOptions(["-F", line, "-W", J48])
     expected = weka_cross_validation(filtered, weka_load(path))
-    row = compare(read_dataset(path), {"bins": line}).summary.loc["bins"]
+    row = compare(read_dataset(path), methods={"bins": line}).summary.loc["bins"]
     assert (row["accuracy"], row["kappa"]) == pytest.approx(
         (expected.pctCorrect() / 100, expected.kappa())
     )
@@ -133,7 +133,7 @@ def test_several_data_sets_give_the_same_on_any_number_of_threads(iris, breast_c
         "cair": J48Classifier("cair", discretizer=LPDiscretizer()),
         "sklearn": DecisionTreeClassifier(random_state=0),
     }
-    serial, parallel = (compare(sets, methods, n_jobs=n) for n in (1, 3))
+    serial, parallel = (compare(sets, methods=methods, n_jobs=n) for n in (1, 3))
     assert serial.folds.drop(columns="seconds").equals(parallel.folds.drop(columns="seconds"))
     assert serial.wins_ties_losses.loc["zero"].to_dict() == {"wins": 0, "ties": 0, "losses": 2}
     assert serial.summary.loc[("iris", "stock"), "accuracy"] == 0.96
@@ -143,7 +143,7 @@ def test_several_data_sets_give_the_same_on_any_number_of_threads(iris, breast_c
 def test_a_method_that_fails_is_reported_and_the_others_are_kept(iris, lpdisc):
     methods = {"regression": "weka.classifiers.functions.LinearRegression", "ours": J48Classifier()}
     with pytest.warns(DataWarning, match="'regression' failed: .*nominal class"):
-        summary = compare(iris, methods).summary
+        summary = compare(iris, methods=methods).summary
     assert summary["error"].notna().tolist() == [False, True, False]
     assert summary["accuracy"].dropna().tolist() == [0.96, 0.96]
     printed = lpdisc("compare", IRIS, "--folds", 2, "--weka", "weka.Absent", status=1)

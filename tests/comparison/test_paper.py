@@ -36,7 +36,7 @@ def test_a_cell_is_an_ordinary_cross_validation(lpdisc, iris):
         "static_gain_ratio": J48Classifier(discretizer=discretizer, mode="static"),
         "effcami": J48Classifier("effcami", discretizer=discretizer),
     }
-    expected = compare(iris, methods).summary["accuracy"]
+    expected = compare(iris, methods=methods).summary["accuracy"]
     assert table.loc[(3, "Iris", "2342"), ["raw", *methods]].tolist() == expected.tolist()
     assert table.loc[(4, "Breast Cancer", "2" * 9), "raw"] == pytest.approx(0.945637, abs=5e-7)
 

@@ -35,7 +35,7 @@ def study(iris, breast_cancer):
     sets = {"iris": iris, "cancer": breast_cancer, ODD_NAME: load_wine(return_X_y=True)}
     methods = {"zero": "weka.classifiers.rules.ZeroR"}
     return compare(
-        sets, methods, learner=BAYES, baseline="raw", metric="log_loss", folds=4, repeats=2
+        sets, methods=methods, learner=BAYES, baseline="raw", metric="log_loss", folds=4, repeats=2
     )
 
 
@@ -46,7 +46,7 @@ def test_auc_and_f_measure_are_wekas(path, command, write):
     weighted = (f"{row},{{{1 + at % 3 / 2}}}\n" for at, row in enumerate(rows.splitlines()))
     path = write(f"{head}@data\n{''.join(weighted)}", "weighted.arff")
     expected = weka_cross_validation(weka_object(command), weka_load(path), folds=3)
-    row = compare(read_dataset(path), {"it": command}, folds=3).summary.loc["it"]
+    row = compare(read_dataset(path), methods={"it": command}, folds=3).summary.loc["it"]
     assert [row["auc"], row["f_measure"]] == pytest.approx(
         [expected.weightedAreaUnderROC(), expected.weightedFMeasure()], nan_ok=True, abs=1e-12
     )

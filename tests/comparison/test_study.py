@@ -110,7 +110,7 @@ def test_an_estimator_gets_what_a_pipeline_would_give_it_and_the_inconsistency_i
         folds=5,
     )
     steps = make_pipeline(LPDiscretizer(), DecisionTreeClassifier(random_state=0))
-    expected = compare(iris, {"it": steps}, folds=5).summary.loc["it", "accuracy"]
+    expected = compare(iris, methods={"it": steps}, folds=5).summary.loc["it", "accuracy"]
     assert result.table().iloc[0, 0] == 100 * expected
     assert result.table("inconsistency").iloc[1, 0] == pytest.approx(2 / 3)
 

@@ -42,7 +42,7 @@ def test_scores_against_size(iris, ax):
 
 
 def test_accuracy_against_tree_size(iris, ax):
-    summary = compare(iris, {"no tree": "weka.classifiers.rules.ZeroR"}).summary
+    summary = compare(iris, methods={"no tree": "weka.classifiers.rules.ZeroR"}).summary
     assert legend_of(plot_tradeoff(summary, ax=ax)) == ["stock", "no tree (no tree)"]
     assert ax.lines[1].get_ydata()[0] == pytest.approx(100 / 3)
     assert ax.lines[0].get_xydata().tolist() == [[8.4, 96]]
@@ -99,4 +99,4 @@ def test_a_class_has_one_colour_in_every_panel(iris):
 
 
 def test_tradeoff_takes_a_comparison_as_ranks_does(iris, ax):
-    assert legend_of(plot_tradeoff(compare(iris, {}, folds=2), ax=ax)) == ["stock"]
+    assert legend_of(plot_tradeoff(compare(iris, methods={}, folds=2), ax=ax)) == ["stock"]

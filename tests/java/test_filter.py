@@ -108,7 +108,7 @@ def test_every_fold_fits_its_own_cuts_with_one_python(iris):
         weka_object(f"{FILTERED} -F {LP_FILTER} -W {BAYES}"), weka_load(IRIS)
     )
     ours = WekaClassifier(BAYES, discretizer=LPDiscretizer(n_intervals="joint"))
-    expected = compare(iris, {"ours": ours}).summary.loc["ours", "auc"]
+    expected = compare(iris, methods={"ours": ours}).summary.loc["ours", "auc"]
     assert inside.weightedAreaUnderROC() == pytest.approx(expected, abs=1e-12)
     assert [servers(), len(before)] == [before, 1]
 

@@ -124,7 +124,7 @@ def test_stock_gets_the_same_columns_as_our_methods(arff):
     methods = {"ours": J48Classifier(), "card": Scorecard()}
     expected = compare(X[["dose"]], Y, methods, folds=3).summary["accuracy"]
     for given in ((X, Y), (read_dataset(arff), None), (from_weka(weka_load(arff)), None)):
-        assert compare(*given, methods, folds=3).summary["accuracy"].equals(expected)
+        assert compare(*given, methods=methods, folds=3).summary["accuracy"].equals(expected)
     assert study((X, Y), [J48, BAYES], ["raw"], folds=3).table().max().max() < 80
     named = {"ours": J48Classifier(discretizer=LPDiscretizer(n_intervals={"loan_id": 2}))}
     assert compare(X, Y, named, folds=3).summary["accuracy"].min() > 0.98

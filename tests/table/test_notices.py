@@ -51,7 +51,7 @@ def test_options_that_do_not_apply_are_named(iris):
     with pytest.warns(DataWarning, match="mode= applies only"):
         to_weka(iris, mode="dynamic")
     with pytest.warns(DataWarning, match="unseen= only with one"):
-        compare(iris, {}, folds=2, unseen="missing")
+        compare(iris, methods={}, folds=2, unseen="missing")
 
 
 def test_an_empty_missing_bin_is_not_counted(iris):
@@ -61,7 +61,7 @@ def test_an_empty_missing_bin_is_not_counted(iris):
 
 def test_a_filter_goes_before_the_learner_that_was_named(iris, lpdisc):
     sets = {"iris": iris, "sites": (SITES, Y)}
-    result = compare(sets, {"theirs": MDL}, learner=BAYES, folds=2)
+    result = compare(sets, methods={"theirs": MDL}, learner=BAYES, folds=2)
     own = result.summary.loc["iris", "log_loss"]
     assert own["theirs"] == own["weka_mdl"]
     assert result.table("intervals").loc["mean", "auto"] != ""

@@ -82,7 +82,7 @@ def test_the_weights_of_an_arff_file_reach_weka_as_they_are(lpdisc, tmp_path):
     data, stock = read_dataset(path), str(weka_train(J48, "", weka_load(path)))
     assert J48Classifier().fit(data.X, data.y, data.weights).to_text() == stock
     assert lpdisc("tree", path, "--raw").out.strip() == stock.expandtabs().strip()
-    assert compare(data, {}, folds=2).summary["tree_size"].item() == int(stock.split()[-1])
+    assert compare(data, methods={}, folds=2).summary["tree_size"].item() == int(stock.split()[-1])
     shares = data.weights / data.weights.sum()
     assert J48Classifier().fit(data.X, data.y, shares).n_leaves_ > 1
 

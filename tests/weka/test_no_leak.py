@@ -248,6 +248,6 @@ def test_folds_from_python_and_what_they_refuse(lpdisc, tmp_path):
 def test_a_filter_does_not_get_the_class_of_a_test_row():
     copy = "weka.filters.unsupervised.attribute.Copy -R last"
     methods = {"filter": copy, "inside": f'{FILTERED} -F "{copy}" -W {J48}'}
-    assert compare(*noise(), methods, folds=4).summary["accuracy"].max() < CHANCE / 100
+    assert compare(*noise(), methods=methods, folds=4).summary["accuracy"].max() < CHANCE / 100
     learners = {"bayes": BAYES, "tree": J48Classifier()}
     assert study(noise(), learners, {"copy": copy}, folds=4).table().max(axis=None) < CHANCE

@@ -126,8 +126,10 @@ def _tidied(
             separator = " " if layout.dialect.gap else layout.delimiter
             raise InputError(
                 f"{layout.path}, line {line}: {len(cells)} cells, but line {layout.first_line} has "
-                f"{width} columns; give each row a cell per column and quote text that holds "
-                f"{separator!r}, or name the separator with delimiter="
+                f"{width} columns; give each row a cell per column",
+                f"quote text that holds {separator!r}, or name the separator",
+                option="delimiter",
+                is_about_file=True,
             )
         else:
             writer.writerow(cells[:width])

@@ -12,7 +12,7 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.csv.dialect import Dialect, find_dialect
 from pyweka_lpdisc.files.csv.writer import unguard
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.source import ReadOptions
+from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.table.header import distinct_names
 from pyweka_lpdisc.table.text_numbers import LITERAL, is_missing_number, loosely, resembles_number
 from pyweka_lpdisc.text import listing

@@ -7,7 +7,6 @@ import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
-import lpdisc.BinNumbers;
 import lpdisc.Bins;
 import lpdisc.Dates;
 import weka.core.Attribute;
@@ -41,11 +40,6 @@ public class ApplyCuts extends SimpleStreamFilter
   private Bins bins;
 
   private transient Instances utcHeader;
-
-  /** The cuts behind an attribute of interval numbers, or null for any other. Internal. */
-  public static String[] cutsOf(Attribute attribute) {
-    return BinNumbers.cutsOf(attribute);
-  }
 
   @Override
   protected Instances determineOutputFormat(Instances input) {

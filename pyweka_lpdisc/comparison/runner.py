@@ -1,4 +1,4 @@
-"""Finished folds in a folder, so that a study which was stopped can go on."""
+"""Run every cell on every fold, and keep finished folds so that a stopped study can go on."""
 
 import hashlib
 import io
@@ -6,7 +6,7 @@ import json
 import re
 import secrets
 import sys
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -25,10 +25,10 @@ from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
 
-Sets = dict[Any, tuple[Dataset, list[Split]]]
+Sets = dict[Hashable, tuple[Dataset, list[Split]]]
 Cells = dict[tuple[str, str], Cell]
 """By learner and discretizer."""
-Results = dict[tuple[Any, str, str], list[Any]]
+Results = dict[tuple[Hashable, str, str], list[Outcome | Exception]]
 """By data set, learner and discretizer, each fold's outcome or error."""
 
 
@@ -39,10 +39,6 @@ class Store:
         self._folder = None if folder is None else Path(folder, "folds")
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
-
-    @property
-    def keeps_folds(self) -> bool:
-        return self._folder is not None
 
     def load(self, key: str, data: Dataset, split: Split) -> Outcome | None:
         with suppress(OSError, ValueError, TypeError, KeyError):  # a damaged fold is run again
@@ -75,7 +71,7 @@ class Store:
 class Fingerprint(NamedTuple):
     digest: str | None
     """None for what cannot be pickled."""
-    has_own_code: bool
+    has_user_code: bool
     """A user's code may read what no digest covers, such as a file."""
 
 
@@ -128,29 +124,33 @@ def _library_version(name: str) -> str | None:
 
 
 class Place(NamedTuple):
-    dataset: Any
+    dataset: Hashable
     split_number: int
     learner: str
     discretizer: str
 
 
-def run_missing(sets: Sets, cells: Cells, store: Store, n_jobs: int | None) -> Results:
-    return _Study(sets, cells, store, n_jobs).finish()
-
-
-class _Study:
-    def __init__(self, sets: Sets, cells: Cells, store: Store, n_jobs: int | None) -> None:
+class Runner:
+    def __init__(
+        self,
+        sets: Sets,
+        cells: Cells,
+        n_jobs: int | None,
+        folder: FilePath | None = None,
+        relative_weights: bool | None = None,
+    ) -> None:
         self._sets = sets
         self._cells = cells
-        self._store = store
         self._n_jobs = n_jobs
+        self._store = Store(folder)
+        self._relative_weights = relative_weights
         self._keys: dict[Place, str] = {}
-        self._own_code: dict[tuple[str, str], set[tuple[str, str]]] = {}
+        self._user_code: dict[tuple[str, str], set[tuple[str, str]]] = {}
         """For each cell, those of its two parts that hold code of the user's."""
-        if store.keeps_folds:
+        if folder is not None:
             self._find_keys()
 
-    def finish(self) -> Results:
+    def run(self) -> Results:
         stored = {}
         for place, key in self._keys.items():
             data, splits = self._sets[place.dataset]
@@ -163,7 +163,7 @@ class _Study:
             for number in range(len(splits))
             for names in self._cells
         ]
-        for place, result in self._run("Studying", [p for p in places if p not in found]):
+        for place, result in self._run("Comparing", [p for p in places if p not in found]):
             found[place] = result
             self._keep(place, result)
         results: Results = {}
@@ -180,7 +180,7 @@ class _Study:
                 ("learner", names[0]): fingerprint(cell.learner),
                 ("discretizer", names[1]): fingerprint(cell.discretizer),
             }
-            self._own_code[names] = {part for part, own in parts.items() if own.has_own_code}
+            self._user_code[names] = {part for part, own in parts.items() if own.has_user_code}
             if all(own.digest for own in parts.values()):
                 digests[names] = [*(own.digest for own in parts.values()), cell.mode]
         setup = __version__, sorted(get_config().items())
@@ -194,31 +194,33 @@ class _Study:
 
     def _still_valid(self, stored: dict[Place, Outcome]) -> dict[Place, Outcome]:
         """A user's code runs one stored fold of each data set again, and must give the same."""
-        trials: dict[tuple[Any, str, str], Place] = {}
+        trials: dict[tuple[Hashable, str, str], Place] = {}
         for place in stored:
-            if self._own_code[place.learner, place.discretizer]:
+            if self._user_code[place.learner, place.discretizer]:
                 trials.setdefault((place.dataset, place.learner, place.discretizer), place)
         changed: set[tuple[str, str]] = set()
         for place, result in self._run("Checking stored folds", trials.values()):
             if not (isinstance(result, Outcome) and result.agrees_with(stored[place])):
-                changed |= self._own_code[place.learner, place.discretizer]
-        stale = [p for p in stored if changed & self._own_code[p.learner, p.discretizer]]
+                changed |= self._user_code[place.learner, place.discretizer]
+        stale = [p for p in stored if changed & self._user_code[p.learner, p.discretizer]]
         # Last fold first, so that a kill never leaves a stale fold behind a trusted one.
         for place in reversed(stale):
             self._store.remove(self._keys[place])
             del stored[place]
         return stored
 
-    def _run(self, title: str, places: Iterable[Place]) -> Iterable[tuple[Place, Any]]:
+    def _run(
+        self, title: str, places: Iterable[Place]
+    ) -> Iterable[tuple[Place, Outcome | Exception]]:
         """A job for each fold, in which the cells share their discretizers."""
-        by_fold: dict[tuple[Any, int], list[Place]] = {}
+        by_fold: dict[tuple[Hashable, int], list[Place]] = {}
         for place in places:
             by_fold.setdefault((place.dataset, place.split_number), []).append(place)
         jobs = []
         for (name, number), own in by_fold.items():
             data, splits = self._sets[name]
             cells = [self._cells[place.learner, place.discretizer] for place in own]
-            jobs.append(partial(run_cells, data, splits[number], cells))
+            jobs.append(partial(run_cells, data, splits[number], cells, self._relative_weights))
         if jobs:
             finished = run_each(title, jobs, self._n_jobs)
             for results, own in zip(finished, by_fold.values(), strict=True):

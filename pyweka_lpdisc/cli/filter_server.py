@@ -1,7 +1,4 @@
-"""Commands for working inside Weka, and the Python end of our filters.
-
-`PythonProcess.java` is the other end.
-"""
+"""The Python end of our Weka filters. `PythonProcess.java` is the other end."""
 
 import os
 import signal
@@ -11,18 +8,14 @@ import warnings
 from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
-from pathlib import Path
 from queue import SimpleQueue
-from tempfile import TemporaryDirectory
-from typing import IO, TYPE_CHECKING, Annotated, Any
+from typing import IO, TYPE_CHECKING, Any
 from urllib.parse import unquote
 
 import typer
-from typer import Argument
 
 from pyweka_lpdisc.cli.flags import BinFlags, flatten_groups, with_switch_words
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
-from pyweka_lpdisc.cli.shared_options import Reading, Target
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
 from pyweka_lpdisc.options import Settings, named_columns
 
@@ -33,36 +26,6 @@ if TYPE_CHECKING:
 
 _GREETING = b"lpdisc filter protocol 2\n"
 _LENGTH = struct.Struct(">i")
-
-
-def gui(
-    reading: Reading,
-    source: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
-) -> int:
-    """Open Weka's Explorer, with our filter and our tree in its lists."""
-    from pyweka_lpdisc.files.paths import relation_name
-    from pyweka_lpdisc.weka.desktop import copy_for_weka, explorer_command, run_explorer
-
-    command = explorer_command()
-    with TemporaryDirectory() as folder:
-        if source is not None:  # Weka's own CSV loader misreads much that ours does not
-            command.append(str(Path(folder, f"{relation_name(source)}.arff")))
-            copy_for_weka(source, command[-1], reading.options())
-        return run_explorer(command)
-
-
-def weka_package(target: Target) -> None:
-    """Write the zip that an installed Weka's package manager takes."""
-    from pyweka_lpdisc.weka.desktop import write_package
-
-    write_package(target)
-
-
-def classpath() -> None:
-    """Print the class path that plain Java needs to run our classes."""
-    from pyweka_lpdisc.weka.jars import jars
-
-    print(os.pathsep.join(jars()))
 
 
 def serve() -> None:

@@ -1,31 +1,131 @@
-"""A study as a folder of tables and pictures for a paper, and a page that shows them all."""
+"""What a study found, and its report: a folder of tables and pictures, and a page of them all."""
 
 import platform
 import re
 import warnings
+from collections.abc import Mapping
+from dataclasses import dataclass
+from functools import partial
 from importlib.metadata import version
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc import __version__
+from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison.fold_bins import data_checksum
 from pyweka_lpdisc.comparison.report import overall_tests, plot_ranks, ranks_to_print
-from pyweka_lpdisc.comparison.results import Comparison
-from pyweka_lpdisc.comparison.scores import as_shown
-from pyweka_lpdisc.comparison.studies import Study
+from pyweka_lpdisc.comparison.results import Comparison, Run, measures
+from pyweka_lpdisc.comparison.runner import Results, Sets
+from pyweka_lpdisc.comparison.scores import METRICS, as_shown, metric_names
+from pyweka_lpdisc.comparison.trials import Outcome
 from pyweka_lpdisc.display.figures import label, legend, new_figure, save_figure, style
 from pyweka_lpdisc.display.pages import Page, ReportFolder
 from pyweka_lpdisc.display.tables import spelled
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
+from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.header import distinct_names
 from pyweka_lpdisc.weka.jars import weka_version
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "python-weka-wrapper3")
 _TITLE = "Discretization study"
 _MARKERS = "osD^vP*X<>ph"
+
+_KEYS = ["dataset", "learner", "discretizer"]
+_FIGURES = ["intervals", "inconsistency", "model_size", "discretize_seconds", "learn_seconds"]
+
+
+@dataclass(frozen=True)
+class Design:
+    """What the user asked for, which the report records."""
+
+    learners: Mapping[str, object]
+    discretizers: Mapping[str, object]
+    modes: dict[str, str]
+    folds: int
+    repeats: int
+    seed: int
+
+
+class Study:
+    """What `study` returns. `result[learner]` is a `Comparison` of the discretizers.
+
+    Attributes
+    ----------
+    results : a row for each data set, learner, discretizer and fold. Beside the metrics it has
+        the mean number of `intervals` per numeric attribute; the `inconsistency` of the binned
+        training rows; the `model_size` in nodes or rules; the seconds to discretize and to learn;
+        and the `error` of a fold that failed.
+    modes : for each learner, the mode in which it got its intervals
+    baseline, metric : as given to `study`
+    """
+
+    def __init__(
+        self,
+        sets: Sets,
+        found: Results,
+        baseline: str,
+        metric: str,
+        design: Design,
+    ) -> None:
+        self.baseline = baseline
+        self.metric = metric
+        self._design = design
+        self.modes = design.modes
+        self._metrics = metric_names(metric in NUMBER_METRICS)
+        self._data = {name: data for name, (data, _) in sets.items()}
+        self._runs = {key: Run.of(self._data[key[0]], own) for key, own in found.items()}
+        self._comparisons: dict[str, Comparison] = {}
+        rows = [
+            {**dict(zip(_KEYS, key, strict=True)), "repeat": split.repeat, "fold": split.fold}
+            | _figures(each)
+            for key, own in found.items()
+            for split, each in zip(sets[key[0]][1], own, strict=True)
+        ]
+        self.results = pd.DataFrame(
+            rows, columns=[*_KEYS, "repeat", "fold", *self._metrics, *_FIGURES, "error"]
+        )
+
+    def __getitem__(self, learner: str) -> Comparison:
+        require_choice("the learner", learner, self.results["learner"].unique())
+        if learner not in self._comparisons:
+            runs = {(key[0], key[2]): run for key, run in self._runs.items() if key[1] == learner}
+            modes = {method: self.modes[learner] for _, method in runs}
+            self._comparisons[learner] = Comparison(runs, self.baseline, self.metric, modes=modes)
+        return self._comparisons[learner]
+
+    def table(self, metric: str | None = None) -> pd.DataFrame:
+        """Discretizers by learners: the mean over the data sets, of any figure in `results`.
+
+        Accuracy is in per cent. A cell that failed on some data set is missing.
+        """
+        metric = self.metric if metric is None else metric
+        require_choice("metric", metric, [*self._metrics, *_FIGURES])
+        means = {}
+        for learner, rows in self.results.groupby("learner", sort=False):
+            by_set = rows.groupby(["dataset", "discretizer"], sort=False)[metric].mean()
+            if metric in METRICS:  # over all test rows together, as Weka gives them
+                by_set[:] = self[str(learner)].summary[metric].to_numpy(np.float64)
+            failed = rows["error"].notna().groupby(rows["discretizer"], sort=False).any()
+            average = partial(pd.Series.mean, skipna=metric not in METRICS)
+            means[learner] = by_set.groupby("discretizer", sort=False).agg(average).mask(failed)
+        return as_shown(pd.DataFrame(means).rename_axis(columns="learner"), metric)
+
+    def report(self, folder: FilePath) -> None:
+        """Write each table as CSV and LaTeX, the pictures, and index.html, which shows them all."""
+        _write_report(self, folder)
+
+    def __repr__(self) -> str:
+        return self.table().to_string(na_rep="")
+
+
+def _figures(outcome: Outcome | Exception) -> dict[str, Any]:
+    if isinstance(outcome, Exception):
+        return {"error": f"{type(outcome).__name__}: {outcome}"}
+    return measures(outcome.predictions) | {name: getattr(outcome, name) for name in _FIGURES}
 
 
 class _Folder:
@@ -49,7 +149,7 @@ class _Folder:
         self.page.picture(figure, description)
 
 
-def write_report(result: Study, folder: FilePath) -> None:
+def _write_report(result: Study, folder: FilePath) -> None:
     figure = new_figure((8.5, 5))
     out, learners = _Folder(Path(folder)), list(result.results["learner"].unique())
     with out.files.writing(), warnings.catch_warnings():
@@ -135,7 +235,8 @@ def _as_given(method: Any) -> str:
 
 
 def _record(out: _Folder, result: Study) -> None:
-    setup, page = result._setup, out.page
+    design = result._design
+    page = out.page
     if len(failed := result.results.dropna(subset="error")):
         page.heading("Cells that failed")
         out.table(
@@ -143,14 +244,14 @@ def _record(out: _Folder, result: Study) -> None:
         )
     page.heading("To repeat it")
     page.text(
-        f"{setup['repeats']} x {setup['folds']}-fold cross-validation on Weka's folds, from seed "
-        f"{setup['seed']}. The baseline is {result.baseline}."
+        f"{design.repeats} x {design.folds}-fold cross-validation on Weka's folds, from seed "
+        f"{design.seed}. The baseline is {result.baseline}."
     )
-    methods = [
-        (kind, name, _as_given(each), result.modes[name] if kind == "learner" else None)
-        for kind in ("learner", "discretizer")
-        for name, each in setup[f"{kind}s"].items()
-    ]
+    methods: list[tuple[str, str, str, str | None]] = []
+    for name, learner in design.learners.items():
+        methods.append(("learner", name, _as_given(learner), design.modes[name]))
+    for name, discretizer in design.discretizers.items():
+        methods.append(("discretizer", name, _as_given(discretizer), None))
     out.table("methods", pd.DataFrame(methods, columns=["kind", "name", "given as", "mode"]))
     sets = [
         (name, d.n_rows, len(d.header.features), data_checksum(d))
