@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from numbers import Real
-from typing import Any
+from typing import SupportsIndex
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.text import listing, number_text
@@ -57,12 +57,16 @@ def require_count(option: str, value: object, lowest: int, highest: int = sys.ma
             return count
         if count.bit_length() > 63:
             raise InputError(f"{option} is far too large")
-    span = f"from {lowest} to {highest:,}" if highest < sys.maxsize else f"from {lowest} up"
+    if highest < sys.maxsize:
+        span = f"from {lowest} to {highest:,}"
+    else:
+        span = f"from {lowest} up"
     raise InputError(f"{option} must be a whole number {span}, not {value!r}")
 
 
-def require_jobs(n_jobs: Any) -> None:
-    if n_jobs is not None and not (hasattr(n_jobs, "__index__") and 0 < abs(n_jobs) < 2**31):
+def require_jobs(n_jobs: object) -> None:
+    is_count = isinstance(n_jobs, SupportsIndex) and 0 < abs(n_jobs.__index__()) < 2**31
+    if n_jobs is not None and not is_count:
         raise InputError("n_jobs must be a number of threads, or -1 for all cores")
 
 
@@ -72,7 +76,7 @@ def require_flag(option: str, value: object) -> bool:
     return bool(value)
 
 
-def finite(name: str, value: Any) -> float:
+def finite(name: str, value: object) -> float:
     if isinstance(value, int) and value.bit_length() > 1000:
         raise InputError(f"{name} is far too large")
     if isinstance(value, Real) and not isinstance(value, bool) and math.isfinite(value):
@@ -81,21 +85,24 @@ def finite(name: str, value: Any) -> float:
     raise InputError(f"{name} must be a finite number, not {value!r}")
 
 
-def not_negative(name: str, value: Any) -> float:
-    if (number := finite(name, value)) < 0:
+def not_negative(name: str, value: object) -> float:
+    number = finite(name, value)
+    if number < 0:
         raise InputError(f"{name} must not be negative, and is {value!r}")
     return number
 
 
-def above_zero(name: str, value: Any) -> float:
-    if (number := finite(name, value)) <= 0:
+def above_zero(name: str, value: object) -> float:
+    number = finite(name, value)
+    if number <= 0:
         raise InputError(f"{name} must be above zero, and is {value!r}")
     return number
 
 
-def number_in(lowest: int, highest: int) -> Callable[[str, Any], float]:
-    def checked(name: str, value: Any) -> float:
-        if not lowest <= (number := finite(name, value)) <= highest:
+def number_in(lowest: int, highest: int) -> Callable[[str, object], float]:
+    def checked(name: str, value: object) -> float:
+        number = finite(name, value)
+        if not lowest <= number <= highest:
             raise InputError(f"{name} must be from {lowest:,} to {highest:,}, and is {value!r}")
         return number
 
@@ -104,7 +111,10 @@ def number_in(lowest: int, highest: int) -> Callable[[str, Any], float]:
 
 def ascending_numbers(what: str, value: object) -> tuple[float, ...]:
     """One number or several, in ascending order and without repeats."""
-    numbers = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        numbers = value
+    else:
+        numbers = [value]
     return tuple(sorted({finite(what, number) + 0.0 for number in numbers}))
 
 
@@ -124,13 +134,13 @@ def special_bins(name: str, value: object) -> dict[str, tuple[float, ...]]:
     return bins
 
 
-def flag_or_nearest(name: str, value: Any) -> bool | str:
+def flag_or_nearest(name: str, value: object) -> bool | str:
     if isinstance(value, str) and value == "nearest":
         return value
     return require_flag(f"{name}, if not 'nearest',", value)
 
 
-def bins_by_name(name: str, value: Any) -> Any:
+def bins_by_name(name: str, value: object) -> object:
     if not isinstance(value, Mapping):
         raise InputError(
             f"{name} must give each attribute's name its cuts or groups, not {value!r}"
@@ -138,15 +148,17 @@ def bins_by_name(name: str, value: Any) -> Any:
     return value
 
 
-def count_in(lowest: int, highest: int = MAX_JAVA_INT) -> Callable[[str, Any], int]:
+def count_in(lowest: int, highest: int = MAX_JAVA_INT) -> Callable[[str, object], int]:
     return partial(require_count, lowest=lowest, highest=highest)
 
 
-def flag_or_names(name: str, value: Any) -> Any:
-    return value if isinstance(value, Iterable) else require_flag(name, value)
+def flag_or_names(name: str, value: object) -> object:
+    if isinstance(value, Iterable):
+        return value
+    return require_flag(name, value)
 
 
-def confidence(name: str, value: Any) -> float:
+def confidence(name: str, value: object) -> float:
     # Above 0.5 J48 prints a warning at every node and estimates no error at all.
     if not isinstance(value, Real) or not 0 < float(value) <= 0.5:
         raise InputError(f"{name} must be above 0 and at most 0.5")

@@ -237,7 +237,8 @@ def write_folds(
     """Each pair is cut on its training rows alone. Returns the bins of each fold."""
     if is_stdout(folder) or Path(folder).is_file():
         raise InputError(f"folds= writes many files, so the output must be a folder, not {folder}")
-    is_numeric, named = settings.has_numeric_target, named_columns(vars(settings))
+    is_numeric = settings.has_numeric_target
+    named = named_columns(vars(settings))
     opened = open_source(Request(source, reading, numeric_target=is_numeric, named=named))
     data = ready_to_learn(source, opened.whole(), is_numeric)
     with about(source):
@@ -267,7 +268,8 @@ def _file_names(folder: Path, count: int) -> list[tuple[Path, Path]]:
     stems = [f"fold-{number:0{len(str(count))}}" for number in range(1, count + 1)]
     pairs = [(folder / f"{stem}-train.arff", folder / f"{stem}-test.arff") for stem in stems]
     present = {*folder.glob("fold-*-train.arff"), *folder.glob("fold-*-test.arff")}
-    if others := sorted(present.difference(*pairs)):
+    others = sorted(present.difference(*pairs))
+    if others:
         raise InputError(
             f"{others[0]} is from a run with another number of folds, and would be taken for one "
             "of these; remove those files, or choose another folder"

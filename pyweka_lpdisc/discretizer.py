@@ -1,6 +1,6 @@
 """The scikit-learn transformers: ours, and the classic ones."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any
 
 from pyweka_lpdisc.bins.discretization import Discretization
@@ -12,9 +12,11 @@ from pyweka_lpdisc.options import (
     CLASSIC_METHODS,
     OPTIONS,
     ColumnAmounts,
+    FixedBins,
     Numbers,
     Settings,
     Sizes,
+    SpecialValues,
     Trends,
     with_parameters,
 )
@@ -28,22 +30,29 @@ class LPDiscretizer(Discretizer):
     Parameters
     ----------
     {options}
-    encode : what `transform` gives: "ordinal" bin numbers from 0, "interval" labels, "woe"
-        weights of evidence (two classes), "onehot" columns of 0 and 1, or "mean", of the target
-    unseen : for a label that training did not have: "error", "missing", or "neutral", which is a
-        weight of evidence of 0 or the overall mean, and under other encodings missing
-    n_jobs : attributes to solve at once, on threads, or -1 for all cores
+    encode : str, default="ordinal"
+        What `transform` gives: "ordinal" bin numbers from 0, "interval" labels, "woe" weights
+        of evidence (two classes), "onehot" columns of 0 and 1, or "mean", of the target.
+    unseen : str, default="error"
+        For a label that training did not have: "error", "missing", or "neutral", which is a
+        weight of evidence of 0 or the overall mean, and under other encodings missing.
+    n_jobs : int, optional
+        Attributes to solve at once, on threads, or -1 for all cores.
 
     In a dict by column, "*" stands for the others. X may be a Dask collection.
 
     Attributes
     ----------
-    cuts_ : dict from column name to ascending cuts. A value equal to a cut goes below it.
-        You may change them by hand; that column then has no score and no class counts.
-    bins_ : dict from column name to its cuts or its groups of labels, as `fixed_bins` takes them
-    scores_ : dict from column name to CAMI in bits, the inconsistency rate, or the share of a
-        numeric target's variance or deviance that it explains
-    pos_label_ : of two classes, the one that was taken as the event, as text
+    cuts_ : dict from str to tuple of float
+        Each column's ascending cuts. A value equal to a cut goes below it. You may
+        change them by hand; that column then has no score and no class counts.
+    bins_ : dict from str to list
+        Each column's cuts or its groups of labels, as `fixed_bins` takes them.
+    scores_ : dict from str to float
+        Each column's CAMI in bits, the inconsistency rate, or the share of a numeric
+        target's variance or deviance that it explains.
+    pos_label_ : str or None
+        Of two classes, the one that was taken as the event, as text.
 
     Examples
     --------
@@ -68,12 +77,12 @@ class LPDiscretizer(Discretizer):
         n_jobs: int | None = None,
         relative_weights: bool | None = None,
         trend: Trends = None,
-        pos_label: Any = None,
+        pos_label: Hashable = None,
         missing_bin: bool | str | Mapping[str, bool | str] = False,
-        special_values: Any = None,
+        special_values: SpecialValues = None,
         group_labels: bool | Sequence[str] = False,
         min_label_size: ColumnAmounts = None,
-        fixed_bins: Mapping[str, Any] | None = None,
+        fixed_bins: FixedBins = None,
         cut_dates: bool = False,
     ) -> None:
         self.objective = objective
@@ -109,9 +118,11 @@ class ClassicDiscretizer(Discretizer):
 
     Parameters
     ----------
-    method : "caim", "ameva", "chimerge" or "fusinter"; or "equal_width", "equal_frequency" or
-        "pkid", which give the cuts of Weka's filters
-    encode, unseen, pos_label, missing_bin, relative_weights : as in `LPDiscretizer`
+    method : str, default="caim"
+        "caim", "ameva", "chimerge" or "fusinter"; or "equal_width", "equal_frequency" or
+        "pkid", which give the cuts of Weka's filters.
+    encode, unseen, pos_label, missing_bin, relative_weights
+        As in `LPDiscretizer`.
 
     Examples
     --------
@@ -125,7 +136,7 @@ class ClassicDiscretizer(Discretizer):
         *,
         encode: str = "ordinal",
         unseen: str = "error",
-        pos_label: Any = None,
+        pos_label: Hashable = None,
         missing_bin: bool = False,
         relative_weights: bool | None = None,
     ) -> None:

@@ -96,7 +96,9 @@ def about(subject: object, is_file: bool = False) -> Iterator[None]:
 
 def cause_of(error: Exception) -> str:
     """For a message. What other code has raised is quoted, so that it is passed on as it is."""
-    return str(error) if isinstance(error, InputError | WekaError) else repr(str(error))
+    if isinstance(error, InputError | WekaError):
+        return str(error)
+    return repr(str(error))
 
 
 def require_extra(module: str, extra: str, purpose: str) -> None:

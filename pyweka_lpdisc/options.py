@@ -5,7 +5,7 @@ Nothing slow is imported here, so that `--help` stays quick.
 """
 
 import textwrap
-from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
@@ -41,6 +41,13 @@ ColumnAmounts = float | Mapping[str, float] | None
 Numbers = Sequence[float] | Mapping[str, Sequence[float]] | None
 Trends = str | Mapping[str, str | None] | None
 
+_Codes = float | str | Sequence[float | str]
+SpecialValues = _Codes | Mapping[str, _Codes | Mapping[str, _Codes]] | None
+"""Codes for all columns, or by column. There they may be grouped into named bins."""
+StatedBins = Sequence[float | str] | Sequence[Sequence[str]]
+"""An attribute's cuts, which are texts if they are dates, or else its groups of labels."""
+FixedBins = Mapping[str, StatedBins] | None
+
 ColumnId = str | int
 """A column's name, or its position: from 1 as text, as in Weka, and from 0 as an int."""
 ColumnIds = ColumnId | Iterable[ColumnId]
@@ -53,9 +60,9 @@ _DELIMITER_NAMES = {"tab": "\t", "\\t": "\t", "space": " ", "comma": ",", "semic
 class Option:
     default: Any
     help: str
-    check: Callable[[str, Any], Any] = lambda name, value: value
+    check: Callable[[str, object], object] = lambda name, value: value
     """Takes the option's name and a value, and returns the value in its plain form."""
-    kind: Any = str
+    kind: type = str
     """On the command line: str, int, float, list for several values, dict for JSON, or bool."""
     choices: Collection[str] = ()
     columns: str = ""
@@ -79,7 +86,7 @@ class Option:
         """Whether it is turned on by one flag and off by another, and is None without either."""
         return any("/" in flag for flag in self.flags)
 
-    def checked(self, name: str, value: Any) -> Any:
+    def checked(self, name: str, value: object) -> Any:
         if value is None and self.default is None:
             return None
         if self.choices:
@@ -91,7 +98,7 @@ def option(default: Any, *declaration: Any, **more: Any) -> Any:
     return field(default=default, metadata={"option": Option(default, *declaration, **more)})
 
 
-def _size(name: str, rule: Any) -> Size:
+def _size(name: str, rule: object) -> Size:
     if isinstance(rule, str):
         checks.require_choice("the number of intervals, if not a number,", rule, SIZE_RULES)
         return rule
@@ -161,7 +168,7 @@ class Settings:
         choices=TRENDS,
         columns="ordered",
     )
-    pos_label: Any = option(
+    pos_label: Hashable = option(
         None,
         "The event, of two classes. By default 1, true or yes, or bad beside good, and otherwise "
         "the rarer class.",
@@ -176,7 +183,7 @@ class Settings:
         type_name='bool or "nearest"',
         columns="all",
     )
-    special_values: Any = option(
+    special_values: SpecialValues = option(
         None,
         "Codes or labels that each get a bin, and take no part in the cuts. Several may share a "
         "named bin: {'not asked': [-9, -8]} in Python, and 'not asked:-9,-8' elsewhere.",
@@ -199,7 +206,7 @@ class Settings:
         float,
         columns="labels",
     )
-    fixed_bins: Mapping[str, Any] | None = option(
+    fixed_bins: FixedBins = option(
         None,
         "By attribute, exactly these cuts or these groups of labels, whatever the other options "
         "say. Outside Python it is a JSON file.",
@@ -220,9 +227,9 @@ class Settings:
 
     def __post_init__(self) -> None:
         checks.require_jobs(self.n_jobs)
-        for name, each in OPTIONS.items():
-            if not each.columns:
-                each.checked(name, getattr(self, name))
+        for name, declared in OPTIONS.items():
+            if not declared.columns:
+                declared.checked(name, getattr(self, name))
 
 
 def _declared_in(group: type) -> dict[str, Option]:
@@ -411,7 +418,9 @@ CARD_OPTIONS = {
     "pdo": Option(20, "The points that double the odds.", checks.number_in(1, MAX_POINTS), float),
 }
 _FOR_CLASSES = ("pos_label", "base_points", "base_odds", "pdo")
-REGRESSOR_OPTIONS = {name: each for name, each in CARD_OPTIONS.items() if name not in _FOR_CLASSES}
+REGRESSOR_OPTIONS = {
+    name: declared for name, declared in CARD_OPTIONS.items() if name not in _FOR_CLASSES
+}
 
 
 def card_options(is_numeric: bool) -> dict[str, Option]:
@@ -420,7 +429,7 @@ def card_options(is_numeric: bool) -> dict[str, Option]:
 
 def named_columns(options: Mapping[str, Any]) -> frozenset[str]:
     """The columns that these options name. The keys may be those of a nested `get_params`."""
-    names: set[Any] = set()
+    names: set[object] = set()
     for key, value in options.items():
         name = key.rpartition("__")[2]
         is_list = name == "group_labels" and isinstance(value, Collection)
@@ -450,4 +459,6 @@ def with_parameters(docstring: str | None, options: Mapping[str, Option]) -> str
 
 def _type_of(declared: Option) -> str:
     name = declared.type_name or declared.kind.__name__
-    return f"{name}, or a dict by column" if declared.columns else str(name)
+    if declared.columns:
+        return f"{name}, or a dict by column"
+    return str(name)

@@ -108,11 +108,14 @@ def _write_scores(card: Card, rows: Source, target: FilePath, n_reasons: int, un
     header = rows.with_kept(Header("scores", (*map(Attribute, names), *reasons), names[0]))
 
     def scored(data: Dataset) -> Dataset:
-        data = replace(data, unseen={}) if unseen == "missing" else data
+        if unseen == "missing":
+            data = replace(data, unseen={})
         totals = card.totals(data)
         columns = dict(zip(names, (totals, card.predictions(totals)), strict=False))
         columns |= card.reasons(data, n_reasons) if n_reasons else {}
-        return Dataset(header, columns | {each.name: data.columns[each.name] for each in rows.kept})
+        return Dataset(
+            header, columns | {column.name: data.columns[column.name] for column in rows.kept}
+        )
 
     write_table(target, ".csv", header, map(scored, rows.chunks()))
 
@@ -121,7 +124,7 @@ def _predictions(source: Source, rows: Dataset, distributions: Floats) -> Datase
     predicted = replace(source.header.class_attribute, name="predicted")
     names = [f"p({label})" for label in predicted.labels]
     columns = dict(zip(names, distributions.T, strict=True))
-    columns |= {each.name: rows.columns[each.name] for each in source.kept}
+    columns |= {column.name: rows.columns[column.name] for column in source.kept}
     header = Header("predictions", (predicted, *map(Attribute, names)), predicted.name)
     return Dataset(
         source.with_kept(header), columns | {predicted.name: distributions.argmax(axis=1)}

@@ -19,8 +19,10 @@ def number_text(number: float) -> str:
 def shortened(message: str) -> str:
     """Without the middle of any long text or number in it."""
 
-    def ends(found: re.Match[str]) -> str:
-        return found[0] if len(found[0]) <= 200 else f"{found[0][:60]}...{found[0][-30:]}"
+    def ends(match: re.Match[str]) -> str:
+        if len(match[0]) <= 200:
+            return match[0]
+        return f"{match[0][:60]}...{match[0][-30:]}"
 
     return re.sub(rf"{QUOTED_TEXT}|[^\s/']{{200,}}", ends, message)
 
@@ -34,7 +36,7 @@ def listing(names: Iterable[object], most: int = 30) -> str:
 
 def visible(text: str) -> str:
     """One line in which control characters are spelled out instead of acted on."""
-    return _CONTROL.sub(lambda found: found[0].encode("unicode_escape").decode(), text)
+    return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 
 def visible_lines(text: str) -> str:

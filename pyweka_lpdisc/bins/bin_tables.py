@@ -1,8 +1,7 @@
 """Fitted bins as the tables that an analyst signs off."""
 
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from itertools import groupby
-from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -18,15 +17,17 @@ _OWN_COLUMNS = ["bin", "label", "count", "share", "event_rate", "woe", "iv", "me
 _TRENDS = {(): "flat", (1,): "increasing", (-1,): "decreasing", (1, -1): "peak", (-1, 1): "valley"}
 
 
-def counts_frame(table: Floats, labels: list[str], classes: Sequence[Any]) -> pd.DataFrame:
+def counts_frame(table: Floats, labels: list[str], classes: Sequence[Hashable]) -> pd.DataFrame:
     whole = (table == np.floor(table)).all() and table.sum() < 2**53
     counts = table.astype(np.int64 if whole else np.float64)
     return pd.DataFrame(counts, pd.Index(labels, name="interval"), list(classes))
 
 
 def bin_table(fitted: Discretization, name: str) -> pd.DataFrame:
-    sums, binning, target = fitted.counts(name), fitted.bins[name], fitted.target
-    classes = [fitted.header.class_attribute.labels[each] for each in fitted.classes]
+    sums = fitted.counts(name)
+    binning = fitted.bins[name]
+    target = fitted.target
+    classes = [fitted.header.class_attribute.labels[number] for number in fitted.classes]
     columns = distinct_names(_OWN_COLUMNS + classes)[len(_OWN_COLUMNS) :]
     weights = np.column_stack([target.weight(sums), sums[:, list(fitted.classes)]])
     table = counts_frame(weights, list(binning.labels), ["count", *columns])
@@ -40,37 +41,53 @@ def bin_table(fitted: Discretization, name: str) -> pd.DataFrame:
         woe, iv = fitted.evidence(name)
         table = table.assign(event_rate=target.means(sums), woe=woe, iv=iv)
     if binning.groups:
-        table["members"] = pd.Series(
-            [*map(tuple, binning.members), *[()] * binning.missing_bin], table.index
-        )
+        members = [tuple(labels) for labels in binning.members]
+        if binning.missing_bin:
+            members.append(())
+        table["members"] = pd.Series(members, table.index)
     table = table.reset_index(names="label").rename_axis("bin")
     table.attrs["event"] = fitted.event
     return table
 
 
 def bin_summary(fitted: Discretization) -> pd.DataFrame:
-    target, rows = fitted.target, list[dict[str, Any]]()
-    score, measure = ("explained", explained) if target.is_numeric else ("cami", cami)
-    more = ["trend"] if target.is_numeric else ["iv", "trend"] * (len(fitted.classes) == 2)
+    target = fitted.target
+    has_two_classes = len(fitted.classes) == 2
+    columns = ["bins", "explained" if target.is_numeric else "cami"]
+    if has_two_classes:
+        columns.append("iv")
+    if has_two_classes or target.is_numeric:
+        columns.append("trend")
+
+    rows = []
     for name, binning in fitted.bins.items():
         ordinary = fitted.counts(name)[: binning.n_ordinary]
-        row = {"bins": binning.n_used, score: measure(ordinary), "exact": binning.gap is None}
-        rows.append(row | {"gap": binning.gap or 0.0})
-        if "iv" in more:
-            rows[-1]["iv"] = fitted.evidence(name)[1].sum()
-        if more and (not binning.groups or binning.attribute.is_ordered):
+        row: dict[str, object] = {
+            "bins": binning.n_used,
+            columns[1]: explained(ordinary) if target.is_numeric else cami(ordinary),
+            "trend": None,
+            "exact": binning.gap is None,
+            "gap": binning.gap or 0.0,
+        }
+        if has_two_classes:
+            row["iv"] = fitted.evidence(name)[1].sum()
+        has_order = not binning.groups or binning.attribute.is_ordered
+        if "trend" in columns and has_order:
             events, weights = target.rate(ordinary[ordinary.any(axis=1)])
-            rows[-1]["trend"] = trend_of(events / weights)
-        elif more:
-            rows[-1]["trend"] = None
+            row["trend"] = trend_of(events / weights)
+        rows.append(row)
+
     index = pd.Index(list(fitted.bins), name="attribute")
-    summary = pd.DataFrame(rows, index, ["bins", score, *more, "exact", "gap"])
+    summary = pd.DataFrame(rows, index, [*columns, "exact", "gap"])
     if fitted.remarks():
-        summary["note"] = ["others say the same" * b.is_redundant for b in fitted.bins.values()]
+        summary["note"] = [
+            "others say the same" if binning.is_redundant else ""
+            for binning in fitted.bins.values()
+        ]
     return summary
 
 
-def trend_of(rates: Any) -> str:
+def trend_of(rates: Floats) -> str:
     """What the rate does over the intervals, whether or not that was asked for."""
     steps = np.sign(np.diff(rates).round(12))
     return _TRENDS.get(tuple(int(step) for step, _ in groupby(steps[steps != 0])), "none")
@@ -78,9 +95,9 @@ def trend_of(rates: Any) -> str:
 
 def cuts_table(fitted: Discretization) -> pd.DataFrame:
     rows = []
-    for name, each in fitted.bins.items():
-        cuts = each.labels[: each.n_ordinary] if each.groups else tuple(each.stated)
-        rows.append((name, each.n_used, each.score, cuts))
+    for name, binning in fitted.bins.items():
+        cuts = binning.labels[: binning.n_ordinary] if binning.groups else binning.stated
+        rows.append((name, binning.n_used, binning.score, tuple(cuts)))
     score = "explained" if fitted.target.is_numeric else fitted.settings.objective
     return pd.DataFrame(rows, columns=["attribute", "intervals", score, "cuts"])
 

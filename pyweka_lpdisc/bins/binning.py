@@ -2,11 +2,11 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.arrays import Flags, Floats, Ints, Values
+from pyweka_lpdisc.options import StatedBins
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.solver.cuts import Cuts, interval_labels, interval_numbers
 from pyweka_lpdisc.solver.sums import RowTerms
@@ -45,7 +45,9 @@ class Binning:
 
     @property
     def n_ordinary(self) -> int:
-        return max(self.groups) + 1 - len(self.special) if self.groups else len(self.cuts) + 1
+        if self.groups:
+            return max(self.groups) + 1 - len(self.special)
+        return len(self.cuts) + 1
 
     @property
     def n_used(self) -> int:
@@ -63,13 +65,17 @@ class Binning:
         """The bin of missing values, or -1."""
         if self.missing_in is not None:
             return self.missing_in
-        return self.n_ordinary + len(self.special) if self.missing_bin else -1
+        if self.missing_bin:
+            return self.n_ordinary + len(self.special)
+        return -1
 
     @property
     def null_number(self) -> int:
         """The bin of a later null, for a route that has not made a label of it already."""
         label = self.attribute.stand_ins.get(MISSING)
-        return self.missing_number if label is None else self.groups[label]
+        if label is None:
+            return self.missing_number
+        return self.groups[label]
 
     @cached_property
     def members(self) -> list[list[str]]:
@@ -85,17 +91,18 @@ class Binning:
         if self.groups and self.n_ordinary + len(self.special) > 1:
             labels = list(map(_group_label, self.members[: self.n_ordinary]))
         elif self.attribute.unit:
-            labels = interval_labels(self.stated, " to ")
+            labels = interval_labels([value_text(cut, self.attribute) for cut in self.cuts], " to ")
         else:
             labels = interval_labels(self.cuts)
         if self.missing_in is not None:
             labels[self.missing_in] += " or Missing"
-        return tuple(
-            distinct_names([*labels, *self.special.names, *["Missing"] * self.missing_bin])
-        )
+        labels += self.special.names
+        if self.missing_bin:
+            labels.append("Missing")
+        return tuple(distinct_names(labels))
 
     @property
-    def stated(self) -> list[Any]:
+    def stated(self) -> StatedBins:
         """The cuts or the groups, as `fixed_bins` takes them."""
         if self.groups:
             return [list(group) for group in self.members[: self.n_ordinary]]
@@ -103,7 +110,7 @@ class Binning:
             value_text(cut, self.attribute) if self.attribute.unit else cut for cut in self.cuts
         ]
 
-    def numbers(self, column: Any) -> Ints:
+    def numbers(self, column: Values) -> Ints:
         """Each value's bin, or -1 if it has none."""
         if self.attribute.kind == "nominal":
             return np.asarray(np.array([*self.groups, self.missing_number])[column])
@@ -112,10 +119,10 @@ class Binning:
             numbers[column == value] = len(self.cuts) + 1 + number
         return numbers
 
-    def is_missing(self, column: Any) -> Flags:
+    def is_missing(self, column: Values) -> Flags:
         return np.asarray(column < 0 if self.attribute.kind == "nominal" else np.isnan(column))
 
-    def sums(self, column: Any, rows: RowTerms) -> Floats:
+    def sums(self, column: Values, rows: RowTerms) -> Floats:
         """Of each bin, and last of the values that have none."""
         n_cells = len(self.labels) + 1
         return rows.by_cell(self.numbers(column)[rows.used] % n_cells, n_cells)
@@ -123,6 +130,6 @@ class Binning:
 
 def _group_label(members: list[str]) -> str:
     rest = len(members) - _NAMED_MEMBERS
-    return (
-        "|".join(members) if rest < 2 else f"{'|'.join(members[:_NAMED_MEMBERS])} and {rest} more"
-    )
+    if rest < 2:
+        return "|".join(members)
+    return f"{'|'.join(members[:_NAMED_MEMBERS])} and {rest} more"

@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Container, Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
+import pandas as pd
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.options import Settings
@@ -20,8 +20,8 @@ from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.weights import WeightSums
 
 
-def target_of(header: Header, settings: Settings, y: Any) -> Target:
-    return OBJECTIVES[settings.objective].target.of(header.class_attribute.labels, y)
+def target_of(header: Header, settings: Settings, y: Values | pd.Series) -> Target:
+    return OBJECTIVES[settings.objective].target.of(header.class_attribute.labels, np.asarray(y))
 
 
 def are_relative(settings: Settings) -> bool | None:
@@ -52,14 +52,14 @@ def label_rows(
     data: Dataset, target: Target, binned: Container[str], rows: RowTerms | None = None
 ) -> dict[str, Floats]:
     """For the nominal attributes without bins: the weight of each label, and of missing values."""
-    found = {}
-    for each in data.header.features:
-        if each.labels and each.name not in binned:
+    rows_by_label = {}
+    for attribute in data.header.features:
+        if attribute.labels and attribute.name not in binned:
             rows = rows or RowTerms.of(target, data.classes, data.weights)
-            n_cells = len(each.labels) + 1
-            sums = rows.by_cell(data.columns[each.name][rows.used] % n_cells, n_cells)
-            found[each.name] = target.weight(sums)
-    return found
+            n_cells = len(attribute.labels) + 1
+            sums = rows.by_cell(data.columns[attribute.name][rows.used] % n_cells, n_cells)
+            rows_by_label[attribute.name] = target.weight(sums)
+    return rows_by_label
 
 
 @dataclass(frozen=True)
@@ -80,11 +80,15 @@ class PartSummer:
     """Gives the sums of one part of a table. `weights` are the sums of the whole's weights."""
 
     def __init__(
-        self, header: Header, settings: Settings, y: Any, weights: Callable[[], WeightSums]
+        self,
+        header: Header,
+        settings: Settings,
+        y: Values | pd.Series,
+        weights: Callable[[], WeightSums],
     ) -> None:
         self._header = header_for(settings, header)
         self._constraints = constraints_by_name(settings, self._header)
-        if any(each.size == "joint" for each in self._constraints.values()):
+        if any(constraints.size == "joint" for constraints in self._constraints.values()):
             raise InputError(
                 "the joint rule needs all its rows in memory, so it works neither in chunks nor on "
                 "Dask; fit it on a sample and apply the saved cuts to the rest, or use auto"
@@ -94,33 +98,42 @@ class PartSummer:
         self._relative = are_relative(settings)
 
     def __call__(self, data: Dataset) -> TableSums:
-        data, weights = under_header(data, self._header), data.weights
+        data = under_header(data, self._header)
+        weights = data.weights
         if weights is not None:
             weights = self._weights.as_counts(weights, self._relative)
-        rows, sums = RowTerms.of(self._target, data.classes, weights), {}
-        for name, own in self._constraints.items():
+        rows = RowTerms.of(self._target, data.classes, weights)
+        sums = {}
+        for name, constraints in self._constraints.items():
             with about(f"attribute {name!r}"):
-                sums[name] = column_sums(data, [name], rows, own)
+                sums[name] = column_sums(data, [name], rows, constraints)
         labels = label_rows(data, self._target, sums, rows)
         return TableSums(data.header, self._target, sums, rows.totals, labels, rows.unweighted)
 
 
 def add_parts(parts: Sequence[TableSums]) -> TableSums:
-    sums = {name: add_sums([p.attributes[name] for p in parts]) for name in parts[0].attributes}
-    labels = {n: np.sum([p.label_rows[n] for p in parts], axis=0) for n in parts[0].label_rows}
+    sums = {
+        name: add_sums([part.attributes[name] for part in parts]) for name in parts[0].attributes
+    }
+    labels = {
+        name: np.sum([part.label_rows[name] for part in parts], axis=0)
+        for name in parts[0].label_rows
+    }
     totals = np.sum([part.totals for part in parts], axis=0)
     rows = np.sum([part.unweighted for part in parts], axis=0)
     return replace(parts[0], attributes=sums, totals=totals, label_rows=labels, unweighted=rows)
 
 
 def running_total(parts: Iterable[TableSums]) -> TableSums:
-    """Adding only when as much is waiting as is summed keeps both time and memory near linear."""
+    """Merge the pending chunks once they are as large as the total, so the work stays linear."""
     held: list[TableSums] = []
-    summed = waiting = 0
+    total_length = 0
+    pending_length = 0
     for part in parts:
         held.append(part)
-        waiting += part.length
-        if waiting >= summed:
+        pending_length += part.length
+        if pending_length >= total_length:
             held = [add_parts(held)]
-            summed, waiting = held[0].length, 0
+            total_length = held[0].length
+            pending_length = 0
     return add_parts(held)

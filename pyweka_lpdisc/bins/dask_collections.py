@@ -1,9 +1,9 @@
 """Dask collections: count each partition, and add up. Dask does all the scheduling."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
-from typing import Any
+from typing import Any, TypeAlias
 
 import dask
 import dask.array as da
@@ -11,6 +11,7 @@ import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 from dask.delayed import delayed
+from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, add_parts
@@ -30,10 +31,16 @@ from pyweka_lpdisc.table.training import (
 )
 from pyweka_lpdisc.table.weights import WeightSums
 
+DaskTable: TypeAlias = dd.DataFrame | da.Array
+DaskOrLocal: TypeAlias = dd.Series | da.Array | ArrayLike | None
+"""A column that is partitioned as X is, or is in memory."""
+
 _ADDED_AT_ONCE = 8
 
 
-def count_partitions(X: Any, y: Any, sample_weight: Any, settings: Settings) -> TableSums:
+def count_partitions(
+    X: DaskTable, y: DaskOrLocal, sample_weight: DaskOrLocal, settings: Settings
+) -> TableSums:
     """Two passes: one for the labels, which every partition must number alike, and one to count.
 
     Weights take a third.
@@ -50,23 +57,27 @@ def count_partitions(X: Any, y: Any, sample_weight: Any, settings: Settings) -> 
         counting = list(map(delayed(_counted), _column_parts(y, "y", X, len(frames))))
         surveys, classes = dask.compute(surveying, counting)
     else:
-        (surveys,), classes = dask.compute(surveying), [_counted(y)]
+        (surveys,) = dask.compute(surveying)
+        classes = [_counted(y)]
     lengths = [length for length, _ in surveys]
     if not sum(lengths):
         raise InputError("X needs at least one row")
-    target, rows = _joined([part for part, _ in classes]), np.concatenate([n for _, n in classes])
-    columns = [_joined(parts) for parts in zip(*(each for _, each in surveys), strict=True)]
+    target = _joined([part for part, _ in classes])
+    rows = np.concatenate([n for _, n in classes])
+    columns = [_joined(parts) for parts in zip(*(samples for _, samples in surveys), strict=True)]
     labels = encode_target(target, len(target), settings.has_numeric_target, rows)[1]
     header = leaving_out(training_header(columns, target, labels, {}), left_out)
     header = _with_null_labels(header, dict(zip(names, columns, strict=True)))
 
-    weights = (
-        [None] * len(frames)
-        if sample_weight is None
-        else _parts(sample_weight, "sample_weight", X, lengths)
-    )
+    if sample_weight is None:
+        weights = [None] * len(frames)
+    else:
+        weights = _parts(sample_weight, "sample_weight", X, lengths)
     parts = list(map(delayed(_Reader(header)), frames, _parts(y, "y", X, lengths), weights))
-    weighted = [] if sample_weight is None else list(map(delayed(_weight_sums), parts))
+    if sample_weight is None:
+        weighted = []
+    else:
+        weighted = list(map(delayed(_weight_sums), parts))
     summer = PartSummer(header, settings, target, lambda: WeightSums.added(dask.compute(*weighted)))
     tallies = list(map(delayed(summer), parts))
     while len(tallies) > 1:
@@ -78,7 +89,9 @@ def count_partitions(X: Any, y: Any, sample_weight: Any, settings: Settings) -> 
     return total
 
 
-def map_rows(X: Any, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array: bool) -> Any:
+def map_rows(
+    X: DaskTable, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array: bool
+) -> DaskTable:
     """Lazily. An array stays an array if `as_array`; otherwise the result is a DataFrame."""
     frame = _as_dask_frame(X, named=False)
     result = frame.map_partitions(transform, meta=transform(frame._meta))
@@ -87,14 +100,19 @@ def map_rows(X: Any, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array
     return result
 
 
-def each_part(X: Any, y: Any, sample_weight: Any) -> Iterator[tuple[Any, ...]]:
+def each_part(
+    X: DaskTable, y: DaskOrLocal, sample_weight: DaskOrLocal
+) -> Iterator[tuple[Any, ...]]:
     """The partitions in memory, one after the other."""
     frame = _as_dask_frame(X, named=False)
     parts = [list(frame.to_delayed(optimize_graph=False))]
-    lengths = [] if y is sample_weight is None else list(dask.compute(*map(delayed(len), parts[0])))
+    if y is sample_weight is None:
+        lengths = []
+    else:
+        lengths = list(dask.compute(*map(delayed(len), parts[0])))
     for what, column in (("y", y), ("sample_weight", sample_weight)):
         parts.append([None] * len(parts[0]) if column is None else _parts(column, what, X, lengths))
-    return (dask.compute(*own) for own in zip(*parts, strict=True))
+    return (dask.compute(*partition) for partition in zip(*parts, strict=True))
 
 
 class _Reader:
@@ -103,7 +121,7 @@ class _Reader:
     def __init__(self, header: Header) -> None:
         self._header = header
 
-    def __call__(self, X: pd.DataFrame, y: Any, sample_weight: Any) -> Dataset:
+    def __call__(self, X: pd.DataFrame, y: DaskOrLocal, sample_weight: DaskOrLocal) -> Dataset:
         classes = as_series(y, "y")
         if len(classes) != len(X):
             raise InputError("X and y must be partitioned alike; take both from one DataFrame")
@@ -119,7 +137,7 @@ def _weight_sums(data: Dataset) -> WeightSums:
     return data.weight_sums
 
 
-def _as_dask_frame(X: Any, named: bool = True) -> Any:
+def _as_dask_frame(X: DaskTable, named: bool = True) -> dd.DataFrame:
     if isinstance(X, dd.DataFrame):
         return X
     if not isinstance(X, da.Array) or X.ndim != 2:
@@ -130,7 +148,7 @@ def _as_dask_frame(X: Any, named: bool = True) -> Any:
     )
 
 
-def _parts(column: Any, what: str, X: Any, lengths: list[int]) -> list[Any]:
+def _parts(column: DaskOrLocal, what: str, X: DaskTable, lengths: list[int]) -> list[Any]:
     if is_partitioned(column):
         return _column_parts(column, what, X, len(lengths))
     series = as_series(column, what)
@@ -139,16 +157,17 @@ def _parts(column: Any, what: str, X: Any, lengths: list[int]) -> list[Any]:
     return [series.iloc[start:stop] for start, stop in pairwise(np.cumsum([0, *lengths]))]
 
 
-def _column_parts(column: Any, what: str, X: Any, count: int) -> list[Any]:
-    if isinstance(column, da.Array) and isinstance(X, da.Array) and column.shape == X.shape[:1]:
-        column = column.rechunk((X.chunks[0],)) if not np.isnan(X.shape[0]) else column
+def _column_parts(column: dd.Series | da.Array, what: str, X: DaskTable, count: int) -> list[Any]:
+    are_arrays = isinstance(column, da.Array) and isinstance(X, da.Array)
+    if are_arrays and column.shape == X.shape[:1] and not np.isnan(X.shape[0]):
+        column = column.rechunk((X.chunks[0],))
     parts = list(column.to_delayed(optimize_graph=False))
     if column.ndim != 1 or len(parts) != count:
         raise InputError(f"{what} must be one column, partitioned as X is")
     return parts
 
 
-def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list["pd.Series[Any]"]]:
+def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list[pd.Series]]:
     """The number of rows, and of each column as much as shows its type and its labels."""
     samples = []
     for name, column in with_text_names(X).items():
@@ -157,7 +176,7 @@ def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list["pd.Series[
     return len(X), samples
 
 
-def _counted(column: Any) -> tuple["pd.Series[Any]", Floats]:
+def _counted(column: DaskOrLocal) -> tuple[pd.Series, Floats]:
     """The distinct values, and the number of rows of each."""
     series = as_series(column, "y")
     codes, _ = pd.factorize(series, use_na_sentinel=False)
@@ -165,18 +184,18 @@ def _counted(column: Any) -> tuple["pd.Series[Any]", Floats]:
     return series.iloc[firsts], counts.astype(np.float64)
 
 
-def _with_null_labels(header: Header, samples: dict[str, "pd.Series[Any]"]) -> Header:
+def _with_null_labels(header: Header, samples: dict[str, pd.Series]) -> Header:
     """Each sample has all the distinct values of its column."""
-    for each in header.features:
-        if each.possible_null_label is not None:
-            alone = replace(header, attributes=(each, header.class_attribute))
-            rows = align(samples[each.name].to_frame(), alone)
+    for attribute in header.features:
+        if attribute.possible_null_label is not None:
+            alone = replace(header, attributes=(attribute, header.class_attribute))
+            rows = align(samples[attribute.name].to_frame(), alone)
             header = header.replacing(with_null_labels(alone, [rows].copy).features)
     return header
 
 
-def _joined(parts: Any) -> "pd.Series[Any]":
+def _joined(parts: Sequence[pd.Series]) -> pd.Series:
     if isinstance(parts[0].dtype, pd.CategoricalDtype):
-        return pd.Series(pd.api.types.union_categoricals(parts), name=parts[0].name)
-    joined: pd.Series[Any] = pd.concat(parts, ignore_index=True)
+        return pd.Series(pd.api.types.union_categoricals(list(parts)), name=parts[0].name)
+    joined: pd.Series = pd.concat(parts, ignore_index=True)
     return joined

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 
@@ -44,7 +43,9 @@ class Discretization:
     @property
     def method(self) -> str:
         """The name of the classic method that found the cuts, if one did."""
-        return self.settings.method if isinstance(self.settings.method, str) else ""
+        if isinstance(self.settings.method, str):
+            return self.settings.method
+        return ""
 
     @property
     def classes(self) -> tuple[int, ...]:
@@ -55,13 +56,15 @@ class Discretization:
     def of(cls, data: Dataset, bins: Iterable[Binning], settings: Settings) -> "Discretization":
         """From any cuts and groups, which are counted and scored on these rows."""
         target = target_of(data.header, settings, data.classes)
-        rows, counted = RowTerms.of(target, data.classes, data.weights), {}
-        for each in bins:
-            sums = each.sums(column := data.columns[each.attribute.name], rows)[:-1]
-            missing = target.weight(rows.by_cell(each.is_missing(column)[rows.used] * 1, 2))[1]
-            score = OBJECTIVES[settings.objective].score(sums[: each.n_ordinary])
-            counted[each.attribute.name] = replace(
-                each, counts=sums, score=score, missing_rows=float(missing)
+        rows = RowTerms.of(target, data.classes, data.weights)
+        counted = {}
+        for binning in bins:
+            column = data.columns[binning.attribute.name]
+            sums = binning.sums(column, rows)[:-1]
+            missing = target.weight(rows.by_cell(binning.is_missing(column)[rows.used] * 1, 2))[1]
+            score = OBJECTIVES[settings.objective].score(sums[: binning.n_ordinary])
+            counted[binning.attribute.name] = replace(
+                binning, counts=sums, score=score, missing_rows=float(missing)
             )
         target = target.with_totals(rows.totals, settings.pos_label, rows.unweighted)
         return cls(data.header, settings, counted, target, label_rows(data, target, counted, rows))
@@ -70,13 +73,14 @@ class Discretization:
     def cuts(self) -> Mapping[str, Cuts]:
         return {name: self.bins[name].cuts for name in self.header.numeric_names}
 
-    def with_cuts(self, cuts: Mapping[str, Any]) -> "Discretization":
+    def with_cuts(self, cuts: Mapping[str, object]) -> "Discretization":
         """The same with cuts that a user may have changed."""
-        old, bins = self.cuts, {}
+        old = self.cuts
+        bins = {}
         if not isinstance(cuts, Mapping) or cuts.keys() != old.keys():
             raise InputError(f"cuts_ must be a dict with an entry for each of {listing(old)}")
-        for name, given in cuts.items():
-            if given is not old[name] and (new := checked_cuts(name, given)) != old[name]:
+        for name, edited in cuts.items():
+            if edited is not old[name] and (new := checked_cuts(name, edited)) != old[name]:
                 if self.bins[name].missing_in is not None:
                     raise InputError(f"{name!r} has a nearest bin, so give its cuts as fixed_bins")
                 bins[name] = replace(
@@ -94,17 +98,20 @@ class Discretization:
         """Whether the training classes had a say in the bins, or in what stands for them."""
         if self.bins and encode in ("woe", "mean"):
             return True
-        if any(each.missing_in is not None for each in self.bins.values()):
+        if any(binning.missing_in is not None for binning in self.bins.values()):
             return True
         if self.method and self.method not in SUPERVISED_METHODS:
             return False
         fixed = set(map(str, self.settings.fixed_bins or {}))
-        return any(name not in fixed and not each.is_edited for name, each in self.bins.items())
+        return any(
+            name not in fixed and not binning.is_edited for name, binning in self.bins.items()
+        )
 
     def counts(self, name: str) -> Floats:
         if name not in self.bins:
             raise InputError(f"{name!r} has no bins; these have: {listing(self.bins)}")
-        if (counts := self.bins[name].counts) is None:
+        counts = self.bins[name].counts
+        if counts is None:
             raise InputError(
                 f"{name!r} has no counts, because its cuts were set by hand or come from a file "
                 "of version 1; fit again, with fixed_bins= to keep them"
@@ -117,12 +124,16 @@ class Discretization:
         if len(self.classes) != 2:
             raise InputError(f"weight of evidence needs two classes, not {len(self.classes)}")
         stored = self.bins[name].evidence
-        return weights_of_evidence(counts[:, self.classes]) if stored is None else stored
+        if stored is None:
+            return weights_of_evidence(counts[:, self.classes])
+        return stored
 
     @property
     def event(self) -> str | None:
         labels = self.header.class_attribute.labels
-        return labels[self.classes[-1]] if len(self.classes) == 2 else None
+        if len(self.classes) == 2:
+            return labels[self.classes[-1]]
+        return None
 
     def values(self, name: str, encode: str) -> Floats:
         """Each bin's weight of evidence or mean, and last that of a label with no evidence."""
@@ -136,24 +147,31 @@ class Discretization:
         overall = self.target.means(counts.sum(axis=0))
         return np.append(np.where(counts.any(axis=1), self.target.means(counts), overall), overall)
 
+    def bin_values(self, name: str, encode: str) -> Floats:
+        """The number that stands for each bin, under an encoding that gives one."""
+        if encode == "ordinal":
+            return np.arange(len(self.bins[name].labels), dtype=np.float64)
+        return self.values(name, encode)[:-1]
+
     def key(self, encode: str) -> list[str]:
         """For each attribute that becomes one number, a line that says which bin has which."""
+        if encode not in ("ordinal", "woe", "mean"):
+            return []
         lines = []
-        for name, binning in self.bins.items() if encode in ("ordinal", "woe", "mean") else ():
-            numbers = (
-                range(len(binning.labels)) if encode == "ordinal" else self.values(name, encode)
-            )
-            pairs = zip(numbers, binning.labels, strict=False)
-            lines.append(f"{name!r}: " + ", ".join(f"{n:g} is {label!r}" for n, label in pairs))
+        for name, binning in self.bins.items():
+            numbers = self.bin_values(name, encode)
+            pairs = zip(numbers, binning.labels, strict=True)
+            meanings = [f"{number:g} is {label!r}" for number, label in pairs]
+            lines.append(f"{name!r}: {', '.join(meanings)}")
         return lines
 
     def outputs(self, encode: str) -> dict[str, list[Attribute]]:
         """For each attribute and the class, the columns that it becomes."""
         require_choice("encode", encode, ENCODINGS)
-        outputs = {each.name: [each] for each in self.header.attributes}
+        outputs = {attribute.name: [attribute] for attribute in self.header.attributes}
         if encode == "onehot":
             wanted = [
-                f"{name}_{label}" for name, each in self.bins.items() for label in each.labels
+                f"{name}_{label}" for name, binning in self.bins.items() for label in binning.labels
             ]
             kept = [name for name in outputs if name not in self.bins]
             names = iter(distinct_names(kept + wanted)[len(kept) :])
@@ -170,7 +188,7 @@ class Discretization:
         return self._header_of(self.outputs(encode))
 
     def _header_of(self, outputs: Mapping[str, list[Attribute]]) -> Header:
-        attributes = tuple(each for part in outputs.values() for each in part)
+        attributes = tuple(attribute for part in outputs.values() for attribute in part)
         return replace(self.header, attributes=attributes)
 
     def apply(
@@ -182,8 +200,8 @@ class Discretization:
         for name, binning in self.bins.items():
             numbers = binning.numbers(columns.pop(name))
             if encode == "onehot":
-                for number, each in enumerate(outputs[name]):
-                    columns[each.name] = (numbers == number).astype(np.float64)
+                for number, output in enumerate(outputs[name]):
+                    columns[output.name] = (numbers == number).astype(np.float64)
             elif encode == "interval":
                 columns[name] = numbers
             elif encode in ("woe", "mean"):
@@ -198,7 +216,8 @@ class Discretization:
         return Dataset(self._header_of(outputs), columns, data.weights)
 
     def _note_borrowed_value(self, name: str, value: float, say: Notify) -> None:
-        if 0 < (rows := self.target.weight(self.counts(name)[-1])) < _FEW_ROWS:
+        rows = self.target.weight(self.counts(name)[-1])
+        if 0 < rows < _FEW_ROWS:
             say(
                 f"unseen labels of {name!r} get the value of its Missing bin, {value:.2f}, which "
                 f"rests on only {rows:g} rows; unseen='neutral' gives them no evidence either way"
@@ -206,7 +225,8 @@ class Discretization:
 
     def remarks(self) -> list[str]:
         """What a user might otherwise take for a fault."""
-        if names := [name for name, each in self.bins.items() if each.is_redundant]:
+        names = [name for name, binning in self.bins.items() if binning.is_redundant]
+        if names:
             return [f"joint leaves {listing(names)} uncut, because other attributes say the same."]
         return []
 
@@ -216,21 +236,24 @@ def unlisted(fitted: Discretization) -> Discretization:
 
     Weka needs every label in its header, so the bins that go there are not changed like this.
     """
-    changed = {name: _unlisted(each) for name, each in fitted.bins.items() if each.pooled}
+    changed = {name: _unlisted(binning) for name, binning in fitted.bins.items() if binning.pooled}
     if not changed:
         return fitted
-    header = fitted.header.replacing(each.attribute for each in changed.values())
+    header = fitted.header.replacing(binning.attribute for binning in changed.values())
     return replace(fitted, header=header, bins=fitted.bins | changed, listed=fitted)
 
 
 def _unlisted(binning: Binning) -> Binning:
-    old, pooled = binning.attribute, set(binning.pooled)
+    old = binning.attribute
+    pooled = set(binning.pooled)
     kept = [at for at, label in enumerate(old.labels) if at not in pooled and label != OTHER]
     labels = (*(old.labels[at] for at in kept), OTHER)
     groups = (*(binning.groups[at] for at in kept), binning.groups[binning.pooled[0]])
     number = {old_number: float(at) for at, old_number in enumerate(kept)}
-    special = tuple(tuple(number[int(at)] for at in own) for own in binning.special.members)
-    null_label = old.null_label if old.null_label in labels else old.null_label and OTHER
+    special = tuple(tuple(number[int(at)] for at in members) for members in binning.special.members)
+    null_label = old.null_label
+    if null_label and null_label not in labels:
+        null_label = OTHER
     return replace(
         binning,
         attribute=replace(old, labels=labels, null_label=null_label, has_other=True),

@@ -101,7 +101,8 @@ def note_nothing_to_cut(path: FilePath | None, header: Header, has_groups: bool 
 def fit_file(
     path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
 ) -> tuple[Discretization, Source]:
-    is_numeric, named = settings.has_numeric_target, named_columns(vars(settings))
+    is_numeric = settings.has_numeric_target
+    named = named_columns(vars(settings))
     request = Request(path, reading, chunk_rows, numeric_target=is_numeric, named=named)
     if chunk_rows is None:
         opened = open_source(request)
@@ -128,7 +129,7 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
                 "labels, confirm them with nominal="
             )
         weighted = rows.chunks() if first.weights is not None else ()
-        weights = (each.weight_sums for each in weighted)
+        weights = (chunk.weight_sums for chunk in weighted)
         summer = PartSummer(header, settings, first.classes, lambda: WeightSums.added(weights))
 
     def parts() -> Iterator[TableSums]:

@@ -51,7 +51,9 @@ class Folds:
         held = [_held_weights(rows, fold) for fold in range(N_FOLDS)]
         tests = [np.flatnonzero(weights) for weights in held]
         tests = [test[:: max(1, -(-len(test) * N_FOLDS // _MOST_SCORED_ROWS))] for test in tests]
-        weights = np.concatenate([each[test] for each, test in zip(held, tests, strict=True)])
+        weights = np.concatenate(
+            [fold_weights[test] for fold_weights, test in zip(held, tests, strict=True)]
+        )
         held_out = replace(rows.take(np.concatenate(tests)), weights=weights)
         fold_of_row = np.arange(N_FOLDS).repeat([len(test) for test in tests])
         return cls(rows, classes, rows.row_weights - held, held_out, fold_of_row)
@@ -71,7 +73,7 @@ class Likelihoods:
     bins: Ints
     """By size and piece, a column of `likelihoods`."""
     likelihoods: Floats
-    """By class and bin: (n[j,s] + 1) / (n[s] + g), whose logarithm is the vote."""
+    """By class and bin: (n[j,s] + 1) / (n[s] + g)."""
 
     def of_sizes(self, places: slice) -> Floats:
         """By class, size and row."""
@@ -84,9 +86,10 @@ def joint_sizes(
     """Each attribute's optima on all the rows, and the size to take."""
     rows = in_fixed_order(data)
     with progress_bar("Choosing the sizes", (N_FOLDS + 2) * len(constraints)) as show:
-        own = _with_minimum(constraints, float(rows.row_weights.sum()))
-        solved = solve_table(data, settings, own, show=show)
-        optima, classes = solved.optima, solved.target.present
+        with_minimum = _with_minimum(constraints, float(rows.row_weights.sum()))
+        solved = solve_table(data, settings, with_minimum, show=show)
+        optima = solved.optima
+        classes = solved.target.present
         options = {
             name: best.sizes
             if constraints[name].size == "joint"
@@ -108,17 +111,17 @@ def _with_minimum(
     """Only the user's own minimum size, on all the rows, is an error if it cannot be met."""
 
     @cache
-    def changed(own: Constraints) -> Constraints:
-        least = own.min_size
-        if least is None and own.size == "joint":
+    def changed(wanted: Constraints) -> Constraints:
+        least = wanted.min_size
+        if least is None and wanted.size == "joint":
             least = math.floor(math.sqrt(weight) + _TIE)
         elif not least or share_of_rows is None:
-            return own
+            return wanted
         elif least >= 1:
             least = max(1, least * share_of_rows)
-        return replace(own, min_size=least, lenient=True, rough=share_of_rows is not None)
+        return replace(wanted, min_size=least, lenient=True, rough=share_of_rows is not None)
 
-    return {name: changed(own) for name, own in constraints.items()}
+    return {name: changed(wanted) for name, wanted in constraints.items()}
 
 
 def _start(optima: Optima, n_classes: int) -> int:
@@ -128,7 +131,7 @@ def _start(optima: Optima, n_classes: int) -> int:
 
 
 class _HeldOutBayes:
-    """Every attribute's votes on the held-out rows of all the folds."""
+    """Naive Bayes on the held-out rows of all the folds, for every size of every attribute."""
 
     def __init__(
         self,
@@ -138,29 +141,34 @@ class _HeldOutBayes:
         options: Mapping[str, list[int]],
         show: Advance,
     ) -> None:
-        folds, optima, priors = Folds.of(rows, np.array(whole.target.present)), [], []
+        folds = Folds.of(rows, np.array(whole.target.present))
+        optima = []
+        priors = []
         for fold in range(N_FOLDS):
             train = folds.training_rows(fold)
             weight = float(train.row_weights.sum())
-            own = _with_minimum(constraints, weight, weight / rows.row_weights.sum())
-            optima.append(solve_table(train, whole.settings, own, whole.target, show).optima)
+            fold_constraints = _with_minimum(constraints, weight, weight / rows.row_weights.sum())
+            optima.append(
+                solve_table(train, whole.settings, fold_constraints, whole.target, show).optima
+            )
             totals = np.bincount(train.classes, train.weights, whole.target.width)
             priors.append(np.log(totals[folds.classes] + 1))
-        self._ballots: dict[str, Likelihoods] = {}
+        self._likelihoods: dict[str, Likelihoods] = {}
         for name in constraints:
-            solved = [each.pop(name) for each in optima]
-            self._ballots[name] = _binned_likelihoods(name, solved, options[name], folds)
-        for each in rows.header.features:
-            if each.kind == "nominal" and each.name not in constraints:
-                self._ballots[each.name] = _nominal_likelihoods(each, folds)
+            solved = [fold_optima.pop(name) for fold_optima in optima]
+            self._likelihoods[name] = _binned_likelihoods(name, solved, options[name], folds)
+        for attribute in rows.header.features:
+            if attribute.kind == "nominal" and attribute.name not in constraints:
+                self._likelihoods[attribute.name] = _nominal_likelihoods(attribute, folds)
         self._priors = np.transpose(priors)[:, folds.fold_of_row]
         self._truth = (folds.held_out.classes == folds.classes[:, None]).astype(np.float64)
-        self._weights, self._options = folds.held_out.row_weights, options
+        self._weights = folds.held_out.row_weights
+        self._options = options
 
     def improve(self, places: dict[str, int], show: Advance) -> None:
         """`places` are indices into each attribute's sizes."""
         scores = self._priors + sum(
-            self._votes(name, places.get(name, 0)) for name in self._ballots
+            self._log_likelihoods(name, places.get(name, 0)) for name in self._likelihoods
         )
         prices = {
             name: _PRICE_OF_AN_INTERVAL * np.array(sizes)
@@ -169,24 +177,27 @@ class _HeldOutBayes:
         }
         unmoved = 0
         for name in [*prices] * _PASSES:
-            others = scores - self._votes(name, places[name])
+            others = scores - self._log_likelihoods(name, places[name])
             best = first_lowest(self._brier_scores(name, others) + prices[name], _TIE)
             unmoved += 1
             if best != places[name]:
-                places[name], scores, unmoved = best, others + self._votes(name, best), 1
+                places[name] = best
+                scores = others + self._log_likelihoods(name, best)
+                unmoved = 1
             show(1 / _PASSES)
             if unmoved == len(prices):
                 return
 
-    def _votes(self, name: str, place: int) -> Floats:
-        return np.log(self._ballots[name].of_sizes(slice(place, place + 1))[:, 0])
+    def _log_likelihoods(self, name: str, place: int) -> Floats:
+        return np.log(self._likelihoods[name].of_sizes(slice(place, place + 1))[:, 0])
 
     def _brier_scores(self, name: str, others: Floats) -> Floats:
-        """For each size of this attribute, with the votes of the others held."""
-        odds, scores = np.exp(others - others.max(axis=0))[:, None], []
+        """For each size of this attribute, with the others held as they are."""
+        odds = np.exp(others - others.max(axis=0))[:, None]
+        scores = []
         step = max(1, _CELLS_AT_ONCE // odds.size)
         for first in range(0, len(self._options[name]), step):
-            errors = self._ballots[name].of_sizes(slice(first, first + step))
+            errors = self._likelihoods[name].of_sizes(slice(first, first + step))
             errors *= odds
             errors /= errors.sum(axis=0)
             errors -= self._truth[:, None]
@@ -214,9 +225,11 @@ def _row_hashes(data: Dataset) -> NDArray[np.uint64]:
     hashes = np.zeros(data.n_rows, dtype=np.uint64)
     for attribute in data.header.features:
         column = data.columns[attribute.name]
-        if attribute.kind == "numeric":  # one spelling for each of zero and NaN
+        # Zero and NaN each have several bit patterns, of which one is taken.
+        if attribute.kind == "numeric":
             hashes ^= np.where(column == column, column + 0.0, np.inf).view(np.uint64)
-        elif attribute.kind == "nominal":  # by text, since label numbers may follow row order
+        elif attribute.kind == "nominal":
+            # Labels are hashed by text, since their numbers may follow the row order.
             labels = (unicodedata.normalize("NFC", label) for label in attribute.labels)
             texts = [zlib.crc32(label.encode(errors="replace")) for label in labels]
             hashes ^= np.array([*texts, 0], dtype=np.uint64)[column]
@@ -236,18 +249,21 @@ def _binned_likelihoods(
     n_outside = len(constraints.special) + missing_bin
     cuts, tables, reached = _side_by_side(optima, sizes, n_outside)
     edges = np.array(sorted({*cuts.ravel().tolist(), np.inf}))
-    column, silent = folds.held_out.columns[name], len(edges) + n_outside
+    column = folds.held_out.columns[name]
+    silent = len(edges) + n_outside
     if optima[0].keys is None:
-        pieces, missing = edges.searchsorted(constraints.snap(column)), np.isnan(column)
-    else:  # a label that the training rows lack casts no vote
+        pieces = edges.searchsorted(constraints.snap(column))
+        missing = np.isnan(column)
+    else:  # A label that the training rows lack has no effect.
         of_label = np.full((N_FOLDS, len(optima[0].keys) + 1), silent)
-        for own, best in zip(of_label, optima, strict=True):
+        for fold_pieces, best in zip(of_label, optima, strict=True):
             np.copyto(
-                own[:-1],
+                fold_pieces[:-1],
                 edges.searchsorted(np.asarray(best.keys)),
                 where=np.asarray(best.label_rows) > 0,
             )
-        pieces, missing = of_label[folds.fold_of_row, column], column < 0
+        pieces = of_label[folds.fold_of_row, column]
+        missing = column < 0
     for value, number in constraints.special.pairs:
         pieces[column == value] = len(edges) + number
     pieces[missing] = silent - missing_bin
@@ -258,10 +274,13 @@ def _binned_likelihoods(
 
 
 def _nominal_likelihoods(attribute: Attribute, folds: Folds) -> Likelihoods:
-    rows, width = folds.rows, len(attribute.labels)
+    rows = folds.rows
+    width = len(attribute.labels)
     n_classes = len(rows.header.class_attribute.labels)
     cells = rows.columns[attribute.name] % (width + 1) * n_classes + rows.classes
-    counts = [np.bincount(cells, each, (width + 1) * n_classes) for each in folds.training_weights]
+    counts = [
+        np.bincount(cells, weights, (width + 1) * n_classes) for weights in folds.training_weights
+    ]
     tables = np.array(counts, dtype=np.float64).reshape(1, N_FOLDS, -1, n_classes)[:, :, :-1]
     pieces = folds.held_out.columns[attribute.name] % (width + 1)
     bins = np.tile(np.arange(width), (1, N_FOLDS, 1))
@@ -272,12 +291,15 @@ def _side_by_side(
     optima: list[Optima], sizes: list[int], n_outside: int
 ) -> tuple[Floats, Floats, Ints]:
     """By size and fold: the cuts padded with infinity, the table, and the size that was reached."""
-    shape, widest = (len(sizes), N_FOLDS), sizes[-1]
-    neighbours, reached = np.zeros((*shape, widest - 1, 2)), np.empty(shape, dtype=np.int64)
+    shape = (len(sizes), N_FOLDS)
+    widest = sizes[-1]
+    neighbours = np.zeros((*shape, widest - 1, 2))
+    reached = np.empty(shape, dtype=np.int64)
     tables = np.zeros((*shape, widest + n_outside, optima[0].tables.shape[2]))
     for fold, best in enumerate(optima):
-        own, width = np.array(best.sizes), min(widest, best.tables.shape[1])
-        reached[:, fold] = own[own[1:].searchsorted(sizes, side="right")]
+        possible = np.array(best.sizes)
+        width = min(widest, best.tables.shape[1])
+        reached[:, fold] = possible[possible[1:].searchsorted(sizes, side="right")]
         places = reached[:, fold] - 1
         neighbours[:, fold, : width - 1] = best.neighbours[places, : width - 1]
         tables[:, fold, :width] = best.tables[places, :width]
@@ -301,7 +323,7 @@ def _likelihoods(
 ) -> Likelihoods:
     """`bins`, `tables` and `n_bins` are by size and fold.
 
-    The piece after the last casts no vote. It is that of a missing value without a bin.
+    The piece after the last has no effect. It is that of a missing value without a bin.
     """
     tables = tables.take(folds.classes, axis=3)
     n_sizes, _, width, n_classes = tables.shape

@@ -28,15 +28,20 @@ class LaterCounts:
     """An attribute's cells are its bins or labels, then missing values, then unseen labels."""
 
     def __init__(self, fitted: Discretization) -> None:
-        self._fitted, by_name = fitted, fitted.header.by_name
+        self._fitted = fitted
+        by_name = fitted.header.by_name
         self._bins = {
             name: fitted.bins.get(name)
             or Binning(by_name[name], groups=tuple(range(len(by_name[name].labels))))
             for name in fitted.header.names
             if name in fitted.bins or name in fitted.label_rows
         }
-        self._rows = {name: np.zeros(len(each.labels) + 2) for name, each in self._bins.items()}
-        self._sums = {n: np.zeros((len(self._rows[n]), fitted.target.width)) for n in fitted.bins}
+        self._rows = {
+            name: np.zeros(len(binning.labels) + 2) for name, binning in self._bins.items()
+        }
+        self._sums = {
+            name: np.zeros((len(self._rows[name]), fitted.target.width)) for name in fitted.bins
+        }
         self._weights = WeightSums()
         self.has_target = False
 
@@ -48,7 +53,8 @@ class LaterCounts:
         weights = WeightSums.of(data.weights, data.classes, is_known)
         self._weights = WeightSums.added([self._weights, weights])
         for name, binning in self._bins.items():
-            column, n_cells = data.columns[name], len(self._rows[name])
+            column = data.columns[name]
+            n_cells = len(self._rows[name])
             cells = np.where(binning.is_missing(column), n_cells - 2, binning.numbers(column))
             cells[data.unseen.get(name, slice(0))] = n_cells - 1
             self._rows[name] += np.bincount(
@@ -60,13 +66,15 @@ class LaterCounts:
 
     def counted(self, unseen: str) -> Discretization:
         """The same bins with the later counts. Without a target, all rows are of one class."""
-        fitted, bins = self._fitted, {}
+        fitted = self._fitted
+        bins = {}
         for name, binning in fitted.bins.items():
             cells = self._sums[name] if self.has_target else self._rows[name][:, None]
             cells = self._as_rows(cells)
             counts = cells[:-2].copy()
             if binning.missing_number >= 0:
-                counts[binning.missing_number] += cells[-2] + cells[-1] * (unseen != "error")
+                without_value = cells[-2] if unseen == "error" else cells[-2] + cells[-1]
+                counts[binning.missing_number] += without_value
             bins[name] = replace(binning, counts=counts, evidence=None)
         target = fitted.target if self.has_target else Classes(("rows",))
         if isinstance(target, Classes) and self.has_target and bins:
@@ -115,7 +123,8 @@ def stability_index(training: Floats, later: Floats) -> float:
 
 
 def count_file(fitted: Discretization, path: FilePath, reading: ReadOptions) -> LaterCounts:
-    counts, n_rows = LaterCounts(fitted), 0
+    counts = LaterCounts(fitted)
+    n_rows = 0
     for chunk in open_in_parts(path, reading, fitted.header).chunks():
         with about(path):
             chunk.require_known_classes(n_rows)
@@ -138,7 +147,9 @@ class FeedCheck:
         return self
 
     def problem(self) -> str | None:
-        broken = [n for n, share in self._suspects.items() if share**self._n_rows < _BY_CHANCE]
+        broken = [
+            name for name, share in self._suspects.items() if share**self._n_rows < _BY_CHANCE
+        ]
         if not broken or self._n_rows <= _FEW_ROWS:
             return None
         return (
@@ -147,17 +158,22 @@ class FeedCheck:
         )
 
     def note(self) -> None:
-        if problem := self.problem():
+        problem = self.problem()
+        if problem:
             notify(problem)
 
     def refuse(self, path: object) -> None:
-        if problem := self.problem():
+        problem = self.problem()
+        if problem:
             raise InputError(f"{path}: {problem}; correct it, or score it with allow_broken=True")
 
 
 def _is_blank(rows: Dataset, name: str) -> Flags:
     column = rows.columns[name]
-    is_missing = column < 0 if rows.header.by_name[name].kind == "nominal" else pd.isna(column)
+    if rows.header.by_name[name].kind == "nominal":
+        is_missing = column < 0
+    else:
+        is_missing = pd.isna(column)
     return np.asarray(is_missing | rows.stand_ins.get(name, False))
 
 

@@ -1,8 +1,7 @@
 """`optimal_partitions`: the best intervals of one column, for every number of them."""
 
-from collections.abc import Iterable
+from collections.abc import Hashable, Iterable
 from dataclasses import dataclass, field
-from typing import Any
 
 import pandas as pd
 from numpy.typing import ArrayLike
@@ -28,51 +27,81 @@ from pyweka_lpdisc.table.labels import label_text
 class Partition:
     """The intervals of one attribute.
 
-    `cuts` are ascending, and a value equal to a cut belongs to the interval below it. `score` is
-    CAMI in bits, the inconsistency rate, or the share of a number's variance or deviance that is
-    explained. `exact` says whether no other partition is better;
-    if not, `gap` is the most by which the best score can differ.
+    Attributes
+    ----------
+    cuts : tuple of float
+        They ascend. A value equal to a cut belongs to the interval below it.
+    score : float
+        CAMI in bits, the inconsistency rate, or the share of a numeric target's variance or
+        deviance that is explained.
+    exact : bool
+        Whether it is proven that no other partition is better.
+    gap : float
+        If not, the most by which the best score can differ.
     """
 
     cuts: Cuts
     score: float
     _table: Floats = field(repr=False, compare=False)
-    _classes: tuple[Any, ...] | Target = field(repr=False, compare=False)
+    _classes: tuple[Hashable, ...] | Target = field(repr=False, compare=False)
     exact: bool = field(default=True, repr=False, compare=False)
     gap: float = field(default=0.0, repr=False, compare=False)
 
     def class_counts(self) -> pd.DataFrame:
         """For each interval (rows), the weight of each class or a number's count and mean."""
-        if isinstance(target := self._classes, Target):
+        target = self._classes
+        if isinstance(target, Target):
             columns = {"count": target.weight(self._table), "mean": target.means(self._table)}
             return pd.DataFrame(columns, pd.Index(interval_labels(self.cuts), name="interval"))
         return counts_frame(self._table, interval_labels(self.cuts), target)
 
 
 def optimal_partitions(
-    x: Any,
-    y: Any,
+    x: ArrayLike,
+    y: ArrayLike,
     *,
     objective: str = "cami",
     max_intervals: int = 10,
-    sample_weight: Any = None,
+    sample_weight: ArrayLike | None = None,
     solver: str = "network",
     min_interval_size: float | None = None,
     forced_cuts: Iterable[float] | None = None,
     resolution: float | None = None,
     relative_weights: bool | None = None,
     trend: str | None = None,
-    pos_label: Any = None,
+    pos_label: Hashable = None,
 ) -> dict[int, Partition]:
-    """The best partition of the numbers `x` for the classes `y`, keyed by number of intervals.
+    """The best partition of one column, for every number of intervals.
 
-    Rows with a missing value or class take no part. Sizes that the data cannot fill are left out.
-    `min_interval_size` is a number of rows, or a fraction below 1. `forced_cuts` must be present,
-    and with a `resolution` every cut is a multiple of it. `relative_weights`, `trend` and
-    `pos_label` are as in `LPDiscretizer`; under a trend, a size means at most so many intervals.
+    Rows with a missing value or class take no part. Among tied partitions, the one with the lowest
+    last cut wins, then the lowest cut before it.
 
-    Among tied partitions, the one with the lowest last cut wins, then the lowest cut before it.
+    Parameters
+    ----------
+    x : array-like of shape (n_rows,)
+        The numbers to cut.
+    y : array-like of shape (n_rows,)
+        The classes, or a numeric target.
+    objective, solver, relative_weights, trend, pos_label
+        As in `LPDiscretizer`. Under a trend, a size means at most so many intervals.
+    max_intervals : int, default=10
+        The largest size.
+    sample_weight : array-like of shape (n_rows,), optional
+        The weight of each row.
+    min_interval_size : float, optional
+        A number of rows, or a fraction below 1.
+    forced_cuts : list of float, optional
+        Cuts that must be present.
+    resolution : float, optional
+        Every cut is a multiple of this.
 
+    Returns
+    -------
+    dict from int to Partition
+        By number of intervals. Sizes that the data cannot fill are left out.
+
+    Examples
+    --------
     >>> best = optimal_partitions([1, 2, 3, 7, 8, 9], list("aaabbb"))
     >>> best[2]
     Partition(cuts=(5.0,), score=1.0)
@@ -115,7 +144,7 @@ def optimal_partitions(
 
 def _as_table(
     x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, is_numeric: bool
-) -> tuple[Dataset, tuple[object, ...]]:
+) -> tuple[Dataset, tuple[Hashable, ...]]:
     """The column as a table of one attribute, and the classes in the user's own type."""
     values = as_numbers(x, "x")
     require_apart(as_series(x, "x"), values, "x")

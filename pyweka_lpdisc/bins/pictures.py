@@ -6,7 +6,9 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.bin_tables import bin_table
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.display.figures import given_or_new, label, legend, panels_in, style
@@ -25,35 +27,59 @@ _BINS = 40
 
 
 def plot_bins(bins: "Discretizer", attribute: str, *, ax: "Axes | None" = None) -> "Axes":
-    """The classes in each bin of a fitted discretizer, and the event rate or the mean."""
+    """The classes in each bin of a fitted discretizer, and the event rate or the mean.
+
+    Parameters
+    ----------
+    bins : LPDiscretizer or ClassicDiscretizer
+        It must be fitted.
+    attribute : str
+        The column's name.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        Those that were drawn in.
+    """
     from pyweka_lpdisc.bins.transformer import fitted_bins
 
     return draw_bins(fitted_bins(bins), str(attribute), ax)
 
 
 def draw_bins(fitted: Discretization, name: str, ax: "Axes | None", suffix: str = "") -> "Axes":
-    table, ordinary = bin_table(fitted, name), fitted.bins[name].n_ordinary
+    table = bin_table(fitted, name)
+    ordinary = fitted.bins[name].n_ordinary
     ax = given_or_new(ax)
     # A gap sets the special and missing bins apart: they stand outside the trend.
     places = np.arange(len(table)) + 0.4 * (np.arange(len(table)) >= ordinary)
-    names = [fitted.header.class_attribute.labels[each] for each in fitted.classes]
-    below, handles = np.zeros(len(table)), list[Any]()
-    for weights, each in zip(fitted.counts(name)[:, list(fitted.classes)].T, names, strict=True):
-        colour = style(sorted(names).index(each))["color"]
+    names = [fitted.header.class_attribute.labels[number] for number in fitted.classes]
+    below = np.zeros(len(table))
+    handles = list[Any]()
+    for weights, class_name in zip(
+        fitted.counts(name)[:, list(fitted.classes)].T, names, strict=True
+    ):
+        colour = style(sorted(names).index(class_name))["color"]
         handles.append(ax.bar(places, weights, bottom=below, color=colour, alpha=0.75))
         below = below + weights
     if not names:
-        handles, names = [ax.bar(places, table["count"], color="C0", alpha=0.6)], ["rows"]
-    ticks = [label(each, 16, 3) for each in table["label"]]
+        handles = [ax.bar(places, table["count"], color="C0", alpha=0.6)]
+        names = ["rows"]
+    ticks = [label(text, 16, 3) for text in table["label"]]
     ax.set_xticks(places, ticks, rotation=30, ha="right", rotation_mode="anchor", fontsize="small")
     ax.set_ylabel("Rows")
     ax.set_title(
         label(name, 50, 2) + suffix + (f" (IV {table['iv'].sum():.3f})" if "iv" in table else "")
     )
     binning = fitted.bins[name]
-    joined = 0 if binning.groups and not binning.attribute.is_ordered else ordinary
+    if binning.groups and not binning.attribute.is_ordered:
+        joined = 0
+    else:
+        joined = ordinary
     if "event_rate" in table:
-        rates, right = 100 * table["event_rate"].to_numpy(), ax.twinx()
+        rates = 100 * table["event_rate"].to_numpy()
+        right = ax.twinx()
         right.plot(places[:joined], rates[:joined], color="black")
         handles += right.plot(places, rates, "o", color="black", clip_on=False)
         right.set(ylabel="Event rate (%)", ylim=(0, None))
@@ -69,17 +95,42 @@ def draw_bins(fitted: Discretization, name: str, ax: "Axes | None", suffix: str 
 
 
 def plot_cuts(
-    x: Any, y: Any, cuts: Sequence[float], *, sample_weight: Any = None, ax: "Axes | None" = None
+    x: ArrayLike,
+    y: ArrayLike,
+    cuts: Sequence[float],
+    *,
+    sample_weight: ArrayLike | None = None,
+    ax: "Axes | None" = None,
 ) -> "Axes":
-    """A stacked histogram of one attribute's classes, with its cuts."""
+    """A stacked histogram of one attribute's classes, with its cuts.
+
+    Parameters
+    ----------
+    x : array-like of shape (n_rows,)
+        The attribute's numbers.
+    y : array-like of shape (n_rows,)
+        The classes.
+    cuts : list of float
+        In ascending order.
+    sample_weight : array-like of shape (n_rows,), optional
+        The weight of each row.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        Those that were drawn in.
+    """
     values = as_numbers(x, "x")
     codes, classes = encode_classes(y, len(values))
     weights = as_weights(sample_weight, len(values))
     ax = given_or_new(ax)
     known = np.isfinite(values) & (codes >= 0)
     edges = _edges(values[known], cuts)
-    bins = np.searchsorted(edges[1:-1], values)  # a value on an edge goes below it, as at a cut
-    below, bars = np.zeros(len(edges) - 1), []
+    bins = np.searchsorted(edges[1:-1], values)  # A value on an edge goes below it, as at a cut.
+    below = np.zeros(len(edges) - 1)
+    bars = []
     # Sorted, so that a class keeps its colour in whatever order it was declared.
     order = sorted(range(len(classes)), key=lambda code: str(classes[code]))
     for number, code in enumerate(order):
@@ -100,7 +151,7 @@ def plot_cuts(
     return ax
 
 
-def _edges(values: Any, cuts: Sequence[float]) -> Any:
+def _edges(values: Floats, cuts: Sequence[float]) -> Floats:
     """Bars end at the cuts. They span whole steps of the values, or some would hold one extra."""
     distinct = np.unique(values)
     if len(distinct) < 2:
@@ -132,7 +183,10 @@ def save_bins_picture(
     path: Path, fitted: Discretization, names: list[str], later: Discretization | None = None
 ) -> None:
     """With `later` counts, each attribute has training on the left and those on the right."""
-    sides = {", training": fitted, ", later": later} if later else {"": fitted}
+    if later:
+        sides = {", training": fitted, ", later": later}
+    else:
+        sides = {"": fitted}
     with panels_in(path, list(product(names, sides))) as panels:
         for (name, side), ax in panels:
             draw_bins(sides[side], name, ax, side)

@@ -90,7 +90,8 @@ def save_cuts(path: FilePath, saved: SavedCuts) -> None:
 
 
 def load_cuts(path: FilePath, saved: bytes | None = None) -> SavedCuts:
-    saved = read_saved(path) if saved is None else saved
+    if saved is None:
+        saved = read_saved(path)
     with reading_json(path, saved, CUTS, _VERSION, CutsJson) as content:
         return cuts_from_json(content)
 
@@ -103,10 +104,11 @@ def cuts_to_json(saved: SavedCuts) -> CutsJson:
         "method": fitted.method,
         "cuts": plain(fitted.cuts),
         "scores": {
-            name: None if np.isnan(each.score) else each.score for name, each in fitted.bins.items()
+            name: None if np.isnan(binning.score) else binning.score
+            for name, binning in fitted.bins.items()
         },
         "bins": {name: _binning_to_json(fitted, name) for name in fitted.bins},
-        "classes": [fitted.header.class_attribute.labels[each] for each in fitted.classes],
+        "classes": [fitted.header.class_attribute.labels[number] for number in fitted.classes],
         "target": vars(fitted.target) if fitted.target.is_numeric else None,
         "label_rows": plain(fitted.label_rows),
         "header": header_to_json(fitted.header),
@@ -201,15 +203,15 @@ def _binning_to_json(fitted: Discretization, name: str) -> BinningJson:
 
 
 def _special(name: str, content: BinningJson) -> SpecialBins:
-    if "special_names" not in content:  # until version 2, each value was a bin
+    if "special_names" not in content:  # Until version 2, each value was a bin.
         values = checked_cuts(name, content["special"])
-        return SpecialBins.of({f"Special {number_text(each)}": [each] for each in values})
+        return SpecialBins.of({f"Special {number_text(value)}": [value] for value in values})
     pairs = zip(content["special_names"], content["special"], strict=True)
     return SpecialBins.of({label: checked_cuts(name, values) for label, values in pairs})
 
 
 def _evidence(version: int, content: BinningJson, counts: Floats) -> Floats:
-    if version < 3:  # a model may have been fitted on the values of that version's rule
+    if version < 3:  # A model may have been fitted on the values of that version's rule.
         return weights_of_evidence(counts, added=np.full(2, 0.5))
     evidence = np.array([content["woe"], content["iv"]], dtype=np.float64)
     if evidence.shape != (2, len(counts)) or not np.isfinite(evidence).all():
@@ -220,7 +222,8 @@ def _evidence(version: int, content: BinningJson, counts: Floats) -> Floats:
 def _binning_from_json(
     attribute: Attribute, content: BinningJson, score: float | None, target: Target
 ) -> Binning:
-    name, members = attribute.name, content["groups"]
+    name = attribute.name
+    members = content["groups"]
     group_of = {label: at for at, labels in enumerate(members) for label in labels}
     if sorted(attribute.labels) != sorted(label for labels in members for label in labels):
         raise ValueError(f"the groups of {name!r} must hold each of its labels once")

@@ -25,7 +25,8 @@ from pyweka_lpdisc.table.times import value_text
 
 Tests = list[tuple[str, int]]
 """In order, a condition and the bin that it leads to. The last always holds."""
-NO_BIN, UNSEEN = -1, -2
+NO_BIN = -1
+UNSEEN = -2
 _LARGEST_SINGLE = float(np.finfo(np.float32).max)
 
 
@@ -35,19 +36,21 @@ def select_bins(
     sql = Dialect(dialect, table)
     outputs = saved.fitted.outputs(encode)
     features = saved.fitted.header.features
-    names = [each.name for own in features for each in outputs[own.name]]
+    names = [output.name for feature in features for output in outputs[feature.name]]
     if encode == "onehot":
         names = list(map(sql.allowed_name, names))
     require_unused(keep, names)
     kept = [(name, sql.column(name)) for name in dict.fromkeys(keep)]
-    values = (value for each in features for value in _values(sql, saved, each, encode))
+    values = (value for attribute in features for value in _values(sql, saved, attribute, encode))
     return sql.select([*kept, *zip(names, values, strict=True)])
 
 
 def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -> Iterator[str]:
     """The expression of each column that the attribute becomes."""
-    fitted, column = saved.fitted, sql.column(attribute.name)
-    if (binning := fitted.bins.get(attribute.name)) is None:
+    fitted = saved.fitted
+    column = sql.column(attribute.name)
+    binning = fitted.bins.get(attribute.name)
+    if binning is None:
         known = _label_tests(sql, attribute, [attribute.labels])
         branches = [(known[0], column)]
         if attribute.null_label is not None:
@@ -61,19 +64,22 @@ def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -
     tests = bin_tests(sql, binning, fitted.header)
     bins = range(len(binning.labels))
     if encode == "onehot":
-        lists, otherwise = [["1" if at == own else "0" for at in bins] for own in bins], "0"
+        lists = [["1" if at == hot else "0" for at in bins] for hot in bins]
+        otherwise = "0"
     elif encode in ("woe", "mean"):
         *values, neutral = map(sql.number, fitted.values(attribute.name, encode))
-        lists, otherwise = [values], "NULL"
+        lists = [values]
+        otherwise = "NULL"
     else:
         is_text = encode == "interval"
         lists = [list(map(sql.text, binning.labels) if is_text else map(str, bins))]
         otherwise = "NULL"
     for results in lists:
         # A query cannot raise an error, so an unseen label that should be one gets no bin.
-        unseen = (
-            otherwise if saved.unseen == "error" else [*results, otherwise][binning.missing_number]
-        )
+        if saved.unseen == "error":
+            unseen = otherwise
+        else:
+            unseen = [*results, otherwise][binning.missing_number]
         if saved.unseen == "neutral" and encode in ("woe", "mean"):
             unseen = neutral
         yield by_bin(tests, [*results, unseen, otherwise])
@@ -86,8 +92,10 @@ def by_bin(tests: Tests, results: Sequence[str]) -> str:
 
 
 def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
-    attribute, column = binning.attribute, sql.column(binning.attribute.name)
-    missing, marks = binning.null_number, header.marks(attribute.name)
+    attribute = binning.attribute
+    column = sql.column(binning.attribute.name)
+    missing = binning.null_number
+    marks = header.marks(attribute.name)
     if attribute.kind == "nominal":
         groups = _label_tests(sql, attribute, binning.members)
         tests = [(_is_missing_label(sql, attribute, header), missing)]
@@ -98,14 +106,18 @@ def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
     texts = [*MISSING_ANYWHERE, *MISSING_NUMBERS, "-nan", *marks]
     words = [text for text in texts if isinstance(label_key(text), str | datetime)]
     tests = [(f"{column} IS NULL OR {is_label(sql, column, [], words)}", missing)]
-    if sql.name in ("sqlite", "mysql") and not attribute.unit:  # they take any other text for 0
+    # These two take any other text for 0.
+    if sql.name in ("sqlite", "mysql") and not attribute.unit:
         tests.append((f"NOT ({sql.is_number(column)})", NO_BIN))
     if attribute.unit == "date" and (is_time := sql.is_time(column)):
         tests.append((f"NOT ({is_time})", NO_BIN))
     value, literal = _comparable(sql, attribute)
     if sql.is_only_generated:  # Some give NULL for what they cannot read, which is in no interval.
         tests.append((f"{value} IS NULL", NO_BIN))
-    numbers = [] if attribute.unit else list(filter(math.isfinite, marked_numbers(marks)))
+    if attribute.unit:
+        numbers = []
+    else:
+        numbers = list(filter(math.isfinite, marked_numbers(marks)))
     if not attribute.unit and (is_single := sql.is_single(column)):
         tests += [
             (f"{value} = {literal(widened)} AND {is_single}", number)
@@ -113,14 +125,16 @@ def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
         ]
     tests += [(f"{value} = {literal(mark)}", missing) for mark in numbers]
     tests += [
-        (f"{value} = {literal(own)}", binning.n_ordinary + at) for own, at in binning.special.pairs
+        (f"{value} = {literal(code)}", binning.n_ordinary + at)
+        for code, at in binning.special.pairs
     ]
     tests += [(f"{value} <= {literal(cut)}", at) for at, cut in enumerate(binning.cuts)]
     return [*tests, ("", len(binning.cuts))]
 
 
 def _is_missing_label(sql: Dialect, attribute: Attribute, header: Header) -> str:
-    column, known = sql.column(attribute.name), by_unique_key(attribute.labels)
+    column = sql.column(attribute.name)
+    known = by_unique_key(attribute.labels)
     texts = missing_texts(attribute.labels, header.label_marks(attribute))
     exact = [text for text in texts if label_key(text) in known or is_matched_exactly(text)]
     loose = [text for text in texts if text not in exact]
@@ -151,11 +165,15 @@ def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[floa
 
 def _label_tests(sql: Dialect, attribute: Attribute, groups: Sequence[Sequence[str]]) -> list[str]:
     """A label whose key another shares must be spelled exactly."""
-    numbers, column = by_unique_key(attribute.labels), sql.column(attribute.name)
+    numbers = by_unique_key(attribute.labels)
+    column = sql.column(attribute.name)
     shared = {label for label in attribute.labels if numbers[label_key(label)] < 0}
     return [
         is_label(
-            sql, column, filter(shared.__contains__, own), filterfalse(shared.__contains__, own)
+            sql,
+            column,
+            filter(shared.__contains__, members),
+            filterfalse(shared.__contains__, members),
         )
-        for own in groups
+        for members in groups
     ]

@@ -45,26 +45,30 @@ class TableOptima:
 
     def bins(self, rules: Mapping[str, Size] | None = None) -> Discretization:
         """By each attribute's own size rule, unless `rules` are given."""
-        bins = {
-            name: self._binning(
-                name, best.size_by(best.constraints.size if rules is None else rules[name])
-            )
-            for name, best in self.optima.items()
-        }
+        bins = {}
+        for name, best in self.optima.items():
+            rule = best.constraints.size if rules is None else rules[name]
+            bins[name] = self._binning(name, best.size_by(rule))
         return Discretization(self.header, self.settings, bins, self.target)
 
     def _binning(self, name: str, size: int) -> Binning:
-        objective, best = OBJECTIVES[self.settings.objective], self.optima[name]
-        own, table, groups = best.constraints, best.table(size), best.groups(size)
+        objective = OBJECTIVES[self.settings.objective]
+        best = self.optima[name]
+        constraints = best.constraints
+        table = best.table(size)
+        groups = best.groups(size)
         missing = best.outside[-1]
         has_missing = any(missing.tolist())
-        if groups and own.special:
-            special = own.special.numbers(np.arange(len(groups)))
+        if groups and constraints.special:
+            special = constraints.special.numbers(np.arange(len(groups)))
             groups = tuple(np.where(special < 0, groups, size + special).tolist())
-        outside = best.outside if own.missing_bin is True else best.outside[:-1]
+        if constraints.missing_bin is True:
+            outside = best.outside
+        else:
+            outside = best.outside[:-1]
         counts = np.concatenate([table, outside]) if len(outside) else table.copy()
         nearest = None
-        if own.missing_bin == "nearest":
+        if constraints.missing_bin == "nearest":
             rises = objective.cost(table + missing) - objective.cost(table)
             nearest = int(first_lowest(rises if has_missing else -self.target.weight(table)))
             counts[nearest] += missing
@@ -72,12 +76,12 @@ class TableOptima:
             self.header.by_name[name],
             best.cuts(size),
             groups,
-            own.special,
-            own.missing_bin is True,
+            constraints.special,
+            constraints.missing_bin is True,
             counts,
             objective.score(table),
-            best.gap(own.size, size, objective),
-            is_redundant=own.size == "joint" and size == 1 and self._says_something(best),
+            best.gap(constraints.size, size, objective),
+            is_redundant=constraints.size == "joint" and size == 1 and self._says_something(best),
             missing_in=nearest,
             missing_rows=float(self.target.weight(missing)) if has_missing else 0.0,
             pooled=best.pooled,
@@ -85,7 +89,10 @@ class TableOptima:
 
     def _says_something(self, best: Optima) -> bool:
         """Whether `auto` would cut it."""
-        n_labels = 0 if best.label_rows is None else int(np.count_nonzero(best.label_rows))
+        if best.label_rows is None:
+            n_labels = 0
+        else:
+            n_labels = int(np.count_nonzero(best.label_rows))
         tables = best.tables[None, np.array(best.sizes) - 1]
         return bool(self.target.description_lengths(tables, best.sizes, n_labels).argmin())
 
@@ -98,69 +105,82 @@ def solve_table(
     show: Advance | None = None,
     every_size: bool = True,
 ) -> TableOptima:
-    """`constraints` and `target` take the place of those that the settings and the rows give.
+    """Sum each attribute's rows by value, and find its best partition of every size.
 
-    It reports a progress of 1 for each attribute, on a bar of its own unless given `show`.
+    `constraints` and `target` take the place of those that the settings and the rows give. It
+    reports a progress of 1 for each attribute, on a bar of its own unless given `show`.
     """
-    header, objective = source.header, OBJECTIVES[settings.objective]
+    header = source.header
+    objective = OBJECTIVES[settings.objective]
     if isinstance(source, Dataset):
-        kind = target or target_of(header, settings, source.classes)
-        rows, n_rows = RowTerms.of(kind, source.classes, source.weights), source.n_rows
+        bare_target = target or target_of(header, settings, source.classes)
+        rows = RowTerms.of(bare_target, source.classes, source.weights)
+        n_rows = source.n_rows
         totals = rows.totals
-        aim = target or kind.with_totals(totals, settings.pos_label, rows.unweighted)
+        target = target or bare_target.with_totals(totals, settings.pos_label, rows.unweighted)
     else:
-        totals, n_rows = source.totals, _SHORT
-        aim = source.target.with_totals(totals, settings.pos_label, source.unweighted)
-    wanted = constraints_by_name(settings, header) if constraints is None else constraints
-    if aim.is_numeric:
-        wanted = _with_minimum(wanted, math.isqrt(round(float(aim.weight(totals)))))
+        n_rows = _SHORT  # Sums come a column at a time, and so are solved like long columns.
+        totals = source.totals
+        target = source.target.with_totals(totals, settings.pos_label, source.unweighted)
+    if constraints is None:
+        constraints = constraints_by_name(settings, header)
+    if target.is_numeric:
+        constraints = _with_minimum(constraints, math.isqrt(round(float(target.weight(totals)))))
+
+    def solve_together(names: list[str], advance: Advance) -> list[Optima]:
+        shared = constraints[names[0]]
+        labels = header.by_name[names[0]].labels
+        if isinstance(source, Dataset):
+            sums = column_sums(source, names, rows, shared)
+        else:
+            sums = source.attributes[names[0]]
+        if header.by_name[names[0]].kind == "nominal":
+            return [
+                find_groups(sums, len(labels), target, objective, shared, settings.solver, advance)
+            ]
+        return find_optima(sums, target, objective, shared, settings.solver, advance, every_size)
 
     def solve(names: list[str], advance: Advance) -> list[Optima]:
-        own, first, solver = wanted[names[0]], header.by_name[names[0]], settings.solver
         try:
-            with about(f"attribute {first.name!r}"):
-                if isinstance(source, Dataset):
-                    sums = column_sums(source, names, rows, own)
-                else:
-                    sums = source.attributes[first.name]
-                if first.kind == "nominal":
-                    return [
-                        find_groups(sums, len(first.labels), aim, objective, own, solver, advance)
-                    ]
-                return find_optima(sums, aim, objective, own, solver, advance, every_size)
+            with about(f"attribute {names[0]!r}"):
+                return solve_together(names, advance)
         except InputError:
             if len(names) == 1:
                 raise
         # Alone, a column can be named in its error, or be given a minimum size of its own.
         return [best for name in names for best in solve([name], advance)]
 
-    blocks = list(_blocks(header, wanted, n_rows, aim.width))
-    n_jobs = settings.n_jobs if n_rows * len(wanted) >= _CELLS_WORTH_THREADS else 1
-    with nullcontext(show) if show else progress_bar("Finding cuts", len(wanted)) as advance:
-        solved = on_threads(solve, blocks, n_jobs, advance)
+    blocks = list(_blocks(header, constraints, n_rows, target.width))
+    is_worth_threads = n_rows * len(constraints) >= _CELLS_WORTH_THREADS
+    progress = nullcontext(show) if show else progress_bar("Finding cuts", len(constraints))
+    with progress as advance:
+        solved = on_threads(solve, blocks, settings.n_jobs if is_worth_threads else 1, advance)
     optima = dict(zip(chain(*blocks), chain(*solved), strict=True))
-    return TableOptima(header, settings, aim, {name: optima[name] for name in wanted})
+    return TableOptima(header, settings, target, {name: optima[name] for name in constraints})
 
 
 def _with_minimum(constraints: Mapping[str, Constraints], least: int) -> dict[str, Constraints]:
     """Without one, `auto` would cut around every outlier of a numeric target."""
     changed = {
-        own: replace(own, min_size=least, lenient=True)
-        for own in set(constraints.values())
-        if own.size == "auto" and own.min_size is None
+        wanted: replace(wanted, min_size=least, lenient=True)
+        for wanted in set(constraints.values())
+        if wanted.size == "auto" and wanted.min_size is None
     }
-    return {name: changed.get(own, own) for name, own in constraints.items()}
+    return {name: changed.get(wanted, wanted) for name, wanted in constraints.items()}
 
 
 def _blocks(
     header: Header, constraints: Mapping[str, Constraints], n_rows: int, width: int
 ) -> Iterator[list[str]]:
     alike: dict[Constraints, list[str]] = {}
-    for name, own in constraints.items():
-        alike.setdefault(own, []).append(name)
-    for own, names in alike.items():
-        goes_alone = n_rows >= _SHORT or own.forced or header.by_name[names[0]].kind == "nominal"
-        together = 1 if goes_alone else _CELLS_IN_A_BLOCK // (width * (n_rows + 2 * own.largest**2))
+    for name, wanted in constraints.items():
+        alike.setdefault(wanted, []).append(name)
+    for wanted, names in alike.items():
+        goes_alone = n_rows >= _SHORT or wanted.forced or header.by_name[names[0]].kind == "nominal"
+        if goes_alone:
+            together = 1
+        else:
+            together = _CELLS_IN_A_BLOCK // (width * (n_rows + 2 * wanted.largest**2))
         n_blocks = math.ceil(len(names) / max(1, together))
         yield from (names[at::n_blocks] for at in range(n_blocks))
 
@@ -184,7 +204,7 @@ def on_threads(
     try:
         futures = [pool.submit(work, piece, advance) for piece in pieces]
         for future in futures:
-            while not future.done():  # under a user's JVM, Ctrl-C does not end a plain wait
+            while not future.done():  # Under a user's JVM, Ctrl-C does not end a plain wait.
                 wait([future], 0.1)
             future.result()
         return [future.result() for future in futures]

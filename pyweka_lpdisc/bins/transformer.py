@@ -2,17 +2,19 @@
 
 import weakref
 import zlib
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from sklearn.base import BaseEstimator, TransformerMixin
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
+from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.bin_tables import bin_summary, bin_table
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
 from pyweka_lpdisc.bins.fitting import fit_rows, fit_sums
@@ -21,7 +23,7 @@ from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.options import ENCODINGS, UNSEEN, Settings
+from pyweka_lpdisc.options import ENCODINGS, UNSEEN, Settings, StatedBins
 from pyweka_lpdisc.table.columns import is_partitioned
 from pyweka_lpdisc.table.frames import plain_numbers
 from pyweka_lpdisc.table.sklearn_input import (
@@ -47,12 +49,12 @@ _origins: dict[int, Origin] = {}
 """By the id of a table, for as long as that table lives."""
 
 
-def remember(table: Any, fitted: Discretization, encode: str) -> None:
+def remember(table: Table, fitted: Discretization, encode: str) -> None:
     _origins[id(table)] = Origin(fitted, encode, _checksums(table, encode))
     weakref.finalize(table, _origins.pop, id(table), None)
 
 
-def origin_of(table: Any) -> Origin | None:
+def origin_of(table: Table) -> Origin | None:
     """None for any other table, and for one that has been changed in place."""
     origin = _origins.get(id(table))
     if origin and origin.checksums == _checksums(table, origin.encode):
@@ -60,8 +62,8 @@ def origin_of(table: Any) -> Origin | None:
     return None
 
 
-def _checksums(table: Any, encode: str) -> list[int]:
-    if encode in ("interval", "onehot") or 0 in table.shape:  # These say what they mean.
+def _checksums(table: Table, encode: str) -> list[int]:
+    if encode in ("interval", "onehot") or 0 in np.shape(table):  # These say what they mean.
         return []
     return [zlib.crc32(column.data) for column in plain_numbers(as_frame(table)).values()]
 
@@ -69,7 +71,7 @@ def _checksums(table: Any, encode: str) -> list[int]:
 class _RemembersOutput:
     """Apart, because scikit-learn would wrap the method in a transformer, and copy its result."""
 
-    def fit_transform(self: Any, X: Any, y: Any = None, **fit_params: Any) -> Any:
+    def fit_transform(self: Any, X: Table, y: ArrayLike | None = None, **fit_params: Any) -> Any:
         """Find the cuts, and give the same rows in their bins."""
         result = self.fit(X, y, **fit_params).transform(X)
         if not is_partitioned(result):
@@ -89,18 +91,36 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
     def _parameters_of(fitted: Discretization) -> dict[str, Any]:
         raise NotImplementedError
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Find the cuts. A row of weight 2 counts as two rows."""
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Find the cuts. A row of weight 2 counts as two rows.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            A DataFrame of pandas, Polars or Dask, an Arrow table, or an array of numbers.
+        y : array-like of shape (n_rows,)
+            The classes, or a numeric target.
+        sample_weight : array-like of shape (n_rows,), optional
+            The weight of each row.
+
+        Returns
+        -------
+        self
+        """
         require_choice("encode", self.encode, ENCODINGS)
         require_choice("unseen", self.unseen, UNSEEN)
         settings = self._settings()
+
         if is_partitioned(X) and y is not None and not settings.method:
             from pyweka_lpdisc.bins.dask_collections import count_partitions
 
-            fitted = fit_sums(count_partitions(X, y, sample_weight, settings), settings)
+            # The solver needs only each value's sums, and those of the partitions add up.
+            sums = count_partitions(X, y, sample_weight, settings)
+            fitted = fit_sums(sums, settings)
         else:
             data, _ = as_dataset(X, y, sample_weight, settings.has_numeric_target, named_by(self))
             fitted = fit_rows(data, settings)
+
         if self.encode in ("woe", "mean") and fitted.bins:
             # This fails now, and not in transform, if the target does not suit the encoding.
             fitted.values(next(iter(fitted.bins)), self.encode)
@@ -111,19 +131,28 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         return {name: binning.score for name, binning in fitted_bins(self).bins.items()}
 
     @property
-    def bins_(self) -> dict[str, list[Any]]:
+    def bins_(self) -> dict[str, StatedBins]:
         return {name: binning.stated for name, binning in fitted_bins(self).bins.items()}
 
     @property
     def pos_label_(self) -> str | None:
         return fitted_bins(self).event
 
-    def transform(self, X: Any) -> Any:
+    def transform(self, X: Table) -> Any:
         """Replace each value by its bin. Missing values without one stay, as do other columns.
 
-        The result is a pandas DataFrame if X is one, if X is another table with text columns, or if
-        `encode` is "interval". Otherwise it is an array. For a Dask collection it is a lazy one.
-        A row identifier is left out of it, so that no later step learns from that.
+        A row identifier is left out, so that no later step learns from it.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        DataFrame or array of shape (n_rows, n_outputs)
+            A pandas DataFrame if X is one, if X is another table with text columns, or if
+            `encode` is "interval". Otherwise an array. For a Dask collection it is a lazy one.
         """
         check_is_fitted(self)
         if is_partitioned(X):
@@ -137,42 +166,71 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval" or has_text
         return result if keeps_frame else result.to_numpy(copy=True)
 
-    def _transform_frame(self, X: Any) -> pd.DataFrame:
+    def _transform_frame(self, X: Table) -> pd.DataFrame:
         fitted = fitted_bins(self)
-        rows, given = new_rows(self, X, fitted.header)
+        rows, raw = new_rows(self, X, fitted.header)
         binned = fitted.apply(rows, self.encode, self.unseen)
-        result = binned.as_frame(binned.header.features).set_axis(given.index)
-        for name in (each.name for each in fitted.header.features if each.name not in fitted.bins):
-            if name not in rows.stand_ins:  # a null that has become a label stays one
-                result[name] = given[name].where(result[name].notna())
-        result.attrs = given.attrs
+        result = binned.as_frame(binned.header.features).set_axis(raw.index)
+        for name in (
+            attribute.name
+            for attribute in fitted.header.features
+            if attribute.name not in fitted.bins
+        ):
+            if name not in rows.stand_ins:  # A null that has become a label stays one.
+                result[name] = raw[name].where(result[name].notna())
+        result.attrs = raw.attrs
         return result
 
-    def get_feature_names_out(self, input_features: Any = None) -> NDArray[np.object_]:
+    def get_feature_names_out(
+        self, input_features: Iterable[str] | None = None
+    ) -> NDArray[np.object_]:
+        """The names of the columns that `transform` gives.
+
+        Parameters
+        ----------
+        input_features : list of str, optional
+            Names for the columns of X, if training gave it none.
+
+        Returns
+        -------
+        array of str of shape (n_outputs,)
+        """
         fitted = fitted_bins(self)
         names = fitted.header.input_names
-        given = names if input_features is None else list(input_features)
-        if len(given) != len(names):
+        input_names = names if input_features is None else list(input_features)
+        if len(input_names) != len(names):
             raise InputError(f"input_features should have length equal to {len(names)}")
-        if hasattr(self, "feature_names_in_") and given != names:
+        if hasattr(self, "feature_names_in_") and input_names != names:
             raise InputError("input_features is not equal to feature_names_in_")
         outputs = fitted.outputs(self.encode)
-        pairs = ((old, new) for old, new in zip(names, given, strict=True) if old in outputs)
+        pairs = ((old, new) for old, new in zip(names, input_names, strict=True) if old in outputs)
         return np.array(
-            [f"{new}{each.name[len(old) :]}" for old, new in pairs for each in outputs[old]],
+            [f"{new}{output.name[len(old) :]}" for old, new in pairs for output in outputs[old]],
             dtype=object,
         )
 
     def table(
-        self, attribute: str, X: Any = None, y: Any = None, sample_weight: Any = None
+        self,
+        attribute: str,
+        X: Table | None = None,
+        y: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
     ) -> pd.DataFrame:
         """A row for each of the column's bins, in the order of their numbers.
 
-        It has the bin's `label`, `count` and `share`, and a count for each class. With two classes
-        it has `event_rate`, `woe` and `iv`, and for groups of labels their `members`. For a
-        numeric target it has the `mean` and its `standard_error`.
+        Parameters
+        ----------
+        attribute : str
+            The column's name.
+        X, y, sample_weight : optional
+            Rows to count in the place of the training rows, as in `fit`. `y` may be left out.
 
-        Given `X`, it counts those rows instead of the training rows; `y` may be left out.
+        Returns
+        -------
+        DataFrame
+            Each bin's `label`, `count` and `share`, and a count for each class. With two
+            classes it has `event_rate`, `woe` and `iv`, and for groups of labels their
+            `members`. For a numeric target it has the `mean` and its `standard_error`.
         """
         fitted = fitted_bins(self)
         if X is None and (y is not None or sample_weight is not None):
@@ -181,16 +239,27 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
             fitted = self._later(X, y, sample_weight).counted(self.unseen)
         return bin_table(fitted, str(attribute))
 
-    def stability(self, X: Any, sample_weight: Any = None) -> pd.DataFrame:
-        """For each column, the population stability index `psi` of these rows against training.
+    def stability(self, X: Table, sample_weight: ArrayLike | None = None) -> pd.DataFrame:
+        """How far these rows have shifted from those of training.
 
-        `missing` and `unseen` are the shares of these rows that have no value, or a new label.
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+        sample_weight : array-like of shape (n_rows,), optional
+            The weight of each row.
+
+        Returns
+        -------
+        DataFrame
+            A row for each column, with its population stability index `psi`. `missing` and
+            `unseen` are the shares of these rows that have no value, or a new label.
         """
         return self._later(X, None, sample_weight).stability()
 
-    def _later(self, X: Any, y: Any, sample_weight: Any) -> LaterCounts:
+    def _later(self, X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None) -> LaterCounts:
         fitted = fitted_bins(self)
-        parts: Any = [(X, y, sample_weight)]
+        parts: Iterable[tuple[Table, ArrayLike | None, ArrayLike | None]] = [(X, y, sample_weight)]
         if is_partitioned(X):
             from pyweka_lpdisc.bins.dask_collections import each_part
 
@@ -210,10 +279,22 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         return bin_summary(fitted_bins(self))
 
     def to_sql(self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = ()) -> str:
-        """A SELECT of the columns that `transform` gives, after any that are named in `keep`.
+        """A SELECT of the columns that `transform` gives.
 
-        `dialect` is SQLGlot's, such as "sqlite", "duckdb", "postgres", "mysql" or "spark". A query
-        cannot raise an error, so under `unseen="error"` an unseen label gets no bin.
+        A query cannot raise an error, so under `unseen="error"` an unseen label gets no bin.
+
+        Parameters
+        ----------
+        table : str
+            The table, or schema.table.
+        dialect : str, default="sqlite"
+            One of SQLGlot's, such as "duckdb", "postgres", "mysql" or "spark".
+        keep : list of str, optional
+            Columns to carry through unchanged. They come first.
+
+        Returns
+        -------
+        str
         """
         from pyweka_lpdisc.bins.sql import select_bins
 
@@ -242,7 +323,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         record_features(self, fitted.header, named)
         return self
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         tags.target_tags.required = True

@@ -57,7 +57,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.command(hidden=True)(filter_server.serve)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # a name that the terminal lacks is spelled out
+        if isinstance(stream, io.TextIOWrapper):  # A name that the terminal lacks is spelled out.
             stream.reconfigure(errors="backslashreplace")
     with warnings.catch_warnings():
         warnings.simplefilter("default", DataWarning)

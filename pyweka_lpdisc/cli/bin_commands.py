@@ -65,17 +65,21 @@ def bins(
         if not on and reading.keywords():
             notify("saved cuts are not a table, so the options for reading one do not apply")
         saved = load_cuts(source)
-    fitted, later = saved.fitted, None
+    fitted = saved.fitted
+    later = None
     if on:
         is_saved = plain_name(source).suffix.lower() == ".json"
         counts = count_file(
             fitted, on, reading.options() if is_saved else reading.options().for_later_rows()
         )
-        later, summary = counts.counted(saved.unseen), counts.stability()
-        summary = summary.loc[summary.index == attribute] if attribute else summary
+        later = counts.counted(saved.unseen)
+        summary = counts.stability()
+        if attribute:
+            summary = summary.loc[summary.index == attribute]
     else:
         summary = DataFrame() if attribute else bin_summary(fitted)
-    if format in FOR_PROGRAMS and fitted.event is not None:  # such a table has no room for it
+    # A table for programs has no room for the event.
+    if format in FOR_PROGRAMS and fitted.event is not None:
         notify(f"the event is {fitted.event!r}")
     with printing_afterwards(bins_report(later or fitted, attribute, format, summary)):
         if save_cuts:
@@ -103,7 +107,8 @@ def sql(
     from pyweka_lpdisc.scorecard.exports import is_card, load_card, select_scores
 
     kept = [name for names in keep or () for name in names.split(",")]
-    if not is_card(content := read_saved(saved_file)):
+    content = read_saved(saved_file)
+    if not is_card(content):
         saved = load_cuts(saved_file, content)
         query = select_bins(saved, table, dialect, encode or saved.encode, kept)
     elif encode:

@@ -4,7 +4,7 @@ import re
 import runpy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Argument, Option
 
@@ -148,7 +148,8 @@ def compare(
     methods: dict[str, object] = {**named_commands(weka or [])}
     if learner is None:
         variants = default_methods(tree)
-        if taken := methods.keys() & variants:
+        taken = methods.keys() & variants
+        if taken:
             raise InputError(
                 f"the name {taken.pop()!r} is kept for a row of our own; choose another"
             )
@@ -218,11 +219,12 @@ def study(
 
     require_extra("matplotlib", "plot", "a study's report")
     named = (
-        f"{short_name(each)}={each}" if each in named_commands([each]) else each for each in learner
+        f"{short_name(command)}={command}" if command in named_commands([command]) else command
+        for command in learner
     )
     learners = named_commands(list(named))
     entries = named_commands(discretizer or [])
-    modes = {name: own for name, _, own in (entry.rpartition("=") for entry in mode or ())}
+    modes = {name: word for name, _, word in (entry.rpartition("=") for entry in mode or ())}
     if "" in modes:
         modes = dict.fromkeys(learners, modes.pop("")) | modes
     discretizers = {name: _function_or_text(entry) for name, entry in entries.items()}
@@ -243,7 +245,7 @@ def study(
     return int(result.results["error"].notna().any())
 
 
-def _function_or_text(entry: str) -> Any:
+def _function_or_text(entry: str) -> object:
     file, _, name = entry.rpartition(":")
     if not file.endswith(".py"):
         return entry
@@ -251,7 +253,7 @@ def _function_or_text(entry: str) -> Any:
         names = runpy.run_path(file)
     except OSError:
         raise
-    except Exception as error:  # a user's own code may raise anything
+    except Exception as error:  # A user's own code may raise anything.
         raise InputError(f"{file} failed as it was read: {error!r}") from None
     if name not in names:
         raise InputError(f"{file} has no function {name!r}")

@@ -30,9 +30,9 @@ _LENGTH = struct.Struct(">i")
 
 def serve() -> None:
     """Find cuts for Weka's LPDiscretize filter, over standard input and output."""
-    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the JVM to act on
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the JVM to act on.
     answers = os.fdopen(os.dup(1), "wb")
-    os.dup2(2, 1)  # whatever else gets printed must not pass for an answer
+    os.dup2(2, 1)  # Whatever else gets printed must not pass for an answer.
     answers.write(_GREETING)
     answers.flush()
     # On Windows, loading NumPy or SciPy can hang while a thread waits on standard input. So load
@@ -73,8 +73,8 @@ def _answer(parts: Iterator[bytes]) -> list[str]:
             fitted, numbers = _fit(flags, *_table(parts))
         except (InputError, WekaError, USAGE_ERROR) as error:
             return [one_line(error, dashes="-", typed=flags)]
-    messages = [*(each.message for each in notices), *fitted.remarks()]
-    noted = (f"LPDiscretize: {one_line(each, dashes='-')}" for each in messages)
+    messages = [*(notice.message for notice in notices), *fitted.remarks()]
+    noted = (f"LPDiscretize: {one_line(message, dashes='-')}" for message in messages)
     return [*bin_lists(fitted, numbers), *noted]
 
 
@@ -113,7 +113,9 @@ def _suited(settings: Settings, data: "Dataset") -> Settings:
 def _settings(flags: list[str]) -> Any:
     """The settings, and the attributes that the options name."""
 
-    def parse(bin_flags: BinFlags, use: list[str] | None = typer.Option(None)) -> Any:
+    def parse(
+        bin_flags: BinFlags, use: list[str] | None = typer.Option(None)
+    ) -> tuple[Settings, frozenset[str]]:
         return bin_flags.settings(jobs=-1), named_columns(bin_flags.given() | {"group_labels": use})
 
     app = typer.Typer(add_completion=False)
@@ -133,13 +135,18 @@ def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
     from pyweka_lpdisc.table.dataset import from_numbers
     from pyweka_lpdisc.table.header import Attribute, Header
 
-    (class_name,), weights = _texts(parts), np.frombuffer(next(parts), ">f8").astype(float)
-    numbers, attributes, columns = [], [], []
-    for _ in parts:  # the count of the three texts
+    (class_name,) = _texts(parts)
+    weights = np.frombuffer(next(parts), ">f8").astype(float)
+    numbers = []
+    attributes = []
+    columns = []
+    for _ in parts:  # This part is the count of the three texts that follow.
         number, name, kind = (next(parts).decode() for _ in range(3))
         numbers.append(int(number))
-        own = Attribute(name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),))
-        attributes.append(replace(own, unit="date") if kind == "date" else own)
+        attribute = Attribute(
+            name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),)
+        )
+        attributes.append(replace(attribute, unit="date") if kind == "date" else attribute)
         columns.append(np.frombuffer(next(parts), ">f8").astype(float))
     as_weights(weights, len(weights), may_all_be_zero=True)
     header = Header("rows", tuple(attributes), class_name)

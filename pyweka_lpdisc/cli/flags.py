@@ -24,13 +24,16 @@ from pyweka_lpdisc.options import (
 T = TypeVar("T", bound=type)
 
 _METAVARS = {float: "N", int: "N", list: "N,...", dict: "FILE", bool: "[nearest]"}
-_NAMED_BIN, _TIME = re.compile(r"([^:]*[^:\d]|\D[^:]*):(.+)"), re.compile(r"\d{4}-|-?\d+ days?")
+_NAMED_BIN = re.compile(r"([^:]*[^:\d]|\D[^:]*):(.+)")
+_TIME = re.compile(r"\d{4}-|-?\d+ days?")
 _SWITCH_WORDS = {"true": True, "false": False, "nearest": "nearest"}
 
 
 def with_switch_words(arguments: list[str]) -> list[str]:
     """Some switches may be followed by a word, such as false. Typer needs one always."""
-    switches = [flags_of(name, each)[0] for name, each in OPTIONS.items() if each.takes_word]
+    switches = [
+        flags_of(name, declared)[0] for name, declared in OPTIONS.items() if declared.takes_word
+    ]
     negations = {flag.replace("--", "--no-", 1): f"{flag}=false" for flag in switches}
     spelled = []
     for word, after in zip(arguments, [*arguments[1:], ""], strict=False):
@@ -101,7 +104,9 @@ def _value(name: str, declared: Option, typed: Any) -> object:
         return _by_column(name, declared.kind, typed)
     if declared.kind is not bool or declared.has_two_flags:
         return typed
-    return _SWITCH_WORDS[typed] if declared.takes_word else not declared.default
+    if declared.takes_word:
+        return _SWITCH_WORDS[typed]
+    return not declared.default
 
 
 def _marks(entry: str) -> list[str]:
@@ -112,45 +117,48 @@ def _marks(entry: str) -> list[str]:
     return [f"{name}={mark}" for mark in marks.split(",")]
 
 
-def _json_file(path: str) -> Any:
+def _json_file(path: str) -> object:
     try:
         return json.loads(Path(path).read_bytes())
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not JSON ({error})") from None
 
 
-def _by_column(option: str, kind: Any, entries: list[str]) -> Any:
+def _by_column(option: str, kind: type, entries: list[str]) -> object:
     """From entries such as "0.5", for all attributes, and "income=1000"."""
-    given: dict[str, Any] = {}
+    by_column: dict[str, Any] = {}
     for entry in entries:
         name, _, text = (part.strip() for part in entry.rpartition("="))
-        name, named_bin = name or ALL_OTHERS, _NAMED_BIN.fullmatch(text)
+        name = name or ALL_OTHERS
+        named_bin = _NAMED_BIN.fullmatch(text)
         if kind in (str, bool):
-            given[name] = _SWITCH_WORDS.get(text, text) if kind is bool else text
+            by_column[name] = _SWITCH_WORDS.get(text, text) if kind is bool else text
         elif option == "special_values":
             words = (named_bin[2] if named_bin else text).split(",") if text else []
             values = list(map(_number_or_text, words))
-            given.setdefault(name, {}).setdefault(named_bin and named_bin[1], []).extend(values)
+            by_column.setdefault(name, {}).setdefault(named_bin and named_bin[1], []).extend(values)
         else:
             values = list(map(_number_or_text, text.split(",")))
             if any(isinstance(value, str) and not _TIME.match(value) for value in values):
                 raise InputError(f"{option}= takes a number or NAME=number, not {entry!r}")
-            if kind is float and (len(values) > 1 or name in given):
+            if kind is float and (len(values) > 1 or name in by_column):
                 raise InputError(
                     f"{option}= takes one number for an attribute, with a point for decimals"
                 )
-            given[name] = values[0] if kind is float else given.get(name, []) + values
+            by_column[name] = values[0] if kind is float else by_column.get(name, []) + values
     if option == "special_values":
-        return {name: _special_bins(bins) for name, bins in given.items()}
-    return given[ALL_OTHERS] if kind is bool and list(given) == [ALL_OTHERS] else given
+        return {name: _special_bins(bins) for name, bins in by_column.items()}
+    if kind is bool and list(by_column) == [ALL_OTHERS]:
+        return by_column[ALL_OTHERS]
+    return by_column
 
 
-def _special_bins(bins: dict[str | None, list[Any]]) -> Any:
+def _special_bins(bins: dict[str | None, list[float | str]]) -> object:
     """Values without a name get a bin each."""
     alone = bins.pop(None, [])
-    return (
-        bins | {f"Special {each}".removesuffix(".0"): [each] for each in alone} if bins else alone
-    )
+    if bins:
+        return bins | {f"Special {value}".removesuffix(".0"): [value] for value in alone}
+    return alone
 
 
 def _number_or_text(word: str) -> float | str:
@@ -169,8 +177,15 @@ class BinFlags:
 
     def given(self, for_learner: bool = False) -> dict[str, Any]:
         """The options that only the bins take, or else those that a learner takes too."""
-        wanted = {name: each for name, each in OPTIONS.items() if each.for_learner == for_learner}
-        grouped = {"group_labels": self.group} if self.group and not for_learner else {}
+        wanted = {
+            name: declared
+            for name, declared in OPTIONS.items()
+            if declared.for_learner == for_learner
+        }
+        if self.group and not for_learner:
+            grouped = {"group_labels": self.group}
+        else:
+            grouped = {}
         return grouped | given_options(self, wanted)
 
     def named(self) -> frozenset[str]:
@@ -189,23 +204,24 @@ def flatten_groups(command: Callable[..., Any]) -> Callable[..., Any]:
         if isinstance(group, type) and is_dataclass(group):
             groups[parameter.name] = group
             # Two groups may have a field of one name, so each is known by its flag alone.
-            for each in inspect.signature(group).parameters.values():
-                each.default.param_decls = each.default.param_decls or [
-                    "--" + each.name.replace("_", "-")
+            for member in inspect.signature(group).parameters.values():
+                member.default.param_decls = member.default.param_decls or [
+                    "--" + member.name.replace("_", "-")
                 ]
-                flat.append(each.replace(name=f"{parameter.name}_{each.name}"))
+                flat.append(member.replace(name=f"{parameter.name}_{member.name}"))
         else:
             flat.append(parameter)
 
     def call(**options: Any) -> Any:
         for name, group in groups.items():
             options[name] = group(
-                **{each.name: options.pop(f"{name}_{each.name}") for each in fields(group)}
+                **{member.name: options.pop(f"{name}_{member.name}") for member in fields(group)}
             )
         return command(**options)
 
-    call.__name__, call.__doc__ = command.__name__, command.__doc__
-    signature = inspect.Signature([each.replace(kind=each.KEYWORD_ONLY) for each in flat])
+    call.__name__ = command.__name__
+    call.__doc__ = command.__doc__
+    signature = inspect.Signature([flag.replace(kind=flag.KEYWORD_ONLY) for flag in flat])
     vars(call)["__signature__"] = signature
-    call.__annotations__ = {each.name: each.annotation for each in flat}
+    call.__annotations__ = {flag.name: flag.annotation for flag in flat}
     return call

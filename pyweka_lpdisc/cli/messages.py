@@ -31,7 +31,7 @@ _OPTION = (
 _FROM_WEKA = "Weka refused: .*"
 
 
-def one_line(message: Any, dashes: str = "--", typed: Iterable[str] = ()) -> str:
+def one_line(message: object, dashes: str = "--", typed: Iterable[str] = ()) -> str:
     """The user's own text stays as it is: what is quoted, what Weka says, and what was `typed`.
 
     >>> one_line("'a nominal=' needs unseen='missing', nominal= or max_intervals")
@@ -40,13 +40,14 @@ def one_line(message: Any, dashes: str = "--", typed: Iterable[str] = ()) -> str
     'my pos_label (2).csv needs --pos-label'
     """
 
-    def as_flag(found: re.Match[str]) -> str:
-        if not (name := found[1] or found[4]):
-            return found[0]
+    def as_flag(match: re.Match[str]) -> str:
+        name = match[1] or match[4]
+        if not name:
+            return match[0]
         flag = dashes + _IRREGULAR.get(name, name.replace("_", "-"))
-        if found[2]:
+        if match[2]:
             return f"{dashes}no-{flag.lstrip('-')}"
-        return f"{flag} {found[3]}" if found[3] else flag
+        return f"{flag} {match[3]}" if match[3] else flag
 
     if isinstance(message, USAGE_ERROR):  # Typer speaks of flags already.
         text = " ".join(message.format_message().split()).replace("'--", f"'{dashes}")
@@ -77,5 +78,5 @@ def printing_afterwards(*paragraphs: str) -> Iterator[None]:
         with together() as pending:
             outputs = pending.streams
             yield
-    finally:  # a file on standard output must not end in our tables
+    finally:  # A file on standard output must not end in our tables.
         print(*paragraphs, sep="\n\n", file=sys.stderr if any(map(is_stdout, outputs)) else None)

@@ -60,7 +60,8 @@ class Searching:
         search = pyweka_lpdisc.SizeSearch(
             tree, select="one_se" if self.one_se else "best", n_jobs=jobs
         )
-        search.budget = search.budget if self.budget is None else self.budget
+        if self.budget is not None:
+            search.budget = self.budget
         return search
 
 
@@ -202,16 +203,17 @@ def scorecard(
     check_outputs([save, report], [source, *([test] if test else [])])
     if report:
         require_extra("matplotlib", "plot", "a report")
-    given = given_options(card_flags, CARD_OPTIONS)
+    options = given_options(card_flags, CARD_OPTIONS)
     is_numeric = card_flags.regression or None
-    data = read_training_set(source, reading.options(), is_numeric, named_columns(given))
+    data = read_training_set(source, reading.options(), is_numeric, named_columns(options))
     if len(numbers_among(data.header.class_attribute.labels)) > _MOST_GRADES:
         data = ready_for(data, data.header.class_name not in data.header.confirmed)
     declared = card_options(data.header.has_numeric_target)
-    if for_classes := [name for name in given if name not in declared]:
+    for_classes = [name for name in options if name not in declared]
+    if for_classes:
         raise InputError(f"{for_classes[0]}= is for two classes, and the target is a number")
     with about(source, is_file=True):
-        card = fit_card(data, {name: each.default for name, each in declared.items()} | given)
+        card = fit_card(data, {name: option.default for name, option in declared.items()} | options)
     later = None
     if test:
         later = open_for(card, test, reading.options().for_later_rows()).whole()
@@ -227,11 +229,11 @@ def scorecard(
             "\n".join(sentence(text, format) for text in texts),
             format_table(figures, format),
         ]
-    else:  # a program gets one table, so the rest goes beside it
+    else:  # A program gets one table, so the rest goes beside it.
         if card.fitted.event is not None:
             notify(f"the event is {card.fitted.event!r}")
         if later:
-            listed = ", ".join(f"{name} {each:.4f}" for name, each in figures.iloc[-1].items())
+            listed = ", ".join(f"{name} {figure:.4f}" for name, figure in figures.iloc[-1].items())
             notify(f"on {test}: {listed}")
     with printing_afterwards(*parts):
         if save:

@@ -94,8 +94,10 @@ class LearnerFlags:
 
         if self.raw and (self.mode or bin_flags.given()):
             raise InputError("--raw does not discretize, so it takes no option about intervals")
-        bin_flags.settings()  # fail on a wrong option before reading the data
-        return None if self.raw else LPDiscretizer(**bin_flags.given(), n_jobs=jobs)
+        bin_flags.settings()  # A wrong option fails here, before the data is read.
+        if self.raw:
+            return None
+        return LPDiscretizer(**bin_flags.given(), n_jobs=jobs)
 
     def learner(
         self, command: str, bin_flags: BinFlags, jobs: int | None = None

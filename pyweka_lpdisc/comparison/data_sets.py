@@ -27,29 +27,31 @@ Data = Dataset | tuple[Table, ArrayLike]
 """The result of `read_dataset`, or X with its y."""
 
 
-def _unpack(given: object) -> tuple[Table, ArrayLike, Floats | None]:
-    if isinstance(given, Dataset):
-        return given.X, given.y, given.weights
-    if isinstance(given, tuple) and len(given) == 2:
-        return given[0], given[1], None
+def _unpack(source: object) -> tuple[Table, ArrayLike, Floats | None]:
+    if isinstance(source, Dataset):
+        return source.X, source.y, source.weights
+    if isinstance(source, tuple) and len(source) == 2:
+        return source[0], source[1], None
     raise InputError("a data set is the result of read_dataset, or X with its y")
 
 
 def naming_data_set(name: Hashable) -> AbstractContextManager[None]:
-    return nullcontext() if name is None else about(f"data set {name!r}")
+    if name is None:
+        return nullcontext()
+    return about(f"data set {name!r}")
 
 
 def asks_for_numbers(metric: str, parts: Iterable[object]) -> bool:
     return metric in NUMBER_METRICS or any(
-        isinstance(each, RegressorMixin)
-        or (isinstance(each, LPDiscretizer) and each._settings().has_numeric_target)
-        for each in parts
+        isinstance(part, RegressorMixin)
+        or (isinstance(part, LPDiscretizer) and part._settings().has_numeric_target)
+        for part in parts
     )
 
 
 def training_sets(
     sets: Mapping[Any, object],
-    sample_weight: Any,
+    sample_weight: ArrayLike | None,
     is_numeric: bool | None,
     metric: str,
     named: frozenset[str],
@@ -59,18 +61,18 @@ def training_sets(
     What is no data is left out here, so that all methods get the same rows and columns. An
     identifier stays for all if one of them has `named` it.
     """
-    found = {}
+    tables = {}
     for name, source in sets.items():
         with naming_data_set(name):
-            found[name] = _training_set(source, sample_weight, is_numeric, named)
-    numeric = [name for name, data in found.items() if data.header.has_numeric_target]
-    if numeric and (len(numeric) < len(found) or metric not in ("accuracy", *NUMBER_METRICS)):
+            tables[name] = _training_set(source, sample_weight, is_numeric, named)
+    numeric = [name for name, data in tables.items() if data.header.has_numeric_target]
+    if numeric and (len(numeric) < len(tables) or metric not in ("accuracy", *NUMBER_METRICS)):
         raise wrong_class(
             f"the target of {listing(name or 'the data' for name in numeric)} is a number. To take "
             "every target as one, use metric='rmse'",
             "otherwise",
         )
-    return found, "rmse" if numeric and metric == "accuracy" else metric
+    return tables, "rmse" if numeric and metric == "accuracy" else metric
 
 
 def _training_set(
@@ -99,17 +101,17 @@ def _is_measurement(y: ArrayLike) -> bool:
     return looks_continuous(np.unique(values[pd.notna(values)]), len(values))
 
 
-def _classes_of(data: Dataset, y: "pd.Series[Any]") -> Sequence[object]:
+def _classes_of(data: Dataset, y: pd.Series) -> Sequence[object]:
     """Each of the header's classes, as the user sees it in `y`."""
-    by_label = {label_text(each): each for each in y.dropna().unique()}
+    by_label = {label_text(value): value for value in y.dropna().unique()}
     labels = data.header.class_attribute.labels
     if not by_label.keys() >= set(labels):
         return labels
     return [by_label[label] for label in labels]
 
 
-def held_out_set(given: Data, train: Dataset, unseen: str) -> Dataset:
-    X, y, weights = _unpack(given)
+def held_out_set(source: Data, train: Dataset, unseen: str) -> Dataset:
+    X, y, weights = _unpack(source)
     frame = features_of(X, train.header, "the training data", named=True)
     frame = frame.assign(**{train.header.class_name: as_series(y, "the test set's y").array})
     rows = replace(align(frame, train.header, unseen), weights=weights)

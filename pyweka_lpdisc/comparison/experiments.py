@@ -53,7 +53,7 @@ def compare(
     folds: int = 10,
     repeats: int = 1,
     seed: int = 1,
-    sample_weight: Any = None,
+    sample_weight: ArrayLike | None = None,
     test: Data | None = None,
     unseen: str = "error",
     n_jobs: int | None = None,
@@ -154,8 +154,10 @@ def compare(
     runs = {}
     for name, (data, _) in plans.items():
         for method, cell in cells.items():
-            outcomes = [cell] if isinstance(cell, Exception) else results[name, method, ""]
-            runs[name, method] = Run.of(data, outcomes)
+            if isinstance(cell, Exception):
+                runs[name, method] = Run.of(data, [cell])
+            else:
+                runs[name, method] = Run.of(data, results[name, method, ""])
     _report_failures(runs)
     return Comparison(runs, baseline, metric, same_trees(cells, baseline), modes_of(cells))
 
@@ -229,7 +231,10 @@ def study(
         Its `results` have a row for each data set, learner, discretizer and fold.
     """
     require_choice("metric", metric, METRICS)
-    discretizers = {} if discretizers is None else by_name("discretizers", discretizers)
+    if discretizers is None:
+        discretizers = {}
+    else:
+        discretizers = by_name("discretizers", discretizers)
     learners = by_name("learners", learners)
     methods = [*discretizers.values(), *learners.values()]
 

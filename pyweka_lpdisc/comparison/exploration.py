@@ -7,7 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
+from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.bins.bin_tables import counts_frame
 from pyweka_lpdisc.bins.binning import Binning
@@ -52,20 +54,43 @@ _MEASURE_NAMES = {
 
 
 def explore(
-    X: Any, y: Any, *, sample_weight: Any = None, weka_mdl: bool = True, **settings: Any
+    X: Table,
+    y: ArrayLike,
+    *,
+    sample_weight: ArrayLike | None = None,
+    weka_mdl: bool = True,
+    **settings: Any,
 ) -> pd.DataFrame:
-    """A row for each numeric attribute and size: the optimal cuts, and every measure of them.
+    """The optimal cuts of every size for each numeric attribute, and every measure of them.
 
-    `picked_by` names the size rules that choose the row. With `weka_mdl`, which needs Java, the
-    row of the size that Weka's MDL filter finds also has that filter's `mdl_cuts`, their
-    `mdl_cami`, and the unconstrained `optimal_cami` of that size. `settings` are those of
-    `LPDiscretizer`, such as `objective` and `max_intervals`.
+    Parameters
+    ----------
+    X : table of shape (n_rows, n_attributes)
+        A DataFrame of pandas or Polars, an Arrow table, or an array of numbers.
+    y : array-like of shape (n_rows,)
+        The classes.
+    sample_weight : array-like of shape (n_rows,), optional
+        The weight of each row.
+    weka_mdl : bool, default=True
+        Also run Weka's MDL filter, which needs Java.
+    **settings
+        Those of `LPDiscretizer`, such as `objective` and `max_intervals`.
 
+    Returns
+    -------
+    DataFrame
+        A row for each numeric attribute and size. `picked_by` names the size rules that choose
+        it. The row of the size that Weka's filter finds also has that filter's `mdl_cuts`,
+        their `mdl_cami`, and the unconstrained `optimal_cami` of that size.
+
+    Examples
+    --------
     >>> sizes = explore([[1], [2], [8], [9]], list("aabb"), weka_mdl=False)
     >>> sizes[["intervals", "cami", "cuts"]].to_numpy().tolist()
     [[1, 0.0, ()], [2, 1.0, (5.0,)]]
     """
-    if idle := sorted(settings.keys() & {"n_intervals", "group_labels", "missing_bin"}):
+    idle = sorted(settings.keys() & {"n_intervals", "group_labels", "missing_bin"})
+    if idle:
         notify(
             f"explore shows every size of the numeric attributes, so {listing(idle)} does not apply"
         )
@@ -81,7 +106,8 @@ def size_table(
     data = under_header(weighed(data, settings), header_for(settings, data.header))
     note_nothing_to_cut(None, data.header)
     constraints = constraints_by_name(replace(settings, n_intervals="auto"), data.header)
-    data = data if only is None else data.with_columns([only])
+    if only is not None:
+        data = data.with_columns([only])
     numeric = {name: constraints[name] for name in data.header.numeric_names}
     optima = solve_table(data, settings, numeric).optima
     rows = [row for name, best in optima.items() for row in _rows(name, best)]
@@ -93,7 +119,7 @@ def size_table(
     return table.iloc[np.lexsort([table["intervals"], place])].reset_index(drop=True)
 
 
-def _rows(name: str, best: Optima) -> Iterator[list[Any]]:
+def _rows(name: str, best: Optima) -> Iterator[list[object]]:
     picks = {rule: best.size_by(rule) for rule in ("auto", "effcami")}
     for size in best.sizes:
         values = (measure(best.table(size)) for measure in _MEASURES.values())
@@ -122,7 +148,8 @@ def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, forma
     if "mdl_cami" in sizes:
         tables.append(sizes.dropna(subset="mdl_cami")[["attribute", "intervals", *MDL_COLUMNS]])
     if chosen:
-        classes, explored = chosen.header.class_attribute.labels, set(sizes["attribute"])
+        classes = chosen.header.class_attribute.labels
+        explored = set(sizes["attribute"])
         tables += [
             counts_frame(chosen.counts(name), list(binning.labels), classes).rename_axis(name)
             for name, binning in chosen.bins.items()
@@ -132,10 +159,26 @@ def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, forma
 
 
 def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None" = None) -> "Axes":
-    """A measure against the number of intervals, from `explore`'s table. Rings mark `auto`."""
+    """A measure against the number of intervals, from `explore`'s table. Rings mark `auto`.
+
+    Parameters
+    ----------
+    sizes : DataFrame
+        The result of `explore`.
+    measure : str, default="cami"
+        One of its columns of measures.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        Those that were drawn in.
+    """
     require_choice("measure", measure, _MEASURE_NAMES)
     ax = given_or_new(ax)
-    lines, names = [], []
+    lines = []
+    names = []
     by_attribute = sizes.dropna(subset=measure).groupby("attribute", sort=False)
     for number, (name, rows) in enumerate(by_attribute):
         lines += ax.plot(rows["intervals"], rows[measure], marker=".", **style(number))

@@ -3,12 +3,13 @@
 import hashlib
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import Any, TypeAlias
+from typing import TypeAlias
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
+from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.checks import MAX_INTERVALS
@@ -67,15 +68,19 @@ class FoldBins:
     def _intervals(self) -> list[Attribute]:
         """The attributes that were numbers, and now have a label for each interval."""
         numeric = set(self.train.header.numeric_names)
-        return [a for a in self._training_rows.header.features if a.labels and a.name in numeric]
+        return [
+            attribute
+            for attribute in self._training_rows.header.features
+            if attribute.labels and attribute.name in numeric
+        ]
 
     @property
     def mean_intervals(self) -> float:
         if self.fitted:
             return sklearn_models.mean_size(self.fitted.cuts)
-        return (
-            float(np.mean([len(a.labels) for a in self._intervals])) if self._intervals else np.nan
-        )
+        if self._intervals:
+            return float(np.mean([len(attribute.labels) for attribute in self._intervals]))
+        return np.nan
 
     @cached_property
     def inconsistency(self) -> float:
@@ -85,8 +90,8 @@ class FoldBins:
             return np.nan
         rows = rows.take(np.flatnonzero(rows.has_target))
         pattern = np.zeros(rows.n_rows, dtype=np.int64)
-        for each in rows.header.features:
-            codes = pd.factorize(rows.columns[each.name])[0] + 1
+        for attribute in rows.header.features:
+            codes = pd.factorize(rows.columns[attribute.name])[0] + 1
             pattern = pd.factorize(pattern * (rows.n_rows + 1) + codes)[0]
         cells, pairs = pd.factorize(pattern * (width := rows.classes.max() + 1) + rows.classes)
         largest = np.zeros(pattern.max() + 1)
@@ -106,7 +111,7 @@ class FoldBins:
             test = self.filter.apply(self.test.without_classes())
         else:
             test = self.transformed[1] if self.transformed else self.test
-        names = [each.name for each in self._intervals if mode == "dynamic"]
+        names = [attribute.name for attribute in self._intervals if mode == "dynamic"]
         return _as_numbers(self._training_rows, names), _as_numbers(test, names)
 
     def weka_model(self, learner: ClassifierInWeka) -> tuple[Model, Dataset]:
@@ -127,23 +132,32 @@ def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:
     )
 
 
-def _transformed(transformer: Any, train: Dataset, test: Dataset) -> tuple[Dataset, Dataset]:
+def _transformed(
+    transformer: BaseEstimator, train: Dataset, test: Dataset
+) -> tuple[Dataset, Dataset]:
     """A plain transformer gets the numeric attributes, and the others pass it by."""
     header = train.header
     takes_all = sklearn_models.takes_labels(transformer)
-    given = [each.name for each in header.features] if takes_all else header.numeric_names
-    if not given:
+    if takes_all:
+        inputs = [attribute.name for attribute in header.features]
+    else:
+        inputs = header.numeric_names
+    if not inputs:
         return train, test
-    train = train.take(np.flatnonzero(train.has_target))  # scikit-learn takes no others
+    # scikit-learn takes only rows that have a target.
+    train = train.take(np.flatnonzero(train.has_target))
     weights = sklearn_models.weight_arguments(transformer, train, False)
-    X, later = (rows.X[given] for rows in (train, test))
+    X, later = (rows.X[inputs] for rows in (train, test))
     if not takes_all:
-        X, later = sklearn_models.all_numbers(X), sklearn_models.all_numbers(later)
+        X = sklearn_models.all_numbers(X)
+        later = sklearn_models.all_numbers(later)
     y = sklearn_models.target_of(train, header.given_classes)
     parts = [transformer.fit_transform(X, y, **weights), transformer.transform(later)]
-    frames = [_as_frame(each, given) for each in parts]
-    made = [_attribute(column, frames[0].shape[1] == len(given)) for _, column in frames[0].items()]
-    others = [each for each in header.attributes if each.name not in given]
+    frames = [_as_frame(part, inputs) for part in parts]
+    made = [
+        _attribute(column, frames[0].shape[1] == len(inputs)) for _, column in frames[0].items()
+    ]
+    others = [attribute for attribute in header.attributes if attribute.name not in inputs]
     attributes = sorted(
         [*made, *others],
         key=lambda a: header.names.index(a.name) if a.name in header.by_name else -1,
@@ -151,32 +165,40 @@ def _transformed(transformer: Any, train: Dataset, test: Dataset) -> tuple[Datas
     header = replace(header, attributes=tuple(attributes), missing=())
 
     def as_rows(frame: pd.DataFrame, rows: Dataset) -> Dataset:
-        own = align(
+        aligned = align(
             frame,
             replace(header, attributes=(*made, header.class_attribute)),
             "missing",
             lambda _: None,
         )
         return Dataset(
-            header, own.columns | {a.name: rows.columns[a.name] for a in others}, rows.weights
+            header,
+            aligned.columns
+            | {attribute.name: rows.columns[attribute.name] for attribute in others},
+            rows.weights,
         )
 
     return as_rows(frames[0], train), as_rows(frames[1], test)
 
 
-def _as_frame(output: Any, names: list[str]) -> pd.DataFrame:
+def _as_frame(output: Table, names: list[str]) -> pd.DataFrame:
     if isinstance(output, pd.DataFrame):
         return with_text_names(output)
-    array = output.toarray() if hasattr(output, "toarray") else np.asarray(output)
-    own = (
-        names if array.shape[1] == len(names) else [f"new_{x}" for x in array_names(array.shape[1])]
-    )
-    return pd.DataFrame(array, columns=own).infer_objects()
+    if hasattr(output, "toarray"):
+        array = output.toarray()
+    else:
+        array = np.asarray(output)
+    if array.shape[1] == len(names):
+        columns = names
+    else:
+        columns = [f"new_{x}" for x in array_names(array.shape[1])]
+    return pd.DataFrame(array, columns=columns).infer_objects()
 
 
-def _attribute(column: "pd.Series[Any]", one_for_one: bool) -> Attribute:
+def _attribute(column: pd.Series, one_for_one: bool) -> Attribute:
     """Small whole numbers from 0 are taken as the numbers of intervals."""
-    attribute, known = describe(column, {}), column.dropna()
+    attribute = describe(column, {})
+    known = column.dropna()
     is_ordinal = one_for_one and attribute.kind == "numeric" and len(known)
     if is_ordinal and known.isin(range(MAX_INTERVALS)).all():
         return Attribute(attribute.name, "nominal", tuple(map(str, range(int(known.max()) + 1))))
@@ -186,7 +208,10 @@ def _attribute(column: "pd.Series[Any]", one_for_one: bool) -> Attribute:
 def data_checksum(data: Dataset) -> str:
     digest = hashlib.sha256(repr((data.header.attributes, data.header.class_name)).encode())
     for column in (*(data.columns[name] for name in data.header.names), data.row_weights):
-        values = np.where(column == column, column, np.nan) if column.dtype.kind == "f" else column
+        if column.dtype.kind == "f":
+            values = np.where(column == column, column, np.nan)
+        else:
+            values = column
         digest.update(
             repr(values.tolist()).encode() if values.dtype == object else values.tobytes()
         )

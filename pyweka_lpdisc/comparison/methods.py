@@ -90,28 +90,31 @@ def _described(cell: Cell) -> str:
     return repr(cell)
 
 
-def by_name(what: str, given: Method) -> dict[str, Method]:
+def by_name(what: str, methods: Method) -> dict[str, Method]:
     """A list's entries are named after themselves."""
-    if not isinstance(given, Mapping):
-        entries = given if isinstance(given, list | tuple) else [given]
-        names = [short_name(each) for each in entries]
+    if not isinstance(methods, Mapping):
+        entries = methods if isinstance(methods, list | tuple) else [methods]
+        names = [short_name(entry) for entry in entries]
         if len(set(names)) < len(names):
             raise InputError(f"two {what} would have one name; give them as a dict by name")
-        given = dict(zip(names, entries, strict=True))
-    if not given:
+        methods = dict(zip(names, entries, strict=True))
+    if not methods:
         raise InputError(f"a study needs one or more {what}")
-    return dict(given)
+    return dict(methods)
 
 
 def short_name(entry: Method) -> str:
-    if isinstance(entry := _command_line(entry), str):
+    entry = _command_line(entry)
+    if isinstance(entry, str):
         return entry.strip().partition(" ")[0].rpartition(".")[2]
     return str(getattr(entry, "__name__", type(entry).__name__))
 
 
 def _command_line(entry: Method) -> Method:
     """An object of python-weka-wrapper3 as its command line. Anything else stays."""
-    return entry.to_commandline() if hasattr(entry, "to_commandline") else entry
+    if hasattr(entry, "to_commandline"):
+        return entry.to_commandline()
+    return entry
 
 
 def names_for(is_numeric: bool, names: Iterable[str] = DISCRETIZERS) -> list[str]:
@@ -140,7 +143,9 @@ def as_discretizer(name: str, method: Method, options: Settings) -> FoldDiscreti
     """`options` are those with which the built-in size rules are run."""
     method = _command_line(method)
     if isinstance(method, str):
-        return method if is_filter(method) else _built_in(method, options)
+        if is_filter(method):
+            return method
+        return _built_in(method, options)
     if isinstance(method, Discretizer) and method.encode in ("ordinal", "interval"):
         return method._settings()
     if not isinstance(method, type):
@@ -183,7 +188,11 @@ def study_cells(
     is_numeric: bool,
 ) -> dict[tuple[str, str], Cell]:
     """Every learner behind every discretizer."""
-    modes = mode if isinstance(mode, Mapping) else dict.fromkeys(learners, mode)
+    modes: Mapping[str, str | None]
+    if isinstance(mode, Mapping):
+        modes = mode
+    else:
+        modes = dict.fromkeys(learners, mode)
     unknown = [name for name in modes if name not in learners]
     if unknown:
         raise InputError(f"mode names {listing(unknown)}, but the learners are {listing(learners)}")
@@ -218,7 +227,10 @@ def comparison_cells(
     rows: dict[str, Method] = {STOCK: stock}
     behind: WekaClassifier = WekaCommand(stock, mode="static")
     if isinstance(learner, str | WekaClassifier):
-        behind = WekaClassifier(learner) if isinstance(learner, str) else clone(learner)
+        if isinstance(learner, str):
+            behind = WekaClassifier(learner)
+        else:
+            behind = clone(learner)
         behind._check_parameters()
         _set_mode(behind)
         rows |= {name: name for name in names_for(is_numeric, _ROWS_OF_A_LEARNER)}

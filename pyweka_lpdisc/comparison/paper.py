@@ -96,7 +96,7 @@ def reproduce(
 
 def covering_sample(data: Dataset, seed: int) -> Dataset:
     """The first random sample of the paper's size in which every attribute value occurs."""
-    random = np.random.RandomState(seed)  # this generator's stream is frozen for good
+    random = np.random.RandomState(seed)  # This generator's stream is frozen for good.
     while True:
         sample = data.take(np.sort(random.permutation(data.n_rows)[:_SAMPLE_ROWS]))
         if sample.X.nunique().equals(data.X.nunique()):
@@ -109,9 +109,12 @@ def _rows(
     splits = cross_validation(data, _FOLDS, 1, setup.seed)
     jobs = [partial(_run_fold, data, split, setup.discretize_first) for split in splits]
     folds = run_all(name, jobs, n_jobs)
-    raw = scores.accuracy(sum(matrix for matrix, _ in folds))
+    raw = scores.accuracy(np.sum([matrix for matrix, _ in folds], axis=0))
     for table, sizes in product(OBJECTIVE_OF_TABLE, _combinations(data)):
-        matrices = [sum(cells[table, sizes, tree] for _, cells in folds) for tree in PAPER_TREES]
+        matrices = [
+            np.sum([cells[table, sizes, tree] for _, cells in folds], axis=0)
+            for tree in PAPER_TREES
+        ]
         yield [table, name, sizes, raw, *map(scores.accuracy, matrices)]
 
 
@@ -124,7 +127,8 @@ def _run_fold(
     data: Dataset, split: Split, discretize_first: bool
 ) -> tuple[Floats, dict[_Cell, Floats]]:
     """The confusion matrix of stock J48 on raw values, and of each cell of the tables."""
-    fold, cells = Fold(data, split), {}
+    fold = Fold(data, split)
+    cells = {}
     rows = data if discretize_first else fold.train
     for table, objective in OBJECTIVE_OF_TABLE.items():
         solved = solve_table(rows, Settings(objective, max(_SIZES)))
@@ -137,7 +141,10 @@ def _run_fold(
 
 def paper_report(results: pd.DataFrame, setup: PaperSetup, format: str) -> str:
     as_good = results[list(PAPER_TREES)].ge(results["raw"], axis="index")
-    fitting = "on all rows first (optimistic)" if setup.discretize_first else "inside each fold"
+    if setup.discretize_first:
+        fitting = "on all rows first (optimistic)"
+    else:
+        fitting = "inside each fold"
     if format == "csv":
         results = results.assign(
             objective=results["table"].map(OBJECTIVE_OF_TABLE),

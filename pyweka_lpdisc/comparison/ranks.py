@@ -20,12 +20,16 @@ def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
     """From scores by data set and method, higher being better: each method against the baseline."""
     ranks = scores.rank(axis="columns", ascending=False)
     mean = ranks.mean()
-    others = scores.drop(columns=baseline) if baseline in scores else scores.iloc[:, :0]
+    if baseline in scores:
+        others = scores.drop(columns=baseline)
+    else:
+        others = scores.iloc[:, :0]
     gains = others.sub(scores.get(baseline, 0), axis="index").round(12)
     wilcoxon = pd.Series([wilcoxon_p_value(gains[name]) for name in gains], gains.columns, float)
     gaps = mean[gains.columns] - mean.get(baseline, np.nan)
     p_values = pd.Series([_rank_p_value(ranks, gap) for gap in gaps], gains.columns, float)
-    p_values = wilcoxon if len(mean) == 2 else p_values
+    if len(mean) == 2:
+        p_values = wilcoxon
     columns = {
         "mean_rank": mean,
         "p_value": p_values,
@@ -60,7 +64,9 @@ def wilcoxon_p_value(gains: "pd.Series[float]") -> float:
     """Data sets on which the two tie take no part."""
     if len(gains) < 2:
         return np.nan
-    return float(stats.wilcoxon(gains[gains != 0]).pvalue) if gains.any() else 1.0
+    if gains.any():
+        return float(stats.wilcoxon(gains[gains != 0]).pvalue)
+    return 1.0
 
 
 def overall_p_values(scores: pd.DataFrame) -> tuple[float, float]:

@@ -1,6 +1,6 @@
 """A comparison as text and pictures."""
 
-from collections.abc import Iterator
+from collections.abc import Hashable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -57,7 +57,10 @@ def ranks_to_print(result: Comparison) -> pd.DataFrame:
 def overall_tests(result: Comparison) -> str:
     if len(result.ranks) == 2:
         return f"Wilcoxon's test: p = {result.friedman_p_value:.4g}"
-    how = ", by permutation" if (result.ranks["datasets"] <= MOST_DATASETS).all() else ""
+    if (result.ranks["datasets"] <= MOST_DATASETS).all():
+        how = ", by permutation"
+    else:
+        how = ""
     return (
         f"Friedman's test: p = {result.friedman_p_value:.4g}. "
         f"Iman and Davenport's{how}: p = {result.iman_davenport_p_value:.4g}"
@@ -79,18 +82,33 @@ def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iter
 
 
 def plot_ranks(result: Comparison, *, ax: "Axes | None" = None) -> "Axes":
-    """The methods by mean rank. A bar joins those that Nemenyi's test cannot tell apart."""
+    """The methods by mean rank. A bar joins those that Nemenyi's test cannot tell apart.
+
+    Parameters
+    ----------
+    result : Comparison
+        Of two or more methods, on two or more data sets.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        Those that were drawn in.
+    """
     table = result.ranks
     if len(table) < 2 or table["datasets"].iloc[0] < 2:
         raise InputError("a picture of ranks needs two or more methods, and as many data sets")
-    ranks, n_datasets = table["mean_rank"].sort_values(), int(table["datasets"].iloc[0])
-    count, values = len(ranks), ranks.to_numpy()
+    ranks = table["mean_rank"].sort_values()
+    n_datasets = int(table["datasets"].iloc[0])
+    count = len(ranks)
+    values = ranks.to_numpy()
     reach = critical_difference(n_datasets, count)
     ax = given_or_new(ax, (8, 2 + 0.25 * count))
     ends = values.searchsorted(values + reach, side="right") - 1
     groups = [(at, end) for at, end in enumerate(ends) if end > max(at, ends[at - 1] if at else 0)]
-    if count == 2:  # Nemenyi's test would be as far off as Friedman's
-        groups = [(0, 1)] * (result.friedman_p_value >= SIGNIFICANCE)
+    if count == 2:  # Nemenyi's test would be as far off as Friedman's.
+        groups = [(0, 1)] if result.friedman_p_value >= SIGNIFICANCE else []
     for level, (first, last) in enumerate(groups, start=1):
         ax.plot(values[[first, last]], [level / 3] * 2, color="black", linewidth=4, zorder=3)
     for at, (name, rank) in enumerate(ranks.items()):
@@ -118,6 +136,18 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
     """Accuracy against tree size, from a `Comparison`, its `summary` or `SizeSearch.results_`.
 
     A method that builds no tree is a line across the picture.
+
+    Parameters
+    ----------
+    results : Comparison or DataFrame
+        It needs `accuracy` and `mean_tree_size`.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        Those that were drawn in.
     """
     table = results if isinstance(results, pd.DataFrame) else results.summary
     if "accuracy" not in table:
@@ -126,20 +156,26 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
     if trees.empty:
         raise InputError("no row has an accuracy")
     ax = given_or_new(ax)
-    points, names = [], []
-    if "chosen" in trees:  # the tries of a search are too many to name
+    points = []
+    names = []
+    if "chosen" in trees:  # The tries of a search are too many to name.
         points += ax.plot(trees["mean_tree_size"], 100 * trees["accuracy"], ".", color="0.5")
         names.append("combinations tried")
         trees = trees[trees["chosen"] | (trees.index == trees.index[0])]
     for number, (key, row) in enumerate(trees.iterrows()):
-        accuracy, colour = 100 * row["accuracy"], style(number)["color"]
+        accuracy = 100 * row["accuracy"]
+        colour = style(number)["color"]
         if np.isnan(row["mean_tree_size"]):
             # Equal results take turns along their line, so that all stay in sight.
             tied = trees["mean_tree_size"].isna() & np.isclose(trees["accuracy"], row["accuracy"])
             dashes = (3 * int(tied.iloc[:number].sum()), (2.5, 3 * int(tied.sum()) - 2.5))
             points.append(ax.axhline(accuracy, color=colour, linestyle=dashes))
-        else:  # hollow, for the same reason
-            look: Any = {"marker": _MARKERS[number % len(_MARKERS)], "ms": 10, "fillstyle": "none"}
+        else:  # Markers are hollow, so that equal results stay in sight.
+            look: dict[str, Any] = {
+                "marker": _MARKERS[number % len(_MARKERS)],
+                "ms": 10,
+                "fillstyle": "none",
+            }
             points += ax.plot(row["mean_tree_size"], accuracy, color=colour, linestyle="", **look)
         name = ", ".join(map(str, key)) if isinstance(key, tuple) else str(key)
         names.append(f"{name} (chosen)" if row.get("chosen") else name)
@@ -153,7 +189,7 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
 def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
     """A panel for each data set."""
     several = results.index.nlevels > 1
-    parts: dict[Any, pd.DataFrame] = {"": results}
+    parts: dict[Hashable, pd.DataFrame] = {"": results}
     if several:
         parts = dict(list(results.dropna(subset="accuracy").groupby(level=0, sort=False)))
     with panels_in(path, list(parts)) as panels:
@@ -162,7 +198,7 @@ def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
             plot_tradeoff(rows, ax=ax).set_title(label(name, 50, 2))
 
 
-def save_ranks(path: Path, result: Any) -> None:
+def save_ranks(path: Path, result: Comparison) -> None:
 
     with figure_in(path, (8, 2 + 0.25 * len(result.ranks))) as figure:
         plot_ranks(result, ax=figure.subplots())

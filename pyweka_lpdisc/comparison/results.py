@@ -2,10 +2,10 @@
 
 import difflib
 import re
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 import pandas as pd
@@ -49,35 +49,36 @@ class Run:
 
     @classmethod
     def of(cls, data: Dataset, results: Sequence[Outcome | Exception]) -> "Run":
-        error = next((each for each in results if isinstance(each, Exception)), None)
-        outcomes = [each for each in results if isinstance(each, Outcome) and not error]
-        whole = next((each for each in outcomes if not len(each.split.test)), None)
-        return cls(data, [each for each in outcomes if each is not whole], whole, error)
+        error = next((result for result in results if isinstance(result, Exception)), None)
+        outcomes = [result for result in results if isinstance(result, Outcome) and not error]
+        whole = next((outcome for outcome in outcomes if not len(outcome.split.test)), None)
+        return cls(data, [outcome for outcome in outcomes if outcome is not whole], whole, error)
 
     @cached_property
     def pooled(self) -> Predictions:
-        return Predictions.pooled([each.predictions for each in self.tested])
+        return Predictions.pooled([outcome.predictions for outcome in self.tested])
 
     @cached_property
     def folds(self) -> pd.DataFrame:
         rows = [
             {
-                "repeat": each.split.repeat,
-                "fold": each.split.fold,
-                "train_rows": len(each.split.train),
-                "test_rows": len(each.split.test),
-                **dict.fromkeys(metric_names(each.predictions.is_numeric)[:2]),  # to come first
-                "leaves": each.leaves,
-                "tree_size": each.tree_size,
-                "seconds": each.discretize_seconds + each.learn_seconds,
-                **measures(each.predictions),
-                "intervals": each.intervals,
+                "repeat": outcome.split.repeat,
+                "fold": outcome.split.fold,
+                "train_rows": len(outcome.split.train),
+                "test_rows": len(outcome.split.test),
+                # This puts these two columns first.
+                **dict.fromkeys(metric_names(outcome.predictions.is_numeric)[:2]),
+                "leaves": outcome.leaves,
+                "tree_size": outcome.tree_size,
+                "seconds": outcome.discretize_seconds + outcome.learn_seconds,
+                **measures(outcome.predictions),
+                "intervals": outcome.intervals,
             }
-            for each in self.tested
+            for outcome in self.tested
         ]
         return pd.DataFrame(rows)
 
-    def figures(self) -> dict[str, Any]:
+    def figures(self) -> dict[str, object]:
         if self.error:
             return {"error": str(self.error) or type(self.error).__name__}
         return {
@@ -102,13 +103,15 @@ class Run:
         return p_value, None if np.isnan(p_value) else "tie"
 
 
-def measures(found: Predictions) -> dict[str, float]:
-    return {name: METRICS[name].measure(found) for name in metric_names(found.is_numeric)}
+def measures(predictions: Predictions) -> dict[str, float]:
+    return {
+        name: METRICS[name].measure(predictions) for name in metric_names(predictions.is_numeric)
+    }
 
 
 def _as_weka_rounds(line: str) -> str:
-    def rounded(found: re.Match[str]) -> str:
-        return f"{found[1]}{float(found[2]):.6f}".rstrip("0").rstrip(".")
+    def rounded(match: re.Match[str]) -> str:
+        return f"{match[1]}{float(match[2]):.6f}".rstrip("0").rstrip(".")
 
     return re.sub(r"( <= | > )(-?\d+\.\d{7,}|-?[\d.]+e-\d+)", rounded, line)
 
@@ -120,12 +123,17 @@ class Comparison:
 
     Attributes
     ----------
-    summary : a row per method, with the columns below
-    folds : a row per method and fold
-    wins_ties_losses : the verdicts of each method's test against the baseline, counted over the
-        data sets. A win or a loss is a significant one.
-    modes : for each method that gives a learner intervals, "static" or "dynamic"
-    baseline, metric : as given to `compare`
+    summary : DataFrame
+        A row per method, with the columns below.
+    folds : DataFrame
+        A row per method and fold.
+    wins_ties_losses : DataFrame
+        The verdicts of each method's test against the baseline, counted over the data sets. A
+        win or a loss is a significant one.
+    modes : dict from str to str
+        For each method that gives a learner intervals, "static" or "dynamic".
+    baseline, metric : str
+        As given to `compare`.
 
     Notes
     -----
@@ -144,7 +152,7 @@ class Comparison:
 
     def __init__(
         self,
-        runs: dict[tuple[Any, str], Run],
+        runs: dict[tuple[Hashable, str], Run],
         baseline: str,
         metric: str,
         repeats: dict[str, str] | None = None,
@@ -153,8 +161,11 @@ class Comparison:
         """`repeats` leads from each method that is another under a second name, to that one."""
         self._repeats = repeats or {}
         self.modes = modes or {}
-        self._runs, self.baseline, self.metric = runs, baseline, metric
-        names, versus = ["dataset", "method"], f"versus_{baseline}"
+        self._runs = runs
+        self.baseline = baseline
+        self.metric = metric
+        names = ["dataset", "method"]
+        versus = f"versus_{baseline}"
         rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
         index = pd.MultiIndex.from_tuples(list(runs), names=names)
         self._metrics = metric_names(metric in NUMBER_METRICS)
@@ -162,17 +173,18 @@ class Comparison:
         columns = [name for name in wanted if name != "versus_stock" or STOCK in index.levels[1]]
         self.summary = pd.DataFrame(rows, index, list(dict.fromkeys([*columns, versus])))
         flags = pd.DataFrame(
-            {name: self.summary[versus] == each for name, each in _VERDICTS.items()}
+            {name: self.summary[versus] == verdict for name, verdict in _VERDICTS.items()}
         )
         self.wins_ties_losses = flags.groupby("method", sort=False).sum().drop(baseline)
         folds = [
-            run.folds.assign(dataset=key[0], method=key[1])
+            run.folds.assign(dataset=cast(str, key[0]), method=key[1])
             for key, run in runs.items()
             if not run.error
         ]
         self.folds = pd.concat(folds or [pd.DataFrame(columns=names)]).set_index(names)
         if (None, baseline) in runs:
-            self.summary, self.folds = self.summary.droplevel(0), self.folds.droplevel(0)
+            self.summary = self.summary.droplevel(0)
+            self.folds = self.folds.droplevel(0)
 
     @property
     def ranks(self) -> pd.DataFrame:
@@ -216,7 +228,8 @@ class Comparison:
         A + or - marks a significant win or loss against the baseline. Accuracy is in per cent.
         The `metric` may also be "intervals", which has no marks.
         """
-        metric = self.metric if metric is None else metric
+        if metric is None:
+            metric = self.metric
         require_choice("metric", metric, [*self._metrics, "intervals"])
         figures = as_shown(self._figures(metric), metric)
         digits = 2 if metric in ("accuracy", "intervals") else 4
@@ -229,33 +242,34 @@ class Comparison:
             cells, pd.Index([*figures.index, "mean"], name="dataset"), figures.columns
         )
 
-    def predictions(self, method: str, dataset: Any = None) -> pd.DataFrame:
+    def predictions(self, method: str, dataset: Hashable = None) -> pd.DataFrame:
         """What the method said of each row while that row was held out, once for each repeat.
 
         `row` counts from 0, in the data set or in the separate test set.
         """
         run = self._run(method, dataset)
         labels = list(run.data.header.class_attribute.labels)
-        splits = [each.split for each in run.tested]
-        rows = np.concatenate([each.test for each in splits])
-        lengths = [len(each.test) for each in splits]
+        splits = [outcome.split for outcome in run.tested]
+        rows = np.concatenate([split.test for split in splits])
+        lengths = [len(split.test) for split in splits]
         pooled = run.pooled
         actual: Any = pooled.classes
         predicted: Any = pooled.distributions[:, 0]
         if labels:
             as_labels = partial(pd.Categorical.from_codes, categories=pd.Index(labels))
-            actual, predicted = as_labels(actual), as_labels(pooled.predicted)
+            actual = as_labels(actual)
+            predicted = as_labels(pooled.predicted)
         table = {
             "row": rows - rows.min(),
-            "repeat": np.repeat([each.repeat for each in splits], lengths),
-            "fold": np.repeat([each.fold for each in splits], lengths),
+            "repeat": np.repeat([split.repeat for split in splits], lengths),
+            "fold": np.repeat([split.fold for split in splits], lengths),
             "actual": actual,
             "predicted": predicted,
             **{f"p({label})": pooled.distributions[:, at] for at, label in enumerate(labels)},
         }
         return pd.DataFrame(table).sort_values(["repeat", "row"], ignore_index=True)
 
-    def confusion_matrix(self, method: str, dataset: Any = None) -> pd.DataFrame:
+    def confusion_matrix(self, method: str, dataset: Hashable = None) -> pd.DataFrame:
         """Test weight by actual class (rows) and predicted class, summed over the repeats."""
         run = self._run(method, dataset)
         labels = list(run.data.header.class_attribute.labels)
@@ -264,30 +278,32 @@ class Comparison:
         axes = pd.Index(labels, name="actual"), pd.Index(labels, name="predicted")
         return pd.DataFrame(run.pooled.confusion[:, :-1], *axes)
 
-    def evaluation_text(self, method: str, dataset: Any = None) -> str:
+    def evaluation_text(self, method: str, dataset: Hashable = None) -> str:
         """Weka's usual summary, accuracy by class and confusion matrix."""
         run = self._run(method, dataset)
         tests = [
-            (each.split.train, each.split.test, each.predictions.distributions)
-            for each in run.tested
+            (outcome.split.train, outcome.split.test, outcome.predictions.distributions)
+            for outcome in run.tested
         ]
         return evaluation_text(run.data, tests)
 
-    def tree_diff(self, method: str, dataset: Any = None) -> str:
+    def tree_diff(self, method: str, dataset: Hashable = None) -> str:
         """Where the method's tree on all rows departs from the stock tree; empty if nowhere."""
         trained = (self._run(name, dataset).whole for name in (STOCK, method))
-        texts = [each.tree_text if each else "" for each in trained]
+        texts = [outcome.tree_text if outcome else "" for outcome in trained]
         if not texts[1]:
             raise InputError(f"{method!r} builds no J48 tree")
-        stock, own = (text.splitlines() for text in texts)
+        stock, ours = (text.splitlines() for text in texts)
         # Weka rounds a threshold and our tree does not, which is no difference between the trees.
         in_stock = set(stock)
-        own = [_as_weka_rounds(line) if _as_weka_rounds(line) in in_stock else line for line in own]
-        return "\n".join(difflib.unified_diff(stock, own, STOCK, str(method), lineterm=""))
+        ours = [
+            _as_weka_rounds(line) if _as_weka_rounds(line) in in_stock else line for line in ours
+        ]
+        return "\n".join(difflib.unified_diff(stock, ours, STOCK, str(method), lineterm=""))
 
-    def _summary_row(self, dataset: Any, run: Run) -> dict[str, Any]:
+    def _summary_row(self, dataset: Hashable, run: Run) -> dict[str, object]:
         row = run.figures()
-        for name in (n for n in (STOCK, self.baseline) if (dataset, n) in self._runs):
+        for name in (name for name in (STOCK, self.baseline) if (dataset, name) in self._runs):
             row["p_value"], verdict = run.versus(self._runs[dataset, name], self.metric)
             row[f"versus_{name}"] = verdict or np.nan
         return row
@@ -298,7 +314,7 @@ class Comparison:
     def _by_dataset(self, column: str) -> pd.DataFrame:
         datasets, methods = (list(dict.fromkeys(part)) for part in zip(*self._runs, strict=True))
         figures = self.summary[column].to_numpy().reshape(len(datasets), -1)
-        names = ["data" if each is None else each for each in datasets]
+        names = ["data" if name is None else name for name in datasets]
         return pd.DataFrame(figures, pd.Series(names), pd.Series(methods, name="method"))
 
     @cached_property
@@ -312,14 +328,19 @@ class Comparison:
 
     @property
     def _left_out(self) -> str:
-        is_absent, parts = self._figures(self.metric).isna(), []
-        if methods := list(is_absent.columns[is_absent.all()]):
+        is_absent = self._figures(self.metric).isna()
+        parts = []
+        methods = list(is_absent.columns[is_absent.all()])
+        if methods:
             parts.append(f"{listing(methods)}, which has no {self.metric} on any data set")
-        if sets := list(is_absent.index[is_absent.drop(columns=methods).any(axis="columns")]):
+        sets = list(is_absent.index[is_absent.drop(columns=methods).any(axis="columns")])
+        if sets:
             parts.append(f"{listing(sets)}, where a method has no {self.metric}")
-        return f"the ranks leave out {', and '.join(parts)}" if parts else ""
+        if parts:
+            return f"the ranks leave out {', and '.join(parts)}"
+        return ""
 
-    def _run(self, method: str, dataset: Any) -> Run:
+    def _run(self, method: str, dataset: Hashable) -> Run:
         if (dataset, method) not in self._runs:
             known = listing(self.summary.index)
             raise InputError(

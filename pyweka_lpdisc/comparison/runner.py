@@ -11,7 +11,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from types import FunctionType
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import cloudpickle
 import numpy as np
@@ -41,15 +41,16 @@ class Store:
             self._folder.mkdir(parents=True, exist_ok=True)
 
     def load(self, key: str, data: Dataset, split: Split) -> Outcome | None:
-        with suppress(OSError, ValueError, TypeError, KeyError):  # a damaged fold is run again
+        with suppress(OSError, ValueError, TypeError, KeyError):  # A damaged fold is run again.
             if self._folder:
                 content = json.loads((self._folder / f"{key}.json").read_text())
                 shares = np.reshape(content.pop("distributions"), (len(split.test), -1))
                 scores = content.pop("scores")
                 scores = None if scores is None else np.reshape(scores, shares.shape)
-                actual, weights = data.classes[split.test], data.row_weights[split.test]
-                found = Predictions(actual, weights, shares, scores)
-                return Outcome(split, found, **content)
+                actual = data.classes[split.test]
+                weights = data.row_weights[split.test]
+                predictions = Predictions(actual, weights, shares, scores)
+                return Outcome(split, predictions, **content)
         return None
 
     def save(self, key: str, outcome: Outcome) -> None:
@@ -79,7 +80,7 @@ def digest_of(*texts_and_numbers: object) -> str:
     return hashlib.sha256(repr(texts_and_numbers).encode()).hexdigest()
 
 
-def fingerprint(value: Any) -> Fingerprint:
+def fingerprint(value: object) -> Fingerprint:
     """Of cloudpickle's bytes, and of the versions of the libraries that they name."""
     stream = io.BytesIO()
     pickler = _Pickler(stream)
@@ -98,18 +99,22 @@ class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
         super().__init__(stream)
         self.packages: set[str] = set()
 
-    def reducer_override(self, part: Any) -> Any:
+    def reducer_override(self, part: object) -> object:
         reduced = super().reducer_override(part)
         if isinstance(part, type | FunctionType):
             self.packages.add(str(part.__module__).partition(".")[0])
         if isinstance(part, type) and isinstance(reduced, tuple):
             # A script's class gets a random id, with which no second run would find its folds.
             create, arguments, *state = reduced
-            return create, tuple(each for each in arguments if not _is_random_id(each)), *state
+            return (
+                create,
+                tuple(argument for argument in arguments if not _is_random_id(argument)),
+                *state,
+            )
         return reduced
 
 
-def _is_random_id(argument: Any) -> bool:
+def _is_random_id(argument: object) -> bool:
     return isinstance(argument, str) and bool(re.fullmatch("[0-9a-f]{32}", argument))
 
 
@@ -154,22 +159,25 @@ class Runner:
         stored = {}
         for place, key in self._keys.items():
             data, splits = self._sets[place.dataset]
-            if outcome := self._store.load(key, data, splits[place.split_number]):
+            outcome = self._store.load(key, data, splits[place.split_number])
+            if outcome:
                 stored[place] = outcome
-        found: dict[Place, Outcome | Exception] = {**self._still_valid(stored)}
+        finished: dict[Place, Outcome | Exception] = {**self._still_valid(stored)}
         places = [
             Place(name, number, *names)
             for name, (_, splits) in self._sets.items()
             for number in range(len(splits))
             for names in self._cells
         ]
-        for place, result in self._run("Comparing", [p for p in places if p not in found]):
-            found[place] = result
+        for place, result in self._run(
+            "Comparing", [place for place in places if place not in finished]
+        ):
+            finished[place] = result
             self._keep(place, result)
         results: Results = {}
         for place in places:
             names = place.dataset, place.learner, place.discretizer
-            results.setdefault(names, []).append(found[place])
+            results.setdefault(names, []).append(finished[place])
         return results
 
     def _find_keys(self) -> None:
@@ -180,9 +188,9 @@ class Runner:
                 ("learner", names[0]): fingerprint(cell.learner),
                 ("discretizer", names[1]): fingerprint(cell.discretizer),
             }
-            self._user_code[names] = {part for part, own in parts.items() if own.has_user_code}
-            if all(own.digest for own in parts.values()):
-                digests[names] = [*(own.digest for own in parts.values()), cell.mode]
+            self._user_code[names] = {part for part, mark in parts.items() if mark.has_user_code}
+            if all(mark.digest for mark in parts.values()):
+                digests[names] = [*(mark.digest for mark in parts.values()), cell.mode]
         setup = __version__, sorted(get_config().items())
         for name, (data, splits) in self._sets.items():
             folding = len(splits) // splits[-1].repeat, splits[0].seed
@@ -202,7 +210,9 @@ class Runner:
         for place, result in self._run("Checking stored folds", trials.values()):
             if not (isinstance(result, Outcome) and result.agrees_with(stored[place])):
                 changed |= self._user_code[place.learner, place.discretizer]
-        stale = [p for p in stored if changed & self._user_code[p.learner, p.discretizer]]
+        stale = [
+            place for place in stored if changed & self._user_code[place.learner, place.discretizer]
+        ]
         # Last fold first, so that a kill never leaves a stale fold behind a trusted one.
         for place in reversed(stale):
             self._store.remove(self._keys[place])
@@ -217,14 +227,14 @@ class Runner:
         for place in places:
             by_fold.setdefault((place.dataset, place.split_number), []).append(place)
         jobs = []
-        for (name, number), own in by_fold.items():
+        for (name, number), in_fold in by_fold.items():
             data, splits = self._sets[name]
-            cells = [self._cells[place.learner, place.discretizer] for place in own]
+            cells = [self._cells[place.learner, place.discretizer] for place in in_fold]
             jobs.append(partial(run_cells, data, splits[number], cells, self._relative_weights))
         if jobs:
             finished = run_each(title, jobs, self._n_jobs)
-            for results, own in zip(finished, by_fold.values(), strict=True):
-                yield from zip(own, results, strict=True)
+            for results, in_fold in zip(finished, by_fold.values(), strict=True):
+                yield from zip(in_fold, results, strict=True)
 
     def _keep(self, place: Place, result: Outcome | Exception) -> None:
         """Folds are saved here and not by the workers, which may be on other machines."""

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -57,62 +57,79 @@ class Predictions:
         return matrix
 
 
-def accuracy(matrix: Any) -> float:
-    return float(np.trace(matrix) / matrix.sum()) if matrix.any() else np.nan
+def accuracy(matrix: Floats) -> float:
+    if matrix.any():
+        return float(np.trace(matrix) / matrix.sum())
+    return np.nan
 
 
-def kappa(matrix: Any) -> float:
+def kappa(matrix: Floats) -> float:
     classified = matrix[:, :-1]
     if not classified.any():
         return np.nan
     chance = float(classified.sum(axis=0) @ classified.sum(axis=1) / classified.sum() ** 2)
-    return (accuracy(classified) - chance) / (1 - chance) if chance < 1 else 1.0
+    if chance < 1:
+        return (accuracy(classified) - chance) / (1 - chance)
+    return 1.0
 
 
-def _f_measure(found: Predictions) -> float:
+def _f_measure(predictions: Predictions) -> float:
     """As in Weka, it is undefined if a class that occurs is never predicted."""
-    matrix = found.confusion[:, :-1]
-    actual, predicted = matrix.sum(axis=1), matrix.sum(axis=0)
+    matrix = predictions.confusion[:, :-1]
+    actual = matrix.sum(axis=1)
+    predicted = matrix.sum(axis=0)
     return _by_class(
-        found, lambda s: 2 * matrix[s, s] / (actual[s] + predicted[s]) if predicted[s] else np.nan
+        predictions,
+        lambda s: 2 * matrix[s, s] / (actual[s] + predicted[s]) if predicted[s] else np.nan,
     )
 
 
-def _auc(found: Predictions) -> float:
-    scores = found.distributions if found.scores is None else found.scores
+def _auc(predictions: Predictions) -> float:
+    if predictions.scores is None:
+        scores = predictions.distributions
+    else:
+        scores = predictions.scores
 
     def against_the_rest(label: int) -> float:
         _, level = np.unique(scores[:, label], return_inverse=True)
-        hits = np.bincount(level, found.weights * (found.classes == label))
-        rest = np.bincount(level, found.weights * (found.classes != label))
+        hits = np.bincount(level, predictions.weights * (predictions.classes == label))
+        rest = np.bincount(level, predictions.weights * (predictions.classes != label))
         pairs = hits.sum() * rest.sum()
-        return float(hits @ (np.cumsum(rest) - rest / 2) / pairs) if pairs else np.nan
+        if pairs:
+            return float(hits @ (np.cumsum(rest) - rest / 2) / pairs)
+        return np.nan
 
-    return _by_class(found, against_the_rest)
+    return _by_class(predictions, against_the_rest)
 
 
-def _by_class(found: Predictions, measure: Callable[[int], float]) -> float:
+def _by_class(predictions: Predictions, measure: Callable[[int], float]) -> float:
     """The mean over the classes that occur, weighted by their size."""
-    sizes = found.confusion[:, :-1].sum(axis=1)
+    sizes = predictions.confusion[:, :-1].sum(axis=1)
     total = sum(sizes[label] * measure(label) for label in np.flatnonzero(sizes).tolist())
     return float(total / sizes.sum()) if sizes.any() else np.nan
 
 
-def _log_loss(found: Predictions) -> float:
+def _log_loss(predictions: Predictions) -> float:
     """In nats. A probability of zero counts as 2e-16, as in scikit-learn."""
-    if found.scores is not None:
+    if predictions.scores is not None:
         return np.nan
-    given = found.distributions[np.arange(len(found.classes)), found.classes]
-    losses = -np.log(np.maximum(given, np.finfo(float).eps))
-    return float(np.average(losses, weights=found.weights)) if found.weights.any() else np.nan
+    chances = predictions.distributions[np.arange(len(predictions.classes)), predictions.classes]
+    losses = -np.log(np.maximum(chances, np.finfo(float).eps))
+    if predictions.weights.any():
+        return float(np.average(losses, weights=predictions.weights))
+    return np.nan
 
 
-def _mean_loss(found: Predictions, power: int, from_mean: bool = False) -> float:
-    known = ~np.isnan(found.classes)
-    actual, weights = found.classes[known], found.row_weights[known]
+def _mean_loss(predictions: Predictions, power: int, from_mean: bool = False) -> float:
+    known = ~np.isnan(predictions.classes)
+    actual = predictions.classes[known]
+    weights = predictions.row_weights[known]
     if not weights.any():
         return np.nan
-    guess = np.average(actual, weights=weights) if from_mean else found.distributions[known, 0]
+    if from_mean:
+        guess = np.average(actual, weights=weights)
+    else:
+        guess = predictions.distributions[known, 0]
     return float(np.average(np.abs(actual - guess) ** power, weights=weights))
 
 
@@ -124,14 +141,18 @@ class Metric:
 
 
 METRICS = {
-    "accuracy": Metric(lambda found: accuracy(found.confusion)),
-    "kappa": Metric(lambda found: kappa(found.confusion)),
+    "accuracy": Metric(lambda predictions: accuracy(predictions.confusion)),
+    "kappa": Metric(lambda predictions: kappa(predictions.confusion)),
     "auc": Metric(_auc),
     "f_measure": Metric(_f_measure),
     "log_loss": Metric(_log_loss, sign=-1),
-    "rmse": Metric(lambda found: math.sqrt(_mean_loss(found, 2)), sign=-1),
-    "mae": Metric(lambda found: _mean_loss(found, 1), sign=-1),
-    "r2": Metric(lambda found: 1 - _mean_loss(found, 2) / (_mean_loss(found, 2, True) or np.nan)),
+    "rmse": Metric(lambda predictions: math.sqrt(_mean_loss(predictions, 2)), sign=-1),
+    "mae": Metric(lambda predictions: _mean_loss(predictions, 1), sign=-1),
+    "r2": Metric(
+        lambda predictions: (
+            1 - _mean_loss(predictions, 2) / (_mean_loss(predictions, 2, True) or np.nan)
+        )
+    ),
 }
 
 

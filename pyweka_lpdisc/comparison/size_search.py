@@ -9,11 +9,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Table, Values
 from pyweka_lpdisc.bins.chunks import weighed
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import require_choice, require_count
@@ -48,21 +49,30 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
 
     Parameters
     ----------
-    estimator : a `J48Classifier`. Its discretizer's `n_intervals` is what the search replaces.
-    budget : the most combinations to try, each at one tree per fold. To try every change takes
-        one more than five times the number of numeric attributes.
-    folds, seed : of the inner cross-validation
-    select : "best" for the highest accuracy, or "one_se" for the smallest tree within one
-        standard error of it
-    n_jobs : folds to run at once
-    relative_weights : as in `LPDiscretizer`, passed on to the tree
+    estimator : J48Classifier, optional
+        A `J48Classifier`. Its discretizer's `n_intervals` is what the search replaces.
+    budget : int, default=24
+        The most combinations to try, each at one tree per fold. To try every change takes one
+        more than five times the number of numeric attributes.
+    folds, seed : int, default=5 and 1
+        Of the inner cross-validation.
+    select : str, default="best"
+        "best" for the highest accuracy, or "one_se" for the smallest tree within one standard
+        error of it.
+    n_jobs : int, optional
+        Folds to run at once.
+    relative_weights : bool, optional
+        As in `LPDiscretizer`, passed on to the tree.
 
     Attributes
     ----------
-    best_sizes_ : dict from attribute to number of intervals
-    best_estimator_ : the tree with those sizes, fitted on all rows
-    results_ : a row per combination. The chosen one's accuracy is optimistic, having been picked;
-        give the search to `compare` for a fair figure.
+    best_sizes_ : dict from str to int
+        Each attribute's number of intervals.
+    best_estimator_ : J48Classifier
+        The tree with those sizes, fitted on all rows.
+    results_ : DataFrame
+        A row per combination. The chosen one's accuracy is optimistic, having been picked; give
+        the search to `compare` for a fair figure.
     """
 
     def __init__(
@@ -84,7 +94,22 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         self.n_jobs = n_jobs
         self.relative_weights = relative_weights
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Search for the sizes, and train the tree with them on all rows.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            A DataFrame of pandas or Polars, an Arrow table, or an array of numbers.
+        y : array-like of shape (n_rows,)
+            The classes.
+        sample_weight : array-like of shape (n_rows,), optional
+            The weight of each row.
+
+        Returns
+        -------
+        self
+        """
         require_count("budget", self.budget, 1)
         require_choice("select", self.select, _SELECTIONS)
         tree, settings = self._checked_tree()
@@ -97,12 +122,14 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         def evaluate(name: str, rules: Rules) -> dict[str, Any]:
             jobs = [partial(fold.try_sizes, tree, rules) for fold in folds]
             tests = run_all("Trying sizes", jobs, self.n_jobs)
-            accuracies = pd.Series([scores.accuracy(each.predictions.confusion) for each in tests])
+            accuracies = pd.Series([scores.accuracy(test.predictions.confusion) for test in tests])
             return {
                 "change": name,
-                "accuracy": scores.accuracy(sum(each.predictions.confusion for each in tests)),
+                "accuracy": scores.accuracy(
+                    np.sum([test.predictions.confusion for test in tests], axis=0)
+                ),
                 "standard_error": accuracies.sem(),
-                "mean_tree_size": np.mean([each.tree_size for each in tests]),
+                "mean_tree_size": np.mean([test.tree_size for test in tests]),
                 "sizes": tuple(whole.sizes(rules).values()),
             }
 
@@ -115,27 +142,52 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         # The sizes have seen these rows too, so Weka must search again when it trains the tree.
         trained_model(tree).search = {
             "tree": {
-                name: each
-                for name, each in tree.get_params(deep=False).items()
+                name: value
+                for name, value in tree.get_params(deep=False).items()
                 if name != "discretizer"
             },
             **{name: getattr(self, name) for name in ("budget", "folds", "seed", "select")},
         }
         self.classes_ = tree.classes_
-        self.tree_size_, self.n_leaves_ = tree.tree_size_, tree.n_leaves_
+        self.tree_size_ = tree.tree_size_
+        self.n_leaves_ = tree.n_leaves_
         record_features(self, data.header, has_names(X))
         return self
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Table) -> Values:
+        """The most probable class, by the chosen tree.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        array of shape (n_rows,)
+        """
         return self._best().predict(X)
 
-    def predict_proba(self, X: Any) -> Floats:
+    def predict_proba(self, X: Table) -> Floats:
+        """Class probabilities, a column for each of `classes_`.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        array of shape (n_rows, n_classes)
+        """
         return self._best().predict_proba(X)
 
     def to_text(self) -> str:
+        """The chosen tree as Weka prints it."""
         return self._best().to_text()
 
     def to_dot(self) -> str:
+        """The chosen tree in Graphviz's DOT language."""
         return self._best().to_dot()
 
     def save(self, path: FilePath) -> None:
@@ -150,7 +202,8 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
         if not isinstance(self.estimator, J48Classifier | None):
             raise InputError(f"estimator must be a J48Classifier, not {self.estimator!r}")
         tree: J48Classifier = J48Classifier() if self.estimator is None else clone(self.estimator)
-        tree.discretizer = LPDiscretizer() if tree.discretizer is None else tree.discretizer
+        if tree.discretizer is None:
+            tree.discretizer = LPDiscretizer()
         if self.relative_weights is not None:
             tree.relative_weights = self.relative_weights
         tree._check_parameters()
@@ -171,15 +224,15 @@ class SizeSearch(ClassifierMixin, BaseEstimator):
                 rules[name] = rule
         return results
 
-    def _choose(self, results: pd.DataFrame) -> Any:
+    def _choose(self, results: pd.DataFrame) -> str:
         ranked = results.sort_values(["accuracy", "mean_tree_size"], ascending=[False, True])
         best = ranked.iloc[0]
         if self.select == "best" or math.isnan(best["standard_error"]):
-            return ranked.index[0]
+            return str(ranked.index[0])
         close = ranked[ranked["accuracy"] >= best["accuracy"] - best["standard_error"]]
-        return close["mean_tree_size"].idxmin()
+        return str(close["mean_tree_size"].idxmin())
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags

@@ -1,12 +1,12 @@
 """Train and ask a scikit-learn estimator of any kind."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
 from sklearn import get_config
-from sklearn.base import clone
+from sklearn.base import BaseEstimator, clone
 from sklearn.utils.validation import has_fit_parameter
 
 from pyweka_lpdisc.arrays import Floats
@@ -15,11 +15,11 @@ from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 
 
-def takes_labels(estimator: Any) -> bool:
+def takes_labels(estimator: BaseEstimator) -> bool:
     """Whether it may have its own use for categorical columns."""
-    is_ours = any(each.__module__.startswith("pyweka_lpdisc") for each in type(estimator).__mro__)
+    is_ours = any(base.__module__.startswith("pyweka_lpdisc") for base in type(estimator).__mro__)
     return is_ours or any(
-        hasattr(estimator, n) for n in ("steps", "transformers", "categorical_features")
+        hasattr(estimator, name) for name in ("steps", "transformers", "categorical_features")
     )
 
 
@@ -30,7 +30,7 @@ class Answers(NamedTuple):
     scores: Floats | None = None
 
 
-def seeded(estimator: Any, seed: int) -> Any:
+def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
     """An unfitted copy, with this seed wherever the user has left one open."""
     copied = clone(estimator)
     for name, value in copied.get_params().items():
@@ -41,15 +41,19 @@ def seeded(estimator: Any, seed: int) -> Any:
     return copied
 
 
-def target_of(rows: Dataset, given_classes: Sequence[Any]) -> "pd.Series[Any]":
+def target_of(rows: Dataset, given_classes: Sequence[Hashable]) -> pd.Series:
     """With the classes in the user's own type. Every row must have one."""
     if not given_classes:
         return rows.y
-    return pd.Series(pd.Series(given_classes).to_numpy()[rows.classes], name=rows.y.name)
+    return pd.Series(pd.Series(list[Any](given_classes)).to_numpy()[rows.classes], name=rows.y.name)
 
 
 def fit_and_predict(
-    estimator: Any, train: Dataset, test: Dataset, one_hot: bool, given_classes: Sequence[Any]
+    estimator: BaseEstimator,
+    train: Dataset,
+    test: Dataset,
+    one_hot: bool,
+    given_classes: Sequence[Hashable],
 ) -> Answers:
     """This fits the estimator itself, so give it a copy."""
     X, later = (all_numbers(rows.X) if one_hot else rows.X.copy() for rows in (train, test))
@@ -59,7 +63,7 @@ def fit_and_predict(
     estimator.fit(X, target_of(train, given_classes), **weight_arguments(estimator, train))
     if train.header.has_numeric_target:
         return Answers(np.reshape(estimator.predict(later) if test.n_rows else [], (-1, 1)))
-    classes = pd.Index(given_classes or test.header.class_attribute.labels)
+    classes = pd.Index(list[Any](given_classes or test.header.class_attribute.labels))
     if not test.n_rows:
         return Answers(np.zeros((0, len(classes))))
     if hasattr(estimator, "predict_proba"):
@@ -86,13 +90,15 @@ def all_numbers(X: pd.DataFrame) -> pd.DataFrame:
     return table
 
 
-def weight_arguments(estimator: Any, rows: Dataset, needed: bool = True) -> dict[str, Any]:
+def weight_arguments(
+    estimator: BaseEstimator, rows: Dataset, needed: bool = True
+) -> dict[str, Floats]:
     if rows.weights is None or not (needed or has_fit_parameter(estimator, "sample_weight")):
         return {}
     return dict.fromkeys(_weight_keywords(estimator), rows.weights)
 
 
-def _weight_keywords(method: Any) -> list[str]:
+def _weight_keywords(method: BaseEstimator) -> list[str]:
     """A Pipeline takes weights step by step. Its last step must accept them."""
     if not hasattr(method, "steps") or get_config()["enable_metadata_routing"]:
         return ["sample_weight"]
@@ -107,22 +113,24 @@ def _weight_keywords(method: Any) -> list[str]:
 
 
 def mean_size(cuts: Mapping[str, Cuts]) -> float:
-    return float(np.mean([len(each) + 1 for each in cuts.values()])) if cuts else np.nan
+    if cuts:
+        return float(np.mean([len(points) + 1 for points in cuts.values()]))
+    return np.nan
 
 
-def cuts_in(estimator: Any) -> Mapping[str, Cuts]:
+def cuts_in(estimator: BaseEstimator) -> Mapping[str, Cuts]:
     """Those of the first discretizer in a pipeline, a search or a classifier of ours."""
     inner = [getattr(estimator, name, None) for name in ("best_estimator_", "discretizer_")]
     inner += [step for _, step in getattr(estimator, "steps", ())]
-    found = (cuts_in(each) for each in inner if each is not None)
-    return getattr(estimator, "cuts_", None) or next(filter(None, found), {})
+    candidates = (cuts_in(part) for part in inner if part is not None)
+    return getattr(estimator, "cuts_", None) or next(filter(None, candidates), {})
 
 
-def model_size(final: Any) -> float:
+def model_size(final: BaseEstimator) -> float:
     """The nodes of a tree or of a forest, the bins of a card, or NaN."""
     if isinstance(final, Scorecard | ScorecardRegressor):
         return float(np.count_nonzero(final.table()["count"]) - 1)
     trees = getattr(final, "estimators_", [final])
-    if all(hasattr(each, "tree_") for each in trees):
-        return float(sum(each.tree_.node_count for each in trees))
+    if all(hasattr(tree, "tree_") for tree in trees):
+        return float(sum(tree.tree_.node_count for tree in trees))
     return float(getattr(final, "tree_size_", np.nan))

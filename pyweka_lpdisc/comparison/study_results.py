@@ -3,12 +3,12 @@
 import platform
 import re
 import warnings
-from collections.abc import Mapping
+from collections.abc import Hashable, Mapping
 from dataclasses import dataclass
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
@@ -29,6 +29,10 @@ from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.header import distinct_names
 from pyweka_lpdisc.weka.jars import weka_version
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "python-weka-wrapper3")
 _TITLE = "Discretization study"
@@ -55,18 +59,21 @@ class Study:
 
     Attributes
     ----------
-    results : a row for each data set, learner, discretizer and fold. Beside the metrics it has
-        the mean number of `intervals` per numeric attribute; the `inconsistency` of the binned
-        training rows; the `model_size` in nodes or rules; the seconds to discretize and to learn;
-        and the `error` of a fold that failed.
-    modes : for each learner, the mode in which it got its intervals
-    baseline, metric : as given to `study`
+    results : DataFrame
+        A row for each data set, learner, discretizer and fold. Beside the metrics it has the
+        mean number of `intervals` per numeric attribute; the `inconsistency` of the binned
+        training rows; the `model_size` in nodes or rules; the seconds to discretize and to
+        learn; and the `error` of a fold that failed.
+    modes : dict from str to str
+        For each learner, the mode in which it got its intervals.
+    baseline, metric : str
+        As given to `study`.
     """
 
     def __init__(
         self,
         sets: Sets,
-        found: Results,
+        results: Results,
         baseline: str,
         metric: str,
         design: Design,
@@ -77,13 +84,15 @@ class Study:
         self.modes = design.modes
         self._metrics = metric_names(metric in NUMBER_METRICS)
         self._data = {name: data for name, (data, _) in sets.items()}
-        self._runs = {key: Run.of(self._data[key[0]], own) for key, own in found.items()}
+        self._runs = {
+            key: Run.of(self._data[key[0]], outcomes) for key, outcomes in results.items()
+        }
         self._comparisons: dict[str, Comparison] = {}
         rows = [
             {**dict(zip(_KEYS, key, strict=True)), "repeat": split.repeat, "fold": split.fold}
-            | _figures(each)
-            for key, own in found.items()
-            for split, each in zip(sets[key[0]][1], own, strict=True)
+            | _figures(outcome)
+            for key, outcomes in results.items()
+            for split, outcome in zip(sets[key[0]][1], outcomes, strict=True)
         ]
         self.results = pd.DataFrame(
             rows, columns=[*_KEYS, "repeat", "fold", *self._metrics, *_FIGURES, "error"]
@@ -102,12 +111,13 @@ class Study:
 
         Accuracy is in per cent. A cell that failed on some data set is missing.
         """
-        metric = self.metric if metric is None else metric
+        if metric is None:
+            metric = self.metric
         require_choice("metric", metric, [*self._metrics, *_FIGURES])
         means = {}
         for learner, rows in self.results.groupby("learner", sort=False):
             by_set = rows.groupby(["dataset", "discretizer"], sort=False)[metric].mean()
-            if metric in METRICS:  # over all test rows together, as Weka gives them
+            if metric in METRICS:  # A metric is over all test rows together, as in Weka.
                 by_set[:] = self[str(learner)].summary[metric].to_numpy(np.float64)
             failed = rows["error"].notna().groupby(rows["discretizer"], sort=False).any()
             average = partial(pd.Series.mean, skipna=metric not in METRICS)
@@ -122,7 +132,7 @@ class Study:
         return self.table().to_string(na_rep="")
 
 
-def _figures(outcome: Outcome | Exception) -> dict[str, Any]:
+def _figures(outcome: Outcome | Exception) -> dict[str, Hashable]:
     if isinstance(outcome, Exception):
         return {"error": f"{type(outcome).__name__}: {outcome}"}
     return measures(outcome.predictions) | {name: getattr(outcome, name) for name in _FIGURES}
@@ -143,7 +153,7 @@ class _Folder:
         self.text(f"{name}.tex", spelled(table, "booktabs"))
         self.page.table(table)
 
-    def picture(self, name: str, figure: Any, description: str) -> None:
+    def picture(self, name: str, figure: "Figure", description: str) -> None:
         for suffix in ("pdf", "png"):
             save_figure(self.files.path(f"{name}.{suffix}"), figure)
         self.page.picture(figure, description)
@@ -151,9 +161,11 @@ class _Folder:
 
 def _write_report(result: Study, folder: FilePath) -> None:
     figure = new_figure((8.5, 5))
-    out, learners = _Folder(Path(folder)), list(result.results["learner"].unique())
+    out = _Folder(Path(folder))
+    learners = list(result.results["learner"].unique())
     with out.files.writing(), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "the ranks leave out|Glyph")  # the page says the former
+        # The page itself says what the ranks leave out.
+        warnings.filterwarnings("ignore", "the ranks leave out|Glyph")
         out.page.heading(f"Mean {result.metric} over the data sets")
         out.table(result.metric, rounded(result.table(), result.metric), result.table())
         out.page.text(about_modes(result))
@@ -174,7 +186,7 @@ def _write_report(result: Study, folder: FilePath) -> None:
         out.text("index.html", str(out.page))
 
 
-def _file_stem(learner: Any) -> str:
+def _file_stem(learner: str) -> str:
     return re.sub(r"[^a-z0-9]+", "-", str(learner).lower())[:40].strip("-") or "learner"
 
 
@@ -189,13 +201,15 @@ def rounded(table: pd.DataFrame, metric: str) -> pd.DataFrame:
 
 
 def _one_learner(out: _Folder, comparison: Comparison, stem: str) -> None:
-    page, metric = out.page, comparison.metric
+    page = out.page
+    metric = comparison.metric
     page.text(f"+ and - mark a significant win and loss against {comparison.baseline}.")
     exact = as_shown(comparison._figures(metric), metric).rename_axis("dataset")
     out.table(f"{metric}-{stem}", comparison.table(), exact)
     if comparison._left_out:
         page.text(f"Cells are missing, so {comparison._left_out}.", is_flag=True)
-    if (ranks := ranks_to_print(comparison)).empty:
+    ranks = ranks_to_print(comparison)
+    if ranks.empty:
         return
     out.table(f"ranks-{stem}", ranks)
     if len(ranks) > 1 and ranks["datasets"].iloc[0] > 1:
@@ -205,10 +219,12 @@ def _one_learner(out: _Folder, comparison: Comparison, stem: str) -> None:
         out.picture(f"critical-difference-{stem}", figure, "The discretizers by mean rank")
 
 
-def _draw_tradeoff(result: Study, ax: Any) -> None:
+def _draw_tradeoff(result: Study, ax: "Axes") -> None:
     """A colour for each learner and a marker for each discretizer. Raw values are a line."""
-    scores, sizes = result.table(), result.table("intervals")
-    handles, names = [], [*scores.columns]
+    scores = result.table()
+    sizes = result.table("intervals")
+    handles = []
+    names = [*scores.columns]
     for number, learner in enumerate(scores):
         colour = style(number)["color"]
         handles += ax.plot([], [], color=colour, linewidth=4)
@@ -228,7 +244,7 @@ def _draw_tradeoff(result: Study, ax: Any) -> None:
     legend(ax, handles, names, most=24)
 
 
-def _as_given(method: Any) -> str:
+def _as_given(method: object) -> str:
     if hasattr(method, "to_commandline"):
         method = method.to_commandline()
     return getattr(method, "__name__", None) or " ".join(str(method).split())
@@ -237,7 +253,8 @@ def _as_given(method: Any) -> str:
 def _record(out: _Folder, result: Study) -> None:
     design = result._design
     page = out.page
-    if len(failed := result.results.dropna(subset="error")):
+    failed = result.results.dropna(subset="error")
+    if len(failed):
         page.heading("Cells that failed")
         out.table(
             "failures", failed[["dataset", "learner", "discretizer", "error"]].drop_duplicates()
@@ -254,8 +271,8 @@ def _record(out: _Folder, result: Study) -> None:
         methods.append(("discretizer", name, _as_given(discretizer), None))
     out.table("methods", pd.DataFrame(methods, columns=["kind", "name", "given as", "mode"]))
     sets = [
-        (name, d.n_rows, len(d.header.features), data_checksum(d))
-        for name, d in result._data.items()
+        (name, data.n_rows, len(data.header.features), data_checksum(data))
+        for name, data in result._data.items()
     ]
     columns = ["dataset", "rows", "attributes", "sha256 of the values"]
     out.table("data", pd.DataFrame(sets, columns=columns))

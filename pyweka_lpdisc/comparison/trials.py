@@ -3,13 +3,14 @@
 import time
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
-from typing import Any, TypeGuard, TypeVar
+from typing import TypeGuard, TypeVar
 
 import joblib
 import numpy as np
 from sklearn import config_context, get_config
 from sklearn.base import BaseEstimator
 
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.checks import require_jobs
 from pyweka_lpdisc.comparison import sklearn_models
@@ -60,8 +61,9 @@ class Outcome:
 
     def agrees_with(self, other: "Outcome") -> bool:
         """In all but the time that it took. Sums on several threads may differ in a last digit."""
-        ours, theirs = self.predictions, other.predictions
-        pairs: list[Any] = [
+        ours = self.predictions
+        theirs = other.predictions
+        pairs: list[tuple[Floats | float, Floats | float]] = [
             (ours.distributions, theirs.distributions),
             (self.model_size, other.model_size),
         ]
@@ -78,8 +80,11 @@ class Fold:
     """One split of a data set. Discretizers and learners see only its training rows."""
 
     def __init__(self, data: Dataset, split: Split, relative_weights: bool | None = None) -> None:
-        self.split, self.train, self.test = split, data.take(split.train), data.take(split.test)
-        if relative_weights is not None:  # otherwise each method judges them, by the same rule
+        self.split = split
+        self.train = data.take(split.train)
+        self.test = data.take(split.test)
+        # Unless the user says, each method judges the weights by the same rule.
+        if relative_weights is not None:
             self.train = self.train.with_usable_weights(relative_weights)
         self._bins: dict[int, FoldBins | Exception] = {}
 
@@ -125,9 +130,11 @@ class Fold:
         return self._sized(outcome, model.size(), model.tree_measures(), model.text)
 
     def _in_sklearn(self, cell: Cell, bins: FoldBins) -> Outcome:
-        started, (train, test) = time.perf_counter(), bins.rows(cell.mode or "static")
+        started = time.perf_counter()
+        (train, test) = bins.rows(cell.mode or "static")
         one_hot = cell.mode is not None and not sklearn_models.takes_labels(cell.learner)
-        train = train.take(np.flatnonzero(train.has_target))  # scikit-learn takes no others
+        # scikit-learn takes only rows that have a target.
+        train = train.take(np.flatnonzero(train.has_target))
         fitted = sklearn_models.seeded(cell.learner, self.split.seed)
         classes = self.train.header.given_classes
         answers = sklearn_models.fit_and_predict(fitted, train, test, one_hot, classes)
@@ -137,13 +144,16 @@ class Fold:
                 outcome, intervals=sklearn_models.mean_size(sklearn_models.cuts_in(fitted))
             )
         final = fitted[-1] if hasattr(fitted, "steps") else fitted
-        tree = (final.n_leaves_, final.tree_size_) if hasattr(final, "tree_size_") else None
+        if hasattr(final, "tree_size_"):
+            tree = (final.n_leaves_, final.tree_size_)
+        else:
+            tree = None
         return self._sized(outcome, sklearn_models.model_size(final), tree, lambda: final.to_text())
 
     def _outcome(self, answers: Answers, bins: FoldBins, started: float) -> Outcome:
-        found = Predictions(self.test.classes, self.test.row_weights, *answers)
+        predictions = Predictions(self.test.classes, self.test.row_weights, *answers)
         seconds = time.perf_counter() - started
-        return Outcome(self.split, found, bins.seconds, seconds, bins.mean_intervals)
+        return Outcome(self.split, predictions, bins.seconds, seconds, bins.mean_intervals)
 
     def _sized(
         self, outcome: Outcome, size: float, tree: tuple[int, int] | None, text: Callable[[], str]
@@ -157,11 +167,12 @@ def run_cells(
     data: Dataset, split: Split, cells: Sequence[Cell], relative_weights: bool | None = None
 ) -> list[Outcome | Exception]:
     """One job. A cell that fails gives its error, and the others go on."""
-    fold, results = Fold(data, split, relative_weights), list[Outcome | Exception]()
+    fold = Fold(data, split, relative_weights)
+    results = list[Outcome | Exception]()
     for cell in cells:
         try:
             results.append(fold.run(cell))
-        except Exception as error:  # a user's own code may raise anything
+        except Exception as error:  # A user's own code may raise anything.
             results.append(error)
     return results
 
@@ -181,7 +192,7 @@ def run_each(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | No
         raise
 
 
-def _with_config(job: Callable[[], T], config: dict[str, Any]) -> T:
+def _with_config(job: Callable[[], T], config: dict[str, object]) -> T:
     """Each thread has its own configuration of scikit-learn, and must be given the caller's."""
     with config_context(**config):
         return job()

@@ -47,16 +47,22 @@ class Dialect:
     def __init__(self, name: str, table: str) -> None:
         require_extra("sqlglot", "sql", "SQL")
         sqlglot = import_module("sqlglot")
-        self.name, self._exp = _ALIASES.get(name.lower(), name.lower()), sqlglot.exp
+        self.name = _ALIASES.get(name.lower(), name.lower())
+        self._exp = sqlglot.exp
         if self.name in _NOT_SQL:
             raise InputError(f"{self.name!r} is not SQL, and cannot run the query; name a database")
-        known = [each.value for each in sqlglot.Dialects if each.value not in ("", *_NOT_SQL)]
+        known = [
+            dialect.value for dialect in sqlglot.Dialects if dialect.value not in ("", *_NOT_SQL)
+        ]
         if self.name not in known:
             raise InputError(f"the dialect must be one of {listing(known, 99)}, not {name!r}")
         self._vendor = VENDORS.get(self.name)
         self._spell = sqlglot.Dialect.get_or_raise(self.name).generator().generate
         # Only plain words with dots between them are taken as schema.table.
-        self._table = table.split(".") if re.fullmatch(r"\w+(\.\w+){1,2}", table) else [table]
+        if re.fullmatch(r"\w+(\.\w+){1,2}", table):
+            self._table = table.split(".")
+        else:
+            self._table = [table]
 
     @property
     def is_only_generated(self) -> bool:
@@ -66,7 +72,10 @@ class Dialect:
         """Each output's name and expression, from the table or else from a query."""
         parts = map(self._quoted, self._table[::-1])
         table = self._exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
-        source = f"(\n{query}\n) {_TABLE}" if query else self._spell(table.as_(_TABLE))
+        if query:
+            source = f"(\n{query}\n) {_TABLE}"
+        else:
+            source = self._spell(table.as_(_TABLE))
         lines = (f"  {value} AS {self._output_name(name)}" for name, value in columns)
         return "SELECT\n" + ",\n".join(lines) + f"\nFROM {source}"
 
@@ -84,23 +93,30 @@ class Dialect:
 
     def text(self, text: str) -> str:
         literal = self._spell(self._exp.Literal.string(text))
-        return f"{self._vendor.text_prefix}{literal}" if self._vendor else str(literal)
+        if self._vendor:
+            return f"{self._vendor.text_prefix}{literal}"
+        return str(literal)
 
     def number(self, number: float) -> str:
-        if math.isnan(number):  # the mean of a column that had no value in training
+        if math.isnan(number):  # This is the mean of a column that had no value in training.
             return "NULL"
         if self.name == "sqlite" and _may_be_misread(number):
             return _from_powers_of_two(number)
         # With an exponent it is a double and not a decimal, which some databases would round.
         text = number_text(number)
-        return text if "e" in text or (number % 1 == 0 and abs(number) < 2**31) else f"{text}e0"
+        if "e" in text or (number % 1 == 0 and abs(number) < 2**31):
+            return text
+        return f"{text}e0"
 
     def cast(self, value: str, kind: str, safely: bool = False) -> str:
-        cast, to = self._exp.TryCast if safely else self._exp.Cast, self._exp.DataType.build(kind)
+        cast = self._exp.TryCast if safely else self._exp.Cast
+        to = self._exp.DataType.build(kind)
         return str(self._spell(cast(this=self._exp.Var(this=value), to=to)))
 
     def as_number(self, column: str) -> str:
-        return self._vendor.number.format(column) if self._vendor else self.cast(column, "double")
+        if self._vendor:
+            return self._vendor.number.format(column)
+        return self.cast(column, "double")
 
     def as_label(self, column: str) -> str:
         """The column as one result of a CASE whose others are our texts."""
@@ -109,7 +125,8 @@ class Dialect:
     def as_text(self, column: str) -> str:
         if self._vendor:
             return self._vendor.text.format(column)
-        if self.name == "mysql":  # or the bytes would be those of the column's own character set
+        # The bytes would otherwise be those of the column's own character set.
+        if self.name == "mysql":
             return f"CONVERT({column} USING utf8mb4)"
         return self.cast(column, "text")
 
@@ -120,7 +137,7 @@ class Dialect:
         if self._vendor:
             return self._vendor.trimmed.format(text)
         space = _SPACE_PATTERNS.get(self.name, r"\s")
-        every = ", 'g'" * (self.name in ("postgres", "duckdb"))
+        every = ", 'g'" if self.name in ("postgres", "duckdb") else ""
         return f"REGEXP_REPLACE({text}, {self.text(f'^{space}+|{space}+$')}, ''{every})"
 
     def matches(self, text: str, pattern: str) -> str | None:
@@ -133,7 +150,7 @@ class Dialect:
     def is_among(self, text: str, wanted: Iterable[str], is_trimmed: bool = False) -> str:
         texts = list(dict.fromkeys(wanted))
         literals = list(map(self.text, texts))
-        if self.name == "mysql":  # it would ignore letter case, accents and trailing spaces
+        if self.name == "mysql":  # MySQL would ignore letter case, accents and trailing spaces.
             text = f"CAST({text} AS BINARY)"
         if self._vendor and not is_trimmed:
             text = self._vendor.unpadded.format(text)
@@ -145,7 +162,7 @@ class Dialect:
     def is_in(self, value: str, literals: list[str]) -> str:
         size = (self._vendor and self._vendor.longest_list) or len(literals)
         lists = (literals[start : start + size] for start in range(0, len(literals), size))
-        return " OR ".join(f"{value} IN ({', '.join(each)})" for each in lists)
+        return " OR ".join(f"{value} IN ({', '.join(part)})" for part in lists)
 
     def is_number(self, column: str) -> str | None:
         """A test for databases that cannot give NULL for a text that is no number."""
@@ -158,14 +175,15 @@ class Dialect:
     def as_number_or_null(self, column: str) -> str:
         if self._vendor:
             return self._vendor.number_or_null.format(column)
-        if test := self.is_number(column):
+        test = self.is_number(column)
+        if test:
             value = self.as_text(column) if self.name == "postgres" else column
             return f"CASE WHEN {test} THEN {self.cast(value, 'double')} END"
         return self.cast(self.as_text(column), "double", safely=True)
 
     def is_single(self, column: str) -> str | None:
         """Whether the column holds 32-bit floats, whose text is another number than they are."""
-        if self.name == "sqlite":  # it has none
+        if self.name == "sqlite":  # SQLite has no such floats.
             return None
         # MariaDB would skip a conversion to text that is cast back at once.
         text = f"CONCAT({column})" if self.name == "mysql" else column
@@ -178,7 +196,9 @@ class Dialect:
             return f"JULIANDAY({value})"
         if self.name == "mysql":
             return f"CAST({value} AS DATETIME(6))"
-        return self._vendor.time.format(value) if self._vendor else self.cast(value, "timestamp")
+        if self._vendor:
+            return self._vendor.time.format(value)
+        return self.cast(value, "timestamp")
 
     def time(self, text: str) -> str:
         """From a day, with or without its time."""
@@ -196,7 +216,8 @@ class Dialect:
     def in_utc(self, name: str) -> str:
         """A column's times. With a zone, a plain cast would give them in that of the session."""
         column = self.column(name)
-        plain, text = self.as_time(column), self.as_text(column)
+        plain = self.as_time(column)
+        text = self.as_text(column)
         if self.name == "mysql":
             has_offset = self.matches(text, ":[0-9.]+[+-][0-9]{2}:[0-9]{2}$")
             local = self.as_time(f"LEFT({text}, CHAR_LENGTH({text}) - 6)")
@@ -206,7 +227,8 @@ class Dialect:
                 f"WHEN {has_offset} THEN CONVERT_TZ({local}, RIGHT({text}, 6), '+00:00') "
                 f"ELSE {plain} END"
             )
-        if not (has_zone := self.matches(text, ":[0-9.]+ ?([+-][0-9]|Z|UTC)")):
+        has_zone = self.matches(text, ":[0-9.]+ ?([+-][0-9]|Z|UTC)")
+        if not has_zone:
             return plain
         moment = f"CAST({column} AS TIMESTAMPTZ)"
         in_utc = {"duckdb": f"MAKE_TIMESTAMP(EPOCH_US({moment}))"}
@@ -227,15 +249,17 @@ class Dialect:
         """Of a duration. SQLite has no type for one, so there the column must hold seconds."""
         if self._vendor:
             return self._vendor.seconds.format(column)
-        own = {"sqlite": f"CAST({column} AS REAL)", "mysql": f"TIME_TO_SEC({column})"}
-        return own.get(self.name, f"EXTRACT(EPOCH FROM {column})")
+        by_dialect = {"sqlite": f"CAST({column} AS REAL)", "mysql": f"TIME_TO_SEC({column})"}
+        return by_dialect.get(self.name, f"EXTRACT(EPOCH FROM {column})")
 
     def _quoted(self, name: str) -> Any:
         return self._exp.to_identifier(name, quoted=True)
 
     def _output_name(self, name: str) -> str:
-        if len(whole := name.encode()) > (most := _LONGEST_NAME.get(self.name, len(whole))):
-            start, digest = whole[: most - 9].decode(errors="ignore"), hashlib.sha256(whole)
+        whole = name.encode()
+        if len(whole) > (most := _LONGEST_NAME.get(self.name, len(whole))):
+            start = whole[: most - 9].decode(errors="ignore")
+            digest = hashlib.sha256(whole)
             notify(f"{name!r} is too long a name for {self.name}, so its end is replaced by a hash")
             name = f"{start}_{digest.hexdigest()[:8]}"
         return str(self._spell(self._quoted(name)))
@@ -243,7 +267,9 @@ class Dialect:
 
 def case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
     lines = "".join(f"    WHEN {test} THEN {result}\n" for test, result in branches)
-    return f"CASE\n{lines}    ELSE {otherwise}\n  END" if branches else otherwise
+    if branches:
+        return f"CASE\n{lines}    ELSE {otherwise}\n  END"
+    return otherwise
 
 
 def _may_be_misread(number: float) -> bool:
@@ -254,7 +280,8 @@ def _may_be_misread(number: float) -> bool:
 
 def _from_powers_of_two(number: float) -> str:
     mantissa, power = math.frexp(number)
-    value, power = f"CAST({int(mantissa * 2**53)} AS REAL)", power - 53
+    value = f"CAST({int(mantissa * 2**53)} AS REAL)"
+    power = power - 53
     while step := min(abs(power), 62):
         value += f" {'*' if power > 0 else '/'} {2**step}"
         power -= int(math.copysign(step, power))
@@ -263,11 +290,14 @@ def _from_powers_of_two(number: float) -> str:
 
 def is_label(sql: Dialect, column: str, exact: Iterable[str], loose: Iterable[str]) -> str:
     """Whether the column is spelled as one of `exact`, or has the key of one of `loose`."""
-    text, keys = sql.as_text(column), {label: label_key(label) for label in loose}
+    text = sql.as_text(column)
+    keys = {label: label_key(label) for label in loose}
     tests = [sql.is_among(text, exact)] if (exact := list(exact)) else []
-    if spellings := [each for label, key in keys.items() for each in _spellings(label, key)]:
+    spellings = [spelling for label, key in keys.items() for spelling in _spellings(label, key)]
+    if spellings:
         tests.append(sql.is_among(f"LOWER({sql.trimmed(text)})", spellings, is_trimmed=True))
-    if numbers := dict.fromkeys(key for key in keys.values() if isinstance(key, float)):
+    numbers = dict.fromkeys(key for key in keys.values() if isinstance(key, float))
+    if numbers:
         tests.append(sql.is_in(sql.as_number_or_null(column), list(map(sql.number, numbers))))
     return " OR ".join(tests) or "1 = 0"
 
@@ -281,13 +311,15 @@ def _spellings(label: str, key: Hashable) -> list[str]:
     if isinstance(key, datetime):
         full = key.isoformat(" ")
         forms = [label.strip(), full, full.replace(" ", "T"), f"{full}+00", f"{full}+00:00"]
-        forms += [key.isoformat(" ", each) for each in ("milliseconds", "microseconds")]
+        forms += [key.isoformat(" ", precision) for precision in ("milliseconds", "microseconds")]
         forms += [full.removesuffix(" 00:00:00"), full.rstrip("0") if key.microsecond else full]
         return [form.lower() for form in forms if form == label.strip() or label_key(form) == key]
     # Some databases lower only the letters of ASCII.
     cases = (label.strip(), label.strip().lower(), label.strip().upper(), label.strip().title())
-    forms = [unicodedata.normalize(form, each) for form in ("NFC", "NFD") for each in cases]
+    forms = [unicodedata.normalize(form, cased) for form in ("NFC", "NFD") for cased in cases]
     lowered = (
-        new for each in (cases[0], *forms) for new in (each.lower(), each.translate(_ASCII_LOWER))
+        new
+        for variant in (cases[0], *forms)
+        for new in (variant.lower(), variant.translate(_ASCII_LOWER))
     )
-    return [each for each in lowered if label_key(each) == key]
+    return [spelling for spelling in lowered if label_key(spelling) == key]

@@ -2,19 +2,24 @@
 
 import math
 import textwrap
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from importlib import import_module
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from pyweka_lpdisc.errors import InputError, notify, require_extra
 from pyweka_lpdisc.files.safe_writing import replacing
 from pyweka_lpdisc.text import visible
 
 if TYPE_CHECKING:
+    from matplotlib.artist import Artist
     from matplotlib.axes import Axes
+    from matplotlib.container import Container
+    from matplotlib.figure import Figure
 
+
+Name = TypeVar("Name")
 
 _IMAGES = (".png", ".svg", ".pdf", ".jpg", ".jpeg")
 DOT_SUFFIXES = (".dot", ".gv")
@@ -46,7 +51,11 @@ def style(number: int) -> dict[str, Any]:
 
 
 def legend(
-    ax: "Axes", handles: list[Any], names: list[Any], most: int = 16, beyond: float = 1.01
+    ax: "Axes",
+    handles: Sequence["Artist | Container"],
+    names: Sequence[object],
+    most: int = 16,
+    beyond: float = 1.01,
 ) -> None:
     # The space keeps Matplotlib from hiding a name that starts with an underscore.
     texts = [f" {label(name, 30, 2 if len(names) <= 10 else 1)}" for name in names[:most]]
@@ -65,7 +74,7 @@ def check_picture(path: Path | None, may_be_dot: bool = False) -> None:
 
 
 @contextmanager
-def panels_in(path: Path, names: list[Any]) -> Iterator[list[tuple[Any, Any]]]:
+def panels_in(path: Path, names: Sequence[Name]) -> Iterator[list[tuple[Name, "Axes"]]]:
     if len(names) > _MOST_PANELS:
         notify(f"{path} shows the first {_MOST_PANELS} of {len(names)}")
     names = names[:_MOST_PANELS]
@@ -76,19 +85,19 @@ def panels_in(path: Path, names: list[Any]) -> Iterator[list[tuple[Any, Any]]]:
 
 
 @contextmanager
-def figure_in(path: Path, inches: tuple[float, float]) -> Iterator[Any]:
+def figure_in(path: Path, inches: tuple[float, float]) -> Iterator["Figure"]:
     yield (figure := new_figure(inches))
     save_figure(path, figure)
 
 
-def new_figure(inches: tuple[float, float]) -> Any:
+def new_figure(inches: tuple[float, float]) -> "Figure":
     require_extra("matplotlib", "plot", "a picture")
     from matplotlib.figure import Figure
 
     return Figure(inches, layout="constrained")
 
 
-def save_figure(path: Path, figure: Any) -> None:
+def save_figure(path: Path, figure: "Figure") -> None:
     with replacing(path) as stream:
         dpi = min(120, _MOST_PIXELS_ACROSS / max(figure.get_size_inches()))
         figure.savefig(stream, format=path.suffix[1:].lower(), dpi=dpi)

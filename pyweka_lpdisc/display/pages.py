@@ -7,13 +7,16 @@ import json
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
 from pyweka_lpdisc.display.tables import escape_html, spelled
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.safe_writing import together, write_text
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 _STYLE = """
 body { font: 15px/1.5 system-ui, sans-serif; color: #222; max-width: 76em; margin: 2em auto;
@@ -36,19 +39,21 @@ _RECORD = ".lpdisc-report.json"
 
 class Page:
     def __init__(self, title: str) -> None:
-        self._title, self._parts = escape_html(title), list[str]()
+        self._title = escape_html(title)
+        self._parts = list[str]()
 
     def heading(self, text: str, level: int = 2) -> None:
         self._parts.append(f"<h{level}>{escape_html(text)}</h{level}>")
 
     def text(self, text: str, is_flag: bool = False) -> None:
-        self._parts.append(f"""<p{' class="flag"' * is_flag}>{escape_html(text)}</p>""")
+        opening = '<p class="flag">' if is_flag else "<p>"
+        self._parts.append(f"{opening}{escape_html(text)}</p>")
 
     def table(self, table: pd.DataFrame) -> None:
         kind = "wide many" if table.shape[1] > 6 else "wide"
         self._parts.append(f'<div class="{kind}">{spelled(table, "html")}</div>')
 
-    def picture(self, figure: Any, description: str) -> None:
+    def picture(self, figure: "Figure", description: str) -> None:
         figure.savefig(content := io.BytesIO(), format="png", dpi=96)
         source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
         self._parts.append(f'<img alt="{escape_html(description)}" src="{source}">')

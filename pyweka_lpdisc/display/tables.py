@@ -5,7 +5,6 @@ import re
 import unicodedata
 from collections.abc import Callable
 from html import escape
-from typing import Any
 
 import pandas as pd
 from rich.cells import cell_len
@@ -37,7 +36,7 @@ _BEYOND_LATEX = re.compile(
 )
 _LATEX = str.maketrans(
     {mark: f"\\{mark}" for mark in "&%$#_{}"}
-    | {mark: f"{{{mark}}}" for mark in "[]*"}  # after a row's \\ these would be its argument
+    | {mark: f"{{{mark}}}" for mark in "[]*"}  # After a row's \\ these would be its argument.
     | {
         "\\": r"\textbackslash{}",
         "~": r"\textasciitilde{}",
@@ -77,7 +76,10 @@ def spelled(table: pd.DataFrame, format: str) -> str:
     if format == "csv":
         return "\n".join(",".join(csv_cell(_exact(cell)) for cell in row) for row in [names, *rows])
     # Beside an accuracy, a standard error is in per cent too.
-    kinds = ["accuracy_std" if n == "standard_error" and "accuracy" in names else n for n in names]
+    kinds = [
+        "accuracy_std" if name == "standard_error" and "accuracy" in names else name
+        for name in names
+    ]
     cells = [names, *(list(map(_rounded, row, kinds)) for row in rows)]
     right = [dtype.kind in "iuf" for dtype in table.dtypes]
     layouts = {"text": _plain, "markdown": _markdown, "latex": _latex, "html": _html}
@@ -95,7 +97,7 @@ def escape_latex(text: str) -> str:
 def escape_pdflatex(text: str) -> str:
     """With the code point in the place of any character that pdfLaTeX would stop at."""
     escaped = escape_latex(unicodedata.normalize("NFC", text))
-    return _BEYOND_LATEX.sub(lambda found: f"{{[}}U+{ord(found[0]):04X}{{]}}", escaped)
+    return _BEYOND_LATEX.sub(lambda match: f"{{[}}U+{ord(match[0]):04X}{{]}}", escaped)
 
 
 def escape_html(text: str) -> str:
@@ -106,15 +108,15 @@ def sentence(text: str, format: str) -> str:
     return {"markdown": escape_markdown, "latex": escape_latex}.get(format, visible)(text)
 
 
-def _exact(cell: Any) -> str:
+def _exact(cell: object) -> str:
     if isinstance(cell, tuple):
-        return " ".join(quote(each) if isinstance(each, str) else _exact(each) for each in cell)
+        return " ".join(quote(part) if isinstance(part, str) else _exact(part) for part in cell)
     if isinstance(cell, float):
         return number_text(cell)
     return "" if cell is None else str(cell)
 
 
-def _rounded(cell: Any, column: str) -> str:
+def _rounded(cell: object, column: str) -> str:
     if isinstance(cell, float):
         return _ROUNDING.get(column, "{:.4f}").format(cell)
     return cell if isinstance(cell, str) else _exact(cell)
@@ -161,9 +163,13 @@ def _booktabs(cells: list[list[str]], right: list[bool]) -> str:
 
 
 def _html(cells: list[list[str]], right: list[bool]) -> str:
-    def row(tag: str, own: list[str]) -> str:
-        pairs = zip(own, right, strict=True)
-        return f"<tr>{''.join(f'<{tag}{_TO_RIGHT * r}>{cell}</{tag}>' for cell, r in pairs)}</tr>"
+    def row(tag: str, texts: list[str]) -> str:
+        line = ""
+        for text, to_right in zip(texts, right, strict=True):
+            line += f"<{tag}{_TO_RIGHT if to_right else ''}>{text}</{tag}>"
+        return f"<tr>{line}</tr>"
 
     head, *body = _escaped(cells, escape_html, "<b>%s</b>")
-    return "\n".join(["<table>", row("th", head), *(row("td", each) for each in body), "</table>"])
+    return "\n".join(
+        ["<table>", row("th", head), *(row("td", texts) for texts in body), "</table>"]
+    )

@@ -36,7 +36,7 @@ def open_arff(request: Request) -> Source:
 
 def _read_rows(path: FilePath, header: Header, lines: Iterator[tuple[int, str]]) -> Dataset:
     width = len(header.attributes)
-    filled = (each for each in lines if _HAS_WORDS.match(each[1]))
+    filled = (numbered for numbered in lines if _HAS_WORDS.match(numbered[1]))
     rows = list(islice(filled, MAX_FILE_CELLS // width + 1))
     if not rows:
         raise InputError(f"{path} has no data rows")
@@ -57,24 +57,28 @@ class _Table:
     """Rows as dense numbers. As inside Weka, a label or a text becomes its number."""
 
     def __init__(self, header: Header, n_rows: int) -> None:
-        self._header, self._attributes = header, header.attributes
-        self._cells, self._weights = np.zeros((len(header.attributes), n_rows)), np.ones(n_rows)
+        self._header = header
+        self._attributes = header.attributes
+        self._cells = np.zeros((len(header.attributes), n_rows))
+        self._weights = np.ones(n_rows)
         self._numbers = {
-            each.name: {label: number for number, label in enumerate(each.labels)}
-            for each in header.attributes
+            attribute.name: {label: number for number, label in enumerate(attribute.labels)}
+            for attribute in header.attributes
         }
         # A sparse row leaves out zeros: 0, the first label, the first string, the start of 1970.
-        for date in (each for each in header.attributes if each.kind == "date"):
+        for date in (attribute for attribute in header.attributes if attribute.kind == "date"):
             self._numbers[date.name][start_of_1970(date.date_format)] = 0
 
     def decode_all(self, text: str) -> bool:
-        if columns := decode_dense(text, self._attributes, self._cell):
+        columns = decode_dense(text, self._attributes, self._cell)
+        if columns:
             np.stack(columns, out=self._cells)
         return bool(columns)
 
     def decode(self, row: int, words: list[str]) -> None:
         if len(words) > 3 and words[-3] == "{" and words[-1] == "}":
-            self._weights[row], words = _number(words[-2], "the row weight"), words[:-3]
+            self._weights[row] = _number(words[-2], "the row weight")
+            words = words[:-3]
             if not 0 <= self._weights[row] < np.inf:
                 raise InputError("a row weight must be finite and not negative")
         if words[0] == "{":
@@ -90,9 +94,9 @@ class _Table:
 
     def dataset(self) -> Dataset:
         texts = {
-            each.name: self._numbers[each.name]
-            for each in self._attributes
-            if each.kind in ("string", "date")
+            attribute.name: self._numbers[attribute.name]
+            for attribute in self._attributes
+            if attribute.kind in ("string", "date")
         }
         return from_numbers(self._header, self._cells, self._weights, texts)
 
@@ -114,7 +118,8 @@ class _Table:
             return np.nan
         if attribute.kind == "numeric":
             return _number(word, f"column {attribute.name!r}")
-        text, numbers = unquote(word), self._numbers[attribute.name]
+        text = unquote(word)
+        numbers = self._numbers[attribute.name]
         if attribute.kind == "nominal" and text not in numbers:
             raise InputError(
                 f"column {attribute.name!r}: {text!r} is not among the declared labels "
@@ -127,7 +132,8 @@ class _Table:
 
 
 def _number(word: str, where: str) -> float:
-    if number := _JAVA_NUMBER.fullmatch(word) or _JAVA_NUMBER.fullmatch(unquote(word)):
+    number = _JAVA_NUMBER.fullmatch(word) or _JAVA_NUMBER.fullmatch(unquote(word))
+    if number:
         return float(number[1] or number[2])
     raise InputError(f"{where}: {word!r} is not a number; write ? for a missing value")
 
@@ -136,9 +142,11 @@ def decode_dense(
     text: str, attributes: tuple[Attribute, ...], decode: Callable[[Attribute, str], float]
 ) -> list[Floats] | None:
     """The columns as numbers, or None at the least doubt: the slow reader then decides."""
-    if "{" in text or any(each.kind not in ("numeric", "nominal") for each in attributes):
+    if "{" in text or any(attribute.kind not in ("numeric", "nominal") for attribute in attributes):
         return None
-    labelled = {at: object for at, each in enumerate(attributes) if each.kind == "nominal"}
+    labelled = {
+        at: object for at, attribute in enumerate(attributes) if attribute.kind == "nominal"
+    }
     options = {
         "header": None,
         "na_values": ["?"],
@@ -149,10 +157,10 @@ def decode_dense(
         table = parse_text(text, dtype=labelled, **options)
         columns = zip(attributes, (column for _, column in table.items()), strict=True)
         return [
-            _dense_labels(column, each, decode)
-            if each.kind == "nominal"
+            _dense_labels(column, attribute, decode)
+            if attribute.kind == "nominal"
             else _dense_numbers(column)
-            for each, column in columns
+            for attribute, column in columns
         ]
     except ValueError:
         return None
@@ -177,40 +185,47 @@ def _dense_labels(
 def with_roles(request: Request, data: Dataset) -> Source:
     note_text_options(request)
     names, roles = request.roles(data.header.names)
-    given = {
-        name: replace(each, name=name)
-        for name, each in zip(names, data.header.attributes, strict=True)
+    declared = {
+        name: replace(attribute, name=name)
+        for name, attribute in zip(names, data.header.attributes, strict=True)
     }
     columns = dict(zip(names, data.columns.values(), strict=True))
     if roles.weights is not None and data.weights is not None:
         raise InputError(
             f"{request.path}: its rows have weights already, so weights= cannot be used"
         )
-    header = request.header(data.header.relation, [given[name] for name in roles.attributes], roles)
-    for each in header.features:
-        if each.kind == "date" and given[each.name] != each:
+    header = request.header(
+        data.header.relation, [declared[name] for name in roles.attributes], roles
+    )
+    for attribute in header.features:
+        if attribute.kind == "date" and declared[attribute.name] != attribute:
             raise InputError(
-                f"{request.path}: {each.name!r} must be a date in the format {each.date_format!r}"
+                f"{request.path}: {attribute.name!r} must be a date in the format "
+                f"{attribute.date_format!r}"
             )
     rows = Dataset(header, {name: columns[name] for name in roles.attributes})
-    dates = [each.name for each in header.features if each.kind == "date"]
+    dates = [attribute.name for attribute in header.features if attribute.kind == "date"]
     if request.trained or roles.nominal or roles.marks or roles.weights:
         frame = data.frame.set_axis(names, axis="columns")
-        frame[dates] = None  # they stay as the file spells them
-        for each in header.features:
-            if each.unit and given[each.name].kind == "date":
-                frame[each.name] = as_times(columns[each.name], given[each.name])
+        frame[dates] = None  # Dates stay as the file spells them.
+        for attribute in header.features:
+            if attribute.unit and declared[attribute.name].kind == "date":
+                frame[attribute.name] = as_times(columns[attribute.name], declared[attribute.name])
         if not request.trained:
             header = header.replacing(
-                nominal(a.name, a.labels or frame[a.name].dropna().unique(), header.marks(a.name))
-                for a in header.attributes
-                if a.kind == "nominal" or a.name in roles.nominal
+                nominal(
+                    attribute.name,
+                    attribute.labels or frame[attribute.name].dropna().unique(),
+                    header.marks(attribute.name),
+                )
+                for attribute in header.attributes
+                if attribute.kind == "nominal" or attribute.name in roles.nominal
             )
         rows = rows_under(header, frame, roles, request)
     kept = {name: columns[name] for name in (*dates, *roles.kept)}
     weights = data.weights if rows.weights is None else rows.weights
     rows = replace(rows, header=header, columns=rows.columns | kept, weights=weights)
-    carried = tuple(given[name] for name in roles.kept)
+    carried = tuple(declared[name] for name in roles.kept)
     source = Source(header, lambda: iter([rows]), carried, roles, declares_classes=True)
     return without_totals(source, request)
 
@@ -224,7 +239,10 @@ def write_arff(
 
 
 def header_text(header: Header) -> str:
-    declarations = [f"@attribute {quote(each.name)} {_type(each)}\n" for each in header.attributes]
+    declarations = [
+        f"@attribute {quote(attribute.name)} {_type(attribute)}\n"
+        for attribute in header.attributes
+    ]
     return f"@relation {quote(header.relation)}\n\n{''.join(declarations)}\n@data\n"
 
 

@@ -22,12 +22,15 @@ _TO_ESCAPE = str.maketrans(
 
 def tokens(line: str) -> list[str]:
     """The line's words, braces and quoted texts, still in their quotes, up to any comment."""
-    found = _TOKEN.findall(line)
-    return found[:-1] if found and found[-1].startswith("%") else found
+    words = _TOKEN.findall(line)
+    if words and words[-1].startswith("%"):
+        return words[:-1]
+    return words
 
 
 def unquote(token: str) -> str:
-    if quoted := _QUOTED.match(token):
+    quoted = _QUOTED.match(token)
+    if quoted:
         return _ESCAPE.sub(_unescape, quoted[2])
     if token in ("{", "}"):
         raise InputError(f"unexpected {token!r}; put text with braces in quotes")
@@ -36,7 +39,9 @@ def unquote(token: str) -> str:
 
 def _unescape(escape: re.Match[str]) -> str:
     code = escape[1]
-    return chr(int(code, 8)) if code[0] in "01234567" else _ESCAPED.get(code, code)
+    if code[0] in "01234567":
+        return chr(int(code, 8))
+    return _ESCAPED.get(code, code)
 
 
 def quote(text: str) -> str:

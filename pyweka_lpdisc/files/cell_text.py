@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.dates import as_texts
 from pyweka_lpdisc.table.header import Attribute, unused_name
@@ -30,23 +31,35 @@ def parse_text(text: str, **options: Any) -> pd.DataFrame:
 def text_rows(
     data: Dataset, spell: Callable[[str], str], missing: str
 ) -> Iterator[tuple[slice, Iterator[tuple[str, ...]]]]:
-    """Blocks of rows, each with its span. Every distinct value is spelled once per block."""
+    """Blocks of rows, each with its span."""
     step = max(1, _CELLS_AT_ONCE // len(data.header.attributes))
     for start in range(0, data.n_rows, step):
         span = slice(start, start + step)
-        columns = []
-        for attribute in data.header.attributes:
-            column = data.columns[attribute.name][span]
-            column = as_texts(column, attribute) if column.dtype.kind == "M" else column
-            codes, values = (
-                (column, attribute.labels) if attribute.kind == "nominal" else pd.factorize(column)
-            )
-            texts = map(
-                number_text if attribute.kind == "numeric" else lambda value: spell(str(value)),
-                list[Any](values),
-            )
-            columns.append(np.array([*texts, missing], dtype=object)[codes].tolist())
+        columns = [
+            _text_column(data.columns[attribute.name][span], attribute, spell, missing)
+            for attribute in data.header.attributes
+        ]
         yield span, zip(*columns, strict=True)
+
+
+def _text_column(
+    column: Values, attribute: Attribute, spell: Callable[[str], str], missing: str
+) -> list[str]:
+    """Every distinct value is spelled only once."""
+    if column.dtype.kind == "M":
+        column = as_texts(column, attribute)
+    if attribute.kind == "nominal":
+        codes = column
+        texts = list(map(spell, attribute.labels))
+    elif attribute.kind == "numeric":
+        codes, numbers = pd.factorize(column)
+        texts = list(map(number_text, numbers))
+    else:
+        codes, values = pd.factorize(column)
+        texts = [spell(str(value)) for value in values]
+    # The code of a missing value is -1, which picks the last text.
+    cells: list[str] = np.array([*texts, missing], dtype=object)[codes].tolist()
+    return cells
 
 
 def with_weight_column(chunks: Iterable[Dataset]) -> Iterator[Dataset]:

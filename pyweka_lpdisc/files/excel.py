@@ -12,7 +12,8 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from importlib import import_module
 from itertools import chain
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING
 
 from pyweka_lpdisc.checks import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MAX_UNPACKING, require_cells
 from pyweka_lpdisc.errors import InputError, about, notify, require_extra
@@ -22,13 +23,21 @@ from pyweka_lpdisc.files.csv.writer import csv_cell
 from pyweka_lpdisc.files.paths import FilePath, open_binary
 from pyweka_lpdisc.files.safe_writing import replacing
 from pyweka_lpdisc.files.source import Request, Source, find_place
+from pyweka_lpdisc.options import ColumnId
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.text_numbers import plain_number, split_unit
 from pyweka_lpdisc.text import listing
 
+if TYPE_CHECKING:
+    from openpyxl import Workbook
+    from openpyxl.cell import Cell
+    from openpyxl.worksheet.worksheet import Worksheet
+
 # Excel's own limits.
-_ROWS, _COLUMNS, _CHARACTERS = 1_048_576, 16_384, 32_767
+_ROWS = 1_048_576
+_COLUMNS = 16_384
+_CHARACTERS = 32_767
 _ALWAYS_UNPACKED = 10_000_000
 
 
@@ -37,7 +46,7 @@ class _Formula:
     place: str
 
 
-def _openpyxl() -> Any:
+def _openpyxl() -> ModuleType:
     require_extra("openpyxl", "excel", "Excel")
     return import_module("openpyxl")
 
@@ -46,7 +55,8 @@ def open_excel(request: Request) -> Source:
     library = _openpyxl()
     options = replace(request.options, delimiter=",")
     with open_binary(request.path) as stream, about(request.path), warnings.catch_warnings():
-        warnings.filterwarnings("ignore", module="openpyxl")  # about styles that we never read
+        # Its warnings are about styles, which we never read.
+        warnings.filterwarnings("ignore", module="openpyxl")
         try:
             _require_modest(stream)
             with closing(library.load_workbook(stream, read_only=True)) as book:
@@ -56,7 +66,7 @@ def open_excel(request: Request) -> Source:
                 _compute(rows, stream, sheet.title)
         except (InputError, MemoryError):
             raise
-        except Exception as error:  # a damaged workbook can make openpyxl raise anything
+        except Exception as error:  # A damaged workbook can make openpyxl raise anything.
             raise InputError(f"it is damaged, or is not an .xlsx workbook ({error})") from None
     if others:
         notify(
@@ -68,18 +78,20 @@ def open_excel(request: Request) -> Source:
     return open_lines(replace(request, options=options), lines)
 
 
-def _chosen_sheet(book: Any, wanted: Any) -> tuple[Any, list[str]]:
+def _chosen_sheet(book: "Workbook", wanted: ColumnId | None) -> tuple["Worksheet", list[str]]:
     """Also the names of the other sheets with rows, if the user did not choose."""
     for sheet in book.worksheets:
-        sheet.reset_dimensions()  # they may claim anything
+        sheet.reset_dimensions()  # A sheet may claim any size.
     if wanted is not None:
-        return book[find_place(wanted, [each.title for each in book.worksheets], "sheet")], []
+        return book[
+            find_place(wanted, [candidate.title for candidate in book.worksheets], "sheet")
+        ], []
     visible = [sheet for sheet in book.worksheets if sheet.sheet_state == "visible"]
     first, *others = visible or book.worksheets
-    return first, [each.title for each in others if next(each.iter_rows(), None) is not None]
+    return first, [other.title for other in others if next(other.iter_rows(), None) is not None]
 
 
-def _compute(rows: list[list[Any]], stream: Any, title: str) -> None:
+def _compute(rows: list[list[object]], stream: io.BufferedIOBase, title: str) -> None:
     """Put the stored value of each formula in its place.
 
     A program that writes formulas gives them no value, or gives them all 0 and says so.
@@ -101,15 +113,15 @@ def _compute(rows: list[list[Any]], stream: Any, title: str) -> None:
         )
 
 
-def _awaits_computing(stream: Any) -> bool:
+def _awaits_computing(stream: io.BufferedIOBase) -> bool:
     with zipfile.ZipFile(stream) as archive:
         parts = (archive.read(name) for name in archive.namelist() if name.endswith("workbook.xml"))
         return any(b'fullCalcOnLoad="1"' in part for part in parts)
 
 
-def _require_modest(stream: Any) -> None:
+def _require_modest(stream: io.BufferedIOBase) -> None:
     with zipfile.ZipFile(stream) as archive:
-        unpacked = sum(each.file_size for each in archive.infolist())
+        unpacked = sum(member.file_size for member in archive.infolist())
     most = min(
         MAX_UNPACKED_BYTES, max(_ALWAYS_UNPACKED, MAX_UNPACKING * stream.seek(0, io.SEEK_END))
     )
@@ -119,13 +131,17 @@ def _require_modest(stream: Any) -> None:
         )
 
 
-def _cells(sheet: Any) -> list[list[Any]]:
-    rows, width, n_cells, length = [], 1, 0, 0
+def _cells(sheet: "Worksheet") -> list[list[object]]:
+    rows = []
+    width = 1
+    n_cells = 0
+    length = 0
     for number, row in enumerate(sheet.iter_rows(), start=1):
         rows.append(cells := list(map(_value, row)))
         while cells and cells[-1] in (None, ""):
             cells.pop()
-        width, n_cells = max(width, len(cells)), n_cells + len(row)
+        width = max(width, len(cells))
+        n_cells = n_cells + len(row)
         length += sum(len(cell) for cell in cells if isinstance(cell, str))
         require_cells(number, width, MAX_SHEET_CELLS)
         if number > _ROWS or n_cells > MAX_SHEET_CELLS or length > MAX_UNPACKED_BYTES:
@@ -135,20 +151,22 @@ def _cells(sheet: Any) -> list[list[Any]]:
     return rows
 
 
-def _value(cell: Any) -> Any:
+def _value(cell: "Cell") -> object:
     """A formula whose result is an empty text has a value, although openpyxl gives None."""
     if cell.data_type == "f":
         return _Formula(cell.coordinate)
-    return "" if cell.data_type == "str" and cell.value is None else cell.value
+    if cell.data_type == "str" and cell.value is None:
+        return ""
+    return cell.value
 
 
-def _decimal_mark(rows: list[list[Any]]) -> str:
+def _decimal_mark(rows: list[list[object]]) -> str:
     """That of the numbers which were typed as text."""
     texts = {split_unit(cell.strip())[0] for row in rows for cell in row if isinstance(cell, str)}
     return max(".,", key=lambda mark: sum(plain_number(text, mark) is not None for text in texts))
 
 
-def _as_csv(rows: list[list[Any]], decimal: str, keeps_empty_rows: bool) -> Iterator[str]:
+def _as_csv(rows: list[list[object]], decimal: str, keeps_empty_rows: bool) -> Iterator[str]:
     """A line for each row, so that messages give the sheet's own row numbers."""
     width = max(map(len, rows), default=1)
     for row in rows:
@@ -156,7 +174,7 @@ def _as_csv(rows: list[list[Any]], decimal: str, keeps_empty_rows: bool) -> Iter
         yield ",".join([*(_text(value, decimal) for value in row), *padding]) + "\n"
 
 
-def _text(value: Any, decimal: str) -> str:
+def _text(value: object, decimal: str) -> str:
     if isinstance(value, float) and decimal == ",":
         return f'"{value}"'.replace(".", ",")
     if isinstance(value, datetime):
@@ -170,10 +188,14 @@ def write_excel(
     path: FilePath, header: Header, chunks: Iterable[Dataset], comments: Sequence[str] = ()
 ) -> None:
     library = _openpyxl()
-    book, held, n_rows = library.Workbook(), [], 1
-    for data in with_weight_column(chunks):  # before any cell is made, which is slow
+    book = library.Workbook()
+    held = []
+    n_rows = 1
+    # The size is checked first, because making cells is slow.
+    for data in with_weight_column(chunks):
         held.append(data)
-        if (n_rows := n_rows + data.n_rows) > _ROWS or len(data.header.names) > _COLUMNS:
+        n_rows = n_rows + data.n_rows
+        if n_rows > _ROWS or len(data.header.names) > _COLUMNS:
             raise InputError(
                 f"{path}: a sheet holds {_ROWS:,} rows of {_COLUMNS:,} columns; write CSV"
             )
@@ -190,9 +212,10 @@ def write_excel(
         stream.write(_packed(path, book))
 
 
-def _packed(path: FilePath, book: Any) -> bytes:
+def _packed(path: FilePath, book: "Workbook") -> bytes:
     """openpyxl goes through temporary files. If one fails, so do its writers as they are freed."""
-    usual, sys.unraisablehook = sys.unraisablehook, lambda failure: None
+    usual = sys.unraisablehook
+    sys.unraisablehook = lambda failure: None
     try:
         try:
             book.save(content := io.BytesIO())
@@ -209,9 +232,9 @@ def _rows(chunks: Iterable[Dataset]) -> Iterator[list[tuple[str, bool]]]:
     for number, data in enumerate(chunks):
         if number == 0:
             yield [(name, False) for name in data.header.names]
-        numeric = [each.kind == "numeric" for each in data.header.attributes]
+        numeric = [attribute.kind == "numeric" for attribute in data.header.attributes]
         for row in chain.from_iterable(rows for _, rows in text_rows(data, str, missing="")):
-            if not any(row):  # it would be skipped as empty
+            if not any(row):  # A row without any value would be skipped when it is read.
                 yield [("?", False)] * len(row)
                 continue
             yield [

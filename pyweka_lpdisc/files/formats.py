@@ -54,7 +54,8 @@ def write_table(
     chunks: Iterable[Dataset],
     comments: Sequence[str] = (),
 ) -> None:
-    if nearest := nearest_suffix(path):
+    nearest = nearest_suffix(path)
+    if nearest:
         notify(
             f"{path} will hold {default[1:].upper()}, as its own format cannot be written; "
             f"the nearest that can is {nearest}"
@@ -120,13 +121,18 @@ def open_in_parts(
 ) -> Source:
     """A later file, in bounded memory if its format allows that."""
     has_parts = format_of(path, ".csv").chunks and (Path(path).is_file() or Path(path).is_dir())
-    chunk_rows = max(100, _CELLS_AT_ONCE // len(trained.names)) if has_parts else None
+    if has_parts:
+        chunk_rows = max(100, _CELLS_AT_ONCE // len(trained.names))
+    else:
+        chunk_rows = None
     return open_source(Request(path, options, chunk_rows, trained, unseen, idle=idle))
 
 
 def open_source(request: Request) -> Source:
-    path, format = Path(request.path), format_of(request.path, default=".csv")
-    format = FORMATS[".parquet"] if path.is_dir() else format
+    path = Path(request.path)
+    format = format_of(request.path, default=".csv")
+    if path.is_dir():
+        format = FORMATS[".parquet"]
     if request.chunk_rows and (not format.chunks or path.is_fifo() or path.is_char_device()):
         raise InputError(
             f"{path}: chunks need a CSV or Parquet file that can be read more than once"

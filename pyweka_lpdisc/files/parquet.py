@@ -2,13 +2,14 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack, contextmanager, nullcontext
 from dataclasses import replace
 from functools import partial
 from importlib import import_module
 from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any
 from uuid import UUID
 
 import numpy as np
@@ -35,6 +36,11 @@ from pyweka_lpdisc.table.header import (
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, MISSING_ANYWHERE
 from pyweka_lpdisc.table.text_numbers import PADDED, holds_numbers
 
+if TYPE_CHECKING:
+    import pyarrow as pa
+
+Batches = Callable[..., Iterator["pa.RecordBatch"]]
+
 _UNNAMED_INDEX = ("__index_level_", "__null_dask_index__")
 
 
@@ -42,9 +48,10 @@ _MARK_KEY = b"lpdisc.supervised_cuts"
 """Parquet has no relation whose name could hold the mark."""
 
 
-def _pyarrow() -> tuple[Any, Any]:
+def _pyarrow() -> tuple[ModuleType, ModuleType]:
     require_extra("pyarrow", "parquet", "Parquet")
-    import_module("pandas.core.arrays.arrow.extension_types")  # or periods are read as integers
+    # Without this import, periods are read as integers.
+    import_module("pandas.core.arrays.arrow.extension_types")
     return import_module("pyarrow"), import_module("pyarrow.parquet")
 
 
@@ -63,7 +70,7 @@ def open_parquet(request: Request) -> Source:
     used = {*roles.attributes, *roles.kept, roles.weights}
     wanted = {old: new for old, new in zip(in_file, names, strict=True) if new in used}
 
-    def read() -> Iterator[Any]:
+    def read() -> Iterator["pa.Table"]:
         with _reading(request.path) as (_, _, batches):
             for batch in batches(batch_size=request.chunk_rows or 1_000_000, columns=list(wanted)):
                 pairs = zip(map(wanted.get, batch.schema.names), batch.columns, strict=True)
@@ -78,13 +85,15 @@ def open_parquet(request: Request) -> Source:
         with about(request.path):
             header = header.replacing(_survey(held or read(), roles, header))
     types = {new: schema.field(old).type for old, new in wanted.items()}
-    dates = (each for each in header.features if each.kind == "date")
-    header = header.replacing(replace(a, zone=getattr(types[a.name], "tz", None)) for a in dates)
+    dates = (attribute for attribute in header.features if attribute.kind == "date")
+    header = header.replacing(
+        replace(attribute, zone=getattr(types[attribute.name], "tz", None)) for attribute in dates
+    )
 
     def chunks() -> Iterator[Dataset]:
         for table in held or read():
-            own = (name for name in table.column_names if name not in roles.kept)
-            frame = pd.DataFrame({name: as_series(table[name], name) for name in own})
+            learned = (name for name in table.column_names if name not in roles.kept)
+            frame = pd.DataFrame({name: as_series(table[name], name) for name in learned})
             rows = rows_under(header, frame, roles, request)
             kept = {
                 name: np.fromiter(_as_text(table[name]).to_pylist(), object) for name in roles.kept
@@ -98,7 +107,7 @@ def open_parquet(request: Request) -> Source:
 
 
 @contextmanager
-def _reading(path: FilePath) -> Iterator[tuple[Any, int, Any]]:
+def _reading(path: FilePath) -> Iterator[tuple["pa.Schema", int, Batches]]:
     """The schema, the number of rows, and a function that gives batches."""
     arrow, parquet = _pyarrow()
     with nullcontext() if Path(path).is_dir() else open_binary(path) as stream:
@@ -112,61 +121,72 @@ def _reading(path: FilePath) -> Iterator[tuple[Any, int, Any]]:
             raise InputError(f"{path} is damaged, or is not Parquet ({error})") from None
 
 
-def _folder(path: Path) -> tuple[Any, int, Any]:
+def _folder(path: Path) -> tuple["pa.Schema", int, Batches]:
     """The parts as one table, in which part 2 comes before part 10."""
-    arrow, open_dataset = _pyarrow()[0], import_module("pyarrow.dataset").dataset
-    if not (files := open_dataset(str(path), format="parquet").files):
+    arrow = _pyarrow()[0]
+    open_dataset = import_module("pyarrow.dataset").dataset
+    files = open_dataset(str(path), format="parquet").files
+    if not files:
         raise InputError(f"{path} is a folder without Parquet files; name a file in it")
     files.sort(key=lambda name: re.sub(r"\d+", lambda digits: digits[0].zfill(20), name))
     opening = partial(open_dataset, files, partitioning="hive", partition_base_dir=str(path))
     whole = opening()
     stored = arrow.unify_schemas([part.physical_schema for part in whole.get_fragments()])
     # Columns that only the folders name come first, so that the last stays the last.
-    named = [each for each in whole.schema if each.name not in stored.names]
+    named = [column for column in whole.schema if column.name not in stored.names]
     whole = opening(schema=arrow.schema([*named, *stored], stored.metadata))
 
-    def batches(**options: Any) -> Iterator[Any]:
+    def batches(**options: object) -> Iterator["pa.RecordBatch"]:
         return filter(len, whole.to_batches(use_threads=False, **options))
 
     return whole.schema, whole.count_rows(), batches
 
 
-def _as_text(column: Any) -> Any:
+def _as_text(column: "pa.Array") -> "pa.Array":
     """UUIDs and periods as they print. Any other column stays as it is."""
     kinds = ("extension<arrow.uuid", "extension<pandas.period", "fixed_size_binary[16]")
     if not str(column.type).startswith(kinds):
         return column
     values = as_series(column, "a column")
-    return _pyarrow()[0].array([None if pd.isna(each) else str(each) for each in values], "string")
+    return _pyarrow()[0].array(
+        [None if pd.isna(value) else str(value) for value in values], "string"
+    )
 
 
-def _survey(tables: Iterable[Any], roles: Roles, header: Header) -> Iterator[Attribute]:
+def _survey(tables: Iterable["pa.Table"], roles: Roles, header: Header) -> Iterator[Attribute]:
     """The attributes that are not numeric. Labels keep any declared order."""
-    types, n_rows = _pyarrow()[0].types, 0
+    types = _pyarrow()[0].types
+    n_rows = 0
     labels: dict[str, dict[Any, None]] = {}
     texts: dict[str, Counter[str]] = {}
-    dates, ordered = set(), set()
+    dates = set()
+    ordered = set()
     for table in tables:
         n_rows += len(table)
         for name in roles.attributes:
-            column, is_class = table[name], name == roles.class_name and not roles.numeric_target
+            column = table[name]
+            is_class = name == roles.class_name and not roles.numeric_target
             kind = _kind(name, column, types, name in roles.nominal)
             if kind == "date":
                 dates.add(name)
             elif kind == "nominal" or (is_class and len(labels.get(name, ())) <= MAX_CLASSES):
-                if (declared := types.is_dictionary(column.type)) and column.type.ordered:
+                declared = types.is_dictionary(column.type)
+                if declared and column.type.ordered:
                     ordered.add(name)
-                values = column.combine_chunks().dictionary if declared else column.unique()
+                if declared:
+                    values = column.combine_chunks().dictionary
+                else:
+                    values = column.unique()
                 labels.setdefault(name, {}).update(
                     dict.fromkeys(as_series(values.drop_null(), name).dropna())
                 )
                 is_text = "string" in str(column.type) and not declared
                 if is_text and name not in roles.nominal:
                     counts = column.drop_null().value_counts().to_pylist()
-                    own = texts.setdefault(name, Counter())
-                    own.update({each["values"].strip(): each["counts"] for each in counts})
-    for name, found in labels.items():
-        values = [value for value in found if value != ""]
+                    tally = texts.setdefault(name, Counter())
+                    tally.update({entry["values"].strip(): entry["counts"] for entry in counts})
+    for name, distinct in labels.items():
+        values = [value for value in distinct if value != ""]
         if name in texts:
             values = [value for value in values if value.strip() not in MISSING_ANYWHERE]
             if _holds_amounts(texts[name], name == roles.class_of_labels):
@@ -190,7 +210,9 @@ def _holds_amounts(texts: Counter[str], is_class: bool) -> bool:
     return holds_numbers(texts)
 
 
-def _kind(name: str, column: Any, types: Any, is_declared_nominal: bool) -> str:
+def _kind(
+    name: str, column: "pa.ChunkedArray", types: ModuleType, is_declared_nominal: bool
+) -> str:
     kind = column.type
     if types.is_nested(kind) or "binary" in str(kind):
         raise InputError(f"column {name!r} is of type {kind}; leave it out with ignore=")
@@ -204,7 +226,9 @@ def _kind(name: str, column: Any, types: Any, is_declared_nominal: bool) -> str:
             "with nominal=, or leave it out with ignore="
         )
     is_number = types.is_integer(kind) or types.is_floating(kind) or types.is_decimal(kind)
-    return "numeric" if is_number or types.is_null(kind) else "nominal"
+    if is_number or types.is_null(kind):
+        return "numeric"
+    return "nominal"
 
 
 def write_parquet(
@@ -215,19 +239,23 @@ def write_parquet(
         writer = None
         for data in with_weight_column(chunks):
             frame = data.as_frame(data.header.attributes, parse_dates=True)
-            for each in data.header.attributes:
-                if each.zone:
-                    times = frame[each.name].dt.tz_localize("UTC")
-                    frame[each.name] = times.dt.tz_convert(each.zone)
-            typed = {a.name: a.stored_type for a in data.header.attributes if a.stored_type}
+            for attribute in data.header.attributes:
+                if attribute.zone:
+                    times = frame[attribute.name].dt.tz_localize("UTC")
+                    frame[attribute.name] = times.dt.tz_convert(attribute.zone)
+            typed = {
+                attribute.name: attribute.stored_type
+                for attribute in data.header.attributes
+                if attribute.stored_type
+            }
             table = arrow.Table.from_pandas(frame.drop(columns=list(typed)), preserve_index=False)
             for name, kind in typed.items():
                 column = _stored(arrow, data.columns[name].tolist(), kind)
                 table = table.add_column(data.header.names.index(name), name, column)
             # A column that is empty so far is taken as text.
             schema = arrow.schema(
-                each.with_type(arrow.string()) if arrow.types.is_null(each.type) else each
-                for each in table.schema
+                stored.with_type(arrow.string()) if arrow.types.is_null(stored.type) else stored
+                for stored in table.schema
             )
             if is_marked(header):
                 schema = schema.with_metadata({_MARK_KEY: b"true"})
@@ -235,10 +263,10 @@ def write_parquet(
             writer.write_table(table.cast(writer.schema))
 
 
-def _stored(arrow: Any, values: list[Any], kind: Any) -> Any:
+def _stored(arrow: ModuleType, values: list[Any], kind: "pa.DataType") -> "pa.Array":
     """A kept column in the type that it came in."""
     if "pandas.period" in str(kind):
         return arrow.array(pd.PeriodIndex(values, dtype=kind.to_pandas_dtype()).array)
     if "uuid" in str(kind) or str(kind) == "fixed_size_binary[16]":
-        return arrow.array([each and UUID(each).bytes for each in values], kind)
+        return arrow.array([text and UUID(text).bytes for text in values], kind)
     return arrow.array(values, kind)

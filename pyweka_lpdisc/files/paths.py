@@ -2,12 +2,12 @@
 
 import codecs
 import gzip
+import io
 import os
 import zlib
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 from pyweka_lpdisc.checks import MAX_LINE_LENGTH
 from pyweka_lpdisc.errors import InputError
@@ -52,7 +52,10 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
     """The file's lines. Every kind of line end becomes a newline."""
     opener = gzip.open if is_gzip(path) else open
     try:
-        codec = "utf-8-sig" if codecs.lookup(encoding).name == "utf-8" else encoding
+        if codecs.lookup(encoding).name == "utf-8":
+            codec = "utf-8-sig"
+        else:
+            codec = encoding
         with opener(path, "rt", encoding=codec) as stream:
             lines = iter(partial(stream.readline, MAX_LINE_LENGTH + 1), "")
             for number, line in enumerate(lines, start=1):
@@ -61,13 +64,14 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
                         f"{path}, line {number}: longer than the limit of "
                         f"{MAX_LINE_LENGTH:,} characters"
                     )
-                if "\0" in line:  # pandas would end the cell there without a word
+                if "\0" in line:  # pandas would end the cell there without a word.
                     raise UnicodeError(f"line {number} has a NUL character")
                 yield line
     except LookupError:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeError as error:
-        if nearest := nearest_suffix(path):  # only now, as many an .xls file is really text
+        nearest = nearest_suffix(path)
+        if nearest:  # The suffix counts only now, because many an .xls file is really text.
             raise InputError(
                 f"{path} is in a format that cannot be read; save it as {nearest}, or if it is "
                 "text, name its encoding with encoding="
@@ -80,14 +84,18 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
         raise InputError(f"{path} is not a whole gzip file: {error}") from None
 
 
-def open_binary(path: FilePath) -> Any:
-    return gzip.open(path) if is_gzip(path) else Path(path).open("rb")
+def open_binary(path: FilePath) -> io.BufferedIOBase:
+    if is_gzip(path):
+        return gzip.open(path)
+    return Path(path).open("rb")
 
 
 def read_saved(path: FilePath) -> bytes:
     """Saved cuts or a model. The first release wrote them unpacked even under a .gz name."""
     content = Path(path).read_bytes()
     try:
-        return gzip.decompress(content) if content.startswith(b"\x1f\x8b") else content
+        if content.startswith(b"\x1f\x8b"):
+            return gzip.decompress(content)
+        return content
     except _GZIP_ERRORS as error:
         raise InputError(f"{path} is damaged ({error}); save it again") from None

@@ -19,7 +19,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath, is_gzip
 
 _HELD_OPEN = "if another program, such as Excel, has it open, close it there"
-_ENDING_SIGNALS = [each for each in signal.Signals if each.name in ("SIGTERM", "SIGHUP")]
+_ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
 
 
 @dataclass
@@ -66,7 +66,8 @@ def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]
 @contextmanager
 def together() -> Iterator[_Pending]:
     """What is written inside takes its place at the end, and only if all went well."""
-    if outer := _pending.get():
+    outer = _pending.get()
+    if outer:
         yield outer
         return
     with ExitStack() as cleanup:
@@ -74,7 +75,8 @@ def together() -> Iterator[_Pending]:
         cleanup.callback(_pending.reset, _pending.set(pending))
         _tidy_on_signals(pending)
         yield pending
-        for path, content in pending.streams.items():  # first, as these can still fail
+        # Streams come first, because they can still fail.
+        for path, content in pending.streams.items():
             content.seek(0)
             with _naming(path), _open_stream(path) as stream:
                 shutil.copyfileobj(content, stream)
@@ -102,8 +104,8 @@ def write_text(path: FilePath, pieces: Iterable[str]) -> None:
         try:
             stream.writelines(piece.encode() for piece in pieces)
         except UnicodeEncodeError as error:
-            found = error.object[error.start : error.end]
-            raise InputError(f"cannot write {path}: {found!r} is not Unicode text") from None
+            characters = error.object[error.start : error.end]
+            raise InputError(f"cannot write {path}: {characters!r} is not Unicode text") from None
 
 
 @contextmanager
@@ -125,7 +127,7 @@ def _draft(path: Path, pending: _Pending) -> Iterator[IO[bytes]]:
 
 
 def _real(path: Path) -> Path:
-    return Path(os.path.realpath(path))  # Path.resolve raises on a loop, in some versions only
+    return Path(os.path.realpath(path))  # Path.resolve raises on a loop, in some versions only.
 
 
 def _descriptor(path: Path) -> int | None:

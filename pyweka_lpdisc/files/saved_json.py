@@ -7,13 +7,14 @@ from datetime import date, timedelta
 from typing import Any, Literal, NotRequired, TypedDict, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import Attribute, DateOrder, Header, Kind
 from pyweka_lpdisc.table.labels import OTHER
 
-CUTS, CARD = "lpdisc-cuts", "lpdisc-scorecard"
+CUTS = "lpdisc-cuts"
+CARD = "lpdisc-scorecard"
 _KINDS = {CUTS: "saved cuts", CARD: "a scorecard"}
 
 Label = str | bool | int | float
@@ -89,10 +90,10 @@ def reading_json(
     )
 
 
-def plain(value: Any) -> Any:
+def plain(value: object) -> Any:
     """The same in JSON's own types, whichever containers and NumPy scalars it came in."""
     if isinstance(value, Mapping):
-        return {str(key): plain(each) for key, each in value.items()}
+        return {str(key): plain(part) for key, part in value.items()}
     if isinstance(value, date | timedelta) or type(value).__name__.endswith(("time64", "delta64")):
         return str(value)
     if hasattr(value, "tolist"):
@@ -102,15 +103,17 @@ def plain(value: Any) -> Any:
     return value
 
 
-def labels_to_json(classes: Any, header: Header) -> list[Label]:
+def labels_to_json(classes: Values, header: Header) -> list[Label]:
     """The classes in the user's own type, if JSON has that."""
     labels = plain(list(classes))
     is_plain = labels and all(isinstance(label, str | int | float) for label in labels)
     return list(labels if is_plain else header.class_attribute.labels)
 
 
-def labels_from_json(labels: list[Label]) -> NDArray[Any]:
-    return np.array(labels, dtype=object if any(isinstance(each, str) for each in labels) else None)
+def labels_from_json(labels: list[Label]) -> Values:
+    return np.array(
+        labels, dtype=object if any(isinstance(label, str) for label in labels) else None
+    )
 
 
 def header_to_json(header: Header) -> HeaderJson:

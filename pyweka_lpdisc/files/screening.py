@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.files.source import Request, Roles, Source
 from pyweka_lpdisc.table.classes import require_no_slips, settle_classes
@@ -52,30 +50,35 @@ def _changed(source: Source, header: Header, change: Callable[[Dataset], Dataset
     def chunks() -> Iterator[Dataset]:
         return map(change, source.chunks())
 
-    return source if header is source.header else replace(source, header=header, chunks=chunks)
+    if header is source.header:
+        return source
+    return replace(source, header=header, chunks=chunks)
 
 
 def _with_settled_classes(source: Source, request: Request) -> Source:
-    given = source.header.class_attribute
+    target = source.header.class_attribute
 
     def count_rows() -> Floats:
-        parts = (np.bincount(c.classes + 1, None, len(given.labels) + 1) for c in source.chunks())
+        parts = (
+            np.bincount(chunk.classes + 1, None, len(target.labels) + 1)
+            for chunk in source.chunks()
+        )
         return np.asarray(sum(parts), dtype=np.float64)[1:]
 
     kept, numbers = settle_classes(
-        given.labels,
+        target.labels,
         count_rows,
-        lambda notice: request.notify_of_file(f"column {given.name!r}: {notice}"),
+        lambda notice: request.notify_of_file(f"column {target.name!r}: {notice}"),
         source.declares_classes,
     )
-    if len(kept) == len(given.labels):
+    if len(kept) == len(target.labels):
         return source
-    labels = tuple(given.labels[at] for at in kept)
-    header = source.header.replacing([replace(given, labels=labels)])
+    labels = tuple(target.labels[at] for at in kept)
+    header = source.header.replacing([replace(target, labels=labels)])
 
     def renumbered(rows: Dataset) -> Dataset:
         classes = np.append(numbers, MISSING)[rows.classes]
-        return replace(rows, header=header, columns=rows.columns | {given.name: classes})
+        return replace(rows, header=header, columns=rows.columns | {target.name: classes})
 
     return _changed(source, header, renumbered)
 
@@ -84,17 +87,17 @@ def _without_identifiers(source: Source, request: Request, named: frozenset[str]
     def read(name: str) -> "pd.Series[float]":
         return pd.concat([rows.with_gaps(name) for rows in source.chunks()], ignore_index=True)
 
-    names = [each.name for each in source.header.features]
+    names = [attribute.name for attribute in source.header.features]
     # They are read first, because an error in a row names the file already.
     columns = {name: read(name) for name in {*suspects(names), *source.index} - named}
     with about(request.path):
-        found = find_identifiers(names, columns.__getitem__, named, source.index)
-    if found:
+        identifiers = find_identifiers(names, columns.__getitem__, named, source.index)
+    if identifiers:
         cure = "name it with use=, and to carry it through, with keep="
-        request.notify_of_file(f"column {about_identifiers(found, cure)}")
-    if not found and not named:
+        request.notify_of_file(f"column {about_identifiers(identifiers, cure)}")
+    if not identifiers and not named:
         return source
-    header = replace(source.header.without(found), confirmed=named)
+    header = replace(source.header.without(identifiers), confirmed=named)
     return _changed(source, header, lambda rows: rows.under(header))
 
 
@@ -102,8 +105,9 @@ def count_totals(foot: Foot, request: Request, where: str) -> int:
     """`where` names the last row."""
     if not request.options.skip_totals:
         return 0
-    if count := foot.count_totals():
-        above = f", as are the {count - 1} above it" * (count > 1)
+    count = foot.count_totals()
+    if count:
+        above = f", as are the {count - 1} above it" if count > 1 else ""
         request.notify_of_file(
             f"{where} is left out as a row of totals or means{above}; {_TOTALS_CURE}"
         )
@@ -119,18 +123,21 @@ def without_totals(source: Source, request: Request) -> Source:
     """For a training file whose columns have types, so that the totals could be read as a row."""
     if request.trained:
         return source
-    n_rows, ends = 0, list[Dataset]()
+    n_rows = 0
+    ends = list[Dataset]()
     for rows in source.chunks():
         n_rows += rows.n_rows
         ends = [*ends[-MOST_TOTALS:], rows.take(np.arange(rows.n_rows)[-MOST_TOTALS:])]
-    end, names = concatenate(ends), source.header.names[:TELLING_COLUMNS]
+    end = concatenate(ends)
+    names = source.header.names[:TELLING_COLUMNS]
     last_cells = zip(*(_cells(end, name)[-MOST_TOTALS:] for name in names), strict=True)
     foot = Foot(
         [dict(zip(names, cells, strict=True)) for cells in last_cells],
         n_rows,
         lambda name: (_cells(rows, name) for rows in source.chunks()),
     )
-    if not (count := count_totals(foot, request, f"data row {n_rows:,}")):
+    count = count_totals(foot, request, f"data row {n_rows:,}")
+    if not count:
         return source
 
     def data_rows() -> Iterator[Dataset]:
@@ -141,22 +148,29 @@ def without_totals(source: Source, request: Request) -> Source:
             left -= rows.n_rows
 
     header = _without_titles(source.header, end.take(np.arange(end.n_rows)[-count:]), data_rows)
-    return replace(source, header=header, chunks=lambda: (r.under(header) for r in data_rows()))
+    return replace(
+        source, header=header, chunks=lambda: (chunk.under(header) for chunk in data_rows())
+    )
 
 
-def _cells(rows: Dataset, name: str) -> NDArray[Any]:
-    labels, column = rows.header.by_name[name].labels, rows.columns[name]
-    return np.array([*labels, None], dtype=object)[column] if labels else column
+def _cells(rows: Dataset, name: str) -> Values:
+    labels = rows.header.by_name[name].labels
+    column = rows.columns[name]
+    if labels:
+        return np.array([*labels, None], dtype=object)[column]
+    return column
 
 
-def _without_titles(header: Header, totals: Dataset, data_rows: Any) -> Header:
+def _without_titles(
+    header: Header, totals: Dataset, data_rows: Callable[[], Iterator[Dataset]]
+) -> Header:
     """A label that only the totals have was the last to appear, so no other is numbered anew."""
     changed = []
-    for each in header.attributes:
-        if each.labels and (totals.columns[each.name] >= 0).any():
-            n_used = 1 + max(rows.columns[each.name].max() for rows in data_rows())
-            if set(range(n_used, len(each.labels))) <= set(totals.columns[each.name]):
-                changed.append(replace(each, labels=each.labels[:n_used]))
+    for attribute in header.attributes:
+        if attribute.labels and (totals.columns[attribute.name] >= 0).any():
+            n_used = 1 + max(rows.columns[attribute.name].max() for rows in data_rows())
+            if set(range(n_used, len(attribute.labels))) <= set(totals.columns[attribute.name]):
+                changed.append(replace(attribute, labels=attribute.labels[:n_used]))
     return header.replacing(changed)
 
 

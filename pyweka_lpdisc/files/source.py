@@ -39,7 +39,10 @@ def find_roles(
     options: ReadOptions, names: Sequence[str], trained_class: str | None = None
 ) -> Roles:
     """Rows for a fitted model keep its class, which the file may lack."""
-    weights = None if options.weights is None else find_place(options.weights, names)
+    if options.weights is None:
+        weights = None
+    else:
+        weights = find_place(options.weights, names)
     kept = tuple(dict.fromkeys(_find_all(options.keep, names)))
     left_out = {weights, *kept, *_find_all(options.ignore, names)}
     nominal = frozenset(_find_all(options.nominal, names))
@@ -84,16 +87,20 @@ def _marks(missing: MissingMarks, names: Sequence[str]) -> Iterator[Mark]:
             yield (name, mark) if name in names else (None, text)
 
 
-def _several(value: Any) -> list[Any]:
-    return list(value) if isinstance(value, Iterable) and not isinstance(value, str) else [value]
+def _several(value: object) -> list[Any]:
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return list(value)
+    return [value]
 
 
 def _find_all(columns: ColumnIds, names: Sequence[str]) -> list[str]:
-    found = []
+    matches = []
     for column in _several(columns):
         is_list = isinstance(column, str) and column not in names
-        found += [find_place(each, names) for each in (column.split(",") if is_list else [column])]
-    return found
+        matches += [
+            find_place(entry, names) for entry in (column.split(",") if is_list else [column])
+        ]
+    return matches
 
 
 def find_place(column: ColumnId, names: Sequence[str], what: str = "column") -> str:
@@ -150,11 +157,12 @@ class Request:
                     self.notify(
                         "class_column=, nominal= and use= do not apply: training settled it"
                     )
-                require_unused(roles.kept, [each.name for each in trained.features])
+                require_unused(roles.kept, [attribute.name for attribute in trained.features])
                 require_columns(roles.attributes, trained)
                 idle = {*map(folded, (*self.idle, *trained.left_out))}
                 unnamed = [*unnamed, *(name for name in names if folded(name) in idle)]
-                if extra := sorted(set(roles.attributes).difference(trained.names, unnamed)):
+                extra = sorted(set(roles.attributes).difference(trained.names, unnamed))
+                if extra:
                     notify(
                         f"{self.path}: columns that training did not have are left out: "
                         f"{listing(extra)}"
@@ -168,20 +176,25 @@ class Request:
                 )
         return names, replace(roles, numeric_target=self.numeric_target)
 
-    def _respelled(self, trained: list[str], given: list[str]) -> list[str]:
+    def _respelled(self, trained: list[str], actual: list[str]) -> list[str]:
         """Names that differ from those of training only in letter case get its spelling."""
         absent: dict[str, list[str]] = {}
-        for name in set(trained).difference(given):
+        for name in set(trained).difference(actual):
             absent.setdefault(folded(name), []).append(name)
-        new = sorted(set(given).difference(trained))
-        found = {n: absent[folded(n)][0] for n in new if len(absent.get(folded(n), ())) == 1}
-        if len(set(found.values())) < len(found):
-            raise InputError(f"the columns {listing(found)} differ only in letter case; rename one")
-        if found:
-            self.notify(
-                f"{self.path}: {listing(found)} is matched ignoring letter case and Unicode form"
+        new = sorted(set(actual).difference(trained))
+        spellings = {
+            name: absent[folded(name)][0] for name in new if len(absent.get(folded(name), ())) == 1
+        }
+        if len(set(spellings.values())) < len(spellings):
+            raise InputError(
+                f"the columns {listing(spellings)} differ only in letter case; rename one"
             )
-        return [found.get(name, name) for name in given]
+        if spellings:
+            self.notify(
+                f"{self.path}: {listing(spellings)} is matched ignoring letter case and "
+                "Unicode form"
+            )
+        return [spellings.get(name, name) for name in actual]
 
     def header(self, relation: str, attributes: Iterable[Attribute], roles: Roles) -> Header:
         """That of training if there is one, and in either case with the file's missing marks."""
@@ -207,12 +220,13 @@ class Source:
         return concatenate(list(self.chunks()))
 
     def with_kept(self, output: Header) -> Header:
-        require_unused([each.name for each in self.kept], output.names)
+        require_unused([attribute.name for attribute in self.kept], output.names)
         return replace(output, attributes=(*self.kept, *output.attributes))
 
 
 def require_unused(kept: Iterable[str], used: Iterable[str]) -> None:
-    if both := sorted(set(kept).intersection(used)):
+    both = sorted(set(kept).intersection(used))
+    if both:
         raise InputError(
             f"{listing(both)} cannot be kept, because training or the output uses that name; "
             "keep a copy under another name"

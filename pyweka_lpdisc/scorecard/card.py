@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.monitoring import stability_index
 from pyweka_lpdisc.checks import require_count
@@ -21,7 +21,8 @@ _TELLING_ROWS = 20
 _LEAK_ERRORS = 0.02
 
 SCORE, WEIGHT, ACTUAL, PREDICTED, SQUARED, ABSOLUTE, SPREAD = range(7)
-_MOST_AMOUNTS, _BANDS = 200, 10
+_MOST_AMOUNTS = 200
+_BANDS = 10
 
 
 @dataclass(frozen=True)
@@ -37,8 +38,8 @@ class Card:
     columns: tuple[str, ...]
     """All that training had, in order."""
     training: Floats
-    """The training rows by score, as `evaluation.score_groups` gives them."""
-    classes: Any = ()
+    """The training rows by score, as `score_groups` gives them."""
+    classes: Values = field(default_factory=lambda: np.empty(0))
     """The class labels in the type that the user gave them, if that is known."""
 
     @property
@@ -48,9 +49,9 @@ class Card:
     def parts(self, data: Dataset) -> Iterator[Floats]:
         """For each attribute, the points of every row."""
         for name, binning in self.fitted.bins.items():
-            own = self.points[name][binning.numbers(data.columns[name])]
-            own[data.unseen.get(name, slice(0))] = 0
-            yield own
+            points = self.points[name][binning.numbers(data.columns[name])]
+            points[data.unseen.get(name, slice(0))] = 0
+            yield points
 
     def totals(self, data: Dataset) -> Floats:
         return np.asarray(sum(self.parts(data), np.full(data.n_rows, self.base)))
@@ -69,20 +70,21 @@ class Card:
         even, slope = self.log_odds_line
         return np.asarray(np.exp(-np.logaddexp(0, (totals - even) * slope)))
 
-    def reasons(self, data: Dataset, n: int) -> dict[str, Any]:
+    def reasons(self, data: Dataset, n: int) -> dict[str, Values]:
         """Attributes by what a row lost against their best bin. None once nothing more was lost."""
-        best = (own[self._counts(name) > 0].max() for name, own in self.points.items())
-        lost = [most - own for most, own in zip(best, self.parts(data), strict=True)]
+        best = (points[self._counts(name) > 0].max() for name, points in self.points.items())
+        lost = [most - earned for most, earned in zip(best, self.parts(data), strict=True)]
         lost += [np.zeros(data.n_rows)] * max(0, require_count("n", n, 1, 1000) - len(lost))
         order = np.argsort(-np.array(lost), axis=0, kind="stable")[:n]
         names = np.array([*self.points, *[None] * n], dtype=object)
         has_lost = np.take_along_axis(np.array(lost), order, axis=0) > 0
-        found = np.where(has_lost, names[order], names[-1:])
-        return {f"reason_{place}": own for place, own in enumerate(found, start=1)}
+        ranked = np.where(has_lost, names[order], names[-1:])
+        return {f"reason_{place}": column for place, column in enumerate(ranked, start=1)}
 
     def table(self) -> pd.DataFrame:
-        target, total = self.fitted.target, self.training[:, 1].sum()
-        rows: list[tuple[Any, ...]] = [
+        target = self.fitted.target
+        total = self.training[:, 1].sum()
+        rows: list[tuple[object, ...]] = [
             (BASE, "", total, self.training[:, 2].sum() / total, self.base)
         ]
         for name, binning in self.fitted.bins.items():
@@ -91,34 +93,43 @@ class Card:
             if binning.groups:
                 labels[: binning.n_ordinary] = map("|".join, binning.members[: binning.n_ordinary])
             rates = target.means(self.fitted.counts(name))
-            own = zip(labels, self._counts(name), rates, self.points[name], strict=True)
-            rows += [(name, *each) for each in own]
-        rate, points = ("mean", "amount") if self.is_numeric else ("event_rate", "points")
+            bins = zip(labels, self._counts(name), rates, self.points[name], strict=True)
+            rows += [(name, *cells) for cells in bins]
+        if self.is_numeric:
+            rate = "mean"
+            points = "amount"
+        else:
+            rate = "event_rate"
+            points = "points"
         table = pd.DataFrame(rows, columns=["attribute", "label", "count", rate, points])
-        whole = ["count"] * bool((table["count"] % 1 == 0).all()) + [points] * (not self.is_numeric)
-        table = table.astype(dict.fromkeys(whole, np.int64))
+        if (table["count"] % 1 == 0).all():
+            table = table.astype({"count": np.int64})
+        if not self.is_numeric:
+            table = table.astype({points: np.int64})
         table.attrs["event"] = self.fitted.event
         return table
 
     def contrary(self) -> list[str]:
         """The attributes whose ordinary bins have points that run against their own rates."""
-        found, sign = [], 1 if self.is_numeric else -1
+        against = []
+        sign = 1 if self.is_numeric else -1
         for name, binning in self.fitted.bins.items():
             (bins,) = np.nonzero(self._counts(name)[: binning.n_ordinary])
-            points, counts = self.points[name][bins], self._counts(name)[bins]
+            points = self.points[name][bins]
+            counts = self._counts(name)[bins]
             rates = self.fitted.target.means(self.fitted.counts(name)[bins])
             if len(set(points)) < 2 or len(set(rates)) < 2:
                 continue
             if sign * np.cov(points, rates, aweights=counts, bias=True)[0, 1] < 0:
-                found.append(name)
-        return found
+                against.append(name)
+        return against
 
     def leaks(self) -> list[str]:
         """The attributes that alone all but give away the class."""
         if self.is_numeric:
             return []
         classes = list(self.fitted.classes)
-        return [n for n in self.points if _gives_away(self.fitted.counts(n)[:, classes])]
+        return [name for name in self.points if _gives_away(self.fitted.counts(name)[:, classes])]
 
     def _counts(self, name: str) -> Floats:
         return self.fitted.target.weight(self.fitted.counts(name))
@@ -169,7 +180,7 @@ def score_groups(card: Card, data: Dataset, edges: Floats | None = None) -> Floa
     errors = actual - (predicted := card.predictions(totals))
     spreads = (actual - np.average(actual, weights=weights)) ** 2
     terms = (1, actual, predicted, errors**2, np.abs(errors), spreads)
-    sums = (np.bincount(groups, weights * each, len(scores)) for each in terms)
+    sums = (np.bincount(groups, weights * term, len(scores)) for term in terms)
     return np.column_stack([scores, *sums])
 
 
@@ -180,27 +191,28 @@ def later_groups(card: Card, data: Dataset) -> Floats:
 
 def evaluate(card: Card, groups: Floats) -> "pd.Series[float]":
     total = groups[:, WEIGHT].sum()
-    old, new = (band_sums(card, each)[:, WEIGHT] for each in (card.training, groups))
-    found = {"psi": stability_index(old, new)}
+    old, new = (band_sums(card, sample)[:, WEIGHT] for sample in (card.training, groups))
+    stability = {"psi": stability_index(old, new)}
     squared = groups[:, SQUARED].sum() / total
     if card.is_numeric:
-        mae, spread = groups[:, ABSOLUTE].sum() / total, groups[:, SPREAD].sum() / total
+        mae = groups[:, ABSOLUTE].sum() / total
+        spread = groups[:, SPREAD].sum() / total
         r2 = 1 - squared / (spread or np.nan)
-        return pd.Series({"rmse": np.sqrt(squared), "mae": mae, "r2": r2} | found)
+        return pd.Series({"rmse": np.sqrt(squared), "mae": mae, "r2": r2} | stability)
     others, events = roc_curve(groups)
     auc = float(np.diff(others) @ (events[1:] + events[:-1]) / 2)
     even, slope = card.log_odds_line
     against = (groups[:, SCORE] - even) * slope
     loss = groups[:, WEIGHT] @ np.logaddexp(0, -against) + groups[:, ACTUAL] @ against
     figures = {"auc": auc, "gini": 2 * auc - 1, "ks": np.abs(events - others).max()}
-    return pd.Series(figures | {"brier": squared, "log_loss": loss / total} | found)
+    return pd.Series(figures | {"brier": squared, "log_loss": loss / total} | stability)
 
 
 def roc_curve(groups: Floats) -> tuple[Floats, Floats]:
     """The shares of the non-events and of the events that score at most so much."""
     others, events = (
-        np.append(0, each.cumsum())
-        for each in (groups[:, WEIGHT] - groups[:, ACTUAL], groups[:, ACTUAL])
+        np.append(0, weights.cumsum())
+        for weights in (groups[:, WEIGHT] - groups[:, ACTUAL], groups[:, ACTUAL])
     )
     return others / (others[-1] or np.nan), events / (events[-1] or np.nan)
 

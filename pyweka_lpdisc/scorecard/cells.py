@@ -6,7 +6,7 @@ from itertools import compress
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import column_sums
@@ -22,7 +22,9 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.times import value_text
 
-_QUANTILES, _FEWEST_QUANTILES, _QUANTILES_IN_ALL = 24, 6, 2_400
+_QUANTILES = 24
+_FEWEST_QUANTILES = 6
+_QUANTILES_IN_ALL = 2_400
 
 _TAILS = np.array([0.004, 0.012, 0.988, 0.996])
 # More labels than this are fitted by other means, to the same end.
@@ -57,20 +59,25 @@ class Cells:
 
     def shapes(self, most_bends: int) -> dict[str, Floats]:
         """By kind, some columns over the cells. The effect is a weighted sum of all of them."""
-        own, is_filled = slice(self.n_ordinary), self.rows > 0
+        ordinary = slice(self.n_ordinary)
+        is_filled = self.rows > 0
         if is_filled.sum() < 2:
             return {}
         single = np.eye(len(self.rows))
-        found = {"outside": single[:, own.stop :].compress(is_filled[own.stop :], axis=1)}
-        if np.count_nonzero(is_filled[own]) > 1:
-            shares = self.rows[own] / self.rows[own].sum()
+        blocks = {
+            "outside": single[:, ordinary.stop :].compress(is_filled[ordinary.stop :], axis=1)
+        }
+        if np.count_nonzero(is_filled[ordinary]) > 1:
+            shares = self.rows[ordinary] / self.rows[ordinary].sum()
             if self.levels is None:
-                inside = {"labels": single[own, own].compress(is_filled[own], axis=1)}
+                inside = {
+                    "labels": single[ordinary, ordinary].compress(is_filled[ordinary], axis=1)
+                }
             else:
                 inside = _curves(shares, self.levels, most_bends)
             for kind, columns in inside.items():
-                found[kind] = single[:, own] @ (columns - shares @ columns)
-        return {kind: columns for kind, columns in found.items() if columns.size}
+                blocks[kind] = single[:, ordinary] @ (columns - shares @ columns)
+        return {kind: columns for kind, columns in blocks.items() if columns.size}
 
 
 def table_cells(
@@ -82,53 +89,65 @@ def table_cells(
     terms = RowTerms.of(target, data.classes, data.weights)
     share = _QUANTILES_IN_ALL // max(1, len(unfixed))
     n_quantiles = min(_QUANTILES, max(_FEWEST_QUANTILES, share))
-    free, fixed = {}, {}
-    for name, given in unfixed.items():
-        attribute, has_heaps = data.header.by_name[name], _may_have_heaps(settings, name)
+    free = {}
+    fixed = {}
+    for name, wanted in unfixed.items():
+        attribute = data.header.by_name[name]
+        has_heaps = _may_have_heaps(settings, name)
         with about(f"attribute {name!r}"):
-            by_value = column_sums(data, [name], terms, replace(given, step=None))
-            heaps = _heaps(attribute, given, by_value, target) if has_heaps else []
-            own = _with_heaps(given, attribute, heaps, by_value)
-            sums = by_value if own is given and own.step is None else None
-            free[name] = find_cells(data, attribute, own, target, terms, n_quantiles, sums)
-            if has_heaps and own.min_size == CARD_OPTIONS["min_interval_size"].default:
+            by_value = column_sums(data, [name], terms, replace(wanted, step=None))
+            heaps = _heaps(attribute, wanted, by_value, target) if has_heaps else []
+            constraints = _with_heaps(wanted, attribute, heaps, by_value)
+            if constraints is wanted and constraints.step is None:
+                sums = by_value
+            else:
+                sums = None
+            free[name] = find_cells(data, attribute, constraints, target, terms, n_quantiles, sums)
+            if has_heaps and constraints.min_size == CARD_OPTIONS["min_interval_size"].default:
                 free[name] = _with_outliers(free[name], by_value, target)
             if stated[name].size != "auto":
-                own = _with_heaps(stated[name], attribute, heaps, by_value)
-                own = replace(own, trend=given.trend)  # it holds in fixed bins too
-                fixed[name] = find_cells(data, attribute, own, target, terms, n_quantiles)
+                constraints = _with_heaps(stated[name], attribute, heaps, by_value)
+                # The trend holds in fixed bins too.
+                constraints = replace(constraints, trend=wanted.trend)
+                fixed[name] = find_cells(data, attribute, constraints, target, terms, n_quantiles)
     return free, fixed
 
 
 def _may_have_heaps(settings: Settings, name: str) -> bool:
     """An empty list of special values says that there are to be none."""
-    given = settings.special_values
-    if isinstance(given, Mapping):
-        given = given.get(name, given.get(ALL_OTHERS))
-    return not (isinstance(given, list | tuple) and not given)
+    special = settings.special_values
+    if isinstance(special, Mapping):
+        special = special.get(name, special.get(ALL_OTHERS))
+    return not (isinstance(special, list | tuple) and not special)
 
 
 def _heaps(
-    attribute: Attribute, own: Constraints, by_value: ValueSums, target: Target
+    attribute: Attribute, constraints: Constraints, by_value: ValueSums, target: Target
 ) -> list[float]:
     if attribute.labels:
         return []
     values, sums = by_value.first
-    return list(find_heaps(values, sums, target, own.least_weight(target.weight(sums).sum())))
+    return list(
+        find_heaps(values, sums, target, constraints.least_weight(target.weight(sums).sum()))
+    )
 
 
 def _with_heaps(
-    own: Constraints, attribute: Attribute, heaps: list[float], by_value: ValueSums
+    constraints: Constraints, attribute: Attribute, heaps: list[float], by_value: ValueSums
 ) -> Constraints:
     """A special bin for each heap, unless the user's own cuts have set it apart already."""
     if not heaps:
-        return own
-    shared = interval_numbers(np.setdiff1d(by_value.first[0], heaps), own.forced)
-    heaps = list(compress(heaps, np.isin(interval_numbers(np.array(heaps), own.forced), shared)))
+        return constraints
+    shared = interval_numbers(np.setdiff1d(by_value.first[0], heaps), constraints.forced)
+    heaps = list(
+        compress(heaps, np.isin(interval_numbers(np.array(heaps), constraints.forced), shared))
+    )
     names = (f"Special {value_text(value, attribute)}" for value in heaps)
     members = ((float(value),) for value in heaps)
-    special = SpecialBins((*own.special.names, *names), (*own.special.members, *members))
-    return replace(own, special=special)
+    special = SpecialBins(
+        (*constraints.special.names, *names), (*constraints.special.members, *members)
+    )
+    return replace(constraints, special=special)
 
 
 def _with_outliers(cells: Cells, by_value: ValueSums, target: Target) -> Cells:
@@ -136,13 +155,16 @@ def _with_outliers(cells: Cells, by_value: ValueSums, target: Target) -> Cells:
     if cells.levels is not None and len(values) != 2:
         return cells
     places = find_outliers(sums, target, cells.constraints.least_weight(target.weight(sums).sum()))
-    column = values[places].astype(np.int64) if cells.binning.groups else values[places]
+    column: Values = values[places]
+    if cells.binning.groups:
+        column = column.astype(np.int64)
     return replace(cells, outliers=tuple(cells.binning.numbers(column).tolist()))
 
 
 def _curves(shares: Floats, levels: Floats, most_bends: int) -> dict[str, Floats]:
     """A line in the rank and one in the value, and the main components of a random walk."""
-    ranks, n_cells = shares.cumsum() - shares / 2, len(shares)
+    ranks = shares.cumsum() - shares / 2
+    n_cells = len(shares)
     lines = np.column_stack([ranks, levels / (np.abs(levels).max() or 1)])
     lines -= shares @ lines
     lines /= np.maximum(np.sqrt(shares @ lines**2), 1e-150)
@@ -156,43 +178,52 @@ def _curves(shares: Floats, levels: Floats, most_bends: int) -> dict[str, Floats
 def find_cells(
     data: Dataset,
     attribute: Attribute,
-    own: Constraints,
+    constraints: Constraints,
     target: Target,
     rows: RowTerms,
     n_quantiles: int,
     by_value: ValueSums | None = None,
 ) -> Cells:
     """`by_value` is what `column_sums` gives, if it was asked already."""
-    by_value = by_value or column_sums(data, [attribute.name], rows, own)
+    by_value = by_value or column_sums(data, [attribute.name], rows, constraints)
     values, sums = by_value.first
     weights = target.weight(sums)
     if attribute.labels:
-        if own.size != "auto":
-            keys, pooled = np.array(own.label_keys), own.pooled
+        if constraints.size != "auto":
+            keys = np.array(constraints.label_keys)
+            pooled = constraints.pooled
         elif attribute.is_ordered:
-            keys, pooled = np.arange(len(attribute.labels)), ()
+            keys = np.arange(len(attribute.labels))
+            pooled = ()
             if len(keys) > _MANY_LABELS:
-                cuts = _cuts(values, sums, target, own, _MANY_LABELS)
+                cuts = _cuts(values, sums, target, constraints, _MANY_LABELS)
                 keys = interval_numbers(keys.astype(np.float64), cuts)
         else:
-            keys, pooled = _label_keys(attribute, own, values.astype(np.int64), weights)
-        groups = _label_cells(keys, own)
-        binning = Binning(attribute, (), tuple(groups.tolist()), own.special, True, pooled=pooled)
+            keys, pooled = _label_keys(attribute, constraints, values.astype(np.int64), weights)
+        groups = _label_cells(keys, constraints)
+        binning = Binning(
+            attribute, (), tuple(groups.tolist()), constraints.special, True, pooled=pooled
+        )
         cells = groups[values.astype(np.int64)]
     else:
-        cuts = own.forced if own.size != "auto" else _cuts(values, sums, target, own, n_quantiles)
-        binning = Binning(attribute, cuts, (), own.special, True)
+        if constraints.size != "auto":
+            cuts = constraints.forced
+        else:
+            cuts = _cuts(values, sums, target, constraints, n_quantiles)
+        binning = Binning(attribute, cuts, (), constraints.special, True)
         cells = interval_numbers(values, cuts)
     held = np.bincount(cells, weights, binning.n_ordinary).astype(np.float64)
     levels = None
-    if not attribute.labels or (attribute.is_ordered and own.size == "auto"):
+    if not attribute.labels or (attribute.is_ordered and constraints.size == "auto"):
         levels = np.bincount(cells, values * (weights / held[cells]), len(held)).astype(np.float64)
-        if held.any():  # a cell without rows gets a value between its neighbours'
+        if held.any():  # A cell without rows gets a value between its neighbours'.
             levels = np.interp(np.arange(len(held)), np.flatnonzero(held), levels[held > 0])
-    return Cells(binning, own, np.append(held, target.weight(by_value.outside[0])), levels)
+    return Cells(binning, constraints, np.append(held, target.weight(by_value.outside[0])), levels)
 
 
-def _cuts(values: Floats, sums: Floats, target: Target, own: Constraints, n_quantiles: int) -> Cuts:
+def _cuts(
+    values: Floats, sums: Floats, target: Target, constraints: Constraints, n_quantiles: int
+) -> Cuts:
     """A cell for each value if they are few, and otherwise for each quantile and for the tails."""
     if len(values) <= n_quantiles:
         below = np.arange(len(values) - 1)
@@ -205,9 +236,14 @@ def _cuts(values: Floats, sums: Floats, target: Target, own: Constraints, n_quan
         heavy = np.flatnonzero(weights >= weights.sum() / n_quantiles * (1 + 1e-9))
         below = np.union1d(reached, heavy - 1)
         below = below[(below >= 0) & (below < len(values) - 1)]
-        below = _with_sharp_edge(below, sums, target) if len(below) else below
-    below = np.setdiff1d(below, values.searchsorted(own.forced, "right") - 1)
-    return tuple(sorted({*own.forced, *map(own.cut_between, values[below], values[below + 1])}))
+        if len(below):
+            below = _with_sharp_edge(below, sums, target)
+    below = np.setdiff1d(below, values.searchsorted(constraints.forced, "right") - 1)
+    return tuple(
+        sorted(
+            {*constraints.forced, *map(constraints.cut_between, values[below], values[below + 1])}
+        )
+    )
 
 
 def _with_sharp_edge(below: Ints, sums: Floats, target: Target) -> Ints:
@@ -217,31 +253,39 @@ def _with_sharp_edge(below: Ints, sums: Floats, target: Target) -> Ints:
     def nats(places: Ints) -> Floats:
         return target.nats(np.stack([running[places], running[-1] - running[places]], axis=1))
 
-    best = int((on_grid := nats(below)).argmin())
+    on_grid = nats(below)
+    best = int(on_grid.argmin())
     near = np.arange(below[max(0, best - 1)], below[min(best + 1, len(below) - 1)] + 1)
     gains = on_grid[best] - nats(near)
     is_sharp = gains.max() > np.log(max(2, float(target.weight(running[-1]))))
-    return np.union1d(below, near[[gains.argmax()]]) if is_sharp else below
+    if is_sharp:
+        return np.union1d(below, near[[gains.argmax()]])
+    return below
 
 
 def _label_keys(
-    attribute: Attribute, own: Constraints, seen: Ints, weights: Floats
+    attribute: Attribute, constraints: Constraints, seen: Ints, weights: Floats
 ) -> tuple[Ints, tuple[int, ...]]:
     """A key for each label, which rare ones share, and the rare ones if they are not listed."""
-    rows, least = np.bincount(seen, weights, len(attribute.labels)), own.min_label_size
+    rows = np.bincount(seen, weights, len(attribute.labels))
+    least = constraints.min_label_size
     if least is None:
-        least = _RARE_ROWS if (weights < _RARE_ROWS).sum() >= FEWEST_UNLISTED else 0
-    least = least * rows.sum() if least < 1 else least
+        if (weights < _RARE_ROWS).sum() >= FEWEST_UNLISTED:
+            least = _RARE_ROWS
+        else:
+            least = 0
+    if least < 1:
+        least = least * rows.sum()
     lone = 1 if weights.min(initial=1) >= 1 else 0
     is_rare = (rows < least) | (rows <= lone)
     by_text = np.argsort(np.argsort(np.array(attribute.labels, dtype=object)))
-    is_ordinary = own.special.numbers(np.arange(len(rows))) < 0
+    is_ordinary = constraints.special.numbers(np.arange(len(rows))) < 0
     is_unlisted = (weights < least).sum() >= FEWEST_UNLISTED
     pooled = np.flatnonzero(is_rare & is_ordinary & is_unlisted)
     return np.where(is_rare, -1, by_text), tuple(pooled.tolist())
 
 
-def _label_cells(keys: Ints, own: Constraints) -> Ints:
-    special = own.special.numbers(np.arange(len(keys)))
+def _label_cells(keys: Ints, constraints: Constraints) -> Ints:
+    special = constraints.special.numbers(np.arange(len(keys)))
     distinct = np.unique(keys[special < 0])
     return np.where(special < 0, distinct.searchsorted(keys), len(distinct) + special)

@@ -85,11 +85,12 @@ def load_card(path: FilePath, saved: bytes | None = None) -> Card:
 
 
 def _require_consistent(card: Card) -> None:
-    fitted, declared = card.fitted, card_options(card.is_numeric)
+    fitted = card.fitted
+    declared = card_options(card.is_numeric)
     for name in declared.keys() - OPTIONS.keys():
         declared[name].checked(name, card.options[name])
-    for name, own in card.points.items():
-        if own.shape != (len(fitted.counts(name)),) or not fitted.bins[name].missing_bin:
+    for name, points in card.points.items():
+        if points.shape != (len(fitted.counts(name)),) or not fitted.bins[name].missing_bin:
             raise ValueError(f"the points of {name!r} do not fit its bins")
     if not card.is_numeric and (np.hstack([card.base, *card.points.values()]) % 1).any():
         raise ValueError("points must be whole numbers")
@@ -101,7 +102,8 @@ def _require_consistent(card: Card) -> None:
     ):
         raise ValueError("its parts do not fit together")
     most = _FAR_BEYOND * np.abs(card.training[:, SCORE]).max(initial=1)
-    most = most if card.is_numeric else min(most, _MOST_POINTS)
+    if not card.is_numeric:
+        most = min(most, _MOST_POINTS)
     if np.abs(np.hstack([card.base, *card.points.values()])).max() > most:
         raise ValueError("its base or its points are far too large")
 
@@ -118,7 +120,8 @@ _TERMS = 25
 
 
 def select_scores(card: Card, table: str, dialect: str, keep: Sequence[str] = ()) -> str:
-    sql, terms = Dialect(dialect, table), list[str]()
+    sql = Dialect(dialect, table)
+    terms = list[str]()
     require_unused(keep, ["prediction"] if card.is_numeric else ["points", "probability"])
     for name, binning in card.fitted.bins.items():
         tests = bin_tests(sql, binning, card.fitted.header)
@@ -127,13 +130,15 @@ def select_scores(card: Card, table: str, dialect: str, keep: Sequence[str] = ()
     if len(terms) > _TERMS and not card.is_numeric:
         terms = [f"({' + '.join(terms[at : at + _TERMS])})" for at in range(0, len(terms), _TERMS)]
     base = sql.number(card.base)
-    if card.is_numeric:  # large amounts are whole, and as integers their sum would overflow
+    if card.is_numeric:  # Large amounts are whole, and as integers their sum would overflow.
         base = sql.as_number(base)
-    total, kept = " + ".join([base, *terms]), list(dict.fromkeys(keep))
+    total = " + ".join([base, *terms])
+    kept = list(dict.fromkeys(keep))
     columns = [(name, sql.column(name)) for name in kept]
     if card.is_numeric:
         return sql.select([*columns, ("prediction", total)])
-    (even, slope), points = card.log_odds_line, sql.column("points")
+    (even, slope) = card.log_odds_line
+    points = sql.column("points")
     above_even = f"{sql.as_number(points)} - ({sql.number(even)})"
     chance = f"1 / (1 + EXP(({above_even}) * {sql.number(slope)}))"
     inner = sql.select([*columns, ("points", total)])

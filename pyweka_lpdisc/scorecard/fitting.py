@@ -73,28 +73,41 @@ def require_width(n_attributes: int) -> None:
 def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
     """`options` are those of `CARD_OPTIONS` that suit the target."""
     require_width(len(data.header.features))
-    own = {n: CARD_OPTIONS[n].checked(n, each) for n, each in options.items() if n not in OPTIONS}
+    checked = {
+        name: CARD_OPTIONS[name].checked(name, value)
+        for name, value in options.items()
+        if name not in OPTIONS
+    }
     is_numeric = data.header.has_numeric_target
-    shared = {n: _with_default(n, each) for n, each in options.items() if n in OPTIONS}
+    shared = {
+        name: _with_default(name, value) for name, value in options.items() if name in OPTIONS
+    }
     settings = Settings(
         "squared_error" if is_numeric else "cami", group_labels=True, missing_bin=True, **shared
     )
     data = under_header(weighed(data, settings), header_for(settings, data.header))
-    if not (is_used := data.has_target & (data.row_weights > 0)).all():
+    is_used = data.has_target & (data.row_weights > 0)
+    if not is_used.all():
         data = data.take(np.flatnonzero(is_used))
     target, y, spread = _target(data, settings)
     # More points mean less risk. An amount is kept to a billionth of the target's spread or so.
-    factor = spread if is_numeric else -own["pdo"] / math.log(2)
+    factor = spread if is_numeric else -checked["pdo"] / math.log(2)
     digits = 9 - math.ceil(math.log10(spread)) if is_numeric else 0
-    steps = find_steps(data, settings, target, Goal(y, factor, digits, own["bin_cost"]))
+    steps = find_steps(data, settings, target, Goal(y, factor, digits, checked["bin_cost"]))
 
     header = data.header
-    points = {name: each.points for name, each in steps.items() if each.is_kept}
+    points = {name: stepped.points for name, stepped in steps.items() if stepped.is_kept}
     dropped = {name: "it is a row identifier" for name in header.left_out if name != WEIGHT_COLUMN}
-    dropped |= {a.name: f"it is a {a.kind}" for a in header.features if a.name not in steps}
-    dropped |= {name: _why_dropped(each.cells) for name, each in steps.items() if not each.is_kept}
+    dropped |= {
+        attribute.name: f"it is a {attribute.kind}"
+        for attribute in header.features
+        if attribute.name not in steps
+    }
+    dropped |= {
+        name: _why_dropped(stepped.cells) for name, stepped in steps.items() if not stepped.is_kept
+    }
     fitted = Discretization.of(
-        data.with_columns(points), [steps[n].binning for n in points], settings
+        data.with_columns(points), [steps[name].binning for name in points], settings
     )
     card = Card(fitted, points, 0.0, dict(options), dropped, tuple(header.input_names), np.empty(0))
     card = replace(card, base=round(_best_base(card, data, y), digits))
@@ -106,7 +119,7 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
     return card
 
 
-def _with_default(option: str, value: Any) -> Any:
+def _with_default(option: str, value: object) -> Any:
     """Columns that a mapping does not name get the card's default, and not the discretizer's."""
     default = CARD_OPTIONS[option].default
     if isinstance(value, Mapping) and default != OPTIONS[option].default:
@@ -116,12 +129,15 @@ def _with_default(option: str, value: Any) -> Any:
 
 def _best_base(card: Card, data: Dataset, y: Floats) -> float:
     """With it, the mean prediction of the rounded card is the mean of the target."""
-    totals, weights = card.totals(data), data.row_weights
+    totals = card.totals(data)
+    weights = data.row_weights
     if card.is_numeric:
         return float(np.average(data.classes - totals, weights=weights))
     scores, places = np.unique(totals, return_inverse=True)
-    rows, (even, slope) = np.bincount(places, weights), card.log_odds_line
-    lowest, highest = even - scores[-1] - 50 / slope, even - scores[0] + 50 / slope
+    rows = np.bincount(places, weights)
+    (even, slope) = card.log_odds_line
+    lowest = even - scores[-1] - 50 / slope
+    highest = even - scores[0] + 50 / slope
 
     def excess(base: float) -> float:
         return float(rows @ card.predictions(scores + base) - weights @ y)
@@ -133,7 +149,8 @@ def _target(data: Dataset, settings: Settings) -> tuple[Target, Floats, float]:
     """Also each row's y for the fit, and the spread that it was divided by."""
     if not data.n_rows:
         raise InputError("no row has both a target and a weight above zero")
-    target, weights = target_of(data.header, settings, data.classes), data.row_weights
+    target = target_of(data.header, settings, data.classes)
+    weights = data.row_weights
     terms = RowTerms.of(target, data.classes, data.weights)
     totals = terms.totals
     if not target.is_numeric and (n_classes := np.count_nonzero(totals)) != 2:
@@ -149,9 +166,10 @@ def _target(data: Dataset, settings: Settings) -> tuple[Target, Floats, float]:
         if len(target.present) != 2:
             raise InputError(f"no row has the class {settings.pos_label!r} that pos_label names")
         return target, (data.classes == target.present[-1]) * 1.0, 1.0
-    if not (span := np.ptp(data.classes)):
+    span = np.ptp(data.classes)
+    if not span:
         return target, np.zeros(data.n_rows), 1.0
-    if not 1e-100 < span < 1e100:  # its squares must fit a double
+    if not 1e-100 < span < 1e100:  # The squares of the values must fit a double.
         raise InputError(f"the target's values span {span:g}; rescale them to a usual size")
     centred = data.classes - float(target.means(totals))
     spread = math.sqrt(np.average(centred**2, weights=weights))
@@ -162,7 +180,9 @@ def _why_dropped(cells: Cells) -> str:
     if np.count_nonzero(cells.rows) > 1:
         return "it earns nothing"
     has_many = len(cells.binning.groups) > 2 and cells.rows[0] < 2 * len(cells.binning.groups)
-    return "its labels hardly repeat" if has_many else "it has one value"
+    if has_many:
+        return "its labels hardly repeat"
+    return "it has one value"
 
 
 def find_steps(data: Dataset, settings: Settings, target: Target, goal: Goal) -> dict[str, Steps]:
@@ -172,50 +192,61 @@ def find_steps(data: Dataset, settings: Settings, target: Target, goal: Goal) ->
     """
     free, fixed = table_cells(data, settings, target)
     steps = _fit_steps(data, free, goal, {})
-    edits = {n: own for n, own in fixed.items() if not _has_bins(steps.get(n), own.binning)}
+    edits = {
+        name: cells
+        for name, cells in fixed.items()
+        if not _has_bins(steps.get(name), cells.binning)
+    }
     if not edits:
         return steps
-    held = {name: own for name, own in steps.items() if own.is_kept and name not in edits}
+    held = {
+        name: stepped for name, stepped in steps.items() if stepped.is_kept and name not in edits
+    }
     return _fit_steps(data, free | edits, goal, held)
 
 
-def _has_bins(found: Steps | None, given: Binning) -> bool:
-    if found is None or not found.is_kept:
+def _has_bins(steps: Steps | None, stated: Binning) -> bool:
+    if steps is None or not steps.is_kept:
         return False
-    own = found.binning
-    return (own.cuts, own.groups, {*own.pooled}) == (given.cuts, given.groups, {*given.pooled})
+    binning = steps.binning
+    return (binning.cuts, binning.groups, {*binning.pooled}) == (
+        stated.cuts,
+        stated.groups,
+        {*stated.pooled},
+    )
 
 
 def _fit_steps(
     data: Dataset, cells: dict[str, Cells], goal: Goal, held: Mapping[str, Steps]
 ) -> dict[str, Steps]:
-    n_joint = 1 + sum(len(each.rows) for each in cells.values() if not each.has_many_labels)
+    n_joint = 1 + sum(len(fine.rows) for fine in cells.values() if not fine.has_many_labels)
     if n_joint > MAX_CARD_CELLS:
         raise InputError(
             f"the attributes have {n_joint:,} cells, and the limit is {MAX_CARD_CELLS:,}; pool "
             "rare labels with min_label_size=, or use fewer attributes"
         )
-    starts = np.cumsum([0, 1, *(len(each.rows) for each in cells.values())])
+    starts = np.cumsum([0, 1, *(len(fine.rows) for fine in cells.values())])
     numbers = np.zeros(
         (len(cells) + 1, data.n_rows), np.uint16 if starts[-1] < 2**16 else np.uint32
     )
-    for at, (name, each) in enumerate(cells.items(), start=1):
-        numbers[at] = starts[at] + each.binning.numbers(data.columns[name])
+    for at, (name, fine) in enumerate(cells.items(), start=1):
+        numbers[at] = starts[at] + fine.binning.numbers(data.columns[name])
     rows = smoothing.Rows(numbers, goal.y, data.row_weights, data.header.has_numeric_target)
-    shapes = {name: _shape(own, goal) for name, own in held.items()}
+    shapes = {name: _shape(stepped, goal) for name, stepped in held.items()}
     holds = [(held[name].bins, shapes[name]) if name in held else None for name in cells]
     values = _stepped(rows, list(cells.values()), holds, starts, goal.bin_cost)
     steps = {}
-    for (name, each), start in zip(cells.items(), starts[1:], strict=False):
-        amounts = goal.factor * values[start : start + len(each.rows)]
-        amounts -= each.rows @ amounts / each.rows.sum()
-        amounts[each.n_ordinary :] *= each.rows[each.n_ordinary :] > 0  # no rows, no evidence
+    for (name, fine), start in zip(cells.items(), starts[1:], strict=False):
+        amounts = goal.factor * values[start : start + len(fine.rows)]
+        amounts -= fine.rows @ amounts / fine.rows.sum()
+        # A cell without rows is no evidence.
+        amounts[fine.n_ordinary :] *= fine.rows[fine.n_ordinary :] > 0
         amounts = amounts.round(goal.digits) + 0.0
         if name in held:
             firsts = np.unique(held[name].bins, return_index=True)[1]
             steps[name] = replace(held[name], points=amounts[firsts])
         else:
-            steps[name] = _rounded(each, amounts)
+            steps[name] = _rounded(fine, amounts)
     return steps
 
 
@@ -244,41 +275,50 @@ def _stepped(
     attribute_price = bin_price + (smooth.evidence < 0) * math.log(len(cells) + 1)
     curvatures = np.maximum(rows.by_cell(smooth.curvatures, starts[-1]), 1e-300)
     events = rows.by_cell(rows.weights * expit(smooth.scores), starts[-1])
-    values, lost = smooth.effects.copy(), np.zeros(len(rows.y))
+    values = smooth.effects.copy()
+    lost = np.zeros(len(rows.y))
     for at in [*range(1, len(cells) + 1)] * _PASSES:
-        own, numbers = slice(starts[at], starts[at + 1]), rows.cells[at] - starts[at]
+        span = slice(starts[at], starts[at + 1])
+        numbers = rows.cells[at] - starts[at]
         # Each attribute makes up, as far as it can, for what the others' steps have lost.
-        lost -= (smooth.effects[own] - values[own])[numbers]
-        made_up = np.bincount(numbers, smooth.curvatures * lost, own.stop - own.start)
-        wanted = smooth.effects[own] + made_up / curvatures[own]
-        attribute, hold, weights = cells[at - 1], holds[at - 1], curvatures[own].copy()
+        lost -= (smooth.effects[span] - values[span])[numbers]
+        made_up = np.bincount(numbers, smooth.curvatures * lost, span.stop - span.start)
+        wanted = smooth.effects[span] + made_up / curvatures[span]
+        attribute = cells[at - 1]
+        hold = holds[at - 1]
+        weights = curvatures[span].copy()
         if not rows.is_numeric and (is_filled := attribute.rows > 0).any():
-            chances = events[own][is_filled] / attribute.rows[is_filled]
-            weights[is_filled] *= steepened(smooth.effects[own][is_filled], chances)
+            chances = events[span][is_filled] / attribute.rows[is_filled]
+            weights[is_filled] *= steepened(smooth.effects[span][is_filled], chances)
         if hold:
-            values[own] = held_steps(attribute, hold[0], hold[1], wanted, weights)
+            values[span] = held_steps(attribute, hold[0], hold[1], wanted, weights)
         else:
-            values[own] = best_steps(attribute, wanted, weights, bin_price, attribute_price)
-        lost += (smooth.effects[own] - values[own])[numbers]
+            values[span] = best_steps(attribute, wanted, weights, bin_price, attribute_price)
+        lost += (smooth.effects[span] - values[span])[numbers]
     return values
 
 
 def _rounded(cells: Cells, points: Floats) -> Steps:
     """From cells to bins. Neighbours with equal points become one, unless the user parted them."""
-    fine, n_ordinary = cells.binning, cells.n_ordinary
+    fine = cells.binning
+    n_ordinary = cells.n_ordinary
     ordinary = points[:n_ordinary]
     if cells.is_fixed:
         return Steps(cells, fine, points, np.arange(len(points)))
     if cells.levels is None:
-        distinct, own = np.unique(-ordinary, return_inverse=True)
+        distinct, ordinary_bins = np.unique(-ordinary, return_inverse=True)
         ordinary = -distinct + 0.0
     else:
         is_cut = np.diff(ordinary) != 0
         if fine.cuts:
             is_cut |= np.isin(fine.cuts, cells.constraints.forced)
-        own, ordinary = np.append(0, is_cut.cumsum()), ordinary[np.append(True, is_cut)]
+        ordinary_bins = np.append(0, is_cut.cumsum())
+        ordinary = ordinary[np.append(True, is_cut)]
         fine = replace(fine, cuts=tuple(compress(fine.cuts, is_cut)))
-    bin_of_cell = np.append(own, len(ordinary) + np.arange(len(points) - n_ordinary))
-    groups = tuple(bin_of_cell[list(fine.groups)].tolist()) if fine.groups else ()
+    bin_of_cell = np.append(ordinary_bins, len(ordinary) + np.arange(len(points) - n_ordinary))
+    if fine.groups:
+        groups = tuple(bin_of_cell[list(fine.groups)].tolist())
+    else:
+        groups = ()
     points = np.append(ordinary, points[n_ordinary:])
     return Steps(cells, replace(fine, groups=groups), points, bin_of_cell)

@@ -25,18 +25,20 @@ def find_heaps(values: Floats, sums: Floats, target: Target, least_rows: float) 
     (tried,) = np.nonzero(weights >= _FEWEST_ROWS)
     if len(values) < 3 or not len(tried):
         return values[:0]
-    upward, downward = _Side(sums, target), _Side(sums[::-1], target)
+    upward = _Side(sums, target)
+    downward = _Side(sums[::-1], target)
     last = len(values) - 1
     inner = tried[(tried > 0) & (tried < last)]
     inner = inner[(weights[inner] < least_rows) | _stand_out(weights, inner)]
     # An inner value must differ from the rows on both its sides, in the same direction.
-    above, below = upward.window(inner, inner + 1), downward.window(last - inner, last - inner + 1)
+    above = upward.window(inner, inner + 1)
+    below = downward.window(last - inner, last - inner + 1)
     jumps = upward.jumps(inner, above, _NATS / 2) * upward.jumps(inner, below, _NATS / 2)
     jumps *= upward.jumps(inner, above + below, _NATS + np.log(len(tried))) != 0
     lowest = np.arange(upward.count_codes(values, least_rows))
     highest = last - np.arange(downward.count_codes(-values[::-1], least_rows))
-    found = np.unique(np.concatenate([lowest, inner[jumps > 0], highest]))
-    return values[found] if len(found) < last else values[:0]
+    places = np.unique(np.concatenate([lowest, inner[jumps > 0], highest]))
+    return values[places] if len(places) < last else values[:0]
 
 
 def find_outliers(sums: Floats, target: Target, least_rows: float) -> Ints:
@@ -45,22 +47,24 @@ def find_outliers(sums: Floats, target: Target, least_rows: float) -> Ints:
     (tried,) = np.nonzero(weights >= _FEWEST_ROWS)
     if len(tried) < 2:
         return tried[:0]
-    found = []
+    outliers = []
     by_rate = tried[np.argsort(target.means(sums[tried]), kind="stable")]
     for order in (by_rate, by_rate[::-1]):
         places = np.arange(min(_MOST_CODES, len(order) - 1))
         side = _Side(sums[order], target)
         jumps = side.jumps(places, side.window(places, places + 1), _NATS + np.log(len(tried)))
-        found += [order[at] for at in places if jumps[at] and weights[order[at]] < least_rows]
-    return np.array(found, dtype=np.int64)
+        outliers += [order[at] for at in places if jumps[at] and weights[order[at]] < least_rows]
+    return np.array(outliers, dtype=np.int64)
 
 
 def _stand_out(weights: Floats, places: Ints) -> Flags:
     """Whether far more rows have these values than the values near them."""
+    if not len(places) or len(weights) <= 2 * _NEARBY:
+        return np.zeros(len(places), dtype=bool)
     padded = np.pad(weights, _NEARBY, constant_values=np.nan)
     around = np.delete(np.arange(2 * _NEARBY + 1), _NEARBY)
-    usual = np.nanmedian(padded[places[:, None] + around], axis=1) if len(places) else 0
-    return np.asarray((weights[places] >= _HEAP * usual) & (len(weights) > 2 * _NEARBY))
+    usual = np.nanmedian(padded[places[:, None] + around], axis=1)
+    return np.asarray(weights[places] >= _HEAP * usual)
 
 
 class _Side:
@@ -74,18 +78,20 @@ class _Side:
 
     def jumps(self, places: Ints, others: Floats, nats: float = _NATS) -> Floats:
         """How far each value's rate lies from that of the other rows, or 0 if that is in doubt."""
-        own = self._sums[places]
-        jumps = self._level(own) - self._level(others)
-        is_clear = (self._gains(own, others) > nats) & (np.abs(jumps) > _LEAST_JUMP)
+        value_sums = self._sums[places]
+        jumps = self._level(value_sums) - self._level(others)
+        is_clear = (self._gains(value_sums, others) > nats) & (np.abs(jumps) > _LEAST_JUMP)
         return np.where(is_clear, jumps, 0)
 
     def count_codes(self, values: Floats, least_rows: float) -> int:
         """How many of the first values are apart from the rest, and are not just its steep end."""
         gaps = np.diff(values[: _MOST_CODES + _NEARBY + 1])
         for count in range(min(_MOST_CODES, len(values) - 2), 0, -1):
-            places, starts = np.arange(count), np.full(count, count)
+            places = np.arange(count)
+            starts = np.full(count, count)
             near = self.window(places, starts)
-            rows, jumps = self._target.weight(self._sums[places]), self.jumps(places, near)
+            rows = self._target.weight(self._sums[places])
+            jumps = self.jumps(places, near)
             if rows.min() < _FEWEST_ROWS or not jumps.all():
                 continue
             far = self.window(places, self._ends(places, starts))
@@ -111,8 +117,9 @@ class _Side:
         return np.asarray(self._running[self._ends(places, starts)] - self._running[starts])
 
     def _ends(self, places: Ints, starts: Ints) -> Ints:
-        own, total = self._target.weight(self._sums[places]), self._running_rows[-1]
-        wanted = np.minimum(6 * own, np.maximum(total / 10, _FEWEST_ROWS))
+        rows = self._target.weight(self._sums[places])
+        total = self._running_rows[-1]
+        wanted = np.minimum(6 * rows, np.maximum(total / 10, _FEWEST_ROWS))
         ends = self._running_rows.searchsorted(self._running_rows[starts] + wanted)
         return np.asarray(np.minimum(ends, len(self._sums)))
 

@@ -1,13 +1,13 @@
 """A scorecard as one page that a reviewer can sign off."""
 
 import warnings
-from typing import Any
+from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc import __version__
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.monitoring import LaterCounts
 from pyweka_lpdisc.display.figures import label, new_figure
@@ -30,6 +30,9 @@ from pyweka_lpdisc.scorecard.card import (
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.labels import OTHER
 
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
 _UNSTABLE = 0.25
 
 _LOOKS = {"training": {"color": "C0"}, "later": {"color": "C1", "linestyle": "--"}}
@@ -37,7 +40,8 @@ _LOOKS = {"training": {"color": "C0"}, "later": {"color": "C1", "linestyle": "--
 
 def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
     check_outputs([path], [])
-    page, samples = Page(f"Scorecard for {card.fitted.header.class_name}"), _samples(card, later)
+    page = Page(f"Scorecard for {card.fitted.header.class_name}")
+    samples = _samples(card, later)
     counts = LaterCounts(card.fitted).add(later) if later else None
     stability = counts.stability() if counts else None
     page.text(how_to_read(card))
@@ -56,7 +60,7 @@ def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
     page.table(card_figures(card, later))
     page.text("The training figures are optimistic, since those rows made the card.")
     with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # the tables have the names in full
+        warnings.filterwarnings("ignore", "Glyph")  # The tables have the names in full.
         page.picture(performance_picture(card, samples), "ROC, calibration and score distribution")
         for name, groups in samples.items():
             page.heading(f"Score bands, {name} rows")
@@ -68,21 +72,24 @@ def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
             page.text("An index under 0.1 is usually read as stable, and one over 0.25 as a shift.")
             page.table(stability)
         page.heading("Attributes")
-        counted, contrary = counts.counted("error") if counts else None, card.contrary()
+        counted = counts.counted("error") if counts else None
+        contrary = card.contrary()
         for name in card.points:
             page.heading(name, 3)
             if name in contrary:
                 page.text(_about_contrary(card, name), is_flag=True)
             page.picture(attribute_picture(card, name, counted), f"The bins of {name}")
     page.heading("How it was made")
-    given = [(name, str(each)) for name, each in card.options.items() if each is not None]
-    page.table(pd.DataFrame([*given, ("pyweka-lpdisc", __version__)], columns=["option", "value"]))
+    options = [(name, str(value)) for name, value in card.options.items() if value is not None]
+    page.table(
+        pd.DataFrame([*options, ("pyweka-lpdisc", __version__)], columns=["option", "value"])
+    )
     write_text(path, [str(page)])
 
 
 def how_to_read(card: Card) -> str:
     adding = "Add the base and one row of each attribute; a label that is not listed adds nothing."
-    if any(each.has_other for each in card.fitted.header.features):
+    if any(attribute.has_other for attribute in card.fitted.header.features):
         adding = f"{adding[:-1]}, or gets the points of {OTHER} where an attribute has that."
     if card.is_numeric:
         return f"The target is {card.fitted.header.class_name!r}. {adding}"
@@ -95,7 +102,7 @@ def how_to_read(card: Card) -> str:
 
 
 def card_figures(card: Card, later: Dataset | None) -> pd.DataFrame:
-    rows = {name: evaluate(card, own) for name, own in _samples(card, later).items()}
+    rows = {name: evaluate(card, groups) for name, groups in _samples(card, later).items()}
     return pd.DataFrame(rows).T.rename_axis("rows")
 
 
@@ -106,7 +113,12 @@ def _samples(card: Card, later: Dataset | None) -> dict[str, Floats]:
 
 
 def _about_contrary(card: Card, name: str) -> str:
-    points, rates = ("amounts", "means") if card.is_numeric else ("points", "event rates")
+    if card.is_numeric:
+        points = "amounts"
+        rates = "means"
+    else:
+        points = "points"
+        rates = "event rates"
     return (
         f"The {points} of {name} run against its own {rates}. It corrects for other attributes; "
         "check that this makes sense."
@@ -115,17 +127,17 @@ def _about_contrary(card: Card, name: str) -> str:
 
 def _band_table(card: Card, groups: Floats) -> pd.DataFrame:
     sums = band_sums(card, groups)
-    edges = [f"{each:.6g}" for each in band_edges(card)]
-    lowest = [f"over {each}" for each in edges]
+    edges = [f"{edge:.6g}" for edge in band_edges(card)]
+    lowest = [f"over {edge}" for edge in edges]
     labels = [
         ", ".join(filter(None, pair)) or "all"
         for pair in zip(["", *lowest], [*(f"up to {e}" for e in edges), ""], strict=True)
     ]
     rows = np.where(sums[:, WEIGHT] > 0, sums[:, WEIGHT], np.nan)
     above = sums[::-1].cumsum(axis=0)[::-1]
-    table: dict[str, Any] = {
+    table: dict[str, Values | list[str]] = {
         "score": labels,
-        "count": [f"{round(each, 2):,.15g}" for each in sums[:, WEIGHT]],
+        "count": [f"{round(weight, 2):,.15g}" for weight in sums[:, WEIGHT]],
         "share": sums[:, WEIGHT] / sums[:, WEIGHT].sum(),
         "predicted": sums[:, PREDICTED] / rows,
         "mean" if card.is_numeric else "event rate": sums[:, ACTUAL] / rows,
@@ -137,15 +149,16 @@ def _band_table(card: Card, groups: Floats) -> pd.DataFrame:
     return pd.DataFrame(table)
 
 
-def performance_picture(card: Card, samples: dict[str, Floats]) -> Any:
+def performance_picture(card: Card, samples: dict[str, Floats]) -> "Figure":
     figure = new_figure((12, 3.8))
     *roc, calibration, spread = figure.subplots(1, 2 if card.is_numeric else 3)
     scores = np.concatenate([groups[:, SCORE] for groups in samples.values()])
     edges = np.histogram_bin_edges(card.training[:, SCORE] if card.is_numeric else scores, 20)
     for name, groups in samples.items():
-        bands, look = band_sums(card, groups), _LOOKS[name] | {"label": name}
+        bands = band_sums(card, groups)
+        look = _LOOKS[name] | {"label": name}
         bands = bands[bands[:, WEIGHT] > 0]
-        predicted, actual = (bands[:, each] / bands[:, WEIGHT] for each in (PREDICTED, ACTUAL))
+        predicted, actual = (bands[:, column] / bands[:, WEIGHT] for column in (PREDICTED, ACTUAL))
         calibration.plot(predicted, actual, marker="o", **look)
         calibration.axline((predicted[0],) * 2, slope=1, color="0.8", zorder=0)
         inside = groups[:, SCORE].clip(edges[0], edges[-1])
@@ -161,18 +174,20 @@ def performance_picture(card: Card, samples: dict[str, Floats]) -> Any:
     return figure
 
 
-def attribute_picture(card: Card, name: str, later: Discretization | None) -> Any:
+def attribute_picture(card: Card, name: str, later: Discretization | None) -> "Figure":
     """A line for each bin: its points, its rate and its share of the rows."""
     labels = card.fitted.bins[name].labels
-    figure, places = new_figure((12, 0.9 + 0.3 * len(labels))), np.arange(len(labels))
+    figure = new_figure((12, 0.9 + 0.3 * len(labels)))
+    places = np.arange(len(labels))
     points, rates, shares = figure.subplots(1, 3, sharey=True)
     points.barh(places, card.points[name], color=np.where(card.points[name] < 0, "C3", "C2"))
     points.axvline(0, color="0.3", linewidth=0.8)
-    points.set_yticks(places, [label(each, 44, 1) for each in labels])
+    points.set_yticks(places, [label(text, 44, 1) for text in labels])
     points.set(xlabel="Amount" if card.is_numeric else "Points", ylim=(len(labels) - 0.4, -0.6))
     for sample, fitted, shift in (("training", card.fitted, -0.2), ("later", later, 0.2)):
         if fitted:
-            counts, colour = fitted.counts(name), _LOOKS[sample]["color"]
+            counts = fitted.counts(name)
+            colour = _LOOKS[sample]["color"]
             rows = fitted.target.weight(counts)
             shares.barh(places + shift, rows / (rows.sum() or 1), 0.4, color=colour, label=sample)
             if fitted.target.is_numeric or fitted.classes:

@@ -6,14 +6,13 @@ so nothing is tuned by cross-validation.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
 from scipy.special import expit
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.progress import Advance
 from pyweka_lpdisc.solver.kernels.cross_tables import cross_tables
 
@@ -67,7 +66,7 @@ class ManyLabels:
 
 @dataclass(frozen=True)
 class Rows:
-    cells: NDArray[Any]
+    cells: Values
     """By attribute and row, numbered through all attributes. The first is the intercept's."""
     y: Floats
     """1 for an event and 0 otherwise, or a standardized number."""
@@ -77,12 +76,12 @@ class Rows:
     def total(self, effects: Floats) -> Floats:
         """Each row's sum of the effects of its cells."""
         total = np.zeros(len(self.y))
-        for own in self.cells:
-            total += effects.take(own)
+        for cells in self.cells:
+            total += effects.take(cells)
         return total
 
     def by_cell(self, amounts: Floats, n_cells: int) -> Floats:
-        return np.asarray(sum(np.bincount(own, amounts, n_cells) for own in self.cells))
+        return np.asarray(sum(np.bincount(cells, amounts, n_cells) for cells in self.cells))
 
     def loss(self, scores: Floats, noise: float) -> float:
         """The negative log-likelihood, less a constant."""
@@ -119,18 +118,20 @@ def smooth_fit(
     """
     sizes = np.array([1, *(size for size, _ in shapes)])
     starts = sizes.cumsum() - sizes
-    is_joint = np.array([True, *(own is not None for _, own in shapes)])
+    is_joint = np.array([True, *(blocks is not None for _, blocks in shapes)])
     wide = [
         ManyLabels(rows.cells[at] - int(starts[at]), int(sizes[at]), _FIRST_VARIANCE)
         for at in np.flatnonzero(~is_joint)
     ]
-    if wide:  # the others' cells are numbered without theirs
+    if wide:  # The cells of the other attributes are numbered as if these were not there.
         shifts = (sizes * ~is_joint).cumsum()[is_joint, None].astype(rows.cells.dtype)
         rows = replace(rows, cells=(rows.cells[is_joint] - shifts).astype(np.uint16))
-    fit = _fit(rows, [(size, own) for size, own in shapes if own is not None], wide, advance)
+    fit = _fit(
+        rows, [(size, blocks) for size, blocks in shapes if blocks is not None], wide, advance
+    )
     effects = np.empty(sizes.sum())
     effects[is_joint.repeat(sizes)] = fit.effects
-    effects[~is_joint.repeat(sizes)] = np.concatenate([[], *(each.effects for each in wide)])
+    effects[~is_joint.repeat(sizes)] = np.concatenate([[], *(labels.effects for labels in wide)])
     return replace(fit, effects=effects)
 
 
@@ -142,23 +143,26 @@ def _fit(
 ) -> SmoothFit:
     bases = [
         np.ones((1, 1)),
-        *(np.hstack([np.empty((size, 0)), *own.values()]) for size, own in shapes),
+        *(np.hstack([np.empty((size, 0)), *by_kind.values()]) for size, by_kind in shapes),
     ]
-    blocks = [each.shape[1] for _, own in shapes for each in own.values()]
+    blocks = [block.shape[1] for _, by_kind in shapes for block in by_kind.values()]
     block_of = np.repeat(np.arange(len(blocks)), np.array(blocks, dtype=np.int64))
-    usual = np.array([_USUAL_VARIANCES[kind] for _, own in shapes for kind in own])
-    n_cells, total = sum(map(len, bases)), float(rows.weights.sum())
+    usual = np.array([_USUAL_VARIANCES[kind] for _, by_kind in shapes for kind in by_kind])
+    n_cells = sum(map(len, bases))
+    total = float(rows.weights.sum())
     mean = rows.weights @ rows.y / total
     variances = np.full(len(blocks), _FIRST_VARIANCE)
     noise = 1.0
     coefficients = np.zeros(len(block_of) + 1)
     coefficients[0] = mean if rows.is_numeric else np.log(mean / (1 - mean))
     scores = np.full(len(rows.y), coefficients[0])
-    null_loss, information = rows.loss(scores, 1), np.empty(0)
+    null_loss = rows.loss(scores, 1)
+    information = np.empty(0)
     for step in range(N_STEPS):
         precisions = np.append(1e-8, 1 / variances[block_of])
         slopes, curvatures = rows.slopes(scores, noise)
-        if not step or not rows.is_numeric:  # for a number it changes only with the noise
+        # For a numeric target, the information changes only with the noise.
+        if not step or not rows.is_numeric:
             by_cells = cross_tables(rows.cells, curvatures, n_cells)
             information = _project(bases, _project(bases, by_cells).T)
         hessian = information / noise + np.diag(precisions)
@@ -171,36 +175,38 @@ def _fit(
             penalty = precisions @ (coefficients + change) ** 2 / 2
             if rows.loss(scores + moves, noise) + penalty <= before * (1 + 1e-9):
                 break
-            change, moves = change / 2, moves / 2
-        coefficients, scores = coefficients + change, scores + moves
-        for each in wide:
-            scores = scores + each.step(*rows.slopes(scores, noise), rows.is_numeric)
-            coefficients[0] += each.centre()
+            change = change / 2
+            moves = moves / 2
+        coefficients = coefficients + change
+        scores = scores + moves
+        for labels in wide:
+            scores = scores + labels.step(*rows.slopes(scores, noise), rows.is_numeric)
+            coefficients[0] += labels.centre()
         if 2 <= step < N_STEPS - 1:
             inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
             freedom = np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse) * precisions, 0)[1:]
             squares = np.bincount(block_of, coefficients[1:] ** 2)
             variances = (squares + usual) / (np.bincount(block_of, freedom) + 1)
-            for each in wide:
-                each.learn_variance(_USUAL_VARIANCES["labels"])
+            for labels in wide:
+                labels.learn_variance(_USUAL_VARIANCES["labels"])
             if rows.is_numeric:
-                used = 1 + freedom.sum() + sum(each.freedom for each in wide)
+                used = 1 + freedom.sum() + sum(labels.freedom for labels in wide)
                 left_over = max(total - used, total / 10)
                 noise = max(2 * rows.loss(scores, 1) / left_over, 1e-6)
         advance(1)
     complexity = np.log(factor.diagonal()[1:] ** 2 / precisions[1:]).sum() / 2
     loss = rows.loss(scores, noise) + total * np.log(noise) / 2
-    evidence = null_loss - loss - penalty - complexity - sum(each.price for each in wide)
+    evidence = null_loss - loss - penalty - complexity - sum(labels.price for labels in wide)
     return SmoothFit(_expand(bases, coefficients), scores, rows.slopes(scores, noise)[1], evidence)
 
 
 def _project(bases: Sequence[Floats], by_cell: Floats) -> Floats:
     """From cells to shapes, along the first axis."""
-    parts = np.split(by_cell, np.cumsum([len(each) for each in bases[:-1]]))
+    parts = np.split(by_cell, np.cumsum([len(base) for base in bases[:-1]]))
     return np.concatenate([basis.T @ part for basis, part in zip(bases, parts, strict=True)])
 
 
 def _expand(bases: Sequence[Floats], coefficients: Floats) -> Floats:
     """From shapes to cells."""
-    parts = np.split(coefficients, np.cumsum([each.shape[1] for each in bases[:-1]]))
+    parts = np.split(coefficients, np.cumsum([base.shape[1] for base in bases[:-1]]))
     return np.concatenate([basis @ part for basis, part in zip(bases, parts, strict=True)])

@@ -56,22 +56,26 @@ def best_steps(
     cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float, attribute_cost: float
 ) -> Floats:
     """Each cell's value, which is the mean effect of its bin. All are equal if that is best."""
-    n_ordinary, own = cells.n_ordinary, cells.constraints
+    n_ordinary = cells.n_ordinary
+    constraints = cells.constraints
     curvatures = np.maximum(curvatures, 1e-9 * curvatures.max())
-    ordinary, weights = effects[:n_ordinary], curvatures[:n_ordinary]
-    is_stated = cells.is_fixed or bool(own.forced)
-    is_free_to_turn = cells.is_fixed and own.trend == "auto"
-    if is_stated and own.trend and cells.levels is not None and not is_free_to_turn:
+    ordinary = effects[:n_ordinary]
+    weights = curvatures[:n_ordinary]
+    is_stated = cells.is_fixed or bool(constraints.forced)
+    is_free_to_turn = cells.is_fixed and constraints.trend == "auto"
+    if is_stated and constraints.trend and cells.levels is not None and not is_free_to_turn:
         # No stated cut can then break the trend.
-        ordinary = _nearest_with_trend(ordinary, weights, own.trend)
-    bins = (
-        np.arange(n_ordinary) if cells.is_fixed else _best_bins(cells, ordinary, weights, bin_cost)
-    )
+        ordinary = _nearest_with_trend(ordinary, weights, constraints.trend)
+    if cells.is_fixed:
+        bins = np.arange(n_ordinary)
+    else:
+        bins = _best_bins(cells, ordinary, weights, bin_cost)
     bins = np.append(bins, bins.max() + 1 + np.arange(len(effects) - n_ordinary))
     effects = np.append(ordinary, effects[n_ordinary:])
     values = (np.bincount(bins, curvatures * effects) / np.bincount(bins, curvatures))[bins]
     mean = curvatures @ values / curvatures.sum()
-    gain, n_bins = curvatures @ (values - mean) ** 2 / 2, len(np.unique(bins[cells.rows > 0]))
+    gain = curvatures @ (values - mean) ** 2 / 2
+    n_bins = len(np.unique(bins[cells.rows > 0]))
     if gain <= bin_cost * (n_bins - 1) + attribute_cost and not is_stated:
         return np.full(len(bins), mean)
     return np.asarray(values)
@@ -96,7 +100,8 @@ def steepened(effects: Floats, chances: Floats) -> Floats:
     """
     if np.ptp(effects) < _STEEP:
         return np.ones(len(effects))
-    moves, chances = effects - (effects.max() + effects.min()) / 2, chances.clip(1e-12, 1 - 1e-12)
+    moves = effects - (effects.max() + effects.min()) / 2
+    chances = chances.clip(1e-12, 1 - 1e-12)
     losses = np.log1p(chances * np.expm1(-moves)) + chances * moves
     quadratic = chances * (1 - chances) * moves**2 / 2
     return np.asarray(
@@ -105,38 +110,47 @@ def steepened(effects: Floats, chances: Floats) -> Floats:
 
 
 def _best_bins(cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float) -> Ints:
-    own, is_ordered = cells.constraints, cells.levels is not None
+    wanted = cells.constraints
+    is_ordered = cells.levels is not None
     keys = np.arange(len(effects)) * 1.0 if is_ordered else effects.round(9)
     values, places = np.unique(keys.astype(np.float64), return_inverse=True)
-    rows, least = cells.rows[: len(effects)].copy(), own.min_size
+    rows = cells.rows[: len(effects)].copy()
+    least = wanted.min_size
     if cells.outliers:
-        least = rows[list(cells.outliers)] = math.ceil(own.least_weight(rows.sum()))
+        least = rows[list(cells.outliers)] = math.ceil(wanted.least_weight(rows.sum()))
     terms = (curvatures, curvatures * effects, curvatures * effects**2, rows)
-    table = np.column_stack([np.bincount(places, each) for each in terms]).astype(np.float64)
-    sums, target = ValueSums.of_one(values, table, np.zeros((1, 1, 4))), _Effects(bin_cost=bin_cost)
-    forced = tuple(cells.binning.cuts.index(cut) + 0.5 for cut in own.forced)
+    table = np.column_stack([np.bincount(places, term) for term in terms]).astype(np.float64)
+    sums = ValueSums.of_one(values, table, np.zeros((1, 1, 4)))
+    target = _Effects(bin_cost=bin_cost)
+    forced = tuple(cells.binning.cuts.index(cut) + 0.5 for cut in wanted.forced)
     free = Constraints(least, forced, largest=_MOST_BINS + len(forced), lenient=True)
 
     def solve(trend: str | None, largest: int = free.largest) -> _Steps:
         constraints = replace(free, trend=trend, largest=largest)
         (best,) = find_optima(sums, target, OBJECTIVES["squared_error"], constraints)
-        found = best.table(size := best.auto_size)
-        loss = float(squared_error(found).sum()) / 2 + bin_cost * size
-        shape = trend_of(found[:, SUM] / found[:, WEIGHT])
+        size = best.auto_size
+        bin_sums = best.table(size)
+        loss = float(squared_error(bin_sums).sum()) / 2 + bin_cost * size
+        shape = trend_of(bin_sums[:, SUM] / bin_sums[:, WEIGHT])
         return _Steps(loss, shape, np.searchsorted(best.cuts(size), keys))
 
     if len(values) < 2 or not table[:, 3].any():
         return np.arange(len(values))[places]
     free_steps = solve(None)
-    if not own.trend or not is_ordered or free_steps.shape in ("flat", *_ALLOWED[own.trend]):
+    if not wanted.trend or not is_ordered or free_steps.shape in ("flat", *_ALLOWED[wanted.trend]):
         return free_steps.bins
-    if own.trend != "auto":
-        return solve(own.trend).bins
+    if wanted.trend != "auto":
+        return solve(wanted.trend).bins
     best = monotone = solve("monotone")
     if free_steps.loss + _PRICE_OF_A_TURN < monotone.loss:
-        turned = [free_steps] if free_steps.shape != "none" else [solve("peak"), solve("valley")]
-        best = min(turned, key=lambda each: each.loss)
-    return best.bins if best.loss + _PRICE_OF_A_TURN < monotone.loss else monotone.bins
+        if free_steps.shape != "none":
+            turned = [free_steps]
+        else:
+            turned = [solve("peak"), solve("valley")]
+        best = min(turned, key=lambda steps: steps.loss)
+    if best.loss + _PRICE_OF_A_TURN < monotone.loss:
+        return best.bins
+    return monotone.bins
 
 
 def _nearest_with_trend(effects: Floats, weights: Floats, trend: str) -> Floats:
@@ -145,7 +159,9 @@ def _nearest_with_trend(effects: Floats, weights: Floats, trend: str) -> Floats:
             isotonic_regression(effects[part], weights=weights[part], increasing=rises).x
         )
 
-    candidates = [(0.0, fitted(slice(None), each == "increasing")) for each in _ALLOWED[trend][:2]]
+    candidates = [
+        (0.0, fitted(slice(None), direction == "increasing")) for direction in _ALLOWED[trend][:2]
+    ]
     for rises in {"peak": [True], "valley": [False], "auto": [True, False]}.get(trend, []):
         price = _PRICE_OF_A_TURN * (trend == "auto")
         turns = range(1, len(effects))
@@ -153,4 +169,6 @@ def _nearest_with_trend(effects: Floats, weights: Floats, trend: str) -> Floats:
             (price, np.append(fitted(slice(at), rises), fitted(slice(at, None), not rises)))
             for at in turns
         ]
-    return min(candidates, key=lambda each: each[0] + weights @ (each[1] - effects) ** 2 / 2)[1]
+    return min(
+        candidates, key=lambda candidate: candidate[0] + weights @ (candidate[1] - effects) ** 2 / 2
+    )[1]

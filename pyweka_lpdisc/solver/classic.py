@@ -24,7 +24,8 @@ def supervised_cuts(method: str, values: Floats, rows: RowTerms, target: Classes
     cumulative = positions.cumulative.compress(positions.cumulative[-1] > 0, axis=1)
     if cumulative.shape[1] < 2:
         return ()
-    offsets, distinct = positions.offsets[_SUPERVISED[method](cumulative)[1:-1]], sums.first[0]
+    offsets = positions.offsets[_SUPERVISED[method](cumulative)[1:-1]]
+    distinct = sums.first[0]
     return tuple(map(cut_between, distinct[offsets - 1], distinct[offsets]))
 
 
@@ -46,8 +47,11 @@ def _ameva(cumulative: Floats) -> Ints:
 
 def _split(cumulative: Floats, term: Callable[[Floats], Floats], less: int, fewest: int) -> Ints:
     """Add the best cut while (the sum of the intervals' terms - `less`) / their number rises."""
-    below, last = np.ascontiguousarray(cumulative.T), len(cumulative) - 1
-    gains, bounds, total = np.full(last + 1, -np.inf), [0, last], term(below[:, -1:])[0]
+    below = np.ascontiguousarray(cumulative.T)
+    last = len(cumulative) - 1
+    gains = np.full(last + 1, -np.inf)
+    bounds = [0, last]
+    total = term(below[:, -1:])[0]
 
     def offer(start: int, end: int) -> None:
         inside = below[:, start + 1 : end]
@@ -56,13 +60,15 @@ def _split(cumulative: Floats, term: Callable[[Floats], Floats], less: int, fewe
 
     offer(0, last)
     while (best := gains.max()) > -np.inf:
-        size, tie = len(bounds) - 1, TIE_SHARE * (total + best)
+        size = len(bounds) - 1
+        tie = TIE_SHARE * (total + best)
         if size >= fewest and (total + best - less) / (size + 1) <= (total - less) / size + tie:
             break
         cut = int((gains >= best - tie).argmax())
         at = int(np.searchsorted(bounds, cut))
         bounds.insert(at, cut)
-        total, gains[cut] = total + best, -np.inf
+        total = total + best
+        gains[cut] = -np.inf
         offer(bounds[at - 1], cut)
         offer(cut, bounds[at + 1])
     return np.array(bounds)
@@ -102,13 +108,23 @@ def unsupervised_cuts(method: str, values: Floats, weights: Floats) -> Cuts:
 def _equal_shares(held: list[float], n_bins: int) -> list[int]:
     """The values after which to cut. Each bin aims at an even share of the weight that is left."""
     cuts: list[int] = []
-    left, filled = sum(held), 0.0
+    left = sum(held)
+    filled = 0.0
     for at, weight in enumerate(held[:-1]):
         if len(cuts) >= n_bins - 1:
             break
-        share, before, filled = left / (n_bins - len(cuts)), filled, filled + weight
+        share = left / (n_bins - len(cuts))
+        before = filled
+        filled = filled + weight
         if filled >= share:
             is_nearer_before = before > 0 and share - before < filled - share
             cuts.append(at - is_nearer_before)
-            left, filled = (left - before, weight) if is_nearer_before else (left - filled, 0.0)
-    return cuts + [len(held) - 2] * (len(cuts) < n_bins - 1 and filled > 0)
+            if is_nearer_before:
+                left = left - before
+                filled = weight
+            else:
+                left = left - filled
+                filled = 0.0
+    if len(cuts) < n_bins - 1 and filled > 0:
+        cuts.append(len(held) - 2)
+    return cuts

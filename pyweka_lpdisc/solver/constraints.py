@@ -1,14 +1,14 @@
 """What a partition of one column must satisfy, besides being best."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from fractions import Fraction
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import OPTIONS, Size
 from pyweka_lpdisc.solver.cuts import Cuts, cut_between, interval_labels
@@ -28,7 +28,7 @@ class SpecialBins:
     """The values of each bin. For a nominal attribute they are label numbers."""
 
     @classmethod
-    def of(cls, bins: Mapping[str, Any]) -> Self:
+    def of(cls, bins: Mapping[str, Iterable[float]]) -> Self:
         return cls(tuple(bins), tuple(map(tuple, bins.values())))
 
     def __len__(self) -> int:
@@ -39,7 +39,7 @@ class SpecialBins:
         """Each value, with the number of its bin among these."""
         return [(value, at) for at, values in enumerate(self.members) for value in values]
 
-    def numbers(self, values: Any) -> Ints:
+    def numbers(self, values: Values) -> Ints:
         """-1 for a value that is not special."""
         numbers = np.full(values.shape, -1)
         for value, at in self.pairs:
@@ -73,20 +73,24 @@ class Constraints:
     """Whether a minimum size that cannot be met gives way, instead of being an error."""
 
     @classmethod
-    def of(cls, given: Mapping[str, Any]) -> Self:
+    def of(cls, options: Mapping[str, object]) -> Self:
         """From one attribute's options by name. The others have their defaults."""
-        own = {n: each.checked(n, given.get(n, each.default)) for n, each in OPTIONS.items()}
-        size, step = own["n_intervals"], own["resolution"]
+        checked = {
+            name: declared.checked(name, options.get(name, declared.default))
+            for name, declared in OPTIONS.items()
+        }
+        size = checked["n_intervals"]
+        step = checked["resolution"]
         made = cls(
-            min_size=own["min_interval_size"],
-            forced=own["forced_cuts"] or (),
+            min_size=checked["min_interval_size"],
+            forced=checked["forced_cuts"] or (),
             step=step and Fraction(f"{step:.12g}"),
-            trend=own["trend"],
+            trend=checked["trend"],
             size=size,
-            largest=own["max_intervals"] if isinstance(size, str) else size,
-            special=SpecialBins.of(own["special_values"] or {}),
-            missing_bin=own["missing_bin"],
-            min_label_size=own["min_label_size"],
+            largest=checked["max_intervals"] if isinstance(size, str) else size,
+            special=SpecialBins.of(checked["special_values"] or {}),
+            missing_bin=checked["missing_bin"],
+            min_label_size=checked["min_label_size"],
         )
         for cut, snapped in zip(made.forced, made.snap(np.array(made.forced)), strict=True):
             if cut != snapped:
@@ -103,18 +107,23 @@ class Constraints:
             self, forced=cuts, size=size, largest=size, min_size=None, step=None, trend=None
         )
 
-    def least_weight(self, total: Any) -> Any:
+    def least_weight(self, total: float) -> float:
         least = self.min_size or 0.0
         return least * total if least < 1 else least
 
     def within_reach(self, held: Floats) -> Self:
         """With a minimum size that every forced interval meets. `held` is the weight of each."""
-        total, labels = held.sum(), interval_labels(self.forced)
-        least, fewest = self.least_weight(total), int(held.argmin())
+        total = held.sum()
+        labels = interval_labels(self.forced)
+        least = self.least_weight(total)
+        fewest = int(held.argmin())
         if least > held[fewest] and self.lenient:
             return replace(self, min_size=math.floor(held[fewest]))
         if total and least > held[fewest] + TIE_SHARE * total:
-            where = f"the forced interval {labels[fewest]}" if self.forced else "the whole column"
+            if self.forced:
+                where = f"the forced interval {labels[fewest]}"
+            else:
+                where = "the whole column"
             raise InputError(
                 f"min_interval_size asks for {least:g} rows in each interval, but {where} has "
                 f"{held[fewest]:g}"
@@ -123,9 +132,11 @@ class Constraints:
 
     def require_rows(self, total: float) -> None:
         """A fixed number of intervals needs rows enough for all of them."""
-        size, least = self.size, self.least_weight(total)
-        is_fixed = isinstance(size, int) and not self.lenient and not self.trend
-        if is_fixed and 0 < total < size * least and not math.isclose(total, size * least):
+        size = self.size
+        least = self.least_weight(total)
+        if not isinstance(size, int) or self.lenient or self.trend:
+            return
+        if 0 < total < size * least and not math.isclose(total, size * least):
             raise InputError(
                 f"{size} intervals of at least {least:g} rows need more than its {total:g} rows; "
                 "lower the number of intervals or min_interval_size"

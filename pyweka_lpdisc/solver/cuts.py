@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from decimal import Context, Decimal
 from itertools import pairwise
 from numbers import Real
-from typing import Any
 
 import numpy as np
 
@@ -15,13 +14,14 @@ from pyweka_lpdisc.text import number_text
 
 Cuts = tuple[float, ...]
 
-_EXACT = Context(prec=700)  # enough digits for the sum of any two doubles as they are typed
+# These are enough digits for the sum of any two doubles as they are typed.
+_EXACT = Context(prec=700)
 _HALF = Decimal("0.5")
 
 
-def checked_cuts(name: str, given: Any) -> Cuts:
+def checked_cuts(name: str, stated: object) -> Cuts:
     """Cuts that come from outside: a saved file, or a user's hand."""
-    listed = given.tolist() if isinstance(given, np.ndarray) else given
+    listed = stated.tolist() if isinstance(stated, np.ndarray) else stated
     if isinstance(listed, list | tuple) and all(map(_is_number, listed)):
         cuts = [float(cut) for cut in listed]
         if cuts == sorted(set(cuts)) and all(map(math.isfinite, cuts)):
@@ -29,13 +29,14 @@ def checked_cuts(name: str, given: Any) -> Cuts:
     raise InputError(f"the cuts of {name!r} must be a list of finite numbers that ascend")
 
 
-def _is_number(value: Any) -> bool:
+def _is_number(value: object) -> bool:
     return isinstance(value, Real) and not isinstance(value, bool)
 
 
 def cut_between(lower: float, upper: float) -> float:
     """The midpoint without float noise, always with lower <= cut < upper."""
-    lower, upper = float(lower), float(upper)
+    lower = float(lower)
+    upper = float(upper)
     midpoint = float(_EXACT.multiply(_EXACT.add(Decimal(repr(lower)), Decimal(repr(upper))), _HALF))
     rounded = float(f"{midpoint:.15g}")
     if lower <= rounded < upper and abs(rounded - midpoint) < (upper / 2 - lower / 2) / 1000:

@@ -14,7 +14,8 @@ from pyweka_lpdisc.solver.targets import Target
 
 FEWEST_UNLISTED = 10
 """From so many pooled labels on, they are not listed."""
-_RARE_ROWS, _MANY_LABELS = 20, 20
+_RARE_ROWS = 20
+_MANY_LABELS = 20
 
 
 def find_groups(
@@ -30,9 +31,11 @@ def find_groups(
 
     With a rate to sort by and no minimum size, no grouping is better than the best cuts of it.
     """
-    numbers, sums = by_label.first[0].astype(np.int64), by_label.first[1]
-    keys = np.zeros(n_labels)  # a label without rows goes where the average row would
-    n_ordered, is_learned = 0, constraints.label_keys is None
+    numbers = by_label.first[0].astype(np.int64)
+    sums = by_label.first[1]
+    keys = np.zeros(n_labels)  # A label without rows goes where the average row would.
+    n_ordered = 0
+    is_learned = constraints.label_keys is None
     unlisted = constraints.pooled
     if not is_learned:
         keys = np.array(constraints.label_keys)
@@ -42,7 +45,7 @@ def find_groups(
         pooled = np.concatenate(
             [sums[~is_rare], sums[is_rare].sum(axis=0, keepdims=True)[: int(is_rare.any())]]
         )
-        order = target.label_order(pooled).round(12)  # equal rates must give one key
+        order = target.label_order(pooled).round(12)  # Equal rates must give one key.
         if is_rare.sum() >= FEWEST_UNLISTED:
             keys[:] = order[-1]
             special = [int(value) for value, _ in constraints.special.pairs]
@@ -57,7 +60,8 @@ def find_groups(
         ordered, target, objective, constraints, solver, advance, n_labels=n_ordered
     )
     if is_learned and not target.has_rate:
-        best.ceilings, best.provable = {1: sums}, False
+        best.ceilings = {1: sums}
+        best.provable = False
     elif is_learned and constraints.min_size and not constraints.rough:
         (free,) = find_optima(ordered, target, objective, replace(constraints, min_size=0), solver)
         best.ceilings = {size: free.table(size) for size in free.sizes}
@@ -67,9 +71,11 @@ def find_groups(
     return best
 
 
-def _least_rows(rows: Floats, given: float | None) -> float:
+def _least_rows(rows: Floats, least: float | None) -> float:
     """Groups of many rare labels overfit: they look far better in training than on new rows."""
-    if given is not None:
-        return float(given * rows.sum() if given < 1 else given)
+    if least is not None:
+        return float(least * rows.sum() if least < 1 else least)
     rare = rows[rows < _RARE_ROWS]
-    return _RARE_ROWS if len(rare) >= _MANY_LABELS and rare.sum() > rows.sum() / 10 else 0
+    if len(rare) >= _MANY_LABELS and rare.sum() > rows.sum() / 10:
+        return _RARE_ROWS
+    return 0

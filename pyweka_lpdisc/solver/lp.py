@@ -46,7 +46,8 @@ def solve_lp(positions: Positions, objective: Objective, sizes: range, advance: 
     _refuse_if_large(positions.last, sizes)
     paths = {}
     for size in sizes:
-        if path := _optimal_path(layered_lp(positions, objective, size), positions):
+        path = _optimal_path(layered_lp(positions, objective, size), positions)
+        if path:
             paths[size] = path
         advance(1 / len(sizes))
     return paths
@@ -100,7 +101,8 @@ def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:
 def _lowest_path(tails: Ints, heads: Ints, sink: int) -> list[int]:
     """The tie rule: from the sink backwards, always step to the lowest reachable node."""
     previous = {0: 0}
-    for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):  # ordered by tail
+    # The arcs are ordered by their tails.
+    for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):
         if tail in previous:
             previous.setdefault(head, tail)
     path = [sink]

@@ -20,7 +20,11 @@ def _entropy(weights: list[float]) -> float:
     """Without NumPy, whose calls cost more than a small table's arithmetic."""
     total = sum(weights)
     return abs(
-        sum(each / total * math.log2(each / total) for each in weights if each / (total or 1) > 0)
+        sum(
+            weight / total * math.log2(weight / total)
+            for weight in weights
+            if weight / (total or 1) > 0
+        )
     )
 
 
@@ -30,7 +34,7 @@ def entropy_cost(weights: Floats) -> Floats:
 
 
 def _x_ln_x(weights: Floats) -> Floats:
-    terms = np.asarray(weights + _TINY)  # so that 0 ln 0 is 0
+    terms = np.asarray(weights + _TINY)  # The tiny term makes 0 ln 0 come out as 0.
     np.log(terms, out=terms)
     terms *= weights
     return terms
@@ -92,8 +96,9 @@ def size_prices(totals: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
 def _log_factorials(weights: Floats) -> Floats:
     """Extended to fractional weights."""
     places = np.minimum(weights, len(_LOG_FACTORIALS) - 1).astype(np.int64)
-    logs, others = _LOG_FACTORIALS.take(places), places != weights
-    logs[others] = [math.lgamma(each + 1) for each in weights[others].tolist()]
+    logs = _LOG_FACTORIALS.take(places)
+    others = places != weights
+    logs[others] = [math.lgamma(weight + 1) for weight in weights[others].tolist()]
     return logs
 
 
@@ -121,9 +126,11 @@ def weights_of_evidence(table: Floats, added: Floats | None = None) -> Floats:
     A bin that lacks a class gets one more row, shared between the classes as in the whole table,
     unless `added` says what to add. An empty bin has neither figure.
     """
-    totals, filled = table.sum(axis=0), table.any(axis=1) & table.any(axis=0).all()
+    totals = table.sum(axis=0)
+    filled = table.any(axis=1) & table.any(axis=0).all()
     totals = np.where(totals > 0, totals, 1)
-    added = totals / totals.sum() if added is None else added
+    if added is None:
+        added = totals / totals.sum()
     shares = (table + added * ~table.all(axis=1, keepdims=True)) / totals
     woe = np.where(filled, np.log(shares[:, 0]) - np.log(shares[:, 1]), 0)
     return np.array([woe, (shares[:, 0] - shares[:, 1]) * woe + 0.0])

@@ -46,12 +46,13 @@ class Positions:
 
     def column(self, at: int) -> Self:
         """One column alone. The members below are for that case."""
-        first, own = self.required[at, 0], slice(self.required[at, 0], self.required[at, -1] + 1)
+        first = self.required[at, 0]
+        span = slice(self.required[at, 0], self.required[at, -1] + 1)
         return replace(
             self,
-            offsets=self.offsets[own],
-            cumulative=self.cumulative[own],
-            last_start=self.last_start[own] - first,
+            offsets=self.offsets[span],
+            cumulative=self.cumulative[span],
+            last_start=self.last_start[span] - first,
             required=self.required[at : at + 1] - first,
         )
 
@@ -65,7 +66,7 @@ class Positions:
 
     def starts(self, end: int) -> range:
         """The positions from which an interval may run to `end`."""
-        return range(max(each for each in self.stops if each < end), int(self.last_start[end]) + 1)
+        return range(max(stop for stop in self.stops if stop < end), int(self.last_start[end]) + 1)
 
     def only(self, kept: Ints) -> Self:
         """The network on some of the positions, which must include the required ones."""
@@ -82,33 +83,52 @@ def find_positions(
     sums: ValueSums, target: Target, constraints: Constraints, merge_runs: bool
 ) -> Positions:
     """With `merge_runs`, each run of values that are alike becomes one segment."""
-    n_columns, room, width = sums.sums.shape
+    _, room, width = sums.sums.shape
     is_position = np.arange(room) < sums.lengths[:, None]
     if merge_runs:
         is_position[:, 1:] &= ~target.are_alike(sums.sums[:, :-1], sums.sums[:, 1:])
     below = np.zeros(sums.sums.shape)
     sums.sums[:, :-1].cumsum(axis=1, out=below[:, 1:])
+
     if constraints.forced:
         offsets, required = _with_forced_cuts(is_position[0], sums.first[0], constraints.forced)
         cumulative = below[0].take(offsets, axis=0)
     else:
-        # A column without values gets one empty segment.
-        is_position = np.concatenate([is_position, np.zeros((n_columns, 1), bool)], axis=1)
-        is_position[:, 0] = is_position[np.arange(n_columns), sums.lengths.clip(1)] = True
-        places = np.flatnonzero(is_position)  # far quicker than nonzero in two dimensions
-        column = places // (room + 1)
-        offsets = places - column * (room + 1)
-        offsets = offsets if sums.lengths.all() else np.minimum(offsets, sums.lengths[column])
-        cumulative = below.reshape(-1, width).take(column * room + offsets, axis=0)
-        required = column.searchsorted(np.arange(n_columns)[:, None] + [0, 1]) - np.arange(2)
+        columns, offsets, required = _end_to_end(is_position, sums.lengths)
+        cumulative = below.reshape(-1, width).take(columns * room + offsets, axis=0)
+
     last_start = np.arange(-1, len(offsets) - 1)
     if constraints.min_size:
-        weights = target.weight(cumulative)
-        for first, last in required[:, [0, -1]].tolist():
-            own, starts = weights[first : last + 1], last_start[first : last + 1]
-            slack = TIE_SHARE * own[-1] - constraints.least_weight(own[-1]) if own[-1] else 0
-            np.minimum(starts, own.searchsorted(own + slack, "right") + (first - 1), out=starts)
+        _keep_minimum_size(last_start, target.weight(cumulative), required, constraints)
     return Positions(offsets, cumulative, last_start, required, target, constraints)
+
+
+def _end_to_end(is_position: Flags, lengths: Ints) -> tuple[Ints, Ints, Ints]:
+    """Each position's column and offset, and each column's first and last position."""
+    n_columns, room = is_position.shape
+    is_position = np.concatenate([is_position, np.zeros((n_columns, 1), bool)], axis=1)
+    is_position[:, 0] = True
+    is_position[np.arange(n_columns), lengths.clip(1)] = True
+    places = np.flatnonzero(is_position)  # This is far quicker than nonzero in two dimensions.
+    columns = places // (room + 1)
+    offsets = places - columns * (room + 1)
+    if not lengths.all():  # A column without values gets one empty segment.
+        offsets = np.minimum(offsets, lengths[columns])
+    required = columns.searchsorted(np.arange(n_columns)[:, None] + [0, 1]) - np.arange(2)
+    return columns, offsets, required
+
+
+def _keep_minimum_size(
+    last_start: Ints, weights: Floats, required: Ints, constraints: Constraints
+) -> None:
+    """Lower each position's last start until the interval between them has rows enough."""
+    for first, last in required[:, [0, -1]].tolist():
+        below = weights[first : last + 1]
+        total = below[-1]
+        least = constraints.least_weight(total) - TIE_SHARE * total if total else 0
+        highest = below.searchsorted(below - least, "right") + (first - 1)
+        starts = last_start[first : last + 1]
+        np.minimum(starts, highest, out=starts)
 
 
 def _with_forced_cuts(is_position: Flags, values: Floats, cuts: Cuts) -> tuple[Ints, Ints]:

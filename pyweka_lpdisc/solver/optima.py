@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import Size
 from pyweka_lpdisc.progress import Advance, ignore_progress
@@ -70,7 +70,7 @@ class Optima:
         if self.ceilings is None:
             return None
         most = rule if isinstance(rule, int) else size
-        looser = (table for own, table in self.ceilings.items() if own <= most)
+        looser = (table for n_intervals, table in self.ceilings.items() if n_intervals <= most)
         best = min(looser, key=lambda table: objective.cost(table).sum())
         gap = abs(objective.score(best) - objective.score(self.table(size)))
         return None if gap < TIE_SHARE and self.provable else gap
@@ -100,7 +100,8 @@ def first_lowest(losses: Floats, tie: float = TIE_SHARE) -> Any:
 
 def midpoints(neighbours: Floats) -> Floats:
     """Quicker than `Optima.cuts`, and the same for the values that were counted."""
-    below, above = neighbours[..., 0], neighbours[..., 1]
+    below = neighbours[..., 0]
+    above = neighbours[..., 1]
     middle = below / 2 + above / 2
     return np.asarray(np.where(middle < above, middle, below))
 
@@ -123,34 +124,65 @@ def find_optima(
     if constraints.trend == "auto":
         under = partial(find_optima, sums, target, objective, solver=solver, n_labels=n_labels)
         return _with_earned_turns(under, target, constraints, advance)
+
     positions, largest = _network(sums, target, objective, constraints)
     if not every_size and solver == "network" and constraints.size == "auto":
         largest = _largest_for_auto(positions, objective, largest, advance)
-    if largest == len(constraints.forced) + 1 and not (constraints.trend and constraints.forced):
-        paths = np.full((len(sums.lengths), largest, largest + 1), -1)
-        paths[:, -1] = positions.required  # there is nothing to choose
-        advance(len(paths))
-    else:
-        solve = _solver(positions, solver)
-        paths = solve(positions, objective, largest, advance)
+    paths = _shortest_paths(positions, objective, largest, solver, advance)
 
-    column, is_possible = np.arange(len(paths))[:, None, None, None], paths[:, :, 0] >= 0
+    # These are all by column and size.
+    is_possible = paths[:, :, 0] >= 0
     tables = np.diff(positions.cumulative.take(paths, axis=0), axis=2)
     tables[~is_possible] = 0
-    places = positions.offsets[paths[:, :, 1:-1, None]] + np.array([-1, 0])
-    neighbours = sums.values[column, places]
-    for position, cut in zip(positions.stops[1:-1], positions.constraints.forced, strict=True):
-        neighbours[paths[:, :, 1:-1] == position] = cut
-    sizes, picks = range(1, largest + 1), is_possible.argmax(axis=1)
+    neighbours = _neighbours(paths, positions, sums)
+
+    sizes = range(1, largest + 1)
+    picks = is_possible.argmax(axis=1)
     if constraints.size == "auto" and largest > 1:
         losses = target.description_lengths(tables, sizes, n_labels)
         picks = first_lowest(np.where(is_possible, losses, np.inf))
-    possible = [[*compress(sizes, each)] for each in is_possible.tolist()]
-    parts = zip(possible, tables, neighbours, sums.outside, (picks + 1).tolist(), strict=True)
-    found = [Optima(*part[:-1], constraints, part[-1]) for part in parts]
-    for at, best in enumerate(found if constraints.trend else ()):
-        best.ceilings = trend_ceilings(positions.column(at), objective, largest)
-    return found
+
+    optima = []
+    for column, pick in enumerate(picks.tolist()):
+        best = Optima(
+            sizes=list(compress(sizes, is_possible[column].tolist())),
+            tables=tables[column],
+            neighbours=neighbours[column],
+            outside=sums.outside[column],
+            constraints=constraints,
+            auto_size=pick + 1,
+        )
+        if constraints.trend:
+            best.ceilings = trend_ceilings(positions.column(column), objective, largest)
+        optima.append(best)
+    return optima
+
+
+def _shortest_paths(
+    positions: Positions, objective: Objective, largest: int, solver: str, advance: Advance
+) -> Ints:
+    """As a `Solver` gives them."""
+    constraints = positions.constraints
+    must_check_trend = constraints.trend and constraints.forced
+    if largest > len(constraints.forced) + 1 or must_check_trend:
+        solve = _solver(positions, solver)
+        return solve(positions, objective, largest, advance)
+    # The required positions are the only partition, so there is nothing to solve.
+    paths = np.full((len(positions.required), largest, largest + 1), -1)
+    paths[:, -1] = positions.required
+    advance(len(paths))
+    return paths
+
+
+def _neighbours(paths: Ints, positions: Positions, sums: ValueSums) -> Floats:
+    """By column, size and cut, the values below and above it. For a forced cut both are the cut."""
+    cuts = paths[:, :, 1:-1]
+    columns = np.arange(len(paths))[:, None, None, None]
+    places = positions.offsets[cuts[..., None]] + np.array([-1, 0])
+    neighbours: Floats = sums.values[columns, places]
+    for position, cut in zip(positions.stops[1:-1], positions.constraints.forced, strict=True):
+        neighbours[cuts == position] = cut
+    return neighbours
 
 
 def _with_earned_turns(
@@ -166,28 +198,30 @@ def _with_earned_turns(
         is_turned = best.constraints.trend != "monotone"
         return float(target.nats(table)) + is_turned * math.log(max(1, target.weight(table).sum()))
 
-    found, failure = [], None
+    by_shape = []
+    failure = None
     for shape in ("monotone", "peak", "valley"):
         try:
-            found.append(solve(replace(constraints, trend=shape)))
-        except InputError as error:  # forced cuts may rule a shape out
+            by_shape.append(solve(replace(constraints, trend=shape)))
+        except InputError as error:  # Forced cuts may rule a shape out.
             failure = failure or error
-        if shape == "monotone" and found:  # no turn can beat the cuts without a trend
+        if shape == "monotone" and by_shape:  # No turn can beat the cuts without a trend.
             free = solve(replace(constraints, trend=None, size="effcami"))
-            pairs = zip(found[0], free, strict=True)
+            pairs = zip(by_shape[0], free, strict=True)
             if all(nats(monotone) <= nats(best, constraints.largest) for monotone, best in pairs):
                 break
-    if failure and not found:
+    if failure and not by_shape:
         raise failure
-    advance(len(found[0]))
-    return [min(own, key=nats) for own in zip(*found, strict=True)]
+    advance(len(by_shape[0]))
+    return [min(candidates, key=nats) for candidates in zip(*by_shape, strict=True)]
 
 
 def _network(
     sums: ValueSums, target: Target, objective: Objective, constraints: Constraints
 ) -> tuple[Positions, int]:
     """The positions, and the largest size that is worth solving."""
-    forced, largest = constraints.forced, constraints.largest
+    forced = constraints.forced
+    largest = constraints.largest
     if len(forced) >= largest:
         raise InputError(
             f"the forced cuts make {len(forced) + 1} intervals, but at most {largest} are allowed; "
@@ -206,10 +240,12 @@ def _network(
             intervals = interval_numbers(sums.first[0], forced)
             held = np.bincount(intervals, weights[0, : sums.lengths[0]], len(forced) + 1)
         constraints.require_rows(held.sum())
-        wanted, constraints = constraints, constraints.within_reach(held)
+        wanted = constraints
+        constraints = constraints.within_reach(held)
         if constraints is not wanted and len(totals) > 1:
             raise InputError("these columns need different minimum sizes, so solve each alone")
-        if least := constraints.least_weight(totals.max()):
+        least = constraints.least_weight(totals.max())
+        if least:
             largest = min(largest, max(len(forced), math.floor(totals.max() / least)) + 1)
     # A cut inside a run may be needed to fill an interval, or to keep a trend at a forced cut.
     needs_all = constraints.min_size or (constraints.trend and forced)

@@ -53,8 +53,11 @@ def each_column(solve_one: Callable[[Positions, Objective, range, Advance], Path
             one = positions.column(at)
             sizes = range(len(one.stops) - 1, min(largest, one.last) + 1)
             is_empty = not one.offsets[-1]
-            found = {sizes[0]: one.stops} if is_empty else solve_one(one, objective, sizes, advance)
-            for size, path in found.items():
+            if is_empty:
+                by_size = {sizes[0]: one.stops}
+            else:
+                by_size = solve_one(one, objective, sizes, advance)
+            for size, path in by_size.items():
                 paths[at, size - 1] = np.add(path + path[-1:] * (largest - size), first)
         return paths
 
@@ -71,7 +74,8 @@ def solve_plain(
     positions: Positions, objective: Objective, sizes: range, advance: Advance
 ) -> Paths:
     """Try every arc. That is quadratic, but it serves any interval cost."""
-    length, step = positions.last + 1, max(1, _CELLS_AT_ONCE // positions.cumulative.size)
+    length = positions.last + 1
+    step = max(1, _CELLS_AT_ONCE // positions.cumulative.size)
     distances = np.full((sizes.stop, length), np.inf)
     choices = np.zeros(distances.shape, dtype=np.int64)
     distances[0, 0] = 0
@@ -93,10 +97,11 @@ def solve_plain(
 
 def _arc_costs(positions: Positions, objective: Objective, ends: Ints) -> Floats:
     """By end and start. Infinite where the constraints forbid the arc."""
-    starts, stops = np.arange(ends[-1]), positions.required[0]
+    starts = np.arange(ends[-1])
+    stops = positions.required[0]
     lowest = stops[stops.searchsorted(ends) - 1, None]
     is_allowed = (lowest <= starts) & (starts <= positions.last_start[ends, None])
     by_term = np.ascontiguousarray(positions.cumulative[: ends[-1] + 1].T)
     sums = np.moveaxis(by_term[:, ends, None] - by_term[:, None, :-1], 0, -1)
-    with np.errstate(all="ignore"):  # an arc that runs backwards has no cost
+    with np.errstate(all="ignore"):  # An arc that runs backwards has no cost.
         return np.where(is_allowed, objective.cost(sums), np.inf)

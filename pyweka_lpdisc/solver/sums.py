@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, Self
+from typing import Self
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.checks import MAX_TABLE_CELLS
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.solver.constraints import Constraints
@@ -25,26 +25,33 @@ class RowTerms:
     """Whether every term is 1, so that the order of adding cannot matter."""
 
     @classmethod
-    def of(cls, target: Target, y: Any, weights: Floats | None) -> Self:
-        is_used = target.is_known(y) if weights is None else target.is_known(y) & (weights > 0)
-        used: Any = slice(None) if is_used.all() else np.flatnonzero(is_used)
+    def of(cls, target: Target, y: Values, weights: Floats | None) -> Self:
+        if weights is None:
+            is_used = target.is_known(y)
+        else:
+            is_used = target.is_known(y) & (weights > 0)
+        used: Ints | slice = slice(None) if is_used.all() else np.flatnonzero(is_used)
         terms = target.terms(y[used], None if weights is None else weights[used])
-        if keys := [amounts for _, amounts in terms if amounts is not None]:
+        keys = [amounts for _, amounts in terms if amounts is not None]
+        if keys:
             # Adding in a fixed order makes the sums independent of row order, to the last bit.
-            own = y[used] if target.is_numeric else keys[0]
-            order = (
-                own.argsort() if weights is None or own is keys[0] else np.lexsort([own, keys[0]])
-            )
+            sort_key = y[used] if target.is_numeric else keys[0]
+            if weights is None or sort_key is keys[0]:
+                order = sort_key.argsort()
+            else:
+                order = np.lexsort([sort_key, keys[0]])
             used = np.arange(len(y))[used][order]
             terms = target.terms(y[used], None if weights is None else weights[used])
         return cls(used, terms, int(is_used.sum()), target.width, not keys)
 
     def by_cell(self, cells: Ints, n_cells: int, order: Ints | None = None) -> Floats:
         """The sums of each cell. `cells` are those of the used rows, in `order` if given."""
-        sums, cells = np.zeros(n_cells * self.width), cells * self.width
+        sums = np.zeros(n_cells * self.width)
+        cells = cells * self.width
         for place, amounts in self.terms:
             if order is not None:
-                place = place if isinstance(place, int) else place.take(order)
+                if not isinstance(place, int):
+                    place = place.take(order)
                 amounts = None if amounts is None else amounts.take(order).ravel()
             np.add.at(sums, (cells + place).ravel(), 1.0 if amounts is None else amounts)
         return sums.reshape(n_cells, self.width)
@@ -92,27 +99,35 @@ class ValueSums:
 def sum_values(block: Floats, rows: RowTerms, constraints: Constraints) -> ValueSums:
     """`block` holds the values by column and row."""
     require_finite(block)
-    given, special = block[:, rows.used], constraints.special
-    block = constraints.snap(
-        np.where(special.numbers(given) < 0, given, np.nan) if special else given
-    )
-    # One NaN would keep NumPy from its fastest sort, so it goes as infinity.
-    order = np.fmin(block, np.inf).argsort(axis=1, kind=None if rows.is_exact else "stable")
-    n_columns, column = len(block), np.arange(len(block))[:, None]
-    places = order + column * rows.n_rows if n_columns > 1 else order
-    ascending = block.take(places)
-    is_outside, is_new = np.isnan(ascending), np.empty(block.shape, dtype=bool)
+    raw = block[:, rows.used]
+    special = constraints.special
+    ordinary = np.where(special.numbers(raw) < 0, raw, np.nan) if special else raw
+    ordinary = constraints.snap(ordinary)
+    n_columns = len(ordinary)
+    columns = np.arange(n_columns)[:, None]
+
+    # Sort each column. One NaN would keep NumPy from its fastest sort, so it goes as infinity.
+    order = np.fmin(ordinary, np.inf).argsort(axis=1, kind=None if rows.is_exact else "stable")
+    places = order + columns * rows.n_rows if n_columns > 1 else order
+    ascending = ordinary.take(places)
+
+    # Number the distinct values of each column from 1.
+    is_outside = np.isnan(ascending)
+    is_new = np.empty(ordinary.shape, dtype=bool)
     is_new[:, :1] = ~is_outside[:, :1]
-    np.less(ascending[:, :-1], ascending[:, 1:], out=is_new[:, 1:])  # NaN sorts last
-    lengths, cells = np.count_nonzero(is_new, axis=1), is_new.cumsum(axis=1)
+    np.less(ascending[:, :-1], ascending[:, 1:], out=is_new[:, 1:])  # NaN sorts last.
+    lengths = np.count_nonzero(is_new, axis=1)
+    cells = is_new.cumsum(axis=1)
     room = int(lengths.max()) + 1
     require_room(room - 1, rows.width, "classes")
-    cells[is_outside] = (
-        room + 1 + special.numbers(given.take(places[is_outside])) % (len(special) + 1)
-    )
-    stride = room + len(special) + 1
-    cells += column * stride - 1
+
+    # A column's cells are its values, its special bins and its missing values. The next follows.
+    n_outside = len(special) + 1
+    cells[is_outside] = room + 1 + special.numbers(raw.take(places[is_outside])) % n_outside
+    stride = room + n_outside
+    cells += columns * stride - 1
     sums = rows.by_cell(cells, n_columns * stride, order).reshape(n_columns, stride, -1)
+
     values = np.full((n_columns, room), np.nan)
     values[np.arange(room) < lengths[:, None]] = ascending[is_new]
     return ValueSums(values, sums[:, :room], lengths, sums[:, room:].copy())
@@ -120,7 +135,8 @@ def sum_values(block: Floats, rows: RowTerms, constraints: Constraints) -> Value
 
 def add_sums(parts: Sequence[ValueSums]) -> ValueSums:
     """Those of one column, over all the parts' rows together."""
-    values, width = np.unique(np.concatenate([p.first[0] for p in parts])), parts[0].sums.shape[2]
+    values = np.unique(np.concatenate([part.first[0] for part in parts]))
+    width = parts[0].sums.shape[2]
     require_room(len(values), width, "classes")
     sums = np.zeros((len(values), width))
     for own_values, own_sums in (part.first for part in parts):

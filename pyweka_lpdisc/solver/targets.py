@@ -5,14 +5,14 @@ It is `Classes`, `Amounts` under squared error, or `Rates` under Poisson's devia
 
 import math
 from abc import ABC, abstractmethod
-from collections.abc import Sequence
+from collections.abc import Hashable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
-from typing import Any, ClassVar, Self
+from typing import ClassVar, Self
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.arrays import Flags, Floats, Ints, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.solver import measures
 from pyweka_lpdisc.solver.constraints import TIE_SHARE
@@ -40,7 +40,7 @@ class Target(ABC):
 
     @classmethod
     @abstractmethod
-    def of(cls, labels: Sequence[str], y: Any) -> Self:
+    def of(cls, labels: Sequence[str], y: Values) -> Self:
         """For a column with these labels, if any, of which `y` is some or all."""
 
     @property
@@ -48,10 +48,10 @@ class Target(ABC):
     def width(self) -> int: ...
 
     @abstractmethod
-    def is_known(self, y: Any) -> Flags: ...
+    def is_known(self, y: Values) -> Flags: ...
 
     @abstractmethod
-    def terms(self, y: Any, weights: Floats | None) -> list[Term]: ...
+    def terms(self, y: Values, weights: Floats | None) -> list[Term]: ...
 
     @abstractmethod
     def weight(self, sums: Floats) -> Floats:
@@ -65,7 +65,9 @@ class Target(ABC):
     def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
         """What `auto` minimises, by column and size. The tables are padded with empty intervals."""
 
-    def with_totals(self, totals: Floats, pos_label: Any, unweighted: Floats | None = None) -> Self:
+    def with_totals(
+        self, totals: Floats, pos_label: Hashable, unweighted: Floats | None = None
+    ) -> Self:
         """The same, once the sums of all the rows are known, with their weights and without."""
         return self
 
@@ -105,7 +107,7 @@ class Classes(Target):
     """The numbers of those that have rows, sorted by label. But of two, the event is the last."""
 
     @classmethod
-    def of(cls, labels: Sequence[str], y: Any) -> Self:
+    def of(cls, labels: Sequence[str], y: Values) -> Self:
         return cls(tuple(labels))
 
     @property
@@ -116,10 +118,10 @@ class Classes(Target):
     def width(self) -> int:
         return len(self.labels)
 
-    def is_known(self, y: Any) -> Flags:
+    def is_known(self, y: Values) -> Flags:
         return np.asarray(y >= 0)
 
-    def terms(self, y: Any, weights: Floats | None) -> list[Term]:
+    def terms(self, y: Values, weights: Floats | None) -> list[Term]:
         return [(y, weights)]
 
     def weight(self, sums: Floats) -> Floats:
@@ -131,7 +133,9 @@ class Classes(Target):
     def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
         return measures.modl_scores(tables, sizes, n_labels)
 
-    def with_totals(self, totals: Floats, pos_label: Any, unweighted: Floats | None = None) -> Self:
+    def with_totals(
+        self, totals: Floats, pos_label: Hashable, unweighted: Floats | None = None
+    ) -> Self:
         labels = self.labels
         present = sorted(np.flatnonzero(totals).tolist(), key=labels.__getitem__)
         with suppress(ValueError):
@@ -153,8 +157,10 @@ class Classes(Target):
     ) -> int:
         """The class whose name says so, or else the rarer. If the weights tie, the rows decide."""
         keys = {number: label_key(self.labels[number]) for number in (first, last)}
-        event_keys = ["bad"] if set(keys.values()) == {"bad", "good"} else [1, "yes"]  # true is 1
-        if len(named := [number for number, key in keys.items() if key in event_keys]) == 1:
+        # The key of true is 1.
+        event_keys = ["bad"] if set(keys.values()) == {"bad", "good"} else [1, "yes"]
+        named = [number for number, key in keys.items() if key in event_keys]
+        if len(named) == 1:
             return named[0]
         for sizes in (totals, unweighted):
             if sizes is not None and not math.isclose(sizes[first], sizes[last]):
@@ -179,7 +185,8 @@ class Classes(Target):
         weights = sums[:, list(self.present)]
         sizes = weights.sum(axis=1)
         shares = weights / sizes[:, None] - weights.sum(axis=0) / sizes.sum()
-        rows = np.lexsort([sizes, *shares.T])  # so that the order of the labels changes no bit
+        # Sorting keeps the order of the labels from changing any bit.
+        rows = np.lexsort([sizes, *shares.T])
         spread = (shares[rows].T * (sizes[rows] / sizes.sum())) @ shares[rows]
         component = np.linalg.eigh(spread)[1][:, -1]
         sign = np.sign(component[np.abs(component).round(9).argmax()])
@@ -195,7 +202,8 @@ def squared_error(sums: Floats) -> Floats:
 
 def poisson_deviance(sums: Floats) -> Floats:
     """Less twice the sum of y ln y, which is the same for every partition."""
-    total, weight = sums[..., SUM], sums[..., WEIGHT]
+    total = sums[..., SUM]
+    weight = sums[..., WEIGHT]
     is_filled = (total > 0) & (weight > 0)
     return np.asarray(
         -2 * total * np.log(np.where(is_filled, total, 1) / np.where(is_filled, weight, 1))
@@ -215,7 +223,9 @@ def explained(table: Floats) -> float:
     loss = _deviance if table.shape[1] > Y_LN_Y else residual_squares
     whole = float(loss(table.sum(axis=0)))
     is_constant = whole <= TIE_SHARE * table[:, SQUARES].sum()
-    return 0.0 if is_constant else max(0.0, 1 - float(loss(table).sum()) / whole)
+    if is_constant:
+        return 0.0
+    return max(0.0, 1 - float(loss(table).sum()) / whole)
 
 
 @dataclass(frozen=True)
@@ -227,7 +237,7 @@ class Amounts(Target):
     is_numeric: ClassVar[bool] = True
 
     @classmethod
-    def of(cls, labels: Sequence[str], y: Any) -> Self:
+    def of(cls, labels: Sequence[str], y: Values) -> Self:
         known = np.asarray(y, dtype=np.float64)
         known = known[np.isfinite(known)]
         if not len(known):
@@ -239,20 +249,22 @@ class Amounts(Target):
     def width(self) -> int:
         return 3
 
-    def with_totals(self, totals: Floats, pos_label: Any, unweighted: Floats | None = None) -> Self:
+    def with_totals(
+        self, totals: Floats, pos_label: Hashable, unweighted: Floats | None = None
+    ) -> Self:
         if pos_label is not None:
             raise InputError("pos_label names a class, and the target is a number")
         return self
 
-    def is_known(self, y: Any) -> Flags:
+    def is_known(self, y: Values) -> Flags:
         if np.isinf(y).any():
             raise InputError("the target has an infinite value; make it missing, or finite")
         return np.asarray(~np.isnan(y))
 
-    def terms(self, y: Any, weights: Floats | None) -> list[Term]:
-        own = (y - self.shift) / self.scale
-        weighted = own if weights is None else own * weights
-        return [(WEIGHT, weights), (SUM, weighted), (SQUARES, weighted * own)]
+    def terms(self, y: Values, weights: Floats | None) -> list[Term]:
+        scaled = (y - self.shift) / self.scale
+        weighted = scaled if weights is None else scaled * weights
+        return [(WEIGHT, weights), (SUM, weighted), (SQUARES, weighted * scaled)]
 
     def weight(self, sums: Floats) -> Floats:
         return sums[..., WEIGHT]
@@ -274,12 +286,14 @@ class Amounts(Target):
 
     def are_alike(self, lower: Floats, upper: Floats) -> Flags:
         """Their means are equal, but for rounding."""
-        left, right = lower[..., SUM] * upper[..., WEIGHT], upper[..., SUM] * lower[..., WEIGHT]
+        left = lower[..., SUM] * upper[..., WEIGHT]
+        right = upper[..., SUM] * lower[..., WEIGHT]
         return np.asarray(np.abs(left - right) <= 1e-14 * np.abs(left))
 
     def nats(self, tables: Floats) -> Floats:
         whole = tables.sum(axis=-2)
-        floor = TIE_SHARE * whole[..., SQUARES] + _TINY  # below it, residuals are only rounding
+        # Residuals below this floor are only rounding.
+        floor = TIE_SHARE * whole[..., SQUARES] + _TINY
         residuals = np.maximum(residual_squares(tables).sum(axis=-1), floor)
         return np.asarray(whole[..., WEIGHT] / 2 * np.log(residuals))
 
@@ -293,7 +307,7 @@ class Rates(Amounts):
     """The weight is exposure and not a number of rows, so rows are counted apart."""
 
     @classmethod
-    def of(cls, labels: Sequence[str], y: Any) -> Self:
+    def of(cls, labels: Sequence[str], y: Values) -> Self:
         known = np.asarray(y, dtype=np.float64)
         return cls(0.0, _power_of_two(known[np.isfinite(known)].max(initial=0)))
 
@@ -301,16 +315,21 @@ class Rates(Amounts):
     def width(self) -> int:
         return 5
 
-    def is_known(self, y: Any) -> Flags:
+    def is_known(self, y: Values) -> Flags:
         if (y < 0).any():
             raise InputError(
                 "a rate cannot be negative; correct it, or use objective='squared_error'"
             )
         return super().is_known(y)
 
-    def terms(self, y: Any, weights: Floats | None) -> list[Term]:
-        terms, own = super().terms(y, weights), y / self.scale
-        return [*terms, (ROWS, None), (Y_LN_Y, terms[SUM][1] * np.log(np.where(own > 0, own, 1)))]
+    def terms(self, y: Values, weights: Floats | None) -> list[Term]:
+        terms = super().terms(y, weights)
+        scaled = y / self.scale
+        return [
+            *terms,
+            (ROWS, None),
+            (Y_LN_Y, terms[SUM][1] * np.log(np.where(scaled > 0, scaled, 1))),
+        ]
 
     def weight(self, sums: Floats) -> Floats:
         return sums[..., ROWS]

@@ -9,7 +9,6 @@ O(g m² log m).
 
 import math
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
 
@@ -42,28 +41,34 @@ _SLACK = 1e-13
 def solve_with_trend(
     positions: Positions, objective: Objective, sizes: range, advance: Advance
 ) -> Paths:
-    constraints, shapes = positions.constraints, _SHAPES[str(positions.constraints.trend)]
+    constraints = positions.constraints
+    shapes = _SHAPES[str(positions.constraints.trend)]
     if (np.diff(positions.offsets) == 0).any():
         raise InputError("a trend needs rows in every forced interval")
     if _is_isotonic(positions, objective):
         return _on_steps(positions, objective, sizes[-1])
     kept = _searched(positions, len(sizes))
-    some, counts = positions.only(kept), range(sizes.start, min(sizes.stop, len(kept)))
+    some = positions.only(kept)
+    counts = range(sizes.start, min(sizes.stop, len(kept)))
     # No partition in one direction beats its isotonic regression, which often spares that search.
     floors = dict.fromkeys(shapes, -np.inf)
     for shape in shapes:
         if len(shape) == 1 and objective.concave:
             floors[shape] = _cost(_steps(positions, shape[0]), positions, objective)
-    found: dict[tuple[int, ...], Paths] = {}
+    by_shape: dict[tuple[int, ...], Paths] = {}
     to_beat = np.inf
     for shape in sorted(shapes, key=floors.__getitem__):
         if floors[shape] <= to_beat + 2 * positions.tolerances[0]:
             paths = best_paths(some, objective, counts, shape, lambda done: advance(0))
-            found[shape] = {size: kept[path].tolist() for size, path in paths.items()}
-            if simplest := found[shape].get(max(2, sizes.start)):
+            by_shape[shape] = {size: kept[path].tolist() for size, path in paths.items()}
+            simplest = by_shape[shape].get(max(2, sizes.start))
+            if simplest:
                 to_beat = _cost(simplest, positions, objective)
         advance(1 / len(shapes))
-    if paths := _gaining([found[each] for each in shapes if each in found], positions, objective):
+    paths = _gaining(
+        [by_shape[searched] for searched in shapes if searched in by_shape], positions, objective
+    )
+    if paths:
         return paths
     raise InputError(f"no partition with these forced cuts has the trend {constraints.trend!r}")
 
@@ -72,34 +77,40 @@ def trend_ceilings(
     positions: Positions, objective: Objective, largest: int
 ) -> dict[int, Floats] | None:
     """If the search left positions out: by size, tables that no allowed partition can beat."""
-    own, last = positions.constraints, positions.last
-    n_sizes = min(largest, last) - len(own.forced)
-    if own.rough or _is_isotonic(positions, objective) or last <= _most_exact(own, n_sizes):
+    constraints = positions.constraints
+    last = positions.last
+    n_sizes = min(largest, last) - len(constraints.forced)
+    if (
+        constraints.rough
+        or _is_isotonic(positions, objective)
+        or last <= _most_exact(constraints, n_sizes)
+    ):
         return None
     free = replace(positions, last_start=np.arange(-1, last), required=np.array([[0, last]]))
-    is_monotone = len(_SHAPES[str(own.trend)][0]) == 1 and objective.concave
+    is_monotone = len(_SHAPES[str(constraints.trend)][0]) == 1 and objective.concave
     paths = (_on_steps if is_monotone else _without_trend)(free, objective, largest)
     return {size: np.diff(positions.cumulative[path], axis=0) for size, path in paths.items()}
 
 
 def _is_isotonic(positions: Positions, objective: Objective) -> bool:
-    own = positions.constraints
-    is_monotone = len(_SHAPES[str(own.trend)][0]) == 1
-    return is_monotone and objective.concave and not own.min_size and not own.forced
+    constraints = positions.constraints
+    is_monotone = len(_SHAPES[str(constraints.trend)][0]) == 1
+    return is_monotone and objective.concave and not constraints.min_size and not constraints.forced
 
 
 def _on_steps(positions: Positions, objective: Objective, largest: int) -> Paths:
     """Any partition of the isotonic regression's steps has the trend, and one is the best."""
-    found = []
+    candidates = []
     for (direction,) in _SHAPES[str(positions.constraints.trend)]:
         steps = _steps(positions, direction)
         paths = _without_trend(positions.only(steps), objective, largest)
-        found.append({size: steps[path].tolist() for size, path in paths.items()})
-    return _gaining(found, positions, objective)
+        candidates.append({size: steps[path].tolist() for size, path in paths.items()})
+    return _gaining(candidates, positions, objective)
 
 
 def _without_trend(positions: Positions, objective: Objective, largest: int) -> Paths:
-    free, largest = replace(positions, constraints=Constraints()), min(largest, positions.last)
+    free = replace(positions, constraints=Constraints())
+    largest = min(largest, positions.last)
     return as_paths(solve_shortest_path(free, objective, largest, ignore_progress))
 
 
@@ -121,18 +132,22 @@ def _searched(positions: Positions, n_sizes: int) -> Ints:
     """All positions or, if they are too many, an even grid, forced cuts and the isotonic steps."""
     if positions.last <= (most := _most_exact(positions.constraints, n_sizes)):
         return np.arange(positions.last + 1)
-    grid, below = min(_GRID, most // 2), positions.target.weight(positions.cumulative)
+    grid = min(_GRID, most // 2)
+    below = positions.target.weight(positions.cumulative)
     even = below.searchsorted(np.linspace(0, below[-1], grid + 1)[:-1])
     steps = np.union1d(_steps(positions, 1), _steps(positions, -1))
     return np.unique(np.concatenate([even, positions.stops, steps[:: 1 + len(steps) // grid]]))
 
 
 def _gaining(candidates: list[Paths], positions: Positions, objective: Objective) -> Paths:
-    kept, best = {}, np.inf
+    kept = {}
+    best = np.inf
     for size in sorted({size for paths in candidates for size in paths}):
         for path in (paths[size] for paths in candidates if size in paths):
-            if (cost := _cost(path, positions, objective)) < best - positions.tolerances[0]:
-                kept[size], best = path, cost
+            cost = _cost(path, positions, objective)
+            if cost < best - positions.tolerances[0]:
+                kept[size] = path
+                best = cost
     return kept
 
 
@@ -164,7 +179,9 @@ class _Search:
         largest: int,
         directions: tuple[int, ...],
     ) -> None:
-        self._positions, self._objective, self._directions = positions, objective, directions
+        self._positions = positions
+        self._objective = objective
+        self._directions = directions
         self._events, self._below = positions.target.rate(positions.cumulative)
         self._offset = np.cumsum(np.r_[0, np.arange(positions.last + 1)])
         self._costs = np.full((len(directions), self._offset[-1], largest), np.inf)
@@ -173,17 +190,19 @@ class _Search:
     def open_intervals(self, start: int) -> None:
         """Fill in every interval that starts here, from those that end here."""
         positions = self._positions
-        stop = min(each for each in positions.stops if each > start) + 1
-        ends = slice(first := int(positions.last_start.searchsorted(start)), stop)
+        stop = min(required for required in positions.stops if required > start) + 1
+        first = int(positions.last_start.searchsorted(start))
+        ends = slice(first, stop)
         if first >= stop or (start and not positions.starts(start)):
             return
-        own = self._objective.cost(positions.cumulative[ends] - positions.cumulative[start])
+        arc_costs = self._objective.cost(positions.cumulative[ends] - positions.cumulative[start])
         places = self._offset[ends] + start
         if start == 0:
-            self._costs[:, places, 0] = own
+            self._costs[:, places, 0] = arc_costs
             return
         rates_before, costs = self._arrivals(start)
-        rates, ascending = self._rates(start, ends), rates_before.argsort()
+        rates = self._rates(start, ends)
+        ascending = rates_before.argsort()
         best = np.full((len(ascending) + 1, costs.shape[2]), np.inf)
         for phase, direction in enumerate(self._directions):
             order = ascending[::direction]
@@ -192,11 +211,12 @@ class _Search:
             allowed = (direction * rates_before[order]).searchsorted(
                 direction * rates + _SLACK, "right"
             )
-            self._costs[phase, places] = best.take(allowed, axis=0) + own[:, None]
+            self._costs[phase, places] = best.take(allowed, axis=0) + arc_costs[:, None]
 
     def walk_back(self, size: int) -> list[int]:
         """Under the tie rule. Empty if no partition of this size has the trend."""
-        path, phases = [self._positions.last], np.ones(len(self._directions), dtype=bool)
+        path = [self._positions.last]
+        phases = np.ones(len(self._directions), dtype=bool)
         for before in range(size - 1, -1, -1):
             rates, costs = self._arrivals(path[-1])
             allowed = np.ones(costs.shape[:2], dtype=bool)
@@ -206,7 +226,8 @@ class _Search:
                 # A phase follows itself, or the one before it.
                 allowed = np.logical_or.accumulate((steps & phases[:, None])[::-1])[::-1]
             through = np.where(allowed, costs[:, :, before], np.inf)
-            if (best := through.min(initial=np.inf)) == np.inf:
+            best = through.min(initial=np.inf)
+            if best == np.inf:
                 return []
             tied = through <= best + self._positions.tolerances[0]
             place = int(tied.any(axis=0).argmax())
@@ -215,10 +236,12 @@ class _Search:
         return path[::-1]
 
     def _arrivals(self, end: int) -> tuple[Floats, Floats]:
-        starts, offset = self._positions.starts(end), self._offset[end]
+        starts = self._positions.starts(end)
+        offset = self._offset[end]
         span = slice(starts.start, starts.start + len(starts))
         return self._rates(span, end), self._costs[:, offset + span.start : offset + span.stop]
 
-    def _rates(self, start: Any, end: Any) -> Floats:
-        events, below = self._events, self._below
+    def _rates(self, start: int | slice, end: int | slice) -> Floats:
+        events = self._events
+        below = self._below
         return np.asarray((events[end] - events[start]) / (below[end] - below[start]))

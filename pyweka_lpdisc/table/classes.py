@@ -3,13 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Callable, Hashable, Sequence
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.checks import MAX_CLASSES
 from pyweka_lpdisc.errors import InputError, notify, wrong_class
 from pyweka_lpdisc.table.columns import as_codes, as_numbers, as_series
@@ -63,8 +62,8 @@ def looks_continuous(distinct: Floats, n_rows: int) -> bool:
 
 
 def encode_target(
-    y: Any, n_rows: int, is_numeric: bool, stands_for: Floats | None = None
-) -> tuple[Any, NDArray[Any]]:
+    y: ArrayLike, n_rows: int, is_numeric: bool, stands_for: Floats | None = None
+) -> tuple[Values, Values]:
     """As `encode_classes`, or else the numbers themselves and no classes."""
     if not is_numeric:
         return encode_classes(y, n_rows, stands_for)
@@ -79,21 +78,25 @@ def encode_target(
 
 
 def encode_classes(
-    y: Any, n_rows: int, stands_for: Floats | None = None
-) -> tuple[Ints, NDArray[Any]]:
+    y: ArrayLike, n_rows: int, stands_for: Floats | None = None
+) -> tuple[Ints, Values]:
     """Each row's class number (-1 if missing), and the classes.
 
     A categorical keeps its declared order, as a nominal attribute does in Weka. Others are sorted.
     If `y` holds only the distinct classes of a longer column, each `stands_for` so many rows.
     """
     series = as_series(y, "y")
-    what = "the class" if series.name is None else f"the class {series.name!r}"
+    if series.name is None:
+        what = "the class"
+    else:
+        what = f"the class {series.name!r}"
     if len(series) != n_rows:
         raise InputError(f"{what} has {len(series)} values for {n_rows} rows")
     if isinstance(series.dtype, pd.CategoricalDtype):
         if "" in list(series.cat.categories):
             series = series.cat.remove_categories([""])
-        codes, classes = series.cat.codes.to_numpy(), series.cat.categories
+        codes = series.cat.codes.to_numpy()
+        classes = series.cat.categories
     else:
         codes, classes = as_codes(series.infer_objects(), what, sort=True)
         if classes.dtype.kind == "O":
@@ -106,7 +109,9 @@ def encode_classes(
     return codes.astype(np.int64, copy=False), classes.to_numpy()
 
 
-def _settled(codes: Ints, classes: Any, stands_for: Floats | None, what: str) -> tuple[Ints, Any]:
+def _settled(
+    codes: Ints, classes: pd.Index, stands_for: Floats | None, what: str
+) -> tuple[Ints, pd.Index]:
     kept, numbers = settle_classes(
         list(map(label_text, classes)),
         lambda: np.bincount(codes + 1, stands_for)[1:].astype(np.float64),
@@ -116,7 +121,7 @@ def _settled(codes: Ints, classes: Any, stands_for: Floats | None, what: str) ->
     return np.append(numbers, MISSING)[codes], classes[kept]
 
 
-def _require_classes(classes: Any, n_rows: int, what: str) -> None:
+def _require_classes(classes: pd.Index, n_rows: int, what: str) -> None:
     """A measurement is no class, even if it comes as text."""
     kind = classes.dtype.kind
     if kind in "mM":
@@ -140,10 +145,12 @@ def _require_classes(classes: Any, n_rows: int, what: str) -> None:
 
 def numbers_among(labels: Sequence[str], decimal: str = ".") -> Floats:
     """The numbers that the labels spell, if nearly all of them do. A stray word changes nothing."""
-    numbers = np.array([loosely(label, decimal) for label in labels])
-    known = numbers[~np.isnan(numbers)]
+    numbers: Floats = np.array([loosely(label, decimal) for label in labels])
+    known: Floats = numbers[~np.isnan(numbers)]
     is_stray = len(known) > _FEW_CLASSES and 10 * len(known) >= 9 * len(labels)
-    return known if is_stray or len(known) == len(labels) else np.array([])
+    if is_stray or len(known) == len(labels):
+        return known
+    return np.array([])
 
 
 def settle_classes(
@@ -157,7 +164,8 @@ def settle_classes(
     Of several spellings, the commonest stays. Where a file declares its classes, NA is one of them.
     """
     missing = [] if are_declared else _missing(labels)
-    if words := [label for label in missing if label.strip() not in MISSING_ANYWHERE]:
+    words = [label for label in missing if label.strip() not in MISSING_ANYWHERE]
+    if words:
         say(f"{listing(words)} is read as missing; if such texts are classes, {_CURE}")
     spellings: dict[Hashable, list[int]] = {}
     for at, label in enumerate(labels):

@@ -5,25 +5,25 @@ from uuid import UUID
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, label_text
 from pyweka_lpdisc.table.text_numbers import IN_A_FRAME, read_numbers
 from pyweka_lpdisc.table.weights import MarkedWeights
 
 
-def is_partitioned(data: Any) -> bool:
+def is_partitioned(data: object) -> bool:
     """Whether this is a Dask collection. Asking does not import Dask."""
     return hasattr(type(data), "__dask_graph__")
 
 
-def library_of(data: Any) -> str:
+def library_of(data: object) -> str:
     return type(data).__module__.partition(".")[0]
 
 
-def as_series(column: Any, what: str) -> "pd.Series[Any]":
+def as_series(column: Any, what: str) -> pd.Series:
     if isinstance(column, pd.Series):
         return column
     if library_of(column) == "pyarrow":
@@ -31,12 +31,17 @@ def as_series(column: Any, what: str) -> "pd.Series[Any]":
     if library_of(column) == "polars" and type(column).__name__ == "Series":
         # to_pandas needs pyarrow, and to_numpy makes doubles of integers that have a gap.
         has_gaps = column.dtype.is_integer() and column.null_count()
-        values = np.array(column.to_list(), dtype=object) if has_gaps else column.to_numpy()
+        if has_gaps:
+            values = np.array(column.to_list(), dtype=object)
+        else:
+            values = column.to_numpy()
         series = pd.Series(values, name=column.name or None)
         kind = type(column.dtype).__name__
         if kind == "Enum":
             return series.astype(pd.CategoricalDtype(list(column.dtype.categories)))
-        return series.astype("category") if kind == "Categorical" else series
+        if kind == "Categorical":
+            return series.astype("category")
+        return series
     if isinstance(column, list | tuple | pd.api.extensions.ExtensionArray):
         return pd.Series(column)
     array = np.asarray(column)
@@ -45,14 +50,16 @@ def as_series(column: Any, what: str) -> "pd.Series[Any]":
     return pd.Series(array, copy=False)
 
 
-def _from_arrow(column: Any) -> "pd.Series[Any]":
+def _from_arrow(column: Any) -> pd.Series:
     if str(column.type) in ("extension<arrow.uuid>", "fixed_size_binary[16]"):
-        cells = (UUID(bytes=c) if isinstance(c, bytes) else c for c in column.to_pylist())
+        cells = (
+            UUID(bytes=cell) if isinstance(cell, bytes) else cell for cell in column.to_pylist()
+        )
         return pd.Series(list(cells), dtype=object)
     return pd.Series(column.to_pandas(date_as_object=False, integer_object_nulls=True))
 
 
-def as_numbers(column: Any, what: str) -> Floats:
+def as_numbers(column: ArrayLike, what: str) -> Floats:
     """The column as doubles, with NaN for a missing value."""
     series = as_series(column, what)
     if series.dtype.kind in "cmM":
@@ -62,19 +69,21 @@ def as_numbers(column: Any, what: str) -> Floats:
         texts = [label_text(cell).strip() for cell in cells]
         return np.append(read_numbers(texts, what), np.nan)[codes]
     try:
-        if size := _short_float_size(series.dtype):
+        size = _short_float_size(series.dtype)
+        if size:
             return _as_printed(series.to_numpy(f"f{size}", na_value=np.nan))
         return series.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{what} must hold numbers: {error}") from None
 
 
-def has_text(column: "pd.Series[Any]") -> bool:
-    values = column.cat.categories if isinstance(column.dtype, pd.CategoricalDtype) else column
-    return pd.api.types.infer_dtype(values) in ("string", "mixed", "mixed-integer")
+def has_text(column: pd.Series) -> bool:
+    is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
+    kind = pd.api.types.infer_dtype(column.cat.categories if is_categorical else column)
+    return kind in ("string", "mixed", "mixed-integer")
 
 
-def as_codes(column: "pd.Series[Any]", what: str, sort: bool = False) -> tuple[Ints, Any]:
+def as_codes(column: pd.Series, what: str, sort: bool = False) -> tuple[Ints, pd.Index]:
     """Each row's place among the distinct values (-1 if missing), and those values."""
     try:
         return pd.factorize(column, sort=sort)
@@ -82,12 +91,12 @@ def as_codes(column: "pd.Series[Any]", what: str, sort: bool = False) -> tuple[I
         raise InputError(f"{what} must hold one number or label in each row ({error})") from None
 
 
-def require_apart(given: "pd.Series[Any]", doubles: Floats, what: str) -> None:
+def require_apart(column: pd.Series, doubles: Floats, what: str) -> None:
     """Training must not take two whole numbers for one."""
     is_long = np.abs(doubles) >= EXACT_INTEGERS
-    if given.dtype.kind == "f" or not is_long.any() or has_text(given):
+    if column.dtype.kind == "f" or not is_long.any() or has_text(column):
         return
-    if given[is_long].nunique() > len(np.unique(doubles[is_long])):
+    if column[is_long].nunique() > len(np.unique(doubles[is_long])):
         raise InputError(
             f"{what} has whole numbers that differ only in more digits than a double holds; "
             f"subtract a constant or, if they are codes, {IN_A_FRAME}"
@@ -99,13 +108,15 @@ def _short_float_size(dtype: Any) -> int:
     return size if size < 8 else 0
 
 
-def _as_printed(values: NDArray[Any]) -> Floats:
+def _as_printed(values: Values) -> Floats:
     """Widened, a float32 0.3 would be 0.30000001192, and above a cut at 0.3."""
     distinct, places = np.unique(values, return_inverse=True)
     return distinct.astype(str).astype(np.float64)[places]
 
 
-def as_weights(sample_weight: Any, n_rows: int, may_all_be_zero: bool = False) -> Floats | None:
+def as_weights(
+    sample_weight: ArrayLike | None, n_rows: int, may_all_be_zero: bool = False
+) -> Floats | None:
     if sample_weight is None:
         return None
     weights = as_numbers(sample_weight, "sample_weight")

@@ -4,13 +4,11 @@ from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from pyweka_lpdisc.arrays import Flags, Floats, Ints
+from pyweka_lpdisc.arrays import Flags, Floats, Ints, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.classes import encode_classes, encode_target, looks_continuous
 from pyweka_lpdisc.table.dates import as_times
@@ -22,7 +20,7 @@ from pyweka_lpdisc.text import listing
 # The key in DataFrame.attrs for what a file's header says and dtypes cannot.
 ORIGIN = "lpdisc"
 
-Columns = dict[str, NDArray[Any]]
+Columns = dict[str, Values]
 """Numbers with NaN where missing, label numbers with -1, or texts and dates with None."""
 
 
@@ -32,10 +30,14 @@ class Dataset:
 
     Attributes
     ----------
-    X : a DataFrame of the attributes. Numeric ones are floats, and nominal ones categoricals.
-    y : the class, as a Series
-    weights : an array with each row's weight, or None
-    frame : all columns in the file's order, with its strings and dates as text
+    X : DataFrame of shape (n_rows, n_attributes)
+        The attributes. Numeric ones are floats, and nominal ones categoricals.
+    y : Series of shape (n_rows,)
+        The class.
+    weights : array of shape (n_rows,), or None
+        Each row's weight, if the file has any.
+    frame : DataFrame
+        All columns in the file's order, with its strings and dates as text.
     """
 
     header: Header
@@ -58,16 +60,20 @@ class Dataset:
             "relation": self.header.relation,
             "missing": self.header.missing,
             "class_index": self.header.class_index,
-            "strings": [each.name for each in features if each.kind == "string"],
+            "strings": [attribute.name for attribute in features if attribute.kind == "string"],
             "confirmed": sorted(self.header.confirmed),
             "left_out": self.header.left_out,
-            "empty_labels": [each.name for each in features if "" in each.labels],
-            "dates": {each.name: each.date_format for each in features if each.kind == "date"},
+            "empty_labels": [attribute.name for attribute in features if "" in attribute.labels],
+            "dates": {
+                attribute.name: attribute.date_format
+                for attribute in features
+                if attribute.kind == "date"
+            },
         }
         return table
 
     @cached_property
-    def y(self) -> "pd.Series[Any]":
+    def y(self) -> pd.Series:
         return self.as_frame([self.header.class_attribute], parse_dates=True).iloc[:, 0]
 
     @property
@@ -76,7 +82,9 @@ class Dataset:
 
     @property
     def has_target(self) -> Flags:
-        return ~np.isnan(self.classes) if self.header.has_numeric_target else self.classes >= 0
+        if self.header.has_numeric_target:
+            return ~np.isnan(self.classes)
+        return self.classes >= 0
 
     @property
     def n_rows(self) -> int:
@@ -84,21 +92,30 @@ class Dataset:
 
     @property
     def row_weights(self) -> Floats:
-        return np.ones(self.n_rows) if self.weights is None else np.asarray(self.weights)
+        if self.weights is None:
+            return np.ones(self.n_rows)
+        return np.asarray(self.weights)
 
     def as_frame(self, attributes: Sequence[Attribute], parse_dates: bool = False) -> pd.DataFrame:
-        names = [each.name for each in attributes]
-        are_numbers = all(each.kind == "numeric" and not each.unit for each in attributes)
-        if names and are_numbers:  # one block is far quicker
+        names = [attribute.name for attribute in attributes]
+        are_numbers = all(
+            attribute.kind == "numeric" and not attribute.unit for attribute in attributes
+        )
+        if names and are_numbers:  # One block is far quicker.
             block = np.array([self.columns[name] for name in names])
             return pd.DataFrame(block.T, columns=names, copy=False)
-        arrays = (_for_pandas(self.columns[each.name], each, parse_dates) for each in attributes)
+        arrays = (
+            _for_pandas(self.columns[attribute.name], attribute, parse_dates)
+            for attribute in attributes
+        )
         return pd.DataFrame(dict(zip(names, arrays, strict=True)), pd.RangeIndex(self.n_rows))
 
     def take(self, rows: Ints) -> "Dataset":
         columns = {name: column[rows] for name, column in self.columns.items()}
         weights = None if self.weights is None else self.weights[rows]
-        return Dataset(self.header, columns, weights, {n: u[rows] for n, u in self.unseen.items()})
+        return Dataset(
+            self.header, columns, weights, {name: u[rows] for name, u in self.unseen.items()}
+        )
 
     def require_known_classes(self, rows_before: int = 0) -> None:
         """For rows that are judged by their class. With a new one they would just drop out."""
@@ -136,8 +153,8 @@ class Dataset:
     def with_columns(self, names: Collection[str]) -> "Dataset":
         """Only these attributes, and the class."""
         wanted = {*names, self.header.class_name}
-        kept = tuple(each for each in self.header.attributes if each.name in wanted)
-        columns = {each.name: self.columns[each.name] for each in kept}
+        kept = tuple(attribute for attribute in self.header.attributes if attribute.name in wanted)
+        columns = {attribute.name: self.columns[attribute.name] for attribute in kept}
         return Dataset(replace(self.header, attributes=kept, given_names=()), columns, self.weights)
 
     def under(self, header: Header) -> "Dataset":
@@ -146,23 +163,26 @@ class Dataset:
         columns = {name: column for name, column in self.columns.items() if name not in gone}
         return replace(self, header=header, columns=columns)
 
-    def with_gaps(self, name: str) -> "pd.Series[Any]":
+    def with_gaps(self, name: str) -> pd.Series:
         """A column in which pandas sees what is missing. Labels stay their numbers."""
         column = pd.Series(self.columns[name])
-        return column.where(column >= 0) if self.header.by_name[name].labels else column
+        if self.header.by_name[name].labels:
+            return column.where(column >= 0)
+        return column
 
     def with_nominal_class(self) -> "Dataset":
         """The same rows, ready to learn from: a class of numbers or strings becomes nominal."""
         name = self.header.class_name
-        given = self.as_frame([self.header.class_attribute], parse_dates=True)[name]
-        codes, classes = encode_classes(given, self.n_rows)
+        target = self.as_frame([self.header.class_attribute], parse_dates=True)[name]
+        codes, classes = encode_classes(target, self.n_rows)
         header = self.header.replacing(
             [Attribute(name, "nominal", tuple(map(label_text, classes)))]
         )
         return Dataset(header, self.columns | {name: codes}, self.weights)
 
     def __repr__(self) -> str:
-        width, name = len(self.header.features), self.header.class_name
+        width = len(self.header.features)
+        name = self.header.class_name
         return f"<Dataset: {self.n_rows} rows, {width} attributes, class {name!r}>"
 
 
@@ -172,7 +192,8 @@ def ready_for(data: Dataset, numeric_target: bool | None) -> Dataset:
         numeric_target = looks_continuous(np.unique(data.classes[data.has_target]), data.n_rows)
     if not numeric_target:
         return data.with_nominal_class()
-    name, values = data.header.class_name, encode_target(data.y, data.n_rows, True)[0]
+    name = data.header.class_name
+    values = encode_target(data.y, data.n_rows, True)[0]
     return Dataset(
         data.header.replacing([Attribute(name)]), data.columns | {name: values}, data.weights
     )
@@ -187,11 +208,15 @@ def from_numbers(
         name = attribute.name
         if attribute.kind == "nominal" or name in texts:
             codes = np.where(np.isnan(column), -1, column).astype(np.int64)
-            columns[name] = (
-                np.array([*texts[name], None], object)[codes] if name in texts else codes
-            )
+            if name in texts:
+                columns[name] = np.array([*texts[name], None], object)[codes]
+            else:
+                columns[name] = codes
         else:
-            columns[name] = column.astype("datetime64[ms]") if attribute.kind == "date" else column
+            if attribute.kind == "date":
+                columns[name] = column.astype("datetime64[ms]")
+            else:
+                columns[name] = column
     return Dataset(header, columns, None if (weights == 1).all() else weights.view(WekaWeights))
 
 
@@ -201,10 +226,12 @@ def concatenate(parts: list[Dataset]) -> Dataset:
         return parts[0]
     header = parts[0].header
     columns = {
-        name: np.concatenate([each.columns[name] for each in parts]) for name in parts[0].columns
+        name: np.concatenate([piece.columns[name] for piece in parts]) for name in parts[0].columns
     }
     unseen = {
-        name: np.concatenate([p.unseen.get(name, np.zeros(p.n_rows, dtype=bool)) for p in parts])
+        name: np.concatenate(
+            [part.unseen.get(name, np.zeros(part.n_rows, dtype=bool)) for part in parts]
+        )
         for name in {name for part in parts for name in part.unseen}
     }
     if all(part.weights is None for part in parts):
@@ -217,40 +244,45 @@ def concatenate(parts: list[Dataset]) -> Dataset:
 
 def from_label_numbers(header: Header, columns: Columns, weights: Floats | None) -> Dataset:
     """From columns whose labels are as `label_numbers` gives them, and so may be unseen."""
-    columns, unseen, stand_ins = dict(columns), {}, {}
-    for each in header.attributes:
-        if each.kind != "nominal" or not ((given := columns[each.name]) < 0).any():
+    columns = dict(columns)
+    unseen = {}
+    stand_ins = {}
+    for attribute in header.attributes:
+        if attribute.kind != "nominal" or not ((matched := columns[attribute.name]) < 0).any():
             continue
-        numbers = given.copy()
-        for gap, number in each.stand_ins.items():
-            numbers[given == gap] = number
-        if each.stand_ins:
-            stand_ins[each.name] = numbers != given
+        numbers = matched.copy()
+        for gap, number in attribute.stand_ins.items():
+            numbers[matched == gap] = number
+        if attribute.stand_ins:
+            stand_ins[attribute.name] = numbers != matched
         if (numbers == UNSEEN_LABEL).any():
-            unseen[each.name] = numbers == UNSEEN_LABEL
-        columns[each.name] = np.maximum(numbers, MISSING)
+            unseen[attribute.name] = numbers == UNSEEN_LABEL
+        columns[attribute.name] = np.maximum(numbers, MISSING)
     return Dataset(header, columns, weights, unseen, stand_ins)
 
 
 def with_null_labels(header: Header, chunks: Callable[[], Iterable[Dataset]]) -> Header:
     """Training's header, with the label that a later null gets where there is one."""
     changed = []
-    for each in header.features:
-        if (label := each.possible_null_label) is not None:
-            seen = {number for rows in chunks() for number in np.unique(rows.columns[each.name])}
-            if MISSING not in seen and each.labels.index(label) in seen:
-                changed.append(replace(each, null_label=label))
+    for attribute in header.features:
+        label = attribute.possible_null_label
+        if label is not None:
+            seen = {
+                number for rows in chunks() for number in np.unique(rows.columns[attribute.name])
+            }
+            if MISSING not in seen and attribute.labels.index(label) in seen:
+                changed.append(replace(attribute, null_label=label))
     return header.replacing(changed) if changed else header
 
 
-def _for_pandas(column: NDArray[Any], attribute: Attribute, parse_dates: bool) -> Any:
+def _for_pandas(column: Values, attribute: Attribute, parse_dates: bool) -> object:
     if attribute.kind == "nominal":
         return pd.Categorical.from_codes(
             column, pd.Index(attribute.labels, dtype=str), attribute.is_ordered
         )
     if attribute.unit == "duration":
         return pd.to_timedelta(np.round(column * 1000), unit="us")
-    if attribute.stored_type is not None:  # pandas would guess another
+    if attribute.stored_type is not None:  # pandas would guess another type.
         return pd.Series(column, dtype=object)
     if attribute.kind == "date" and parse_dates:
         # Dates that we cannot parse stay text; training on them raises the error instead.

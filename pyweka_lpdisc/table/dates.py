@@ -12,6 +12,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.labels import label_key
@@ -76,17 +77,17 @@ def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
 def require_nothing_after(text: str, pattern: str) -> None:
     """Weka would ignore the rest, and so take 03:00 PM for three in the morning."""
     try:
-        found = _expression(pattern)[0].match(text)
-    except ValueError:  # a date that we cannot read is refused where its time is needed
+        match = _expression(pattern)[0].match(text)
+    except ValueError:  # A date that we cannot read is refused where its time is needed.
         return
-    if found and (rest := text[found.end() :].strip()):
+    if match and (rest := text[match.end() :].strip()):
         raise InputError(
             f"{text!r} has {rest!r} after its date, which the format {pattern!r} does not cover; "
             "add it to the format (a for AM or PM, X for a zone), or delete it"
         )
 
 
-def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> NDArray[Any]:
+def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> Values:
     """Times that came without text, as from Parquet, can be written in the ISO formats."""
     if attribute.date_format not in _ISO_UNITS:
         raise InputError(
@@ -102,13 +103,14 @@ def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> NDArray[Any
     return np.where(np.isnat(times), np.array(None), texts.astype(object))
 
 
-def respelled(texts: NDArray[Any], attribute: Attribute) -> NDArray[Any]:
+def respelled(texts: Values, attribute: Attribute) -> Values:
     """Under an ISO format any ISO spelling will do, such as a day alone. Others stay as given."""
     if attribute.date_format not in _ISO_UNITS:
         return texts
     # Only to the digit: Java would drop a zone, and take ".5" for 5 milliseconds.
     digits = re.sub("[yMdHmsS]", r"\\d", re.escape(attribute.date_format.replace("'", "")))
-    fits, new = re.compile(digits).fullmatch, {}
+    fits = re.compile(digits).fullmatch
+    new = {}
     for text in dict.fromkeys(texts.tolist()):
         if not fits(str(text)) and isinstance(moment := label_key(str(text)), datetime):
             new[text] = moment
@@ -123,30 +125,37 @@ def start_of_1970(pattern: str) -> str:
     """What a date that a sparse row leaves out would say."""
 
     def spell(piece: re.Match[str]) -> str:
-        if not (field := piece[2]):
+        field = piece[2]
+        if not field:
             return _literal(piece)
         if field[0] in _WORDS or field.startswith("MMM"):
             return {"M": "Jan", "E": "Thu", "a": "AM", "X": "Z"}.get(field[0], "+0000")
-        return "70" if field == "yy" else str(_START_OF_1970.get(field[0], 1)).zfill(len(field))
+        if field == "yy":
+            return "70"
+        return str(_START_OF_1970.get(field[0], 1)).zfill(len(field))
 
     return _PIECE.sub(spell, pattern)
 
 
 def _literal(piece: re.Match[str]) -> str:
-    return piece[0] if piece[1] is None else piece[1].replace("''", "'") or "'"
+    if piece[1] is None:
+        return piece[0]
+    return piece[1].replace("''", "'") or "'"
 
 
 @lru_cache
 def _expression(pattern: str) -> tuple[re.Pattern[str], list[str]]:
-    pieces, parts = list(_PIECE.finditer(pattern)), []
+    pieces = list(_PIECE.finditer(pattern))
+    parts = []
     for piece, following in zip(pieces, [*pieces[1:], None], strict=True):
-        if not (field := piece[2]):
+        field = piece[2]
+        if not field:
             parts.append(re.escape(_literal(piece)))
         elif field[0] in _WORDS or field.startswith("MMM"):
             parts.append(f" *({_WORDS.get(field[0], '[A-Za-z]+')})")
         elif field[0] not in _START_OF_1970:
             raise ValueError(f"{field!r} is not supported")
-        else:  # a number has a fixed width only where another follows at once
+        else:  # A number has a fixed width only where another follows at once.
             abuts = following and following[3] in _START_OF_1970 and following[0][:3] != "MMM"
             parts.append(rf" *(\d{{1,{len(field) if abuts else 9}}})")
     return re.compile("".join(parts)), [piece[2] for piece in pieces if piece[2]]
@@ -154,15 +163,19 @@ def _expression(pattern: str) -> tuple[re.Pattern[str], list[str]]:
 
 def _time(text: str, expression: re.Pattern[str], fields: list[str]) -> int:
     """In milliseconds from 1970, which is also the year of a date that has none."""
-    if not (found := expression.match(text)):
+    match = expression.match(text)
+    if not match:
         raise ValueError(f"{text!r} does not fit")
-    words = {field[0]: word for field, word in zip(fields, found.groups(), strict=True)}
+    words = {field[0]: word for field, word in zip(fields, match.groups(), strict=True)}
     numbers = {letter: int(word) for letter, word in words.items() if word.isdecimal()}
-    year, month, day = numbers.get("y", 1970), numbers.get("M", 1), numbers.get("d", 1)
+    year = numbers.get("y", 1970)
+    month = numbers.get("M", 1)
+    day = numbers.get("d", 1)
     if words.get("M", "").isalpha():
         month = _MONTHS.index(words["M"][:3].lower()) + 1
     if len(words.get("y", "")) == 2 and {"y", "yy"}.intersection(fields):
-        today = datetime.now(UTC)  # within the 80 years before today, or the 20 after
+        # Java puts such a year within the 80 before today, or the 20 after.
+        today = datetime.now(UTC)
         year = today.year - 80 + (year - today.year + 80) % 100
         year += 100 * ((year, month, day) < (today.year - 80, today.month, today.day))
     on_dial = numbers.get("h", numbers.get("K", 0)) % 12 + 12 * (words.get("a", "").upper() == "PM")
@@ -176,14 +189,15 @@ def _time(text: str, expression: re.Pattern[str], fields: list[str]) -> int:
 
 def _day_number(year: int, month: int, day: int) -> int:
     days = (date(year, month, day) - date(1970, 1, 1)).days
-    if date(year, month, day) < _FIRST_GREGORIAN_DAY:  # Java's calendar is Julian until then
+    if date(year, month, day) < _FIRST_GREGORIAN_DAY:  # Java's calendar is Julian until then.
         centuries = (year - (month < 3)) // 100
         days += centuries - centuries // 4 - 2
     return days
 
 
 def _minutes_ahead(zone: str) -> int:
-    if offset := re.fullmatch(r"(?:GMT)?([+-])(\d\d?):?(\d\d)?", zone):
+    offset = re.fullmatch(r"(?:GMT)?([+-])(\d\d?):?(\d\d)?", zone)
+    if offset:
         return int(f"{offset[1]}1") * (60 * int(offset[2]) + int(offset[3] or 0))
     if zone.upper() not in _ZONES:
         raise ValueError(f"the zone {zone!r} is ambiguous or unknown; write it as +0530 is")

@@ -10,7 +10,8 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import require_unmarked
 
-_MULTIPLIER, _MASK = 0x5DEECE66D, 2**48 - 1
+_MULTIPLIER = 0x5DEECE66D
+_MASK = 2**48 - 1
 
 
 @dataclass(frozen=True)
@@ -56,11 +57,13 @@ class _JavaRandom:
         self._state = (seed ^ _MULTIPLIER) & _MASK
 
     def shuffled(self, rows: Ints) -> Ints:
-        order, state = rows.tolist(), self._state
+        order = rows.tolist()
+        state = self._state
         for bound in range(len(order), 1, -1):
-            while True:  # the highest draws would favour low numbers, and are drawn again
+            while True:  # The highest draws would favour low numbers, and are drawn again.
                 state = (state * _MULTIPLIER + 11) & _MASK
-                if (bits := state >> 17) - bits % bound + bound <= 2**31:
+                bits = state >> 17
+                if bits - bits % bound + bound <= 2**31:
                     break
             other = bits % bound if bound & (bound - 1) else bits * bound >> 31
             order[bound - 1], order[other] = order[other], order[bound - 1]

@@ -2,13 +2,11 @@
 
 from collections.abc import Callable, Sequence
 from itertools import compress
-from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from pyweka_lpdisc.arrays import Ints
+from pyweka_lpdisc.arrays import Ints, Values
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import UNSEEN
@@ -33,10 +31,12 @@ def array_names(count: int) -> list[str]:
 
 
 def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
-    given = X.columns.tolist()
-    names = [str(name) for name in given]
+    original = X.columns.tolist()
+    names = [str(name) for name in original]
     require_distinct(names, "column name")
-    return X if names == given else X.set_axis(names, axis="columns")
+    if names == original:
+        return X
+    return X.set_axis(names, axis="columns")
 
 
 def plain_numbers(table: pd.DataFrame) -> Columns:
@@ -50,10 +50,10 @@ def plain_numbers(table: pd.DataFrame) -> Columns:
 def _is_plain_number(table: pd.DataFrame) -> list[bool]:
     kinds = list(table.dtypes.to_numpy())
     plain = {
-        each: isinstance(each, np.dtype) and (each.kind in "iu" or each.char == "d")
-        for each in set(kinds)
+        dtype: isinstance(dtype, np.dtype) and (dtype.kind in "iu" or dtype.char == "d")
+        for dtype in set(kinds)
     }
-    return [plain[each] for each in kinds]
+    return [plain[dtype] for dtype in kinds]
 
 
 def align(
@@ -72,22 +72,25 @@ def align(
     require_columns(table.columns.tolist(), header)
     ready = {} if header.missing else plain or plain_numbers(table)
     columns: Columns = {}
-    for each in header.attributes:
-        name = each.name
-        if each.unit and name in table.columns:
-            given, marks = table[name], header.marks(name)
-            known = given.mask(given.astype(str).isin(marks)) if marks else given
-            columns[name] = milliseconds(known, each)
-        elif each.kind == "numeric" and name in ready:
+    for attribute in header.attributes:
+        name = attribute.name
+        if attribute.unit and name in table.columns:
+            column = table[name]
+            marks = header.marks(name)
+            known = column.mask(column.astype(str).isin(marks)) if marks else column
+            columns[name] = milliseconds(known, attribute)
+        elif attribute.kind == "numeric" and name in ready:
             columns[name] = ready[name]
         elif name not in table.columns:
-            columns[name] = np.full(len(table), MISSING if each.labels else np.nan)
-        elif each.kind == "nominal":
+            columns[name] = np.full(len(table), MISSING if attribute.labels else np.nan)
+        elif attribute.kind == "nominal":
             codes, distinct = as_codes(table[name], f"column {name!r}")
             texts = [*map(label_text, distinct), None]
-            columns[name] = known_labels(each, texts, header.label_marks(each), unseen, say)[codes]
+            columns[name] = known_labels(
+                attribute, texts, header.label_marks(attribute), unseen, say
+            )[codes]
         else:
-            columns[name] = _conform(table[name], each, header.marks(name))
+            columns[name] = _conform(table[name], attribute, header.marks(name))
     return from_label_numbers(header, columns, None)
 
 
@@ -101,7 +104,10 @@ def known_labels(
     """As `label_numbers`, with the error or the notice that unseen labels call for."""
     where = f"column {attribute.name!r}"
     numbers = label_numbers(attribute.labels, texts, marks, lambda what: say(f"{where}: {what}"))
-    new = [] if attribute.has_other else list(compress(texts, numbers == UNSEEN_LABEL))
+    if attribute.has_other:
+        new = []
+    else:
+        new = list(compress(texts, numbers == UNSEEN_LABEL))
     if new and unseen == "error":
         raise InputError(f"{where} has a label unseen in training: {listing(new)}; {UNSEEN_CURE}")
     if new and (numbers < 0).all():
@@ -114,7 +120,8 @@ def known_labels(
 
 def require_columns(names: list[str], header: Header) -> None:
     present = set(names)
-    if absent := [each.name for each in header.features if each.name not in present]:
+    absent = [attribute.name for attribute in header.features if attribute.name not in present]
+    if absent:
         other_case = {name.casefold() for name in absent} & {name.casefold() for name in names}
         hint = " (letter case counts)" if other_case else ""
         raise InputError(
@@ -123,12 +130,14 @@ def require_columns(names: list[str], header: Header) -> None:
         )
 
 
-def _conform(column: "pd.Series[Any]", attribute: Attribute, marks: Sequence[str]) -> NDArray[Any]:
+def _conform(column: pd.Series, attribute: Attribute, marks: Sequence[str]) -> Values:
     if attribute.kind == "numeric":
         if marks and column.dtype.kind not in "iufb":
             column = column.astype(object).mask(column.astype(str).str.strip().isin(marks))
         values = as_numbers(column, f"column {attribute.name!r}")
-        return np.where(np.isin(values, marked_numbers(marks)), np.nan, values) if marks else values
+        if marks:
+            return np.where(np.isin(values, marked_numbers(marks)), np.nan, values)
+        return values
     if attribute.kind == "date" and column.dtype.kind == "M":
         return as_times(column, attribute)
     texts = np.where(column.isna(), np.array(None), column.to_numpy(dtype=object))

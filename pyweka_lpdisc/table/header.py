@@ -2,7 +2,7 @@
 
 import re
 from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Hashable, Iterable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
 from functools import cached_property
@@ -54,18 +54,18 @@ class Attribute:
     @property
     def possible_null_label(self) -> str | None:
         """It becomes the `null_label` if training has that label, and no missing value."""
-        found = [label for label in NULL_TEXTS if label in self.labels]
-        return found[0] if len(found) == 1 else None
+        nulls = [label for label in NULL_TEXTS if label in self.labels]
+        return nulls[0] if len(nulls) == 1 else None
 
     @property
     def stand_ins(self) -> dict[int, int]:
         """The number of the label that takes the place of `MISSING`, and of `UNSEEN_LABEL`."""
-        found = {}
+        numbers = {}
         if self.null_label is not None:
-            found[MISSING] = self.labels.index(self.null_label)
+            numbers[MISSING] = self.labels.index(self.null_label)
         if self.has_other:
-            found[UNSEEN_LABEL] = self.labels.index(OTHER)
-        return found
+            numbers[UNSEEN_LABEL] = self.labels.index(OTHER)
+        return numbers
 
 
 @dataclass(frozen=True)
@@ -83,7 +83,7 @@ class Header:
     """Attributes that are learned from, even if they look like identifiers."""
     na_is_missing: bool = True
     """Whether a later NA that training lacked is missing. In what was saved early, it is unseen."""
-    given_classes: tuple[Any, ...] = field(default=(), compare=False)
+    given_classes: tuple[Hashable, ...] = field(default=(), compare=False)
     """In a comparison, each class in the type that the user gave it, if that is not text."""
 
     def __post_init__(self) -> None:
@@ -138,7 +138,7 @@ class Header:
 
     def without(self, names: Sequence[str]) -> "Header":
         """The same header with these columns left out, as no data."""
-        kept = tuple(each for each in self.attributes if each.name not in names)
+        kept = tuple(attribute for attribute in self.attributes if attribute.name not in names)
         return replace(self, attributes=kept, left_out=(*self.left_out, *names))
 
     def replacing(self, attributes: Iterable[Attribute]) -> "Header":
@@ -185,7 +185,9 @@ def require_distinct(names: Sequence[str], what: str) -> None:
 
 
 def marked_as_discretized(header: Header) -> Header:
-    return header if is_marked(header) else replace(header, relation=header.relation + _MARK)
+    if is_marked(header):
+        return header
+    return replace(header, relation=header.relation + _MARK)
 
 
 def is_marked(header: Header) -> bool:

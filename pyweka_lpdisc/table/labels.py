@@ -6,7 +6,6 @@ from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from decimal import Decimal
-from typing import Any
 
 import numpy as np
 
@@ -21,14 +20,17 @@ OTHER = "(other)"
 """The label that stands for all those that are not listed."""
 EXACT_INTEGERS = 2**53
 NUMBER = r"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?"
-MISSING, UNSEEN_LABEL = -1, -2
+MISSING = -1
+UNSEEN_LABEL = -2
 
 ISO_DATE = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?"
 
 
-def label_text(value: Any) -> str:
+def label_text(value: object) -> str:
     """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
-    return number_text(float(str(value))) if isinstance(value, float | np.floating) else str(value)
+    if isinstance(value, float | np.floating):
+        return number_text(float(str(value)))
+    return str(value)
 
 
 def label_key(text: str) -> Hashable:
@@ -39,11 +41,15 @@ def label_key(text: str) -> Hashable:
     """
     text = text.strip()
     if len(text) < 400 and re.fullmatch(NUMBER, text):
-        return float(text) if abs(float(text)) < EXACT_INTEGERS else int(Decimal(text))
+        if abs(float(text)) < EXACT_INTEGERS:
+            return float(text)
+        return int(Decimal(text))
     if re.fullmatch(ISO_DATE, text):
         with suppress(ValueError, OverflowError):
             time = datetime.fromisoformat(text)
-            return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+            if time.tzinfo:
+                return time.astimezone(UTC).replace(tzinfo=None)
+            return time
     text = folded(text)
     return {"true": 1.0, "false": 0.0}.get(text, text)
 
@@ -92,10 +98,11 @@ def label_numbers(
         by_key = dict.fromkeys(map(label_key, loose), MISSING) | by_unique_key(labels)
         other_case = False
         for at in np.flatnonzero(numbers == UNSEEN_LABEL).tolist():
-            key = label_key(text := str(texts[at]))
-            numbers[at] = found = MISSING if text in missing else by_key.get(key, UNSEEN_LABEL)
+            text = str(texts[at])
+            key = label_key(text)
+            numbers[at] = number = MISSING if text in missing else by_key.get(key, UNSEEN_LABEL)
             other_case |= (
-                found >= 0 and isinstance(key, str) and text.strip() != labels[found].strip()
+                number >= 0 and isinstance(key, str) and text.strip() != labels[number].strip()
             )
         if other_case:
             notify("labels are matched ignoring letter case and Unicode form")

@@ -8,9 +8,8 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import unused_name
 from pyweka_lpdisc.table.text_numbers import is_missing_number, loosely
@@ -21,7 +20,8 @@ _ID_WORD = re.compile(
 )
 # What pandas and R call an index that they wrote, or that they read back.
 _INDEX = re.compile(r"index|level_0|Unnamed: 0(\.\d+)?|__index_level_\d+__|row[._]?names|\.\.\.1")
-_INDEX_IN_R, _FIRST_UNNAMED = "X", "column1"
+_INDEX_IN_R = "X"
+_FIRST_UNNAMED = "column1"
 
 MOST_TOTALS = 3
 # In a wide table, so many columns tell totals from data.
@@ -43,17 +43,17 @@ def names_rows(name: str) -> bool:
 
 def suspects(names: Sequence[str]) -> list[str]:
     """The attributes whose names say that they identify the rows."""
-    found = [name for name in names if names_rows(name)]
+    suspected = [name for name in names if names_rows(name)]
     # A file without a header has numbered names throughout.
     has_header = not all(re.fullmatch(r"column\d+", name) for name in names)
     if len(names) > 1 and has_header and names[0] in ("", _FIRST_UNNAMED, _INDEX_IN_R):
-        found.insert(0, names[0])
-    return found
+        suspected.insert(0, names[0])
+    return suspected
 
 
 def find_identifiers(
     names: Sequence[str],
-    read: Callable[[str], "pd.Series[Any]"],
+    read: Callable[[str], pd.Series],
     named: Collection[str] = (),
     index: Collection[str] = (),
 ) -> list[str]:
@@ -62,30 +62,31 @@ def find_identifiers(
     `index` has any that the file itself calls its index.
     """
     candidates = {*suspects(names), *index}.difference(named)
-    found = [name for name in names if name in candidates and _are_distinct(name, read(name))]
-    if found and len(found) == len(names):
+    identifiers = [name for name in names if name in candidates and _are_distinct(name, read(name))]
+    if identifiers and len(identifiers) == len(names):
         raise InputError(
-            f"{listing(found)} only identifies the rows, and there is no other attribute; to learn "
-            "from it all the same, rename it, or in a file name it with use="
+            f"{listing(identifiers)} only identifies the rows, and there is no other attribute; "
+            "to learn from it all the same, rename it, or in a file name it with use="
         )
-    return found
+    return identifiers
 
 
-def _are_distinct(name: str, column: "pd.Series[Any]") -> bool:
+def _are_distinct(name: str, column: pd.Series) -> bool:
     known = column.dropna()
     if len(known) < 2 or 2 * len(known) < len(column) or known.astype(object).duplicated().any():
         return False
-    if known.dtype.kind == "f" and not (known % 1 == 0).all():  # such as a price index
+    # Fractions are a measurement, such as a price index.
+    if known.dtype.kind == "f" and not (known % 1 == 0).all():
         return False
-    if name == _INDEX_IN_R:  # it may as well be a coordinate, unless it counts the rows
+    if name == _INDEX_IN_R:  # X may as well be a coordinate, unless it counts the rows.
         return known.dtype.kind in "iuf" and np.array_equal(known, np.arange(len(known)) + 1)
     return True
 
 
-def about_identifiers(found: Sequence[str], cure: str) -> str:
+def about_identifiers(identifiers: Sequence[str], cure: str) -> str:
     return (
-        f"{listing(found)} is left out as a row identifier, since its name says so and no value "
-        f"repeats; to learn from it, {cure}"
+        f"{listing(identifiers)} is left out as a row identifier, since its name says so and "
+        f"no value repeats; to learn from it, {cure}"
     )
 
 
@@ -95,7 +96,7 @@ class Foot:
 
     rows: Sequence[Row]
     n_rows: int
-    read: Callable[[str], Iterable[NDArray[Any]]]
+    read: Callable[[str], Iterable[Values]]
     decimal: str = "."
 
     def count_totals(self) -> int:
@@ -110,8 +111,10 @@ class Foot:
 
     def has_other_totals(self) -> bool:
         """Whether the last row is called a total, and tops all the others in every number."""
-        last, n_above = self.rows[-1], self.n_rows - 1
-        title, numbers = self._title(last), self._numbers(last)
+        last = self.rows[-1]
+        n_above = self.n_rows - 1
+        title = self._title(last)
+        numbers = self._numbers(last)
         if not title or not _TOTAL.match(last[title]) or not numbers or n_above < 2:
             return False
         return not self._occurs_above(title, last[title], n_above) and not any(
@@ -121,7 +124,8 @@ class Foot:
         )
 
     def _sums_up(self, row: Row, n_above: int) -> bool:
-        if not (title := self._title(row)):
+        title = self._title(row)
+        if not title:
             return self._is_bare_sum(row, n_above)
         if self._occurs_above(title, row[title], n_above):
             return False
@@ -132,14 +136,17 @@ class Foot:
             is_sum = _rounds_to(total, value)
             n_sums += is_sum and value != 0
             n_means += _rounds_to(total / max(n_known, 1), value) and not (is_sum and value)
-        if _MEAN.match(row[title]):  # beside other labels, it is likelier a grade
+        # Beside other labels, a word such as Average is likelier a grade.
+        if _MEAN.match(row[title]):
             return 0 < n_means == len(numbers) and len(self._texts(row)) == 1
         return n_sums > 0 and 2 * (n_sums + n_means) >= len(numbers)
 
     def _is_bare_sum(self, row: Row, n_above: int) -> bool:
         """Without a title, every number must be a sum, and no label may be that of another row."""
-        numbers, texts, n_telling = self._numbers(row), self._texts(row), 0
-        for name, text in texts.items():  # this settles most tables without a pass over them
+        numbers = self._numbers(row)
+        texts = self._texts(row)
+        n_telling = 0
+        for name, text in texts.items():  # This settles most tables without a pass over them.
             if self._occurs_above(name, text, min(n_above, _FIRST_ROWS)):
                 return False
         for name, value in numbers.items():
@@ -154,7 +161,10 @@ class Foot:
 
     def _sum(self, name: str, n_above: int, stop_above: float = math.inf) -> tuple[float, int, int]:
         """The sum, and the number of values that are known, and that are not zero."""
-        total, n_known, n_terms, has_negative = 0.0, 0, 0, False
+        total = 0.0
+        n_known = 0
+        n_terms = 0
+        has_negative = False
         for part in self._numbers_above(name, n_above):
             known = part[np.isfinite(part)]
             with np.errstate(over="ignore", invalid="ignore"):
@@ -162,14 +172,15 @@ class Foot:
             n_known += len(known)
             n_terms += int(np.count_nonzero(known))
             has_negative |= bool((known < 0).any())
-            if total > 2 * abs(stop_above) and not has_negative:  # an ordinary file stops here
+            if total > 2 * abs(stop_above) and not has_negative:  # An ordinary file stops here.
                 break
         return total, n_known, n_terms
 
-    def _above(self, name: str, n_above: int) -> Iterator[NDArray[Any]]:
+    def _above(self, name: str, n_above: int) -> Iterator[Values]:
         for part in self.read(name):
             yield part[:n_above]
-            if (n_above := n_above - len(part)) <= 0:
+            n_above = n_above - len(part)
+            if n_above <= 0:
                 return
 
     def _numbers_above(self, name: str, n_above: int) -> Iterator[Floats]:
@@ -184,13 +195,13 @@ class Foot:
         cells = (cell for part in self._above(name, n_above) for cell in part)
         return any(str(cell).strip() == text.strip() for cell in cells)
 
-    def _number(self, cell: Any) -> float:
+    def _number(self, cell: object) -> float:
         return loosely(cell if isinstance(cell, str) else str(cell), self.decimal)
 
     def _numbers(self, row: Row) -> dict[str, float]:
         """The numbering of the rows may well go on through the totals."""
-        found = {name: self._number(cell) for name, cell in row.items() if not names_rows(name)}
-        return {name: value for name, value in found.items() if math.isfinite(value)}
+        numbers = {name: self._number(cell) for name, cell in row.items() if not names_rows(name)}
+        return {name: value for name, value in numbers.items() if math.isfinite(value)}
 
     def _texts(self, row: Row) -> dict[str, str]:
         filled = {name: cell for name, cell in row.items() if not _is_empty(cell)}
@@ -200,12 +211,14 @@ class Foot:
         """The column in which the row is called a total or a mean."""
         texts = {name: cell for name, cell in row.items() if isinstance(cell, str)}
         return next(
-            (n for n, text in texts.items() if _TOTAL.match(text) or _MEAN.match(text)), None
+            (name for name, text in texts.items() if _TOTAL.match(text) or _MEAN.match(text)), None
         )
 
 
-def _is_empty(cell: Any) -> bool:
-    return is_missing_number(cell.strip()) if isinstance(cell, str) else pd.isna(cell) is True
+def _is_empty(cell: object) -> bool:
+    if isinstance(cell, str):
+        return is_missing_number(cell.strip())
+    return pd.isna(cell) is True
 
 
 def _rounds_to(exact: float, shown: float) -> bool:
@@ -214,18 +227,19 @@ def _rounds_to(exact: float, shown: float) -> bool:
     return abs(exact - shown) < max(0.501 * 10.0**-decimals, 1e-3 * abs(exact))
 
 
-def foot_of(table: pd.DataFrame, target: "pd.Series[Any]") -> Foot:
+def foot_of(table: pd.DataFrame, target: pd.Series) -> Foot:
     """The index counts as a column, since pandas puts the title of a row there."""
     names = table.columns[:TELLING_COLUMNS].tolist()
     beside: dict[str, Any] = {unused_name("target", names): target.array}
     if table.index.dtype.kind == "O" and table.index.nlevels == 1:
         beside[unused_name("row id", names)] = table.index
     rows = [
-        dict(zip(names, table.iloc[at], strict=False)) | {n: own[at] for n, own in beside.items()}
+        dict(zip(names, table.iloc[at], strict=False))
+        | {name: column[at] for name, column in beside.items()}
         for at in range(len(table))[-MOST_TOTALS:]
     ]
 
-    def read(name: str) -> list[NDArray[Any]]:
+    def read(name: str) -> list[Values]:
         return [np.asarray(beside[name] if name in beside else table[name])]
 
     return Foot(rows, len(table), read)

@@ -43,7 +43,8 @@ WHOLE_WITH_UNIT = re.compile(rf"[+-]?\d++(?:{_UNIT})")
 
 # So many distinct numbers for each distinct word mean measurements, however rare they are.
 _NUMBERS_PER_WORD = 3
-_LETTERED_CODE, _FEWEST_CODES = re.compile(r"(?=.*[A-Z]).*[0-9]"), 3
+_LETTERED_CODE = re.compile(r"(?=.*[A-Z]).*[0-9]")
+_FEWEST_CODES = 3
 # More distinct texts such as "36 months" than this are measurements, and not labels.
 _MOST_LABELS_WITH_UNIT = 20
 _PLAIN = re.compile(NUMBER)
@@ -71,13 +72,14 @@ def split_unit(text: str) -> tuple[str, str]:
         return text, ""
     if len(parts["open"] + parts["inner"]) != len(parts["close"]):
         return text, ""
-    in_brackets = "-" * len(parts["close"])  # accountants' (5) is -5
+    in_brackets = "-" * len(parts["close"])  # Accountants' (5) is -5.
     return in_brackets + parts["sign"] + parts["number"], parts["before"] + parts["after"]
 
 
 def plain_number(text: str, decimal: str) -> str | None:
     """The number as Python spells it, or None if the text is no number under this mark."""
-    if parts := _NUMBER[decimal].fullmatch(text):
+    parts = _NUMBER[decimal].fullmatch(text)
+    if parts:
         whole = parts["whole"].replace(parts["group"] or " ", "")
         fraction = "" if parts["fraction"] is None else f".{parts['fraction']}"
         return parts["sign"].replace("\u2212", "-") + whole + fraction + (parts["power"] or "")
@@ -190,7 +192,10 @@ class NumberReader:
         if self._unit is None:
             self._unit = unit
             if unit:
-                reading = "percentages, so 12% is 0.12" if unit == "%" else f"amounts in {unit}"
+                if unit == "%":
+                    reading = "percentages, so 12% is 0.12"
+                else:
+                    reading = f"amounts in {unit}"
                 self._say(f"{self._where} is read as {reading}")
         elif unit != self._unit:
             others = f"amounts in {self._unit}" if self._unit else "plain numbers"
@@ -224,7 +229,7 @@ class NumberReader:
 
 def read_numbers(texts: Sequence[str], what: str) -> Floats:
     """The distinct texts of a column that is not from a text file."""
-    if all(map(_PLAIN.fullmatch, texts)):  # most are, and this is far quicker
+    if all(map(_PLAIN.fullmatch, texts)):  # Most numbers are plain, and this way is far quicker.
         values = np.array(list(map(float, texts)))
         if (np.abs(values) < EXACT_INTEGERS).all():
             return values
@@ -240,7 +245,8 @@ def _decimal_mark(texts: Sequence[str]) -> str:
     with_point, with_comma = ({text for text in bare if plain_number(text, mark)} for mark in ".,")
     if with_point != with_comma:
         return "," if len(with_comma) > len(with_point) else "."
-    if doubt := next((text for text in bare if "," in text and text in with_point), None):
+    doubt = next((text for text in bare if "," in text and text in with_point), None)
+    if doubt:
         raise InputError(
             f"{doubt!r} has a decimal mark or a thousands separator, and nothing says which; "
             "convert the column to numbers"

@@ -43,9 +43,13 @@ def are_durations(labels: Iterable[str]) -> bool:
 
 def with_durations(header: Header, as_labels: Collection[str] = ()) -> Header:
     """As labels, every later duration would be unseen, so they are always numbers."""
-    features = (each for each in header.features if each.name not in as_labels)
-    found = [Attribute(a.name, unit="duration") for a in features if are_durations(a.labels)]
-    return header.replacing(found) if found else header
+    features = (attribute for attribute in header.features if attribute.name not in as_labels)
+    durations = [
+        Attribute(attribute.name, unit="duration")
+        for attribute in features
+        if are_durations(attribute.labels)
+    ]
+    return header.replacing(durations) if durations else header
 
 
 def with_time_units(header: Header) -> Header:
@@ -63,7 +67,8 @@ def _as_dates(attribute: Attribute) -> Attribute | None:
     if 2 * len(others) >= len(texts) and not (texts and all(map(_YEAR_AND_MONTH.fullmatch, texts))):
         return None
     with about(f"column {name!r}"):
-        if stray := [text for text in others if not _YEAR_AND_MONTH.fullmatch(text)]:
+        stray = [text for text in others if not _YEAR_AND_MONTH.fullmatch(text)]
+        if stray:
             raise InputError(
                 f"{stray[0]!r} is not a date, as most others are; correct it, or make it missing "
                 "with missing="
@@ -77,7 +82,8 @@ def under_header(data: Dataset, header: Header) -> Dataset:
         return data
     columns = dict(data.columns)
     for new in header.features:
-        old, column = data.header.by_name[new.name], data.columns[new.name]
+        old = data.header.by_name[new.name]
+        column = data.columns[new.name]
         if new.has_other and not old.has_other:
             listed = {label: number for number, label in enumerate(new.labels)}
             numbers = [listed.get(label, listed[OTHER]) for label in old.labels]
@@ -92,40 +98,48 @@ def under_header(data: Dataset, header: Header) -> Dataset:
 
 def milliseconds(values: Any, attribute: Attribute) -> Floats:
     """From times, or from their texts. A time with a zone counts in UTC."""
-    given = pd.Series(values)
+    column = pd.Series(values)
     try:
-        if given.dtype.kind not in "mM":
-            given = given.astype(object).where(given.notna() & ~given.isin(_GAPS), None)
-            if not (is_time := given.map(lambda v: not isinstance(v, int | float))).all():
-                raise ValueError(f"{given[~is_time].iloc[0]!r} is a number")
+        if column.dtype.kind not in "mM":
+            column = column.astype(object).where(column.notna() & ~column.isin(_GAPS), None)
+            is_time = column.map(lambda v: not isinstance(v, int | float))
+            if not is_time.all():
+                raise ValueError(f"{column[~is_time].iloc[0]!r} is a number")
         if attribute.unit == "duration":
-            if given.dtype.kind == "O":  # a time of day is the time since midnight
-                given = given.map(lambda each: str(each) if isinstance(each, time) else each)
-            return np.asarray(pd.to_timedelta(given) / _MILLISECOND, dtype=np.float64)
-        times = _times(given, attribute).dt.tz_localize(None)
+            if column.dtype.kind == "O":  # A time of day is the time since midnight.
+                column = column.map(lambda cell: str(cell) if isinstance(cell, time) else cell)
+            return np.asarray(pd.to_timedelta(column) / _MILLISECOND, dtype=np.float64)
+        times = _times(column, attribute).dt.tz_localize(None)
         return np.asarray(
             (times.to_numpy("M8[us]") - np.datetime64(0, "us")) / np.timedelta64(1, "ms")
         )
     except InputError as error:
         raise InputError(f"column {attribute.name!r}: {error}") from None
     except (ValueError, TypeError, OverflowError) as error:
-        example = "2024-03-01 10:30:00" if attribute.unit == "date" else "2 days 10:30:00"
+        if attribute.unit == "date":
+            example = "2024-03-01 10:30:00"
+        else:
+            example = "2 days 10:30:00"
         raise InputError(
             f"column {attribute.name!r} needs values such as {example} "
             f"({str(error).splitlines()[0]:.90})"
         ) from None
 
 
-def _times(given: "pd.Series[Any]", attribute: Attribute) -> "pd.Series[Any]":
-    distinct = given.unique() if given.dtype.kind == "O" else ()
+def _times(column: pd.Series, attribute: Attribute) -> pd.Series:
+    distinct = column.unique() if column.dtype.kind == "O" else ()
     texts = {cell: cell.strip() for cell in distinct if isinstance(cell, str)}
-    written = {c: t for c, t in texts.items() if not re.fullmatch(ISO_DATE, t) and is_date(t)}
+    written = {
+        cell: text
+        for cell, text in texts.items()
+        if not re.fullmatch(ISO_DATE, text) and is_date(text)
+    }
     if written:
         order = find_order(written.values(), attribute.date_order)
         spelled = [month_first(text, order) for text in written.values()]
         times = dict(zip(written, pd.to_datetime(spelled, utc=True, format="mixed"), strict=True))
-        given = given.map(lambda cell: times[cell].isoformat() if cell in times else cell)
-    return pd.to_datetime(given, utc=True, format="ISO8601")
+        column = column.map(lambda cell: times[cell].isoformat() if cell in times else cell)
+    return pd.to_datetime(column, utc=True, format="ISO8601")
 
 
 def value_text(value: float, attribute: Attribute) -> str:
@@ -149,7 +163,7 @@ def is_date(text: str) -> bool:
 
 def find_order(texts: Collection[str], known: DateOrder = "") -> DateOrder:
     """The order that the dates show. They must not show both, nor need one and show none."""
-    dates = [found for text in texts if (found := _YEAR_LAST.fullmatch(text))]
+    dates = [match for text in texts if (match := _YEAR_LAST.fullmatch(text))]
     shown = {"day": next((date[0] for date in dates if int(date[1]) > 12), None)}
     shown["month"] = next((date[0] for date in dates if int(date[3]) > 12), None)
     cure = "write the dates as 2023-04-03"
@@ -170,7 +184,8 @@ def find_order(texts: Collection[str], known: DateOrder = "") -> DateOrder:
 
 def month_first(text: str, order: DateOrder) -> str:
     """As pandas reads it by default. Its own `dayfirst` would turn ISO dates round too."""
-    if not (date := _YEAR_LAST.fullmatch(text)):
+    date = _YEAR_LAST.fullmatch(text)
+    if not date:
         return text
     month, day = (date[3], date[1]) if order == "day" else (date[1], date[3])
     return f"{month}/{day}/{date[4][1:]}"

@@ -1,13 +1,14 @@
 """A user's X and y as a Dataset to learn from: what is data in them, and of which type."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_codes, as_series, as_weights, require_apart
@@ -27,30 +28,33 @@ _TO_USE = "rename it, or name it in an option such as fixed_bins"
 
 def training_set(
     X: pd.DataFrame,
-    y: Any,
-    sample_weight: Any,
+    y: ArrayLike,
+    sample_weight: ArrayLike | None,
     numeric_target: bool = False,
     named: Collection[str] = (),
-) -> tuple[Dataset, NDArray[Any]]:
+) -> tuple[Dataset, Values]:
     """The rows under a header made from their dtypes, and the classes in the header's order.
 
     The columns that options have `named` are used, even if they look like identifiers.
     """
     if 0 in X.shape:
         raise InputError(f"X needs at least one row and one attribute, and has shape {X.shape}")
-    target, origin = as_series(y, "y"), X.attrs.get(ORIGIN, {})
+    target = as_series(y, "y")
+    origin = X.attrs.get(ORIGIN, {})
     named = {*named, *origin.get("confirmed", ())}
     weights = as_weights(given_weights(X, sample_weight, named), len(X))
-    if not origin and len(target) == len(X):  # a file's totals were left out as it was read
+    if not origin and len(target) == len(X):  # A file's totals were left out as it was read.
         X, target, weights = _without_totals(X, target, weights)
     codes, classes = encode_target(target, len(X), numeric_target)
     left_out = no_data(X.columns.tolist(), X.__getitem__, named)
     plain = plain_numbers(X)
-    given = [
+    described = [
         name if name in left_out or (name in plain and name != target.name) else X[name]
         for name in X.columns.tolist()
     ]
-    header = replace(training_header(given, target, classes, origin), confirmed=frozenset(named))
+    header = replace(
+        training_header(described, target, classes, origin), confirmed=frozenset(named)
+    )
     header = leaving_out(header, left_out)
     rows = align(X, header, plain=plain)
     require_numbers_apart(X, rows)
@@ -58,64 +62,77 @@ def training_set(
     return replace(data, header=with_null_labels(header, lambda: [data])), classes
 
 
-def given_weights(X: Any, sample_weight: Any, named: Collection[str]) -> Any:
+def given_weights(
+    X: pd.DataFrame, sample_weight: ArrayLike | None, named: Collection[str]
+) -> ArrayLike | None:
     """A table that we wrote holds its own weights."""
     if sample_weight is None and WEIGHT_COLUMN in X.columns and WEIGHT_COLUMN not in named:
         return X[WEIGHT_COLUMN]
     return sample_weight
 
 
-def _without_totals(X: pd.DataFrame, target: "pd.Series[Any]", weights: Any) -> tuple[Any, ...]:
-    if not (count := foot_of(X, target).count_totals()):
+def _without_totals(
+    X: pd.DataFrame, target: pd.Series, weights: Floats | None
+) -> tuple[pd.DataFrame, pd.Series, Floats | None]:
+    count = foot_of(X, target).count_totals()
+    if not count:
         return X, target, weights
     notify(f"the last {count} of the rows only sum up the others, and are left out")
     weights = None if weights is None else weights[:-count]
     return X.iloc[:-count], target.iloc[:-count], weights
 
 
-def no_data(names: list[str], read: Any, named: Collection[str]) -> list[str]:
+def no_data(
+    names: list[str], read: Callable[[str], pd.Series], named: Collection[str]
+) -> list[str]:
     """The columns of X that are not to be learned from. `read` gives a column by its name."""
     weights = [name for name in names if name == WEIGHT_COLUMN and name not in named]
-    found = find_identifiers([name for name in names if name not in weights], read, named)
-    if found:
-        notify(about_identifiers(found, _TO_USE))
-    return weights + found
+    identifiers = find_identifiers([name for name in names if name not in weights], read, named)
+    if identifiers:
+        notify(about_identifiers(identifiers, _TO_USE))
+    return weights + identifiers
 
 
 def leaving_out(header: Header, names: list[str]) -> Header:
     """An estimator still takes later rows with those columns."""
-    return replace(header.without(names), given_names=tuple(header.names)) if names else header
+    if names:
+        return replace(header.without(names), given_names=tuple(header.names))
+    return header
 
 
 def without_identifiers(data: Dataset, named: Collection[str]) -> Dataset:
     """Settled once for all folds, although in some fold any column's values may be distinct."""
-    header, names = data.header, [each.name for each in data.header.features]
+    header = data.header
+    names = [attribute.name for attribute in data.header.features]
     header = header.without(no_data(names, data.with_gaps, {*named, *header.confirmed}))
-    confirmed = frozenset(suspects([each.name for each in header.features]))
+    confirmed = frozenset(suspects([attribute.name for attribute in header.features]))
     return data.under(replace(header, confirmed=header.confirmed | confirmed))
 
 
-def require_numbers_apart(given: pd.DataFrame, rows: Dataset) -> None:
+def require_numbers_apart(frame: pd.DataFrame, rows: Dataset) -> None:
     for name in rows.header.numeric_names:
         values = rows.columns[name]
         is_long = len(values) and np.fmax.reduce(np.abs(values)) >= EXACT_INTEGERS
         if is_long and not rows.header.by_name[name].unit:
-            require_apart(given[name], values, f"column {name!r}")
+            require_apart(frame[name], values, f"column {name!r}")
 
 
 def training_header(
-    columns: Sequence["pd.Series[Any] | str"],
-    target: "pd.Series[Any]",
-    classes: NDArray[Any],
+    columns: Sequence["pd.Series | str"],
+    target: pd.Series,
+    classes: Values,
     origin: Mapping[str, Any],
 ) -> Header:
     """A column that is known to be numeric may be given as just its name."""
     name = target.name if isinstance(target.name, str) else "class"
-    namesakes = (each for each in columns if isinstance(each, pd.Series) and each.name == name)
-    if any(each.equals(target) for each in namesakes):
+    namesakes = (
+        column for column in columns if isinstance(column, pd.Series) and column.name == name
+    )
+    if any(column.equals(target) for column in namesakes):
         raise InputError(f"X holds the class {name!r} itself; drop that column")
     attributes = [
-        Attribute(each) if isinstance(each, str) else describe(each, origin) for each in columns
+        Attribute(column) if isinstance(column, str) else describe(column, origin)
+        for column in columns
     ]
     name = unused_name(name, [attribute.name for attribute in attributes])
     labels = tuple(map(label_text, classes))
@@ -130,12 +147,12 @@ def training_header(
     )
 
 
-def describe(column: "pd.Series[Any]", origin: Mapping[str, Any]) -> Attribute:
+def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
     """Text is read as in a CSV file. A category is always nominal."""
     name = str(column.name)
     if isinstance(column.dtype, pd.CategoricalDtype):
         declared = tuple(map(label_text, column.cat.categories))
-        if name not in origin.get("empty_labels", ()):  # ARFF can declare one
+        if name not in origin.get("empty_labels", ()):  # ARFF can declare one.
             declared = tuple(label for label in declared if label)
         return Attribute(name, "nominal", declared, is_ordered=bool(column.cat.ordered))
     if pd.api.types.infer_dtype(column) in _NUMBERS:
@@ -147,7 +164,8 @@ def describe(column: "pd.Series[Any]", origin: Mapping[str, Any]) -> Attribute:
     if name in origin.get("strings", ()):
         return Attribute(name, "string")
     codes, cells = as_codes(column, f"column {name!r}")
-    texts, rows_by_text = list(map(label_text, cells)), dict[str, int]()
+    texts = list(map(label_text, cells))
+    rows_by_text = dict[str, int]()
     for text, rows in zip(texts, np.bincount(codes + 1)[1:].tolist(), strict=True):
         rows_by_text[text.strip()] = rows_by_text.get(text.strip(), 0) + rows
     if holds_numbers(rows_by_text):

@@ -6,7 +6,7 @@ from typing import Any, Self
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Flags, Floats
+from pyweka_lpdisc.arrays import Flags, Floats, Values
 
 WEIGHT_COLUMN = "(row weight)"
 """Where we write row weights in a format that has none. No ordinary column has this name."""
@@ -40,14 +40,18 @@ class WeightSums:
     """Each class with its lowest weight, and with its highest."""
 
     @classmethod
-    def of(cls, weights: Floats | None, y: Any, is_known: Flags) -> Self:
+    def of(cls, weights: Floats | None, y: Values, is_known: Flags) -> Self:
         """Of the rows that take part. A numeric target counts as one class."""
         if weights is None or not (is_used := is_known & (weights > 0)).any():
             return cls()
         used = np.asarray(weights)[is_used]
-        classes = y[is_used] if y.dtype.kind == "i" else np.zeros(len(used), dtype=np.int64)
-        order = used.argsort()  # sorting makes the sums independent of row order
-        used, classes = used[order], classes[order]
+        if y.dtype.kind == "i":
+            classes = y[is_used]
+        else:
+            classes = np.zeros(len(used), dtype=np.int64)
+        order = used.argsort()  # Sorting makes the sums independent of row order.
+        used = used[order]
+        classes = classes[order]
         lowest = np.unique(classes, return_index=True)[1]
         highest = len(used) - 1 - np.unique(classes[::-1], return_index=True)[1]
         ends = frozenset((int(classes[at]), float(used[at])) for at in (*lowest, *highest))
@@ -79,7 +83,7 @@ class WeightSums:
 
 
 def usable_weights(
-    weights: Floats | None, y: Any, is_known: Flags, relative: bool | None
+    weights: Floats | None, y: Values, is_known: Flags, relative: bool | None
 ) -> Floats | None:
     """The weights as counts of rows. With None, the weights show whether they are relative."""
     if weights is None or (relative is None and isinstance(weights, RowCounts)):

@@ -21,13 +21,20 @@ class J48Classifier(ClassifierInWeka):
 
     Parameters
     ----------
-    criterion : "gain_ratio" (J48's own), "conditional_entropy", "cami", "cair" or "effcami"
-    discretizer : an `LPDiscretizer`, fitted with the tree, or None for raw values
-    mode : with a discretizer, "static" gives each interval a branch; "dynamic" keeps the intervals
-        in order, so that the tree may split between any two. Either way `predict` takes raw rows.
-    max_branches : under "effcami", the most branches of a split on a numeric attribute
-    unseen : a nominal label that training did not have is missing, unless this is "error"
-    relative_weights : as in `LPDiscretizer`, for the tree and for its discretizer
+    criterion : str, default="gain_ratio"
+        "gain_ratio" (J48's own), "conditional_entropy", "cami", "cair" or "effcami".
+    discretizer : LPDiscretizer or ClassicDiscretizer, optional
+        An `LPDiscretizer`, fitted with the tree, or None for raw values.
+    mode : str, default="dynamic"
+        With a discretizer, "static" gives each interval a branch; "dynamic" keeps the intervals
+        in order, so that the tree may split between any two. Either way `predict` takes raw
+        rows.
+    max_branches : int, default=4
+        Under "effcami", the most branches of a split on a numeric attribute.
+    unseen : str, optional
+        A nominal label that training did not have is missing, unless this is "error".
+    relative_weights : bool, optional
+        As in `LPDiscretizer`, for the tree and for its discretizer.
 
     The rest are J48's: `unpruned` (-U), `confidence_factor` (-C), `min_num_obj` (-M),
     `reduced_error_pruning` (-R), `num_folds` (-N), `seed` (-Q), `binary_splits` (-B),
@@ -36,9 +43,12 @@ class J48Classifier(ClassifierInWeka):
 
     Attributes
     ----------
-    classes_ : the labels that training had, sorted
-    tree_size_, n_leaves_ : the number of nodes, and of leaves
-    discretizer_ : the fitted discretizer, or None
+    classes_ : array of shape (n_classes,)
+        The labels that training had, sorted.
+    tree_size_, n_leaves_ : int
+        The number of nodes, and of leaves.
+    discretizer_ : LPDiscretizer, ClassicDiscretizer or None
+        The fitted discretizer, or None.
 
     Examples
     --------

@@ -1,7 +1,9 @@
 """A tree drawn from left to right, a leaf to a line, so that long names have room."""
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.display.figures import DOT_SUFFIXES, figure_in, given_or_new, label, style
 from pyweka_lpdisc.errors import InputError
@@ -22,7 +24,7 @@ _WIDTH = 24
 class TreePicture:
     """Lays the tree out in inches."""
 
-    def __init__(self, tree: Any) -> None:
+    def __init__(self, tree: BaseEstimator) -> None:
         model = trained_model(getattr(tree, "best_estimator_", tree)).model
         self._nodes = model.tree_nodes()
         leaves = [node for node in self._nodes if not node.children]
@@ -81,8 +83,21 @@ class TreePicture:
         ax.text(left, self._y[node], _wrapped(node.text), size=font_size, va="center", bbox=box)
 
 
-def plot_tree(tree: Any, *, ax: "Axes | None" = None) -> "Axes":
-    """A fitted `J48Classifier` or `SizeSearch`. Text shrinks to fit axes that are too small."""
+def plot_tree(tree: BaseEstimator, *, ax: "Axes | None" = None) -> "Axes":
+    """Draw a tree from left to right. Text shrinks to fit axes that are too small.
+
+    Parameters
+    ----------
+    tree : J48Classifier or SizeSearch
+        It must be fitted.
+    ax : Axes, optional
+        Where to draw. By default, in a new figure.
+
+    Returns
+    -------
+    Axes
+        Those that were drawn in.
+    """
     picture = TreePicture(tree)
     if ax is None:
         ax = given_or_new(None, picture.size)
@@ -98,7 +113,7 @@ def _inches(text: str) -> float:
     return max(map(len, _wrapped(text).split("\n"))) * _INCHES_PER_CHARACTER + 0.3
 
 
-def save_tree(path: Path, tree: Any) -> None:
+def save_tree(path: Path, tree: BaseEstimator) -> None:
 
     if path.suffix.lower() in DOT_SUFFIXES:
         write_text(path, [tree.to_dot()])

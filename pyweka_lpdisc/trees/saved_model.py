@@ -8,8 +8,8 @@ from dataclasses import dataclass, field
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.bins.saved import CutsJson, SavedCuts, cuts_from_json, cuts_to_json
 from pyweka_lpdisc.errors import about
 from pyweka_lpdisc.files.paths import FilePath, read_saved
@@ -47,7 +47,7 @@ class NoteJson(TypedDict):
 class SavedModel:
     model: Model
     header: Header
-    labels: NDArray[Any]
+    labels: Values
     """The classes in the header's order, in the type that the user gave them."""
     parameters: dict[str, Any]
     cuts: SavedCuts | None
@@ -60,7 +60,9 @@ class SavedModel:
 
     @property
     def recipe(self) -> Recipe | None:
-        return Recipe.of(self.cuts.fitted, self.search) if self.cuts else None
+        if self.cuts:
+            return Recipe.of(self.cuts.fitted, self.search)
+        return None
 
 
 def save_model(path: FilePath, saved: SavedModel) -> None:
@@ -80,7 +82,8 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
 
 def load_model(path: FilePath, saved_bytes: bytes | None = None) -> SavedModel:
     """From a file of `save_model`, or one that Weka saved, which has no parameters."""
-    saved_bytes = read_saved(path) if saved_bytes is None else saved_bytes
+    if saved_bytes is None:
+        saved_bytes = read_saved(path)
     with about(path):
         model, text = Model.from_bytes(saved_bytes)
         if text is None:

@@ -6,11 +6,12 @@ from typing import Any, Self
 
 import numpy as np
 import pandas as pd
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Table, Values
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_share
@@ -41,7 +42,8 @@ from pyweka_lpdisc.weka.rows import BinnedColumns
 
 
 def require_learnable(header: Header) -> None:
-    if strings := [each.name for each in header.features if each.kind == "string"]:
+    strings = [attribute.name for attribute in header.features if attribute.kind == "string"]
+    if strings:
         raise InputError(
             f"a string attribute cannot be learned from; leave {listing(strings)} out with "
             "ignore=, or make it nominal with nominal=, when you read the file"
@@ -69,8 +71,22 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
     def _parameters_of(saved: SavedModel) -> dict[str, Any]:
         raise NotImplementedError
 
-    def fit(self, X: Any, y: Any, sample_weight: Any = None) -> Self:
-        """Fit any cuts, and train in Weka. The JVM starts by itself the first time."""
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit any cuts, and train in Weka. The JVM starts by itself the first time.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            A DataFrame of pandas or Polars, an Arrow table, or an array of numbers.
+        y : array-like of shape (n_rows,)
+            The classes.
+        sample_weight : array-like of shape (n_rows,), optional
+            The weight of each row.
+
+        Returns
+        -------
+        self
+        """
         self._check_parameters()
         data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
 
@@ -89,17 +105,36 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         trained = SavedModel(model, data.header, labels, {}, cuts, absent_classes, blank_shares)
         return self._adopt(trained, has_names(X))
 
-    def predict(self, X: Any) -> NDArray[Any]:
+    def predict(self, X: Table) -> Values:
         """The most probable class.
 
         As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
         `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        array of shape (n_rows,)
         """
         likeliest = self._distributions(X).argmax(axis=1)
         return np.asarray(self._trained.labels[likeliest])
 
-    def predict_proba(self, X: Any) -> Floats:
-        """Class probabilities, a column for each of `classes_`."""
+    def predict_proba(self, X: Table) -> Floats:
+        """Class probabilities, a column for each of `classes_`.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        array of shape (n_rows, n_classes)
+        """
         return self._distributions(X)[:, self._sorted]
 
     def to_text(self) -> str:
@@ -169,12 +204,12 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         data = data.with_weights_for_weka(self.relative_weights)
         return Model.train(command, data, behind, binned)
 
-    def _distributions(self, X: Any) -> Floats:
+    def _distributions(self, X: Table) -> Floats:
         trained = trained_model(self)
         rows, _ = new_rows(self, X, trained.header)
         FeedCheck(trained.blank_shares).add(rows).note()
         shares = trained.model.distributions(rows)
-        if shares[:, trained.absent].any():  # smoothing gives a share even to a class without rows
+        if shares[:, trained.absent].any():  # Smoothing gives a share even to a class without rows.
             shares[:, self._sorted] += np.finfo(float).tiny
             shares[:, trained.absent] = 0
             shares /= shares.sum(axis=1, keepdims=True)
@@ -188,40 +223,43 @@ class ClassifierInWeka(ClassifierMixin, BaseEstimator):
         self._sorted = order[~np.isin(order, trained.absent)]
         self.classes_ = trained.labels[self._sorted]
         record_features(self, trained.header, named)
-        if measures := trained.model.tree_measures():
+        measures = trained.model.tree_measures()
+        if measures:
             self.n_leaves_, self.tree_size_ = measures
         return self
 
-    def __sklearn_tags__(self) -> Any:
+    def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
 
 
-def _binned_columns(X: Any) -> BinnedColumns | None:
+def _binned_columns(X: Table) -> BinnedColumns | None:
     origin = origin_of(X)
     if origin is None or origin.encode == "onehot":  # Such columns are named after their bins.
         return None
-    raw = [each.name for each in origin.fitted.header.features]
-    given = as_frame(X).columns.tolist()
-    if len(raw) != len(given):
+    raw = [attribute.name for attribute in origin.fitted.header.features]
+    current = as_frame(X).columns.tolist()
+    if len(raw) != len(current):
         return None
-    return BinnedColumns(origin.fitted, origin.encode, dict(zip(raw, given, strict=True)))
+    return BinnedColumns(origin.fitted, origin.encode, dict(zip(raw, current, strict=True)))
 
 
 def _blank_shares(data: Dataset, fitted: Discretization | None, model: Model) -> dict[str, float]:
     """For the attributes that the model may use, the share of the rows without a value."""
-    names = {each.name for each in data.header.features}
+    names = {attribute.name for attribute in data.header.features}
     if fitted:
         names -= {name for name, binning in fitted.bins.items() if binning.n_used < 2}
-    if (tested := model.tested_attributes()) is not None:
+    tested = model.tested_attributes()
+    if tested is not None:
         names &= tested
     return {name: blank_share(data, name) for name in data.header.names if name in names}
 
 
 def trained_model(classifier: ClassifierInWeka) -> SavedModel:
     check_is_fitted(classifier)
-    trained, cutter = classifier._trained, classifier.discretizer_
+    trained = classifier._trained
+    cutter = classifier.discretizer_
     if trained.cuts and cutter and saved_form(cutter).fitted is not trained.cuts.fitted:
         raise InputError(
             "discretizer_ was changed after Weka had learned from its cuts; give your cuts to "
@@ -237,17 +275,25 @@ class WekaClassifier(ClassifierInWeka):
 
     Parameters
     ----------
-    command : its class name and options, such as "weka.classifiers.lazy.IBk -K 5"
-    discretizer : an `LPDiscretizer`, fitted with the classifier, or None for raw values
-    mode : with a discretizer, "static" gives Weka nominal intervals, and "dynamic" their numbers.
-        By default it is static, but as the learner of a comparison, trees and rules are dynamic.
-    unseen : a nominal label that training did not have is missing, unless this is "error"
-    relative_weights : as in `LPDiscretizer`, for the classifier and for its discretizer
+    command : str
+        Its class name and options, such as "weka.classifiers.lazy.IBk -K 5".
+    discretizer : LPDiscretizer or ClassicDiscretizer, optional
+        An `LPDiscretizer`, fitted with the classifier, or None for raw values.
+    mode : str, optional
+        With a discretizer, "static" gives Weka nominal intervals, and "dynamic" their numbers.
+        By default it is static, but as the learner of a comparison, trees and rules are
+        dynamic.
+    unseen : str, optional
+        A nominal label that training did not have is missing, unless this is "error".
+    relative_weights : bool, optional
+        As in `LPDiscretizer`, for the classifier and for its discretizer.
 
     Attributes
     ----------
-    classes_ : the labels that training had, sorted
-    discretizer_ : the fitted discretizer, or None
+    classes_ : array of shape (n_classes,)
+        The labels that training had, sorted.
+    discretizer_ : LPDiscretizer, ClassicDiscretizer or None
+        The fitted discretizer, or None.
 
     Examples
     --------
@@ -279,7 +325,8 @@ class WekaClassifier(ClassifierInWeka):
     def to_text(self) -> str:
         """The model as Weka prints it. If rules show numbers for bins, their key follows."""
         trained = trained_model(self)
-        text, key = trained.model.text(), []
+        text = trained.model.text()
+        key = []
         if trained.cuts and self.mode == "dynamic":
             key = trained.cuts.fitted.key("ordinal")
         elif self._binned:
@@ -297,8 +344,8 @@ class WekaClassifier(ClassifierInWeka):
     @staticmethod
     def _parameters_of(saved: SavedModel) -> dict[str, Any]:
         shared = WekaClassifier._get_param_names()
-        given = {name: saved.parameters[name] for name in shared if name in saved.parameters}
-        return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | given
+        stored = {name: saved.parameters[name] for name in shared if name in saved.parameters}
+        return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | stored
 
 
 class WekaCommand(WekaClassifier):

@@ -1,6 +1,6 @@
 """Carry data and fitted estimators to and from a python-weka-wrapper3 script."""
 
-from typing import Any
+from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.transformer import Discretizer, fitted_bins
@@ -12,20 +12,31 @@ from pyweka_lpdisc.table.sklearn_input import with_edits
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, trained_model
 from pyweka_lpdisc.weka.exporting import unwrapped_rows, wrapped_filter, wrapped_rows
+from pyweka_lpdisc.weka.jvm import WrapperObject
 
 
-def from_weka(instances: Any) -> Dataset:
+def from_weka(instances: WrapperObject) -> Dataset:
     """python-weka-wrapper3's `Instances` as a `Dataset`. If no class is set, it is the last."""
     return unwrapped_rows(instances)
 
 
-def to_weka(source: Any, *, mode: str = "static") -> Any:
+def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> WrapperObject:
     """python-weka-wrapper3's own object for one of ours.
 
     A `Dataset` becomes `Instances`. A fitted `LPDiscretizer` becomes a `Filter`, which gives
     nominal bins, or their numbers if `mode` is "dynamic". A fitted classifier becomes a
     `Classifier` with the cuts inside. These two find columns and labels by name, and are ready for
     use. If Weka trains one again, as `inputformat` or a cross-validation does, it fits new cuts.
+
+    Parameters
+    ----------
+    source : Dataset, or a fitted discretizer or classifier
+    mode : str, default="static"
+        For a discretizer, "static" or "dynamic".
+
+    Returns
+    -------
+    Instances, Filter or Classifier
     """
     require_choice("mode", mode, MODES)
     source = getattr(source, "best_estimator_", source)
@@ -47,7 +58,8 @@ def to_weka(source: Any, *, mode: str = "static") -> Any:
 def _with_all_labels(fitted: Discretization) -> Discretization:
     if fitted.listed:
         return fitted.listed.with_cuts(fitted.cuts)
-    if pooled := [each.name for each in fitted.header.features if each.has_other]:
+    pooled = [attribute.name for attribute in fitted.header.features if attribute.has_other]
+    if pooled:
         raise InputError(
             f"the saved bins do not list the rare labels of {listing(pooled)}, which Weka needs; "
             "fit the discretizer again, or give Weka the result of transform"

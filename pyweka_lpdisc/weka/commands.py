@@ -5,7 +5,6 @@ A command is a list of words: a class name, then its options.
 
 import threading
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 import jpype
 import numpy as np
@@ -16,7 +15,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
-from pyweka_lpdisc.weka.jvm import in_java
+from pyweka_lpdisc.weka.jvm import JavaObject, in_java
 from pyweka_lpdisc.weka.recipe import bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, doubles, instances
 
@@ -38,9 +37,9 @@ def split_command(line: str) -> list[str]:
     return list(map(str, jpype.JClass("weka.core.Utils").splitOptions(line)))
 
 
-def created(kind: str, command: Sequence[str]) -> Any:
+def created(kind: str, command: Sequence[str]) -> JavaObject:
     """Call it inside `in_java`. The wrapper would print a failure, and return None."""
-    with _creating:  # Weka's loader of packages fails if two threads ask it for one class
+    with _creating:  # Weka's loader of packages fails if two threads ask it for one class.
         return jpype.JClass("weka.core.Utils").forName(
             jpype.JClass(kind), command[0], list(command[1:])
         )
@@ -75,7 +74,7 @@ def suited_mode(command: Sequence[str]) -> str:
     return "dynamic"
 
 
-def _is_tree_or_rules(learner: Any) -> bool:
+def _is_tree_or_rules(learner: JavaObject) -> bool:
     return not {"trees", "rules"}.isdisjoint(str(learner.getClass().getName()).split("."))
 
 
@@ -87,8 +86,8 @@ class FittedFilter:
 
     @in_java
     def __init__(self, command: list[str], train: Dataset) -> None:
-        own = created("weka.filters.Filter", command)
-        self.shared: Any = jpype.JClass("lpdisc.SharedFilter")(own, instances(train))
+        unfitted = created("weka.filters.Filter", command)
+        self.shared: JavaObject = jpype.JClass("lpdisc.SharedFilter")(unfitted, instances(train))
 
     @in_java
     def training_rows(self) -> Dataset:
@@ -105,13 +104,14 @@ class FittedFilter:
 
 @in_java
 def mdl_cuts(data: Dataset) -> dict[str, Cuts]:
-    names, target = data.header.numeric_names, data.header.class_attribute
+    names = data.header.numeric_names
+    target = data.header.class_attribute
     # The filter would count a row without a class as a row of the first class.
     labelled = data.take(np.flatnonzero(data.classes >= 0))
     header = Header("numeric", (*map(Attribute, names), target), target.name)
     rows = instances(Dataset(header, labelled.columns, labelled.weights))
     discretize = jpype.JClass(MDL_FILTER)()
-    discretize.setUseBinNumbers(True)  # its labels of six decimals can collide
+    discretize.setUseBinNumbers(True)  # The filter's own labels have six decimals, and can collide.
     discretize.setInputFormat(rows)
     jpype.JClass("weka.filters.Filter").useFilter(rows, discretize)
     return {name: tuple(discretize.getCutPoints(at) or ()) for at, name in enumerate(names)}

@@ -80,7 +80,7 @@ def _explorer_command() -> list[str]:
     if java is None:
         raise WekaError(f"the Explorer needs Java 11 or later; install it ({_GET_WINDOWS})")
     flags = [*QUIET_FLAGS, f"-Dlpdisc.python={sys.executable}", "-Duser.timezone=UTC"]
-    opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # Weka's own launcher passes it too
+    opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # Weka's own launcher passes it too.
     return [java, *flags, opens, "-cp", classpath(), "lpdisc.Gui"]
 
 
@@ -95,7 +95,8 @@ def write_weka_package(path: FilePath) -> None:
     """Write the zip that the package manager of an installed Weka takes."""
     with replacing(path) as stream, zipfile.ZipFile(stream, "w", zipfile.ZIP_DEFLATED) as package:
         package.writestr("Description.props", _DESCRIPTION)
-        package.writestr("python.txt", sys.executable)  # where LPDiscretize looks first
+        # LPDiscretize looks here first for its Python.
+        package.writestr("python.txt", sys.executable)
         package.write(our_jar(), "lpdisc.jar")
         for file in [RESOURCES / "LICENSE", *sorted(JAVA_SOURCES.rglob("*.java"))]:
             package.write(file, file.relative_to(JAVA_SOURCES.parent))

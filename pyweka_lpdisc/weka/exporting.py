@@ -5,7 +5,6 @@ it, which finds columns by name, reads dates in any zone, and knows how to fit n
 function inside `in_java` unless it is marked with that itself.
 """
 
-from typing import Any
 from urllib.parse import quote
 
 import jpype
@@ -14,7 +13,7 @@ from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED
-from pyweka_lpdisc.weka.jvm import in_java
+from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, instances, weka_header
 
@@ -23,29 +22,34 @@ _BY_NAME = "weka.classifiers.meta.ByName"
 
 
 def fitted_cuts(
-    header: Any,
+    header: JavaObject,
     recipe: Recipe | None = None,
     lists: tuple[str, str] = ("", ""),
     is_ordinal: bool = False,
-) -> Any:
+) -> JavaObject:
     """A filter that is ready for use. Without a recipe it only finds the header's columns."""
     word = recipe.as_word() if recipe else ""
     features = jpype.JClass("java.util.Collections").list(header.enumerateAttributes())
-    columns = ",".join(quote(str(each.name()), safe="") for each in features)
+    columns = ",".join(quote(str(attribute.name()), safe="") for attribute in features)
     created = jpype.JClass(FITTED_CUTS)()
-    created.setOptions(["-recipe", word, "-columns", columns, *["-ordinal"] * is_ordinal])
+    options = ["-recipe", word, "-columns", columns]
+    if is_ordinal:
+        options.append("-ordinal")
+    created.setOptions(options)
     created.adopt(header, *lists)
     return created
 
 
-def for_file(classifier: Any, header: Any, recipe: Recipe | None) -> Any:
+def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
     """Weka's command line wants a plain FilteredClassifier, or else the learner's own class."""
     if recipe is None and not needs_zones(classifier, header):
         return classifier
     return _assembled(FILTERED, *_parts(classifier, header, recipe))
 
 
-def for_wrapper(classifier: Any, header: Any, recipe: Recipe | None, refuses_unseen: bool) -> Any:
+def for_wrapper(
+    classifier: JavaObject, header: JavaObject, recipe: Recipe | None, refuses_unseen: bool
+) -> JavaObject:
     """A copy, so that training it again leaves ours as it is."""
     copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(classifier)
     front, learner = _parts(copied, header, recipe)
@@ -53,20 +57,22 @@ def for_wrapper(classifier: Any, header: Any, recipe: Recipe | None, refuses_uns
     return _assembled(_BY_NAME, front, learner)
 
 
-def needs_zones(classifier: Any, header: Any) -> bool:
+def needs_zones(classifier: JavaObject, header: JavaObject) -> bool:
     """Whether it has dates, and would take their numbers as they come."""
     if isinstance(classifier, jpype.JClass(CRITERION_J48)) or has_fitted_cuts(classifier):
         return False
     return bool(jpype.JClass("lpdisc.Dates").hasDates(header))
 
 
-def has_fitted_cuts(classifier: Any) -> bool:
+def has_fitted_cuts(classifier: JavaObject) -> bool:
     if not isinstance(classifier, jpype.JClass(FILTERED)):
         return False
     return isinstance(classifier.getFilter(), jpype.JClass(FITTED_CUTS))
 
 
-def _parts(classifier: Any, header: Any, recipe: Recipe | None) -> tuple[Any, Any]:
+def _parts(
+    classifier: JavaObject, header: JavaObject, recipe: Recipe | None
+) -> tuple[JavaObject, JavaObject]:
     """The filter to put in front, and the learner behind it."""
     if has_fitted_cuts(classifier):
         return classifier.getFilter(), classifier.getClassifier()
@@ -77,7 +83,7 @@ def _parts(classifier: Any, header: Any, recipe: Recipe | None) -> tuple[Any, An
     return fitted_cuts(header, recipe, lists, frozen.getOrdinal()), classifier.getClassifier()
 
 
-def _assembled(class_name: str, front: Any, learner: Any) -> Any:
+def _assembled(class_name: str, front: JavaObject, learner: JavaObject) -> JavaObject:
     """Only training gives a FilteredClassifier its header, so it first trains on no rows."""
     whole = jpype.JClass(class_name)()
     whole.setFilter(jpype.JClass("weka.filters.AllFilter")())
@@ -89,23 +95,25 @@ def _assembled(class_name: str, front: Any, learner: Any) -> Any:
 
 
 @in_java
-def unwrapped_rows(given: Any) -> Dataset:
-    rows = getattr(given, "jobject", given)
+def unwrapped_rows(instances: WrapperObject) -> Dataset:
+    rows = getattr(instances, "jobject", instances)
     if not isinstance(rows, jpype.JClass("weka.core.Instances")):
-        raise InputError(f"from_weka takes Weka's Instances, not {type(given).__name__}")
+        raise InputError(f"from_weka takes Weka's Instances, not {type(instances).__name__}")
     return dataset_of(rows)
 
 
 @in_java
-def wrapped_rows(data: Dataset) -> Any:
+def wrapped_rows(data: Dataset) -> WrapperObject:
     from weka.core.dataset import Instances
 
-    rows, dates = instances(data), jpype.JClass("lpdisc.Dates")
-    return Instances(dates.moved(rows, dates.localHeader(rows)))  # as Weka's loader would give them
+    rows = instances(data)
+    dates = jpype.JClass("lpdisc.Dates")
+    # Dates move to the local zone, where Weka's loader would put them.
+    return Instances(dates.moved(rows, dates.localHeader(rows)))
 
 
 @in_java
-def wrapped_filter(fitted: Discretization, mode: str, refuses_unseen: bool) -> Any:
+def wrapped_filter(fitted: Discretization, mode: str, refuses_unseen: bool) -> WrapperObject:
     from weka.filters import Filter
 
     lists = bin_lists(with_null_bins(fitted))

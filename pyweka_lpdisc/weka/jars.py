@@ -45,7 +45,8 @@ def our_jar() -> Path:
         raise WekaError(f"{JAR} has not been built; install the package with 'pip install .'")
     jar = _user_cache() / hashlib.sha256(sources).hexdigest()[:16] / JAR.name
     if not jar.exists():
-        if (javac := find_javac()) is None:
+        javac = find_javac()
+        if javac is None:
             raise WekaError(
                 f"this needs Weka, and so a JDK 11 or later with javac. Install one ({GET_JAVA}) "
                 "and run this again; the package need not be reinstalled"
@@ -56,7 +57,7 @@ def our_jar() -> Path:
 
 
 def weka_version() -> str:
-    (jar,) = (each for each in weka_jars() if Path(each).name == "weka.jar")
+    (jar,) = (path for path in weka_jars() if Path(path).name == "weka.jar")
     return zipfile.Path(jar, "weka/core/version.txt").read_text().strip().replace("-", ".")
 
 
@@ -77,7 +78,8 @@ def find_javac() -> str | None:
 
 def build_jar(javac: str, sources: Path, jar: Path) -> None:
     with tempfile.TemporaryDirectory(dir=jar.parent) as folder:
-        classes, draft = Path(folder, "classes"), Path(folder, jar.name)
+        classes = Path(folder, "classes")
+        draft = Path(folder, jar.name)
         flags = ["--release", "11", "-encoding", "UTF-8", "-cp", os.pathsep.join(weka_jars())]
         subprocess.run([javac, *flags, "-d", classes, *sorted(sources.rglob("*.java"))], check=True)
         with zipfile.ZipFile(draft, "w", zipfile.ZIP_DEFLATED) as archive:

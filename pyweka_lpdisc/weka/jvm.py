@@ -13,7 +13,8 @@ from collections.abc import Callable
 from concurrent.futures import Future, wait
 from importlib import import_module
 from pathlib import Path
-from typing import Any, ParamSpec, TypeVar
+from types import ModuleType
+from typing import Any, ParamSpec, TypeAlias, TypeVar
 
 import jpype
 
@@ -21,14 +22,20 @@ from pyweka_lpdisc.errors import WekaError
 from pyweka_lpdisc.weka import forks
 from pyweka_lpdisc.weka.jars import GET_JAVA, QUIET_FLAGS, jars, our_jar
 
+JavaObject: TypeAlias = Any
+"""An object in the JVM. JPype makes its class at run time, so there is no static type for it."""
+WrapperObject: TypeAlias = Any
+"""An object of python-weka-wrapper3, which has no type annotations."""
+
 HEAP_VARIABLE = "LPDISC_MAX_HEAP"
 _LEAST_HEAP_MB = 32
 _FLAGS = (
-    "-Xrs",  # SIGTERM and Ctrl-C stay Python's
+    "-Xrs",  # SIGTERM and Ctrl-C stay Python's.
     "-Djava.awt.headless=true",
     "-Dweka.packageManager.offline=true",
-    "-XX:+IgnoreUnrecognizedVMOptions",  # so that an old Java starts, and can be told apart
-    "--add-opens=java.base/java.lang=ALL-UNNAMED",  # Weka needs it to load packages
+    # An old Java then starts, and we can say that it is too old.
+    "-XX:+IgnoreUnrecognizedVMOptions",
+    "--add-opens=java.base/java.lang=ALL-UNNAMED",  # Weka needs it to load packages.
     *QUIET_FLAGS,
 )
 
@@ -53,7 +60,7 @@ _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 1.0
 _EXIT_WAIT_MILLISECONDS = 10_000
 
-_running: set[Any] = set()
+_running: set[JavaObject] = set()
 
 
 def ensure_started() -> None:
@@ -68,7 +75,7 @@ def ensure_started() -> None:
             _require_java_11()
             add_jar(our_jar())
             jpype.JClass("java.lang.System").setProperty("lpdisc.python", sys.executable)
-            wrapper.started = True
+            vars(wrapper)["started"] = True
             _ready = True
     if not jpype.isJVMStarted():
         raise WekaError(_STOPPED)
@@ -80,7 +87,7 @@ def _require_java_11() -> None:
         raise WekaError(_TOO_OLD)
 
 
-def _import_wrapper() -> Any:
+def _import_wrapper() -> ModuleType:
     # The import calls logging.basicConfig(), which does nothing while a handler is present.
     placeholder = logging.NullHandler()
     logging.root.addHandler(placeholder)
@@ -106,7 +113,8 @@ def _start_jvm() -> None:
         jpype.JVMNotSupportedException,
         OSError,
         RuntimeError,
-        subprocess.SubprocessError,  # from the java that macOS has in the place of a JDK
+        # This comes from the stub that macOS has in the place of a JDK.
+        subprocess.SubprocessError,
     ) as error:
         if "restarted" in str(error):
             raise WekaError(_STOPPED) from None
@@ -158,7 +166,8 @@ def add_jar(jar: Path) -> None:
 def _extend_system_loader(jar: Path) -> None:
     """Java has no method for this, but its native tool interface has."""
     library = ctypes.CDLL("jvm" if sys.platform == "win32" else None)
-    machine, tools = ctypes.c_void_p(), ctypes.c_void_p()
+    machine = ctypes.c_void_p()
+    tools = ctypes.c_void_p()
     if (
         library.JNI_GetCreatedJavaVMs(ctypes.byref(machine), 1, ctypes.byref(ctypes.c_int()))
         or _call(machine, _GET_ENV, ctypes.pointer(tools), ctypes.c_int(_JVMTI_1_2))
@@ -222,7 +231,7 @@ def _let_stopped_work_end() -> None:
         thread.join(_EXIT_WAIT_MILLISECONDS)
 
 
-def _explain(error: Any) -> WekaError:
+def _explain(error: JavaObject) -> WekaError:
     kind = str(error.getClass().getSimpleName())
     if kind == "OutOfMemoryError":
         megabytes = jpype.JClass("java.lang.Runtime").getRuntime().maxMemory() >> 20

@@ -4,7 +4,6 @@ import re
 from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any
 
 import jpype
 import numpy as np
@@ -16,7 +15,7 @@ from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.text import visible
 from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, FittedFilter, created
 from pyweka_lpdisc.weka.exporting import for_file, for_wrapper, has_fitted_cuts, needs_zones
-from pyweka_lpdisc.weka.jvm import in_java
+from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
 from pyweka_lpdisc.weka.recipe import Recipe
 from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances
 
@@ -36,7 +35,7 @@ class TreeNode:
 
 
 class Model:
-    def __init__(self, classifier: Any, header: Any) -> None:
+    def __init__(self, classifier: JavaObject, header: JavaObject) -> None:
         self._classifier = classifier
         self._header = header
 
@@ -119,7 +118,7 @@ class Model:
         return Model(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header)), note
 
     @in_java
-    def wrapped(self, recipe: Recipe | None, refuses_unseen: bool) -> Any:
+    def wrapped(self, recipe: Recipe | None, refuses_unseen: bool) -> WrapperObject:
         from weka.classifiers import Classifier
 
         return Classifier(
@@ -144,7 +143,7 @@ class Model:
             return None
         return header_of(self._classifier.getFilter().getOutputFormat())
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
         return _unpickle, (self._pickled(),)
 
     @in_java
@@ -167,7 +166,9 @@ class Model:
             if isinstance(learner, jpype.JClass("weka.core.AdditionalMeasureProducer")):
                 with suppress(jpype.JClass("java.lang.IllegalArgumentException")):
                     return float(learner.getMeasure(measure))
-        return float(learner.numNodes()) if hasattr(learner, "numNodes") else np.nan
+        if hasattr(learner, "numNodes"):
+            return float(learner.numNodes())
+        return np.nan
 
     def _respelled(self, printed: str, as_printed: Callable[[str], str]) -> str:
         """Spell out the control characters of names and labels, so that they do not act.
@@ -186,7 +187,7 @@ class Model:
         pattern = "|".join(map(re.escape, longest_first))
         return re.sub(pattern, lambda match: spellings[match[0]], printed)
 
-    def _learner(self) -> Any:
+    def _learner(self) -> JavaObject:
         learner = self._classifier
         while isinstance(learner, jpype.JClass(FILTERED)):
             learner = learner.getClassifier()
@@ -201,7 +202,7 @@ def _unpickle(content: bytes) -> Model:
     return Model(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header))
 
 
-def model_bytes(classifier: Any, header: Any, note: str) -> bytes:
+def model_bytes(classifier: JavaObject, header: JavaObject, note: str) -> bytes:
     saved = _with_note(jpype.JClass("lpdisc.Dates").headerToSave(header), note)
     stream = jpype.JClass("java.io.ByteArrayOutputStream")()
     objects = jpype.JArray(jpype.JObject)([classifier, saved])
@@ -209,11 +210,12 @@ def model_bytes(classifier: Any, header: Any, note: str) -> bytes:
     return bytes(stream.toByteArray())
 
 
-def read_model(content: bytes) -> tuple[Any, Any, str | None]:
+def read_model(content: bytes) -> tuple[JavaObject, JavaObject, str | None]:
     """The classifier, the header, and our note if there is one."""
     try:
         stream = jpype.JClass("lpdisc.ModelStream")(content)
-        classifier, header = stream.next(), stream.next()
+        classifier = stream.next()
+        header = stream.next()
     except jpype.JClass("lpdisc.ModelStream$Refused") as error:
         raise InputError(
             f"it holds an object of the class {str(error.getMessage())!r}, which is no part of "
@@ -237,7 +239,7 @@ def read_model(content: bytes) -> tuple[Any, Any, str | None]:
     return classifier, header, None if note is None else str(note)
 
 
-def _with_note(header: Any, note: str) -> Any:
+def _with_note(header: JavaObject, note: str) -> JavaObject:
     """As metadata of the class attribute: InputMappedClassifier refuses a third object."""
     metadata = jpype.JClass("java.util.Properties")()
     metadata.setProperty(_NOTE_KEY, note)

@@ -39,19 +39,26 @@ class Recipe:
     @classmethod
     def of(cls, fitted: Discretization, search: Mapping[str, Any] | None = None) -> Self:
         options = plain({name: getattr(fitted.settings, name) for name in OPTIONS})
-        if isinstance(sizes := options["n_intervals"], list):  # Columns may come in another order.
+        sizes = options["n_intervals"]
+        if isinstance(sizes, list):  # Columns may come in another order.
             options["n_intervals"] = dict(zip(fitted.header.numeric_names, sizes, strict=True))
         if search:
             options["n_intervals"] = "auto"
-        edited = {name: each.stated for name, each in fitted.bins.items() if each.is_edited}
+        edited = {
+            name: binning.stated for name, binning in fitted.bins.items() if binning.is_edited
+        }
         if edited:
             options["fixed_bins"] = (options["fixed_bins"] or {}) | edited
         features = fitted.header.features
         return cls(
             fitted.method,
             {name: value for name, value in options.items() if value != OPTIONS[name].default},
-            [each.name for each in features if each.unit == "duration"],
-            {each.name: list(each.labels) for each in features if each.is_ordered},
+            [attribute.name for attribute in features if attribute.unit == "duration"],
+            {
+                attribute.name: list(attribute.labels)
+                for attribute in features
+                if attribute.is_ordered
+            },
             plain(search or {}),
             fitted.has_seen_class(),
         )
@@ -75,7 +82,9 @@ class Recipe:
         settings = Settings(**self.options, method=self.method)
         declared = data.header.by_name
         if not settings.cut_dates:
-            data = data.with_columns([a.name for a in data.header.features if a.unit != "date"])
+            data = data.with_columns(
+                [attribute.name for attribute in data.header.features if attribute.unit != "date"]
+            )
         data = self._with_kinds(data)
         if self.search:
             settings = replace(settings, n_intervals=search_sizes(data))
@@ -90,37 +99,46 @@ class Recipe:
             if binning.attribute.is_ordered
         }
         header = fitted.header.replacing(
-            replace(each, labels=declared[each.name].labels)
-            for each in fitted.header.features
-            if each.is_ordered
+            replace(attribute, labels=declared[attribute.name].labels)
+            for attribute in fitted.header.features
+            if attribute.is_ordered
         )
         return replace(fitted, header=header, bins=fitted.bins | reordered)
 
     def _with_kinds(self, data: Dataset) -> Dataset:
         """With the durations, and the orders of labels, that Weka does not know of."""
-        changed, columns = [], dict(data.columns)
-        for each in data.header.features:
-            if each.name in self.durations and not each.labels:
-                changed.append(replace(each, unit="duration"))
-            elif each.name in self.ordered_labels and each.labels:
-                known = [label for label in self.ordered_labels[each.name] if label in each.labels]
-                labels = tuple(dict.fromkeys([*known, *each.labels]))
-                numbers = np.array([*map(labels.index, each.labels), MISSING])
-                columns[each.name] = numbers[columns[each.name]]
-                changed.append(replace(each, labels=labels, is_ordered=True))
+        changed = []
+        columns = dict(data.columns)
+        for attribute in data.header.features:
+            if attribute.name in self.durations and not attribute.labels:
+                changed.append(replace(attribute, unit="duration"))
+            elif attribute.name in self.ordered_labels and attribute.labels:
+                known = [
+                    label
+                    for label in self.ordered_labels[attribute.name]
+                    if label in attribute.labels
+                ]
+                labels = tuple(dict.fromkeys([*known, *attribute.labels]))
+                numbers = np.array([*map(labels.index, attribute.labels), MISSING])
+                columns[attribute.name] = numbers[columns[attribute.name]]
+                changed.append(replace(attribute, labels=labels, is_ordered=True))
         return replace(data, header=data.header.replacing(changed), columns=columns)
 
 
 def named_as(data: Dataset, columns: Sequence[str]) -> Dataset:
     """The rows under the names of the first fit, which are x0, x1 and so on for an array."""
     header = replace(data.header, confirmed=frozenset(columns))
-    names = [each.name for each in header.features]
+    names = [attribute.name for attribute in header.features]
     if list(columns) != array_names(len(names)) or set(names) == set(columns):
         return replace(data, header=header)
     new = dict(zip([*names, header.class_name], [*columns, "class"], strict=True))
-    attributes = tuple(replace(each, name=new[each.name]) for each in header.attributes)
+    attributes = tuple(
+        replace(attribute, name=new[attribute.name]) for attribute in header.attributes
+    )
     header = replace(header, attributes=attributes, class_name="class")
-    return replace(data, header=header, columns={new[n]: own for n, own in data.columns.items()})
+    return replace(
+        data, header=header, columns={new[name]: column for name, column in data.columns.items()}
+    )
 
 
 def _fit_classic(data: Dataset, settings: Settings) -> Discretization:
@@ -143,7 +161,9 @@ def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> 
     """An identifier gets one bin for all its values, so that no learner can use it."""
     header = with_null_labels(data.header, lambda: [data])
     data = _with_one_spelling(data.under(header))
-    identifiers = find_identifiers([each.name for each in header.features], data.with_gaps, named)
+    identifiers = find_identifiers(
+        [attribute.name for attribute in header.features], data.with_gaps, named
+    )
     if identifiers:
         notify(about_identifiers(identifiers, "name it in attributeIndices"))
     # With fixed bins, an identifier has no say in the joint rule.
@@ -163,7 +183,8 @@ def _single_bin(binning: Binning) -> Binning:
 
 def _with_one_spelling(data: Dataset) -> Dataset:
     """Rows of a class that is spelled twice count as rows of its commoner spelling."""
-    name, labels = data.header.class_name, data.header.class_attribute.labels
+    name = data.header.class_name
+    labels = data.header.class_attribute.labels
     if not labels:
         return data
     rows = np.bincount(data.classes + 1, minlength=len(labels) + 1)[1:].astype(np.float64)
@@ -177,20 +198,31 @@ def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> t
     names = fitted.header.names
     number = dict(zip(names, numbers or range(1, len(names) + 1), strict=True))
     cuts = (
-        f"{number[name]}:{','.join(map(number_text, each))}" for name, each in fitted.cuts.items()
+        f"{number[name]}:{','.join(map(number_text, points))}"
+        for name, points in fitted.cuts.items()
     )
     more = (
-        f"{number[name]}:{_lists(each)}"
-        for name, each in fitted.bins.items()
-        if each.groups or each.special or each.missing_number >= 0 or each.attribute.unit
+        f"{number[name]}:{_lists(binning)}"
+        for name, binning in fitted.bins.items()
+        if binning.groups
+        or binning.special
+        or binning.missing_number >= 0
+        or binning.attribute.unit
     )
     return ";".join(cuts), ";".join(more)
 
 
 def with_null_bins(fitted: Discretization) -> Discretization:
     """Labels that only pass through get a bin each, if a null must find its way to one of them."""
-    passing = (a for a in fitted.header.features if a.null_label and a.name not in fitted.bins)
-    singly = {a.name: Binning(a, groups=tuple(range(len(a.labels)))) for a in passing}
+    passing = (
+        attribute
+        for attribute in fitted.header.features
+        if attribute.null_label and attribute.name not in fitted.bins
+    )
+    singly = {
+        attribute.name: Binning(attribute, groups=tuple(range(len(attribute.labels))))
+        for attribute in passing
+    }
     return replace(fitted, bins=fitted.bins | singly)
 
 

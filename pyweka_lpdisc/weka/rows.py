@@ -2,23 +2,23 @@
 
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Any
 
 import jpype
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.arff import header_text
 from pyweka_lpdisc.table.dataset import Dataset, from_numbers
 from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.weka.jvm import JavaObject
 from pyweka_lpdisc.weka.recipe import bin_lists
 
 
-def weka_header(header: Header) -> Any:
+def weka_header(header: Header) -> JavaObject:
     """Its dates are in UTC, as ours are."""
     reader = jpype.JClass("java.io.StringReader")(header_text(header))
     created = jpype.JClass("lpdisc.Dates").utcHeader(jpype.JClass("weka.core.Instances")(reader))
@@ -29,7 +29,7 @@ def weka_header(header: Header) -> Any:
     return created
 
 
-def instances(data: Dataset, described: Iterable[Any] = ()) -> Any:
+def instances(data: Dataset, described: Iterable[JavaObject] = ()) -> JavaObject:
     """`described` are Weka attributes that take the place of their namesakes."""
     header = weka_header(data.header)
     for attribute in described:
@@ -44,44 +44,48 @@ def instances(data: Dataset, described: Iterable[Any] = ()) -> Any:
     return jpype.JClass("lpdisc.Bulk").rows(header, doubles(cells), doubles(data.row_weights))
 
 
-def doubles(array: Floats) -> Any:
+def doubles(array: Floats) -> JavaObject:
     return jpype.JArray(jpype.JDouble)(np.ascontiguousarray(array, dtype=np.float64).ravel())
 
 
-def _numbers(column: Any, attribute: Attribute) -> Any:
+def _numbers(column: Values, attribute: Attribute) -> Values:
     if attribute.kind == "date":
         return (as_times(column, attribute) - np.datetime64(0, "ms")) / np.timedelta64(1, "ms")
-    return column if attribute.kind == "numeric" else np.where(column < 0, np.nan, column)
+    if attribute.kind == "numeric":
+        return column
+    return np.where(column < 0, np.nan, column)
 
 
-def dataset_of(rows: Any) -> Dataset:
+def dataset_of(rows: JavaObject) -> Dataset:
     dates = jpype.JClass("lpdisc.Dates")
     rows = dates.moved(rows, dates.utcHeader(rows))
     header = header_of(rows)
     cells = np.array(jpype.JClass("lpdisc.Bulk").columns(rows), dtype=np.float64)
     *columns, weights = cells.reshape(len(header.attributes) + 1, -1)
-    strings = [each.name for each in header.attributes if each.kind == "string"]
-    return from_numbers(header, columns, weights, {n: _texts(rows.attribute(n)) for n in strings})
+    strings = [attribute.name for attribute in header.attributes if attribute.kind == "string"]
+    return from_numbers(
+        header, columns, weights, {name: _texts(rows.attribute(name)) for name in strings}
+    )
 
 
-def header_of(rows: Any) -> Header:
+def header_of(rows: JavaObject) -> Header:
     """Without a class index, the class is the last attribute."""
     attributes = tuple(_attribute(rows.attribute(at)) for at in range(rows.numAttributes()))
     return Header(str(rows.relationName()), attributes, attributes[rows.classIndex()].name)
 
 
-def _attribute(given: Any) -> Attribute:
-    name = str(given.name())
-    if given.isRelationValued():
+def _attribute(source: JavaObject) -> Attribute:
+    name = str(source.name())
+    if source.isRelationValued():
         raise InputError(f"{name!r} is a relational attribute; remove or flatten it in Weka first")
-    if given.isDate():
-        return Attribute(name, "date", date_format=str(given.getDateFormat()))
-    if given.isNominal():
-        return Attribute(name, "nominal", tuple(_texts(given)))
-    return Attribute(name, "string" if given.isString() else "numeric")
+    if source.isDate():
+        return Attribute(name, "date", date_format=str(source.getDateFormat()))
+    if source.isNominal():
+        return Attribute(name, "nominal", tuple(_texts(source)))
+    return Attribute(name, "string" if source.isString() else "numeric")
 
 
-def _texts(attribute: Any) -> list[str]:
+def _texts(attribute: JavaObject) -> list[str]:
     return list(map(str, jpype.JClass("lpdisc.Bulk").values(attribute)))
 
 
@@ -92,23 +96,19 @@ class BinnedColumns:
     names: dict[str, str]
     """From an attribute's name in `fitted` to that of its column now."""
 
-    def attributes(self, header: Header) -> list[Any]:
+    def attributes(self, header: Header) -> list[JavaObject]:
         """For rows with this header. Call it inside `in_java`."""
         raw = weka_header(self.fitted.header)
         bins = jpype.JClass("lpdisc.Bins")(*bin_lists(self.fitted), raw)
         output = bins.outputFormat(raw, self.encode == "ordinal")
         described = []
         for name, binning in self.fitted.bins.items():
-            column, attribute = header.by_name.get(self.names[name]), output.attribute(name)
+            column = header.by_name.get(self.names[name])
+            attribute = output.attribute(name)
             if column is None or (column.labels and column.labels != binning.labels):
                 continue
             if attribute.isNominal() and not column.labels:
-                values = doubles(self._values(name))
+                values = doubles(self.fitted.bin_values(name, self.encode))
                 attribute = jpype.JClass("lpdisc.BinNumbers").ofValues(attribute, values)
             described.append(attribute.copy(column.name))
         return described
-
-    def _values(self, name: str) -> Any:
-        if self.encode == "ordinal":
-            return np.arange(len(self.fitted.bins[name].labels))
-        return self.fitted.values(name, self.encode)[:-1]

@@ -50,7 +50,7 @@ def test_messages_name_the_cause(options, y, message):
 def test_options_that_do_not_apply_are_named(iris):
     with pytest.warns(DataWarning, match="mode= applies only"):
         to_weka(iris, mode="dynamic")
-    with pytest.warns(DataWarning, match="unseen= only with one"):
+    with pytest.warns(DataWarning, match="unseen= applies only with a test set"):
         compare(iris, methods={}, folds=2, unseen="missing")
 
 

@@ -15,7 +15,7 @@ from typing import Any, NoReturn
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Flags, Floats, Ints, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.cell_text import parse_text
 from pyweka_lpdisc.files.csv.layout import Layout
@@ -39,7 +39,7 @@ class Block:
     layout: Layout
     lines: Sequence[int]
     text: str
-    parsed: dict[tuple[str, bool], Any] = field(default_factory=dict)
+    parsed: dict[tuple[str, bool], Values] = field(default_factory=dict)
     """Columns that an earlier pass has parsed, by name and whether they were asked for as text."""
 
     def as_text(self, columns: Collection[str]) -> pd.DataFrame:
@@ -53,7 +53,7 @@ class Block:
             sep=self.layout.delimiter,
             names=self.layout.names,
             usecols=list(columns),
-            nrows=len(self.lines),  # the text may go on into a row of totals
+            nrows=len(self.lines),  # The text may go on into a row of totals.
             skipinitialspace=self.layout.delimiter != " ",
             **options,
         )
@@ -64,11 +64,12 @@ def read_blocks(
 ) -> Iterator[Block]:
     size = max(_FEWEST_ROWS, _BLOCK_CELLS // len(layout.names))
     sizes = chain([min(size, _FIRST_BLOCK_ROWS)], repeat(rows_at_once or size))
-    done, last = layout.lines_above_data, None
+    done = layout.lines_above_data
+    last = None
     empty: list[int] = []
     while batch := list(islice(lines, next(sizes))):
         while not batch[-1].strip() and (line := next(lines, None)) is not None:
-            batch.append(line)  # only the file's own end makes a blank line a trailing one
+            batch.append(line)  # Only the file's own end makes a blank line a trailing one.
         block = Block(layout, range(done + 1, done + 1 + len(batch)), "".join(batch))
         taken = len(batch)
         if not _is_regular(block, batch):
@@ -88,7 +89,8 @@ def read_blocks(
 
 def _is_regular(block: Block, batch: list[str]) -> bool:
     """Whether every line is a full row as it stands."""
-    delimiter, separators = block.layout.delimiter, len(block.layout.names) - 1
+    delimiter = block.layout.delimiter
+    separators = len(block.layout.names) - 1
     return (
         block.layout.dialect.is_plain(block.text)
         and not block.layout.has_row_names
@@ -101,8 +103,11 @@ def _tidied(
     layout: Layout, batch: list[str], rest: Iterator[str], done: int, empty: list[int]
 ) -> tuple[Block, int]:
     """The rows without empty ones and trailing separators, and the number of lines they took."""
-    text, starts, width = io.StringIO(), [], len(layout.names)
-    rows, read = layout.dialect.rows(chain(batch, rest), width + layout.has_row_names), 0
+    text = io.StringIO()
+    starts = []
+    width = len(layout.names)
+    rows = layout.dialect.rows(chain(batch, rest), width + layout.has_row_names)
+    read = 0
     writer = csv.writer(text, delimiter=layout.delimiter, lineterminator="\n")
     # Blank lines at the very end are no rows, even of a single column.
     last_filled = max((at for at, line in enumerate(batch, 1) if line.strip()), default=0)
@@ -118,7 +123,8 @@ def _tidied(
         cells = cells[layout.has_row_names :]
         if not "".join(cells).strip():
             is_row = len(cells) > 1 or (width == 1 and bool(cells or read < last_filled))
-            empty += [line] * is_row
+            if is_row:
+                empty.append(line)
             if is_row and layout.keeps_empty_rows:
                 text.write('""' + layout.delimiter * (width - 1) + "\n")
                 starts.append(line)
@@ -155,7 +161,7 @@ class CellReader:
 
     def columns(
         self, block: Block, numeric: Collection[str], text: Collection[str]
-    ) -> dict[str, Any]:
+    ) -> dict[str, Values]:
         """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
         known = block.parsed
         missing = [*MISSING_ANYWHERE, *MISSING_NUMBERS, *self._marks(None)]
@@ -165,25 +171,28 @@ class CellReader:
             if not (np.abs(values) >= EXACT_INTEGERS).any():
                 known[name, False] = values
         as_text = {*text, *(name for name in numeric if (name, False) not in known)}
-        for key, column in block.as_text([n for n in as_text if (n, True) not in known]).items():
+        for key, column in block.as_text(
+            [name for name in as_text if (name, True) not in known]
+        ).items():
             known[str(key), True] = column.to_numpy()
         return {name: known[name, name in as_text] for name in (*numeric, *text)}
 
-    def labels(self, name: str, column: Any) -> tuple[Ints, list[str | None]]:
+    def labels(self, name: str, column: Values) -> tuple[Ints, list[str | None]]:
         """Each row's index into the distinct texts, of which a missing one is None."""
         codes, cells = pd.factorize(column)
         missing = {
             *self._bare_missing,
             *self._marks(name),
-            *(LITERAL + each + LITERAL for each in self._marks(name)),
+            *(LITERAL + mark + LITERAL for mark in self._marks(name)),
         }
         texts = [cell.strip() for cell in cells]
         if not _QUOTED_NA.isdisjoint(texts):
             self.has_quoted_na.add(name)
         return codes, [None if text in missing else unguard(text).strip(LITERAL) for text in texts]
 
-    def numbers(self, block: Block, name: str, column: Any) -> Floats:
-        marked, was_parsed = marked_numbers(self._marks(name)), column.dtype.kind == "f"
+    def numbers(self, block: Block, name: str, column: Values) -> Floats:
+        marked = marked_numbers(self._marks(name))
+        was_parsed = column.dtype.kind == "f"
         if not was_parsed:
             codes, texts = self.labels(name, column)
             values = np.empty(len(texts))
@@ -202,6 +211,6 @@ class CellReader:
                 self.refuse(block, name, known, str(error))
         return np.asarray(column)
 
-    def refuse(self, block: Block, name: str, rows: Any, problem: str) -> NoReturn:
+    def refuse(self, block: Block, name: str, rows: Flags, problem: str) -> NoReturn:
         line = block.lines[int(np.argmax(rows))]
         raise InputError(f"{self.path}, line {line}, column {name!r}: {problem}") from None

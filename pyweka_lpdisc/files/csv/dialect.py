@@ -19,7 +19,8 @@ _IN_APOSTROPHES = r"'(?:\\.|[^'\\\n])*+'"
 _QUOTED = re.compile(rf"(?<![^,;|\t\n ])(?:{_IN_QUOTES}|{_IN_APOSTROPHES}(?![^,;|\t\n ]))")
 _NA = re.compile(f'"(?:{"|".join(MISSING_NUMBERS)})"')
 _NEVER_QUOTED = {"TRUE", "FALSE", "INF", *(text.upper() for text in MISSING_NUMBERS)}
-_ANY_GAP, _WIDE_GAP = r"[ \t]+", r"[ \t]{2,}|\t"
+_ANY_GAP = r"[ \t]+"
+_WIDE_GAP = r"[ \t]{2,}|\t"
 
 
 @dataclass(frozen=True)
@@ -36,7 +37,8 @@ class Dialect:
         def respelled() -> Iterator[str]:
             nonlocal inside_quotes
             for line in lines:
-                continues, inside_quotes = inside_quotes, True
+                continues = inside_quotes
+                inside_quotes = True
                 yield self._respell('"' + line, 0)[1:] if continues else self._respell(line, width)
 
         reader = self._reader(respelled(), strict=width > 0)
@@ -63,35 +65,36 @@ class Dialect:
     def _respell(self, line: str, width: int) -> str:
         if self.gap:
             gaps = f"({_QUOTED.pattern})|{self.gap}"
-            line = re.sub(gaps, lambda found: found[1] or "\t", line.strip(" \t\n")) + "\n"
+            line = re.sub(gaps, lambda match: match[1] or "\t", line.strip(" \t\n")) + "\n"
         if "'" not in line and '" ' not in line and '"\t' not in line and not _NA.search(line):
             return line
         respelled = self._cells.sub(_standard_cell, line)
         # In '90s,the Smiths' the apostrophes are letters, as the number of cells shows.
         if width and len(next(self._reader([respelled], strict=False))) < width:
             return self._cells.sub(
-                lambda found: found[0] if found[3] else _standard_cell(found), line
+                lambda match: match[0] if match[3] else _standard_cell(match), line
             )
         return respelled
 
     @cached_property
     def _cells(self) -> re.Pattern[str]:
         """A cell in quotes or apostrophes, and any space after it, which `csv` would refuse."""
-        mark, space = re.escape(self.delimiter), "[" + " \t".replace(self.delimiter, "") + "]*+"
+        mark = re.escape(self.delimiter)
+        space = "[" + " \t".replace(self.delimiter, "") + "]*+"
         end = rf"{space}(?={mark}|$)"
         return re.compile(
             rf"(^|{mark}) *+(?:({_IN_QUOTES}?)(?:{end})?|({_IN_APOSTROPHES}){end})", re.M
         )
 
 
-def _standard_cell(found: re.Match[str]) -> str:
+def _standard_cell(match: re.Match[str]) -> str:
     """Weka quotes with apostrophes and escapes with a backslash."""
-    if found[2] and not _NA.fullmatch(found[2]):
-        return found[1] + found[2]
-    text = unquote(found[2] or found[3])
+    if match[2] and not _NA.fullmatch(match[2]):
+        return match[1] + match[2]
+    text = unquote(match[2] or match[3])
     if text in MISSING_ANYWHERE or text in MISSING_NUMBERS or text != text.strip():
         text = LITERAL + text + LITERAL
-    return found[1] + '"' + text.replace('"', '""') + '"'
+    return match[1] + '"' + text.replace('"', '""') + '"'
 
 
 def find_dialect(sample: str) -> Dialect:
@@ -100,7 +103,7 @@ def find_dialect(sample: str) -> Dialect:
     lines = [line for line in unpadded.split("\n") if line.strip(",;\t ")]
     later = lines[len(lines) // 2 :]
     fits = {}
-    for mark in "\t;,|":  # commas come late on a tie, because they may be decimal marks
+    for mark in "\t;,|":  # Commas come late on a tie, because they may be decimal marks.
         if any(mark in line.strip(mark + " ") for line in lines):
             usual, times = Counter(line.count(mark) for line in later).most_common(1)[0]
             if usual and 2 * times > len(later):

@@ -69,16 +69,21 @@ def find_layout(
     A row that has all the `known_names` is the header, whatever it looks like.
     """
     skipped, sample = _sample(lines)
-    if declared := sample and _SEP_LINE.fullmatch(sample[0]):
-        skipped, sample = skipped + 1, sample[1:]
+    declared = sample and _SEP_LINE.fullmatch(sample[0])
+    if declared:
+        skipped = skipped + 1
+        sample = sample[1:]
     delimiter = options.separator or (declared[1] if declared else None)
     if not delimiter and sample and sample[0].strip() in known_names:
-        delimiter = ","  # it has one column, whose cells may hold spaces
+        delimiter = ","  # The file has one column, whose cells may hold spaces.
     dialect = Dialect(delimiter) if delimiter else find_dialect("".join(sample))
     rows = list(_filled_rows(sample, dialect, skipped))
     if not rows:
         raise InputError(f"{path} is empty: it has no data rows")
-    short = None if options.header is False else find_header_of_named_rows(rows, dialect.delimiter)
+    if options.header is False:
+        short = None
+    else:
+        short = find_header_of_named_rows(rows, dialect.delimiter)
     header = None if options.header is False else short or find_header(rows)
     if header and options.header is None and not short:
         header = _unless_data(path, header, rows, known_names)
@@ -89,18 +94,20 @@ def find_layout(
         notify(f"{path}: the text above line {first.line} is skipped as a title")
     below = [row for row in rows if row.line >= first.line]
     width = max(row.span for row in below if len(row.cells) == len(first.cells))
-    given = first.cells[: first.span] if header else [""] * width
+    titles = first.cells[: first.span] if header else [""] * width
     names = [
-        unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(given, start=1)
+        unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(titles, start=1)
     ]
-    unnamed = [name for name, cell in zip(names, given, strict=True) if header and not cell]
-    if renamed := sorted(set(distinct_names(names)).difference(names)):
+    unnamed = [name for name, cell in zip(names, titles, strict=True) if header and not cell]
+    renamed = sorted(set(distinct_names(names)).difference(names))
+    if renamed:
         notify(
             f"{path}, line {first.line}: columns that repeat a name are called {listing(renamed)}"
         )
         names = distinct_names(names)
     above = first.last_line if header else first.line - 1
-    top, body = sample[first.line - 1 - skipped : above - skipped], sample[above - skipped :]
+    top = sample[first.line - 1 - skipped : above - skipped]
+    body = sample[above - skipped :]
     quotes_labels = dialect.quotes_labels("".join(top), "".join(body))
     layout = Layout(path, dialect, names, unnamed, first.line, above, bool(short), quotes_labels)
     return layout, chain(body, lines)
@@ -127,7 +134,9 @@ def _unless_data(
 
 def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:
     """The number of blank lines at the top, and a bounded number of those that follow."""
-    blank, sample, length = 0, [], 0
+    blank = 0
+    sample = []
+    length = 0
     for line in lines:
         if not line.isspace():
             sample = [line]
@@ -142,18 +151,22 @@ def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:
 
 
 def _filled_rows(sample: list[str], dialect: Dialect, skipped: int) -> Iterator[Row]:
-    done, follows_gap = 0, False
+    done = 0
+    follows_gap = False
     try:
         for read, cells in dialect.rows(sample):
-            if filled := bool("".join(cells).strip()):
+            filled = bool("".join(cells).strip())
+            if filled:
                 # A row may well start with a name or value such as #, #id or #N/A.
                 is_comment = bool(re.match(r"#+ " if len(cells) > 1 else "#", sample[done]))
-                texts, is_quoted = [cell.strip() for cell in cells], sample[done].startswith('"')
+                texts = [cell.strip() for cell in cells]
+                is_quoted = sample[done].startswith('"')
                 yield Row(
                     skipped + done + 1, skipped + read, texts, is_comment, follows_gap, is_quoted
                 )
-            done, follows_gap = read, not filled
-    except csv.Error:  # an endless quote, which is reported with its line when the rows are read
+            done = read
+            follows_gap = not filled
+    except csv.Error:  # An endless quote is reported later, with its line, when the rows are read.
         return
 
 
@@ -169,7 +182,8 @@ def find_header_of_named_rows(rows: list[Row], delimiter: str) -> Row | None:
     """R writes a name before each row, and none for that column in the header."""
     width = len(rows[-1].cells)
     at = next((at for at in reversed(range(len(rows))) if len(rows[at].cells) != width), 0)
-    header, body = rows[at], rows[at + 1 :]
+    header = rows[at]
+    body = rows[at + 1 :]
     names = [row.cells[0] for row in body]
     # Between commas and without quotes, a cell too many is likelier a decimal comma.
     is_like_r = all(row.is_quoted for row in (header, *body)) or (
@@ -177,7 +191,9 @@ def find_header_of_named_rows(rows: list[Row], delimiter: str) -> Row | None:
     )
     fits = len(header.cells) == header.span == width - 1 and any(row.cells[-1] for row in body)
     is_first = at == 0 or header.follows_gap or rows[at - 1].span < width - 1
-    return header if is_like_r and fits and is_first and len(set(names)) == len(names) else None
+    if is_like_r and fits and is_first and len(set(names)) == len(names):
+        return header
+    return None
 
 
 def _are_row_names(cells: list[str]) -> bool:
@@ -206,7 +222,8 @@ def find_header(rows: list[Row]) -> Row:
 
     start = next((at for at, row in enumerate(rows) if is_full(row) and has_numbers(row)), 0)
     above = [row for row in rows[:start] if is_full(row) and has_words(row)]
-    if named := [row for row in above if not row.is_comment]:
+    named = [row for row in above if not row.is_comment]
+    if named:
         return next((row for row in reversed(named) if row.follows_gap), named[0])
     if start and not has_words(rows[start]):
         # A header in a comment, or one that is too short, which is then reported as such.
@@ -263,15 +280,19 @@ def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | N
     counts_columns = steps == {1} and values[0] == 0 and len(values) > 3
     if counts_columns or (counts_years and has_name):
         return True
-    return None if has_name or (is_series and len(values) > 3) else False
+    if has_name or (is_series and len(values) > 3):
+        return None
+    return False
 
 
 def _is_out_of_place(cell: str, column: list[str]) -> bool:
     """Whether a number is far from those below it, or is whole among fractions."""
-    value, others = loosely(cell), [each for each in map(loosely, column) if not math.isnan(each)]
+    value = loosely(cell)
+    others = [number for number in map(loosely, column) if not math.isnan(number)]
     if len(others) < 3:
         return False
-    low, high = min(others), max(others)
+    low = min(others)
+    high = max(others)
     is_only_whole = len(others) >= 10 and cell.isdecimal() and not any(map(str.isdecimal, column))
     return is_only_whole or not low - 3 * (high - low) <= value <= high + 3 * (high - low)
 

@@ -4,11 +4,10 @@ import csv
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
 
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.files.csv.blocks import Block, CellReader, read_blocks
 from pyweka_lpdisc.files.csv.layout import find_layout
@@ -40,10 +39,16 @@ def open_lines(request: Request, lines: Iterator[str]) -> Source:
 
 class _CsvFile:
     def __init__(self, request: Request, lines: Iterator[str]) -> None:
-        self._request, self._notify_once = request, request.notify
+        self._request = request
+        self._notify_once = request.notify
         self._rows: int | None = None
-        path, options, trained = request.path, request.options, request.trained
-        known_names = [each.name for each in trained.features] if trained else []
+        path = request.path
+        options = request.options
+        trained = request.trained
+        if trained:
+            known_names = [attribute.name for attribute in trained.features]
+        else:
+            known_names = []
         layout, lines = find_layout(path, lines, options, known_names)
         names, roles = request.roles(layout.names, layout.unnamed)
         self._layout = replace(layout, names=names, keeps_empty_rows=bool(trained))
@@ -52,9 +57,9 @@ class _CsvFile:
         marks = (*(trained.missing if trained else ()), *roles.marks)
         numeric = set(roles.attributes) - roles.nominal
         if trained:
-            numeric = {a.name for a in trained.attributes if a.kind == "numeric"} & {
-                *roles.attributes
-            }
+            numeric = {
+                attribute.name for attribute in trained.attributes if attribute.kind == "numeric"
+            } & {*roles.attributes}
         numeric = {*numeric, *([roles.weights] if roles.weights else [])}
         decimal = options.decimal or find_decimal_mark(self._layout, self._all_blocks(), numeric)
         self._cells = CellReader(self._layout, decimal, marks, self._notify_once)
@@ -87,25 +92,37 @@ class _CsvFile:
         self._rows = rows
 
     def _survey(self) -> list[Attribute]:
-        path, roles, unnamed = self._request.path, self.roles, self._layout.unnamed
+        path = self._request.path
+        roles = self.roles
+        unnamed = self._layout.unnamed
         attributes, empty = survey(self._blocks, roles, self._cells)
         spacers = empty.intersection(unnamed) - {roles.class_name}
         for name in unnamed:
             if name in roles.attributes and name not in spacers:
                 notify(f"{path}: a column without a name is called {name!r}")
-        return [each for each in attributes if each.name not in spacers]
+        return [attribute for attribute in attributes if attribute.name not in spacers]
 
     def _typed(self, block: Block) -> Dataset:
-        in_file, weight_name = set(self.roles.attributes), self.roles.weights
-        present = [each for each in self.header.attributes if each.name in in_file]
-        numeric = [each.name for each in present if each.kind == "numeric" and not each.unit]
-        text = [each.name for each in present if each.kind != "numeric" or each.unit]
+        in_file = set(self.roles.attributes)
+        weight_name = self.roles.weights
+        present = [attribute for attribute in self.header.attributes if attribute.name in in_file]
+        numeric = [
+            attribute.name
+            for attribute in present
+            if attribute.kind == "numeric" and not attribute.unit
+        ]
+        text = [
+            attribute.name for attribute in present if attribute.kind != "numeric" or attribute.unit
+        ]
         cells = self._cells.columns(
             block, numeric + ([weight_name] if weight_name else []), [*text, *self.roles.kept]
         )
         no_target = np.nan if self.header.has_numeric_target else MISSING
         columns = {self.header.class_name: np.full(len(block.lines), no_target)}
-        columns |= {each.name: self._column(block, each, cells[each.name]) for each in present}
+        columns |= {
+            attribute.name: self._column(block, attribute, cells[attribute.name])
+            for attribute in present
+        }
         weights = None
         if weight_name:
             weights = self._cells.numbers(block, weight_name, cells[weight_name])
@@ -118,8 +135,9 @@ class _CsvFile:
             rows.columns[name] = np.array(texts, object)
         return rows
 
-    def _column(self, block: Block, attribute: Attribute, cells: Any) -> Any:
-        name, path = attribute.name, self._request.path
+    def _column(self, block: Block, attribute: Attribute, cells: Values) -> Values:
+        name = attribute.name
+        path = self._request.path
         if attribute.kind == "numeric" and not attribute.unit:
             return self._cells.numbers(block, name, cells)
         codes, texts = self._cells.labels(name, cells)
@@ -132,10 +150,11 @@ class _CsvFile:
                 with about(path):
                     as_times(distinct, attribute)
             return distinct[codes]
-        request, marks = self._request, self.header.label_marks(attribute)
+        request = self._request
+        marks = self.header.label_marks(attribute)
         try:
             numbers = known_labels(attribute, texts, marks, request.unseen, request.notify_of_file)
-        except InputError:  # said again, with its line
+        except InputError:  # The error is raised again with its line.
             code = int(np.argmax(label_numbers(attribute.labels, texts, marks) == UNSEEN_LABEL))
             problem = f"the label {texts[code]!r} is unseen in training; {UNSEEN_CURE}"
             self._cells.refuse(block, name, codes == code, problem)
@@ -165,7 +184,7 @@ class DataBlocks:
         for block in self._all_blocks():
             held.append(block)
             n_rows += len(block.lines)
-            while sum(len(each.lines) for each in held[1:]) >= MOST_TOTALS:
+            while sum(len(later.lines) for later in held[1:]) >= MOST_TOTALS:
                 yield held.pop(0)
         if self._n_totals is None:
             last_rows = [row for block in held for row in _last_rows(block)][-MOST_TOTALS:]
@@ -179,13 +198,14 @@ class DataBlocks:
                 yield replace(block, lines=block.lines[:n_left], parsed={})
             n_left -= len(block.lines)
 
-    def _column(self, name: str) -> Iterator[NDArray[Any]]:
+    def _column(self, name: str) -> Iterator[Values]:
         return (self._cells.columns(block, [name], [])[name] for block in self._all_blocks())
 
 
 def _last_rows(block: Block) -> list[Row]:
     """A row with a line break in a cell is no row of totals, and is given without its cells."""
-    names, rows = block.layout.names, list[Row]()
+    names = block.layout.names
+    rows = list[Row]()
     for line in block.text.removesuffix("\n").rsplit("\n", MOST_TOTALS)[-MOST_TOTALS:]:
         cells = next(csv.reader([line], delimiter=block.layout.delimiter), [])
         is_whole = len(cells) == len(names)

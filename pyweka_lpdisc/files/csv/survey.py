@@ -5,10 +5,10 @@ import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field
-from typing import Any
 
 import numpy as np
 
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.checks import MAX_CLASSES
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.csv.blocks import Block, CellReader
@@ -79,7 +79,9 @@ def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attrib
         _nominal(name, tally, roles, cells) if name in nominal else _numeric(name, tally, cells)
         for name, tally in tallies.items()
     ]
-    return attributes, {name for name, t in tallies.items() if not (t.texts or t.plain_numbers)}
+    return attributes, {
+        name for name, tally in tallies.items() if not (tally.texts or tally.plain_numbers)
+    }
 
 
 def _tally(
@@ -109,15 +111,20 @@ def _tally(
     return tallies
 
 
-def _with_padded_numbers(block: Block, columns: dict[str, Any]) -> list[str]:
+def _with_padded_numbers(block: Block, columns: dict[str, Values]) -> list[str]:
     # A search that starts with a fixed character is many times quicker than one for any of them.
-    starts, text = (block.layout.delimiter, "\n", " "), "\n" + block.text
-    if not any(re.search(re.escape(each) + _PADDED_CELL, text) for each in starts):
+    starts = (block.layout.delimiter, "\n", " ")
+    text = "\n" + block.text
+    if not any(re.search(re.escape(start) + _PADDED_CELL, text) for start in starts):
         return []
     parsed = {name: column for name, column in columns.items() if column.dtype.kind == "f"}
     whole = [name for name, column in parsed.items() if not (np.modf(column)[0] > 0).any()]
     texts = block.as_text(whole)
-    return [n for n in whole if any(PADDED.fullmatch(cell.strip()) for cell in texts[n].unique())]
+    return [
+        name
+        for name in whole
+        if any(PADDED.fullmatch(cell.strip()) for cell in texts[name].unique())
+    ]
 
 
 def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bool:
@@ -131,7 +138,8 @@ def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bo
 
 def _numeric(name: str, tally: _Tally, cells: CellReader) -> Attribute:
     with_zeros = (text for text in tally.texts if text.isdecimal() and text[0] == "0" != text)
-    if padded := next(with_zeros, None):
+    padded = next(with_zeros, None)
+    if padded:
         notify(
             f"{cells.path}, column {name!r} is read as numbers, so {padded!r} loses its leading "
             "zero; if these are codes, declare the column with nominal="
@@ -197,7 +205,7 @@ def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collecti
     """The mark of the first numbers that leave no doubt."""
     doubt = None
     for block in blocks:
-        if layout.delimiter == "," and '"' not in block.text:  # no number here has a comma
+        if layout.delimiter == "," and '"' not in block.text:  # No number here has a comma.
             if re.search(r"(?m)(?:^|,)\W*[0-9]*\.[0-9]+\W*?(?:,|$)", block.text):
                 return "."
             continue
@@ -210,7 +218,7 @@ def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collecti
                 for cell, line in zip(map(str.strip, column), block.lines, strict=True)
             }
             known = [cell for cell in cells if not is_missing_number(cell)]
-            readable = {mark: {c for c in known if plain_number(c, mark)} for mark in ".,"}
+            readable = {mark: {cell for cell in known if plain_number(cell, mark)} for mark in ".,"}
             if 2 * max(map(len, readable.values())) < len(known):
                 continue
             votes.update({".": len(readable["."] - readable[","])})

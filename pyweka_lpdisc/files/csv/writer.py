@@ -26,7 +26,9 @@ def write_csv(
 ) -> None:
     """A name that ends in .tsv gets tabs."""
     labels = {label for attribute in header.attributes for label in attribute.labels}
-    fragile = sorted(each for each in labels if each != each.strip() or each in MISSING_ANYWHERE)
+    fragile = sorted(
+        label for label in labels if label != label.strip() or label in MISSING_ANYWHERE
+    )
     if fragile:
         notify(f"{path}: CSV cannot tell {listing(fragile)} from a missing or an unpadded label")
     delimiter = "\t" if plain_name(path).suffix.lower() == ".tsv" else ","
@@ -45,7 +47,9 @@ def _pieces(chunks: Iterable[Dataset], delimiter: str) -> Iterator[str]:
 
 def _label_cell(label: str) -> str:
     """Without its quotes, a label such as NA could be read back as missing."""
-    return f'"{label}"' if label in MISSING_NUMBERS else csv_cell(label)
+    if label in MISSING_NUMBERS:
+        return f'"{label}"'
+    return csv_cell(label)
 
 
 def guard(text: str) -> str:
@@ -53,7 +57,9 @@ def guard(text: str) -> str:
 
 
 def unguard(text: str) -> str:
-    return text[1:] if text.startswith("'") and _is_formula(text) else text
+    if text.startswith("'") and _is_formula(text):
+        return text[1:]
+    return text
 
 
 def csv_cell(text: str) -> str:

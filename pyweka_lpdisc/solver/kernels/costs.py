@@ -104,12 +104,17 @@ def _is_whole(cumulative: Floats2D) -> bool:
 @kernel()
 def _describe_segments(cumulative: Floats2D, below: Floats1D, changing: Shorts2D) -> None:
     for end in range(1, len(cumulative)):
-        total, first, stop = 0.0, cumulative.shape[1], 0
+        total = 0.0
+        first = cumulative.shape[1]
+        stop = 0
         for label in range(cumulative.shape[1]):
             total += cumulative[end, label]
             gains = cumulative[end, label] > cumulative[end - 1, label]
-            first, stop = min(first, label if gains else first), label + 1 if gains else stop
-        below[end], changing[end, 0], changing[end, 1] = total, first, stop
+            first = min(first, label if gains else first)
+            stop = label + 1 if gains else stop
+        below[end] = total
+        changing[end, 0] = first
+        changing[end, 1] = stop
 
 
 @inlined
@@ -132,7 +137,7 @@ def ln(net: Network, weight: float) -> float:
 
 @inlined
 def _ln(logs: Floats1D | None, weight: float) -> float:
-    if logs is None:  # Numba settles this test while compiling, but only for an argument
+    if logs is None:  # Numba settles this test while compiling, but only for an argument.
         return math.log(weight) if weight > 0 else 0.0
     return float(logs[np.uint64(int(weight))])
 

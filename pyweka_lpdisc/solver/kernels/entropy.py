@@ -34,14 +34,18 @@ _ARCS_AT_ONCE = 4_000_000
 
 def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
     """For 1 to `n_layers` intervals. The last is filled in only at m, where alone it is needed."""
-    net, size = network_of(positions), positions.last + 1
+    net = network_of(positions)
+    size = positions.last + 1
     distances, choices = empty_layer(positions)
     _first_layer(net, layer_zero(positions), distances, choices)
     yield distances, choices
     for done in range(1, n_layers - 1, WIDTH):
-        table, chosen = np.empty((size, WIDTH + 1)), np.empty((size, WIDTH), dtype=np.int32)
+        table = np.empty((size, WIDTH + 1))
+        chosen = np.empty((size, WIDTH), dtype=np.int32)
         firsts = positions.required[:, 0]
-        table[firsts], table[:, 0], chosen[firsts] = np.inf, distances, -1
+        table[firsts] = np.inf
+        table[:, 0] = distances
+        chosen[firsts] = -1
         width = min(WIDTH, n_layers - 1 - done)
         for share, _ in walk(net, table, chosen, width):
             advance(share * width / (n_layers - 2))
@@ -55,8 +59,10 @@ def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[La
 
 def walk(net: Network, table: Floats, choices: Choices, width: int) -> Iterator[tuple[float, int]]:
     """Fill in the ends bit by bit, yielding the share of them done and the arcs tried."""
-    state, budget = new_walk(net, table, choices, width), _ARCS_AT_ONCE // net.cumulative.shape[1]
-    done, goal = 0, int(net.spans[-1, 1])
+    state = new_walk(net, table, choices, width)
+    budget = _ARCS_AT_ONCE // net.cumulative.shape[1]
+    done = 0
+    goal = int(net.spans[-1, 1])
     while done < goal:
         reached, tried = _walk_leaves(net, state, done, budget)
         yield (reached - done) / goal, tried
@@ -68,7 +74,8 @@ def _first_layer(net: Network, previous: Floats1D, layer: Floats1D, choices: Cho
     for origin, last in net.spans:
         for end in range(origin + 1, last + 1):
             if previous[origin] == 0 and net.last_start[end] >= origin:
-                layer[end], choices[end] = entropy_cost(net, origin, end), origin
+                layer[end] = entropy_cost(net, origin, end)
+                choices[end] = origin
 
 
 @kernel(NETWORK_VARIANTS)
@@ -94,13 +101,15 @@ def _open_node(net: Network, walk: Walk, height: int, leaf: int) -> None:
     first = stop = walk.bounds[height + 1]
     inherited = walk.bounds[height + 2]
     for at in range(np.uint64(inherited), np.uint64(first)):
-        walk.starts[np.uint64(stop)], walk.live[np.uint64(stop)] = walk.starts[at], walk.live[at]
+        walk.starts[np.uint64(stop)] = walk.starts[at]
+        walk.live[np.uint64(stop)] = walk.live[at]
         stop += 1
     parent_lo = lo - (leaf & (1 << height)) * BLOCK
     is_root = height == len(walk.bounds) - 3
     known = walk.origin - 1 if is_root else _last_start(net, walk, parent_lo)
     for start in range(known + 1, _last_start(net, walk, lo) + 1):
-        walk.starts[stop], walk.live[stop] = start, walk.layers
+        walk.starts[stop] = start
+        walk.live[stop] = walk.layers
         stop += 1
     # Surveying a node costs more than it saves when it has many ends and few starts.
     if 16 * (stop - first) > hi - lo:
@@ -115,22 +124,28 @@ def _solve_leaf(net: Network, walk: Walk, lo: int, hi: int) -> int:
     From one end to the next only the classes that gain weight change a cost, so an arc takes the
     same time however many classes there are.
     """
-    starts, terms = walk.starts[walk.bounds[1] :], walk.terms
-    count, newest, tried = walk.bounds[0] - walk.bounds[1], _last_start(net, walk, lo), 0
+    starts = walk.starts[walk.bounds[1] :]
+    terms = walk.terms
+    count = walk.bounds[0] - walk.bounds[1]
+    newest = _last_start(net, walk, lo)
+    tried = 0
     for at in range(np.uint64(count)):
         terms[at] = class_terms(net, starts[at], lo - 1)
     for end in range(lo, hi + 1):
         while newest < net.last_start[end]:
             newest += 1
-            starts[count], terms[count] = newest, class_terms(net, newest, end - 1)
+            starts[count] = newest
+            terms[count] = class_terms(net, newest, end - 1)
             count += 1
         for label in changing_labels(net, end):
             for at in range(np.uint64(count)):
                 terms[at] += term_growth(net, starts[at], end, label)
-        best, choice = lanes.spread(np.inf), lanes.spread(-1)
+        best = lanes.spread(np.inf)
+        choice = lanes.spread(-1)
         # Going down, the last start that ties with the best so far is the lowest that ties at all.
         for left in range(count, 0, -1):
-            start, own_terms = starts[np.uint64(left - 1)], terms[np.uint64(left - 1)]
+            start = starts[np.uint64(left - 1)]
+            own_terms = terms[np.uint64(left - 1)]
             cost = x_ln_x(net, total_weight(net, start, end)) - own_terms
             through = lanes.load(walk.distances, start, 0) + cost
             ties = lanes.below(through - walk.tolerance, best)
@@ -144,7 +159,8 @@ def _solve_leaf(net: Network, walk: Walk, lo: int, hi: int) -> int:
 
 @inlined
 def _sum_up_block(net: Network, walk: Walk, block: int) -> None:
-    last, best = walk.origin + (block + 1) * BLOCK - 1, lanes.spread(np.inf)
+    last = walk.origin + (block + 1) * BLOCK - 1
+    best = lanes.spread(np.inf)
     for start in range(last + 1 - BLOCK, last + 1):
         best = lanes.minimum(
             lanes.load(walk.distances, start, 0) + entropy_cost(net, start, last), best

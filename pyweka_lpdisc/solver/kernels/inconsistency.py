@@ -16,9 +16,11 @@ from pyweka_lpdisc.solver.network import Layer, Positions, empty_layer, layer_ze
 def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
     """For 1 to `n_layers` intervals."""
     by_class = np.ascontiguousarray(positions.cumulative.T)
-    last_start, spans = positions.last_start, positions.spans
+    last_start = positions.last_start
+    spans = positions.spans
     tolerances = positions.tolerances.repeat(positions.required.shape[1] - 1)
-    below, previous = by_class.sum(axis=0), -layer_zero(positions)
+    below = by_class.sum(axis=0)
+    previous = -layer_zero(positions)
     for _ in range(n_layers):
         consistent, choices = empty_layer(positions)
         consistent *= -1

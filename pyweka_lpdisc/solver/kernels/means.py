@@ -35,7 +35,8 @@ from pyweka_lpdisc.solver.targets import Rates
 
 _LEAF = 32
 # Arcs between two returns to Python, and in all, which is about a minute's work.
-_AT_ONCE, _MOST_WORK = 10_000_000, 2e10
+_AT_ONCE = 10_000_000
+_MOST_WORK = 2e10
 _LN_OF_NO_RATE = -80.0
 
 
@@ -152,27 +153,31 @@ def _one_layer(
 @inlined
 def _strays(points: Points, lo: int, hi: int) -> tuple[float, float]:
     """How far the sums of the node's ends lie below and above the chord from `lo` to `hi`."""
-    width, down, up = points.weights[hi] - points.weights[lo], 0.0, 0.0
+    width = points.weights[hi] - points.weights[lo]
+    down = 0.0
+    up = 0.0
     slope = (points.sums[hi] - points.sums[lo]) / width if width > 0 else 0.0
     for end in range(np.uint64(lo), np.uint64(hi + 1)):
         stray = (
             points.sums[end] - points.sums[lo] - slope * (points.weights[end] - points.weights[lo])
         )
-        down, up = min(down, stray), max(up, stray)
+        down = min(down, stray)
+        up = max(up, stray)
     return down, up
 
 
 @inlined
 def _incumbents(points: Points, tree: Tree, first: int, stop: int, middle: int) -> Lanes:
     """In each lane, the living start that is best in the middle of the node."""
-    best, found = lanes.spread(np.inf), lanes.spread(tree.starts[first] >> 8)
+    best = lanes.spread(np.inf)
+    incumbents = lanes.spread(tree.starts[first] >> 8)
     for at in range(np.uint64(first), np.uint64(stop)):
         start = tree.starts[at] >> 8
         through = lanes.load(tree.distances, start, 0) + _cost(points, start, middle, 0.0)
         wins = lanes.below(through, best) & tree.starts[at]
         best = lanes.where(wins, through, best)
-        found = lanes.where(wins, lanes.spread(start), found)
-    return found
+        incumbents = lanes.where(wins, lanes.spread(start), incumbents)
+    return incumbents
 
 
 @inlined
@@ -185,9 +190,11 @@ def _bound(
         start = int(tree.scratch[0, lane])
         weight = points.weights[lo] - points.weights[start]
         total = points.sums[lo] - points.sums[start]
-        wider, more = points.weights[hi] - points.weights[lo], points.sums[hi] - points.sums[lo]
+        wider = points.weights[hi] - points.weights[lo]
+        more = points.sums[hi] - points.sums[lo]
         mean = (total + more / 2) / (weight + wider / 2) if weight + wider > 0 else 0.0
-        level, curve = mean, mean * mean
+        level = mean
+        curve = mean * mean
         if len(points.is_rate):
             level = max(math.log(mean), _LN_OF_NO_RATE) if mean > 0 else _LN_OF_NO_RATE
             curve = 2 * max(mean, math.exp(_LN_OF_NO_RATE))
@@ -232,12 +239,15 @@ def _prune(
 @inlined
 def _solve_leaf(points: Points, tree: Tree, newest: int, lo: int, hi: int, tolerance: float) -> int:
     """Try the survivors and the starts after `newest` for each end. Returns the arcs tried."""
-    first, stop = tree.bounds[1], tree.bounds[0]
+    first = tree.bounds[1]
+    stop = tree.bounds[0]
     for end in range(lo, hi + 1):
         while newest < points.last_start[end]:
             newest += 1
-            tree.starts[stop], stop = newest << 8, stop + 1
-        best, choice = lanes.spread(np.inf), lanes.spread(-1)
+            tree.starts[stop] = newest << 8
+            stop = stop + 1
+        best = lanes.spread(np.inf)
+        choice = lanes.spread(-1)
         # Going down, the last start that ties with the best so far is the lowest that ties at all.
         for at in range(stop - 1, first - 1, -1):
             start = tree.starts[np.uint64(at)] >> 8
@@ -254,26 +264,32 @@ def _solve_leaf(points: Points, tree: Tree, newest: int, lo: int, hi: int, toler
 @kernel(_VARIANTS)
 def _walk(points: Points, tree: Tree, done: int, budget: int) -> tuple[int, int]:
     """Go on after the end `done` until `budget` is spent. Returns the same, and the arcs tried."""
-    tried, root = 0, len(tree.bounds) - 3
+    tried = 0
+    root = len(tree.bounds) - 3
     for span, (origin, last) in enumerate(points.spans):
         for lo in range(max(origin, done) + 1, last + 1, _LEAF):
             if tried >= budget:
                 return lo - 1, tried
-            leaf, newest = (lo - origin - 1) // _LEAF, max(points.last_start[lo], origin - 1)
+            leaf = (lo - origin - 1) // _LEAF
+            newest = max(points.last_start[lo], origin - 1)
             for height in range(root, -1, -1):
                 if leaf & ((1 << height) - 1):
                     continue
                 # A node has its parent's survivors, and the starts that have become usable since.
                 first = stop = tree.bounds[height + 1]
                 for at in range(tree.bounds[height + 2], first):
-                    tree.starts[stop], stop = tree.starts[at], stop + 1
+                    tree.starts[stop] = tree.starts[at]
+                    stop = stop + 1
                 known = (
                     -1 if height == root else points.last_start[lo - (leaf & (1 << height)) * _LEAF]
                 )
                 for start in range(max(known + 1, origin), newest + 1):
-                    tree.starts[stop], stop = start << 8 | tree.layers, stop + 1
-                hi, tried = min(lo + (_LEAF << height) - 1, last), tried + 5 * (stop - first)
-                if 16 * (stop - first) > hi - lo:  # or surveying the node costs more than it saves
+                    tree.starts[stop] = start << 8 | tree.layers
+                    stop = stop + 1
+                hi = min(lo + (_LEAF << height) - 1, last)
+                tried = tried + 5 * (stop - first)
+                # With few starts, surveying the node costs more than it saves.
+                if 16 * (stop - first) > hi - lo:
                     stop = _prune(points, tree, first, stop, lo, hi, points.tolerances[span])
                 tree.bounds[height] = stop
             tried += _solve_leaf(

@@ -8,7 +8,8 @@ import numpy as np
 from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.solver.kernels.machine import Floats1D, Floats2D, Ints1D, inlined, kernel
 
-CHIMERGE, FUSINTER = 0, 1
+CHIMERGE = 0
+FUSINTER = 1
 _ALPHA = 0.975
 # Costs are rounded to this many parts of 1, so that float noise does not break a tie.
 _GRID = 1e9
@@ -18,8 +19,10 @@ def merged(cumulative: Floats2D, rule: int, limit: float) -> Ints:
     """The positions that are left once no merge costs less than `limit`."""
     length = len(cumulative)
     leaves = 1 << (length - 1).bit_length()
-    before, after = np.arange(-1, length - 1), np.arange(1, length + 1)
-    costs, winners = np.full(2 * leaves, np.inf), np.arange(-leaves, leaves)
+    before = np.arange(-1, length - 1)
+    after = np.arange(1, length + 1)
+    costs = np.full(2 * leaves, np.inf)
+    winners = np.arange(-leaves, leaves)
     _merge(np.ascontiguousarray(cumulative), rule, float(limit), before, after, costs, winners)
     return np.flatnonzero(after > 0)
 
@@ -40,10 +43,13 @@ def _chi_square(cumulative: Floats2D, start: int, cut: int, end: int) -> float:
 @inlined
 def _uncertainty(cumulative: Floats2D, start: int, end: int, n_rows: float) -> float:
     """An interval's part of FUSINTER's score, times the number of rows."""
-    n_classes, size, squares = cumulative.shape[1], 0.0, 0.0
+    n_classes = cumulative.shape[1]
+    size = 0.0
+    squares = 0.0
     for label in range(n_classes):
         weight = cumulative[end, label] - cumulative[start, label]
-        size, squares = size + weight, squares + (weight + 1) ** 2
+        size = size + weight
+        squares = squares + (weight + 1) ** 2
     spread = 1 - squares / (size + n_classes) ** 2
     return float(_ALPHA * size * spread + (1 - _ALPHA) * n_classes * n_rows / size)
 
@@ -62,7 +68,8 @@ def _cost(cumulative: Floats2D, rule: int, start: int, cut: int, end: int, n_row
 @inlined
 def _play(costs: Floats1D, winners: Ints1D, node: int) -> None:
     child = np.uint64(2 * node + (costs[np.uint64(2 * node + 1)] < costs[np.uint64(2 * node)]))
-    costs[np.uint64(node)], winners[np.uint64(node)] = costs[child], winners[child]
+    costs[np.uint64(node)] = costs[child]
+    winners[np.uint64(node)] = winners[child]
 
 
 @kernel()
@@ -76,7 +83,9 @@ def _merge(
     winners: Ints1D,
 ) -> None:
     """A position that goes gets 0 in `after`."""
-    last, leaves, n_rows = len(cumulative) - 1, len(costs) // 2, 0.0
+    last = len(cumulative) - 1
+    leaves = len(costs) // 2
+    n_rows = 0.0
     for label in range(cumulative.shape[1]):
         n_rows += cumulative[last, label]
     for cut in range(1, last):
@@ -85,14 +94,24 @@ def _merge(
         _play(costs, winners, node)
     while costs[1] < limit:
         cut = winners[1]
-        start, end = before[cut], after[cut]
-        after[start], before[end], after[cut], costs[leaves + cut] = end, start, 0, np.inf
-        for own in (start, end):
-            if 0 < own < last:
-                costs[leaves + own] = _cost(cumulative, rule, before[own], own, after[own], n_rows)
-        left, middle, right = leaves + start, leaves + cut, leaves + end
-        while middle > 1:  # the three paths to the root soon become one
-            left, middle, right = left // 2, middle // 2, right // 2
+        start = before[cut]
+        end = after[cut]
+        after[start] = end
+        before[end] = start
+        after[cut] = 0
+        costs[leaves + cut] = np.inf
+        for neighbour in (start, end):
+            if 0 < neighbour < last:
+                costs[leaves + neighbour] = _cost(
+                    cumulative, rule, before[neighbour], neighbour, after[neighbour], n_rows
+                )
+        left = leaves + start
+        middle = leaves + cut
+        right = leaves + end
+        while middle > 1:  # The three paths to the root soon become one.
+            left = left // 2
+            middle = middle // 2
+            right = right // 2
             if left != right:
                 _play(costs, winners, left)
                 _play(costs, winners, right)

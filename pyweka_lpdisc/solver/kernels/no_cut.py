@@ -41,11 +41,13 @@ def is_proven(positions: Positions, largest: int, advance: Advance) -> bool:
     """True if one interval is proven best. False means only that no proof was found."""
     if _has_plain_cut(positions):
         return False
-    net, last = network_of(positions, may_rescale=False), positions.last
+    net = network_of(positions, may_rescale=False)
+    last = positions.last
     n_classes = net.cumulative.shape[1]
     constant = math.lgamma(n_classes) + (n_classes - 1) * math.log(2 * math.pi) / 2
     error = _STIRLING_ERROR * (n_classes + 1) + 100 * positions.tolerances[0]
-    prefixes, floors = np.empty(last + 1), np.empty(last + 1)
+    prefixes = np.empty(last + 1)
+    floors = np.empty(last + 1)
     least = _least_with_a_cut(net, constant, prefixes)
     charges = measures.log_compositions(net.below[-1], tuple(range(2, largest + 1)))
     left = charges + least - prefixes[last] - 2 * error
@@ -100,7 +102,8 @@ def _growth(net: Network, start: int, end: int) -> float:
 @kernel(NETWORK_VARIANTS)
 def _least_with_a_cut(net: Network, constant: float, prefixes: Floats1D) -> float:
     """Also sets each prefixes[j] to M(0, j)."""
-    last, least = len(prefixes) - 1, np.inf
+    last = len(prefixes) - 1
+    least = np.inf
     prefixes[last] = _length(net, constant, 0, last)
     for cut in range(1, last):
         prefixes[cut] = _length(net, constant, 0, cut)
@@ -124,10 +127,13 @@ def _lower_prefixes(
     cost(i, b) + M(b, j). The block that ends at b can thus be tested as one cut, whose prefix is
     its floor: the least P(i) + cost(i, b).
     """
-    tests_left, last = _MOST_TESTS_PER_END * (ends[1] - ends[0]), len(prefixes) - 1
+    tests_left = _MOST_TESTS_PER_END * (ends[1] - ends[0])
+    last = len(prefixes) - 1
     for end in range(ends[0], ends[1]):
-        best, cut = prefixes[end], end - 1
-        length, has_leapt = 0.0, True
+        best = prefixes[end]
+        cut = end - 1
+        length = 0.0
+        has_leapt = True
         while cut > 0:
             # A leap costs a term for each class, and a step only one.
             if has_leapt:

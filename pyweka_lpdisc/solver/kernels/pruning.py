@@ -78,7 +78,8 @@ class Walk(NamedTuple):
 
 def new_walk(net: Network, table: Floats, choices: Choices2D, width: int) -> Walk:
     """With room for the longest span. The first three fields are set for each span."""
-    n_ends, n_classes = int(np.diff(net.spans).max()), net.cumulative.shape[1]
+    n_ends = int(np.diff(net.spans).max())
+    n_classes = net.cumulative.shape[1]
     levels = ((n_ends - 1) // BLOCK).bit_length() + 1
     return Walk(
         origin=0,
@@ -119,7 +120,8 @@ def node_of(net: Network, walk: Walk, incumbents: Lanes, lo: int, hi: int) -> No
 @inlined
 def limit(node: Node, cost_lo: float, cost_hi: float, dip: Lanes) -> Lanes:
     """A start with these costs can win only if its distance is below this."""
-    room_lo, room_hi = node.upper_lo - cost_lo, node.upper_hi - cost_hi
+    room_lo = node.upper_lo - cost_lo
+    room_hi = node.upper_hi - cost_hi
     return lanes.minimum(room_lo + node.waste, lanes.maximum(room_lo, room_hi) + dip)
 
 
@@ -157,16 +159,21 @@ def _survey_node(net: Network, walk: Walk, lo: int, hi: int) -> Lanes:
     Splitting never costs more, so cost(i, j) >= cost(i, lo) + cost(lo, j), and a gap shrinks by at
     most what the code l wastes on the interval from `lo` to j.
     """
-    n_classes, span = n_labels(net), total_weight(net, lo, hi)
+    n_classes = n_labels(net)
+    span = total_weight(net, lo, hi)
     for label in range(n_classes):
         walk.strays[label, 0] = walk.strays[label, 1] = 0.0
         walk.strays[label, 2] = class_weight(net, lo, hi, label) / span if span > 0 else 0.0
-    waste, coded, terms = lanes.spread(0.0), lanes.spread(0.0), 0.0
+    waste = lanes.spread(0.0)
+    coded = lanes.spread(0.0)
+    terms = 0.0
     for end in range(lo + 1, hi + 1):
-        total, total_before = total_weight(net, lo, end), total_weight(net, lo, end - 1)
+        total = total_weight(net, lo, end)
+        total_before = total_weight(net, lo, end - 1)
         # A class strays furthest down just before it gains weight, and up just after.
         for label in changing_labels(net, end):
-            slope, weight = walk.strays[label, 2], class_weight(net, lo, end, label)
+            slope = walk.strays[label, 2]
+            weight = class_weight(net, lo, end, label)
             before = class_weight(net, lo, end - 1, label)
             walk.strays[label, 0] = max(walk.strays[label, 0], weight - total * slope)
             walk.strays[label, 1] = min(walk.strays[label, 1], before - total_before * slope)
@@ -183,7 +190,8 @@ def costs_and_dip(net: Network, walk: Walk, node: Node, start: int) -> tuple[flo
     The gap is concave in N_j, so on the chord from N_lo to N_hi it is lowest at an end. By Taylor,
     a stray d in a class of weight x lowers it by at most d (ln share + l) + d^2 / 2x.
     """
-    lo, hi = node.lo, node.hi
+    lo = node.lo
+    hi = node.hi
     ln_total_lo = ln(net, total_weight(net, start, lo))
     ln_total_hi = ln(net, total_weight(net, start, hi))
     cost_lo = cost_hi = 0.0
@@ -191,11 +199,14 @@ def costs_and_dip(net: Network, walk: Walk, node: Node, start: int) -> tuple[flo
     for label in range(n_labels(net)):
         weight_lo = class_weight(net, start, lo, label)
         weight_hi = class_weight(net, start, hi, label)
-        ln_lo, ln_hi = ln(net, weight_lo) - ln_total_lo, ln(net, weight_hi) - ln_total_hi
+        ln_lo = ln(net, weight_lo) - ln_total_lo
+        ln_hi = ln(net, weight_hi) - ln_total_hi
         cost_lo -= weight_lo * ln_lo
         cost_hi -= weight_hi * ln_hi
-        up, down = walk.strays[label, 0], walk.strays[label, 1]
-        length, curve = lanes.load(walk.codes, label, 0), 0.5 / (weight_lo + _ALMOST_ZERO)
+        up = walk.strays[label, 0]
+        down = walk.strays[label, 1]
+        length = lanes.load(walk.codes, label, 0)
+        curve = 0.5 / (weight_lo + _ALMOST_ZERO)
         dip = dip + lanes.maximum(
             up * (length + ((ln_lo if ln_lo > ln_hi else ln_hi) + up * curve)),
             down * (length + ((ln_lo if ln_lo < ln_hi else ln_hi) + down * curve)),
@@ -215,8 +226,8 @@ def dip_growth(net: Network, walk: Walk, node: Node, first: int, last: int) -> f
     for label in range(n_labels(net)):
         stray = max(walk.strays[label, 0], -walk.strays[label, 1])
         inverse = 1 / (class_weight(net, last, node.lo, label) + _ALMOST_ZERO)
-        own = class_weight(net, first, last, label) * inverse
-        growth += stray * max(own, overall) + (stray * own) * (stray * inverse) / 2
+        share = class_weight(net, first, last, label) * inverse
+        growth += stray * max(share, overall) + (stray * share) * (stray * inverse) / 2
     return growth
 
 
@@ -228,20 +239,23 @@ def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> 
     while at < stop:
         may_win = _test_block(net, walk, node, at) if _opens_block(walk, at, stop) else -1
         if may_win >= 0:
-            for own in range(at, at + BLOCK if may_win else at):
-                kept = _keep(walk, own, may_win, kept)
+            for member in range(at, at + BLOCK if may_win else at):
+                kept = _keep(walk, member, may_win, kept)
             at += BLOCK
         else:
             run_stop = _run_stop(net, walk, at, stop, lo)
-            kept, at = _prune_run(net, walk, node, at, run_stop, kept), run_stop
+            kept = _prune_run(net, walk, node, at, run_stop, kept)
+            at = run_stop
     return kept
 
 
 @inlined
 def _keep(walk: Walk, at: int, may_win: int, kept: int) -> int:
-    source, target = np.uint64(at), np.uint64(kept)
+    source = np.uint64(at)
+    target = np.uint64(kept)
     live = walk.live[source] & may_win
-    walk.starts[target], walk.live[target] = walk.starts[source], live
+    walk.starts[target] = walk.starts[source]
+    walk.live[target] = live
     return kept + int(live != 0)
 
 
@@ -252,14 +266,16 @@ def _margin(walk: Walk, node: Node, start: int) -> Lanes:
     Without the margin, rounding would keep every start of a column that is all ties. The incumbent
     itself stays, since its gap is never positive.
     """
-    above, below = lanes.spread(walk.tolerance / 8), lanes.spread(-2 * walk.tolerance)
+    above = lanes.spread(walk.tolerance / 8)
+    below = lanes.spread(-2 * walk.tolerance)
     return lanes.where(lanes.below(node.incumbents, start), above, below)
 
 
 @inlined
 def _test_block(net: Network, walk: Walk, node: Node, at: int) -> int:
     """The lanes in which the block stays, or -1 if its starts are worth testing one by one."""
-    start, last = walk.starts[at], walk.starts[at] + BLOCK - 1
+    start = walk.starts[at]
+    last = walk.starts[at] + BLOCK - 1
     most = limit_of(net, walk, node, last) - _margin(walk, node, start)
     may_win = lanes.below(lanes.load(walk.block_distances, (last - walk.origin) // BLOCK, 0), most)
     last_may_win = lanes.below(lanes.load(walk.distances, last, 0), most)
@@ -274,13 +290,17 @@ def _run_stop(net: Network, walk: Walk, at: int, stop: int, lo: int) -> int:
     start = walk.starts[at]
     last = min(start + BLOCK - 1 - (start - walk.origin) % BLOCK, start + (lo - start) // _FAR)
     while at < stop and walk.starts[np.uint64(at)] <= min(last, start + n_labels(net)):
-        start, at = walk.starts[np.uint64(at)], at + 1
+        start = walk.starts[np.uint64(at)]
+        at = at + 1
     return at
 
 
 @inlined
 def _prune_run(net: Network, walk: Walk, node: Node, first: int, stop: int, kept: int) -> int:
-    start, last, lo, hi = walk.starts[first], walk.starts[stop - 1], node.lo, node.hi
+    start = walk.starts[first]
+    last = walk.starts[stop - 1]
+    lo = node.lo
+    hi = node.hi
     cost_lo, cost_hi, dip = costs_and_dip(net, walk, node, start)
     terms_lo = x_ln_x(net, total_weight(net, start, lo)) - cost_lo
     terms_hi = x_ln_x(net, total_weight(net, start, hi)) - cost_hi
@@ -296,7 +316,7 @@ def _prune_run(net: Network, walk: Walk, node: Node, first: int, stop: int, kept
         distance = lanes.load(walk.distances, start, 0) + _margin(walk, node, start)
         may_win = lanes.below(distance, limit(node, cost_lo, cost_hi, deepest))
         in_doubt = may_win ^ lanes.below(distance, limit(node, cost_lo, cost_hi, dip))
-        if in_doubt & walk.live[np.uint64(at)]:  # only its own dip can tell
+        if in_doubt & walk.live[np.uint64(at)]:  # Only the start's own dip can settle it.
             may_win = lanes.below(distance, limit_of(net, walk, node, start))
         kept = _keep(walk, at, may_win, kept)
     return kept
@@ -305,7 +325,8 @@ def _prune_run(net: Network, walk: Walk, node: Node, first: int, stop: int, kept
 @inlined
 def _opens_block(walk: Walk, at: int, stop: int) -> bool:
     """Whether a whole block of starts follows."""
-    start, last = walk.starts[at], at + BLOCK - 1
+    start = walk.starts[at]
+    last = at + BLOCK - 1
     return bool(
         (start - walk.origin) % BLOCK == 0
         and last < stop
@@ -316,10 +337,10 @@ def _opens_block(walk: Walk, at: int, stop: int) -> bool:
 @inlined
 def _was_chosen(walk: Walk, block_start: int, lo: int) -> bool:
     """Whether the block holds a best start for the end just before the node."""
-    found = False
+    was_chosen = False
     for lane in range(WIDTH):
-        found |= 0 <= walk.choices[lo - 1, lane] - block_start < BLOCK
-    return found
+        was_chosen |= 0 <= walk.choices[lo - 1, lane] - block_start < BLOCK
+    return was_chosen
 
 
 @inlined
@@ -329,8 +350,10 @@ def _incumbents(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: in
     Any would be correct, so one start stands for a block unless that has just held the best. Near
     ones are handicapped: a short interval gives a code that fits badly.
     """
-    end, handicap = (lo + hi) // 2, (n_labels(net) - 1) * net.row_weight * (hi - lo)
-    best, incumbents = lanes.spread(np.inf), lanes.spread(walk.starts[first])
+    end = (lo + hi) // 2
+    handicap = (n_labels(net) - 1) * net.row_weight * (hi - lo)
+    best = lanes.spread(np.inf)
+    incumbents = lanes.spread(walk.starts[first])
     at = first
     while at < stop:
         start = walk.starts[at]
