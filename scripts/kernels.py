@@ -117,6 +117,14 @@ def _use_every_kernel() -> None:
                 positions = find_positions(sums, target, constraints, merge_runs=True)
                 no_cut.is_proven(positions, constraints.largest, lambda share: None)
 
+    # Only labels in a cycle, under a large minimum size, reach the test for midway starts.
+    cycle = np.arange(2 * _ROWS) % 2
+    target = OBJECTIVES["cami"].target.of("ab", cycle)
+    constraints = Constraints(min_size=100)
+    x = np.arange(2 * _ROWS, dtype=np.float64)
+    sums = sum_values(x[None], RowTerms.of(target, cycle, None), constraints)
+    find_optima(sums, target, OBJECTIVES["cami"], constraints)
+
     cumulative = random.integers(1, 9, (60, 3)).cumsum(axis=0).astype(np.float64)
     merging.merged(cumulative, merging.CHIMERGE, 4.6)
     merging.merged(cumulative, merging.FUSINTER, 0)

@@ -42,9 +42,22 @@ def _entry(level: str, name: str, value: Any) -> str:
 
 
 def _as_markdown(docstring: str) -> str:
-    text = re.sub(r"^(\w+)\n-+$", r"**\1**\n", docstring, flags=re.M)
-    text = re.sub(r"^([\w, ]+) : ", r"- `\1`: ", text, flags=re.M)
+    parts = re.split(r"^(\w+)\n-+\n", docstring, flags=re.M)
+    text = parts[0]
+    for title, body in zip(parts[1::2], parts[2::2], strict=True):
+        if title in ("Parameters", "Attributes", "Returns"):
+            entries, gap, rest = body.partition("\n\n")
+            body = re.sub(r"^(\S.*)((?:\n +.*)*)", _as_item, entries, flags=re.M) + gap + rest
+        text += f"**{title}**\n\n{body}"
     return re.sub(r"^>>> .*(?:\n.+)*", r"```pycon\n\g<0>\n```", text, flags=re.M)
+
+
+def _as_item(entry: re.Match[str]) -> str:
+    """From "name : type" and the indented text below it."""
+    name, _, kind = entry[1].partition(" : ")
+    item = f"- `{name}` ({kind})" if kind else f"- `{name}`"
+    text = " ".join(entry[2].split())
+    return f"{item}: {text}" if text else item
 
 
 def _commands_page() -> str:

@@ -1,7 +1,8 @@
 import arff
 import numpy as np
+import pytest
 
-from pyweka_lpdisc import csv_to_arff
+from pyweka_lpdisc import InputError, convert, csv_to_arff, read_dataset
 from tests.support import BREAST_CANCER, IRIS, run_python, weka_load
 
 
@@ -37,3 +38,21 @@ def test_discretizing_needs_neither_java_nor_scikit_learn(tmp_path):
         print("loaded:", *{"jpype", "weka", "sklearn"} & set(sys.modules))
     """
     assert run_python(code, IRIS, tmp_path / "out.arff").stdout.endswith("loaded:\n")
+
+
+def test_convert_writes_what_weka_reads_and_what_the_command_writes(write, lpdisc, tmp_path):
+    source = write("dose;site;note;cured\n5,5;1;a;no\n-9;2;b;yes\n")
+    convert(source, tmp_path / "python.arff", missing=-9, nominal="site", ignore="note")
+    rows = weka_load(tmp_path / "python.arff")
+    assert [str(row) for row in rows] == ["5.5,1,no", "?,2,yes"]
+    assert rows.attribute("site").isNominal()
+    flags = ["--missing", "-9", "--nominal", "site", "--ignore", "note"]
+    lpdisc("convert", source, "-o", tmp_path / "command.arff", *flags)
+    assert (tmp_path / "command.arff").read_text() == (tmp_path / "python.arff").read_text()
+
+
+def test_keep_is_refused_where_it_would_drop_the_column(tmp_path):
+    with pytest.raises(InputError, match="takes no keep="):
+        convert(IRIS, tmp_path / "out.csv", keep="sepalwidth")
+    with pytest.raises(InputError, match="takes no keep="):
+        read_dataset(IRIS, keep="sepalwidth")

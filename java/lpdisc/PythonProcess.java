@@ -20,7 +20,7 @@ import weka.core.WekaException;
 
 /**
  * The one Python that serves this JVM. It ends when its standard input does. A message is a count
- * of parts, each a length and its bytes; cli/serving.py is the other end.
+ * of parts, each a length and its bytes; cli/filter_server.py is the other end.
  */
 final class PythonProcess {
   private static final String GREETING = "lpdisc filter protocol 2";

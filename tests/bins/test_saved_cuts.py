@@ -179,3 +179,14 @@ def test_a_blank_line_of_a_single_column_stays_a_row_wherever_a_chunk_ends(write
     with pytest.warns(DataWarning, match=r"kept, as all missing \(4,000"):
         apply_cuts(cuts, later, tmp_path / "out.arff", chunk_rows=7)
     assert read_dataset(tmp_path / "out.arff").n_rows == 6001
+
+
+def test_a_new_file_stores_one_encoding_and_damage_names_its_field(write, tmp_path):
+    csv_to_arff(
+        BREAST_CANCER, tmp_path / "out.arff", mode="dynamic", save_cuts=tmp_path / "new.json"
+    )
+    content = json.loads((tmp_path / "new.json").read_text())
+    assert ("mode" in content, content["estimator"]["encode"]) == (False, "ordinal")
+    content["header"]["attributes"][2]["name"] = 7
+    with pytest.raises(InputError, match=r"is damaged.*header\.attributes\[2\]\.name"):
+        LPDiscretizer.load(write(json.dumps(content), "cuts.json"))

@@ -74,6 +74,32 @@ def test_cells_equal_those_of_compare_and_of_filtered_classifier(command, mode, 
     assert result.results.query("learner == 'first'")["model_size"].min() > 2
 
 
+def test_compare_takes_the_classic_methods_of_a_study(iris, lpdisc):
+    names = ["caim", "chimerge", "equal_width"]
+    expected = study(iris, {"it": BAYES}, names, folds=3)["it"].summary.loc["data", "log_loss"]
+    result = compare(iris, methods={name: name for name in names}, learner=BAYES, folds=3)
+    assert result.summary.loc[names, "log_loss"].equals(expected)
+    assert "\ncaim " in lpdisc("compare", IRIS, "--weka", "caim", "--folds", 2).out
+
+
+def test_our_unsupervised_methods_score_as_wekas_filters_do(breast_cancer):
+    filters = {
+        "equal_width": "Discretize -Y",
+        "equal_frequency": "Discretize -F -Y",
+        "pkid": "PKIDiscretize",
+    }
+    theirs = {name: f"weka.filters.unsupervised.attribute.{line}" for name, line in filters.items()}
+    ours, wekas = (
+        study(breast_cancer, BAYES, methods, folds=3).results for methods in (list(filters), theirs)
+    )
+    assert ours["log_loss"].to_numpy() == pytest.approx(wekas["log_loss"].to_numpy(), abs=1e-12)
+
+
+def test_methods_in_the_place_of_y_get_the_way_to_give_them(iris):
+    with pytest.raises(InputError, match="methods="):
+        compare(iris, {"bayes": BAYES})
+
+
 def test_every_kind_of_learner_and_discretizer_stays_at_chance_on_random_labels():
     from weka.classifiers import Classifier
 

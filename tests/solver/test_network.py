@@ -153,6 +153,7 @@ def test_pruning_does_happen_on_these_tables(shape):
     [
         *product(["pairs", "runs"], [False, True], [0, 30, 0.05]),
         *product(["alternating"], [False, True], [0, 30]),
+        ("alternating", False, 0.05),
     ],
 )
 def test_ties_do_not_defeat_the_bounds(shape, weighted, least):
@@ -165,7 +166,7 @@ def test_ties_do_not_defeat_the_bounds(shape, weighted, least):
 
 @pytest.mark.parametrize("weight", [1, 1.1])
 @pytest.mark.parametrize("cycle", ["01", "001", "0011", "0123", "shuffled"])
-def test_labels_in_a_cycle_get_the_right_cuts_under_a_large_minimum_size(cycle, weight):
+def test_starts_that_lie_midway_go_and_the_cuts_stay(cycle, weight):
     rng, rows = np.random.default_rng(0), 2402
     blocks = rng.permuted(np.tile([0, 1], (rows // 2, 1)), axis=1)
     y = np.resize(blocks if cycle == "shuffled" else [*map(int, cycle)], rows)
@@ -176,6 +177,7 @@ def test_labels_in_a_cycle_get_the_right_cuts_under_a_large_minimum_size(cycle, 
             paths_by(each, positions, "cami", 12) for each in (solve_shortest_path, solve_plain)
         )
         assert fast == slow
+    assert arcs_tried(positions) < 220 * rows
 
 
 @pytest.mark.parametrize("objective", ["cami", "inconsistency"])

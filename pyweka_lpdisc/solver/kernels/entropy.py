@@ -113,7 +113,7 @@ def _open_node(net: Network, walk: Walk, height: int, leaf: int) -> None:
         stop += 1
     # Surveying a node costs more than it saves when it has many ends and few starts.
     if 16 * (stop - first) > hi - lo:
-        stop = prune(net, walk, first, stop, lo, hi)
+        stop = prune(net, walk, first, stop, lo, hi, known)
     walk.bounds[height] = stop
 
 

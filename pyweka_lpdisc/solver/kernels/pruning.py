@@ -9,6 +9,11 @@ A whole block of starts is tested as one. Splitting never costs more, so none of
 than a start at the block's last position b that has the distance min f(i) + cost(i, b). Other
 starts go in runs of neighbours. A run shares one dip, and its costs follow from each other, so a
 test takes the same time however many classes there are.
+
+Labels that are balanced more evenly than chance, under a large minimum size, leave the starts
+closer to a tie than that bound can tell apart. But the cost is concave in N. So a start i also goes
+if it lies midway between two others: if N_i is the mean of N_a and N_b, and f(i) is at least the
+mean of f(a) and f(b), then for every end a does as well as i, or b better.
 """
 
 from typing import NamedTuple
@@ -47,6 +52,14 @@ _ALMOST_ZERO = 1e-200
 _LARGE_NODE = 4 * BLOCK
 # A run spans at most this part of its distance from the node.
 _FAR = 64
+
+# So many new survivors, under a minimum size of so many segments, are worth the midway test.
+_CROWD = 64
+# In that test, each pair that is tried lies closer than the last, by this part of its distance.
+_SHRINK = 32
+# Rounding must not save a start that ties. This much of the tolerance, times (reach / distance to
+# the newest start)^2, is the bend of a logarithm, so it adds up to only its own times ln m.
+_SLACK = 1 / 64
 
 
 class Walk(NamedTuple):
@@ -232,8 +245,11 @@ def dip_growth(net: Network, walk: Walk, node: Node, first: int, last: int) -> f
 
 
 @inlined
-def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> int:
-    """Move the survivors among starts[first:stop] to the front, and return their new stop."""
+def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int, known: int) -> int:
+    """Move the survivors among starts[first:stop] to the front, and return their new stop.
+
+    Those up to `known` are from the node's parent.
+    """
     node = node_of(net, walk, _incumbents(net, walk, first, stop, lo, hi), lo, hi)
     kept = at = first
     while at < stop:
@@ -246,6 +262,9 @@ def prune(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> 
             run_stop = _run_stop(net, walk, at, stop, lo)
             kept = _prune_run(net, walk, node, at, run_stop, kept)
             at = run_stop
+    is_crowded = kept - first > _CROWD and walk.starts[kept - _CROWD] > known
+    if is_crowded and lo - net.last_start[lo] > _CROWD and _is_regular(net, walk, node):
+        return _drop_midway_starts(net, walk, node, first, kept, known)
     return kept
 
 
@@ -364,3 +383,54 @@ def _incumbents(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: in
         best = lanes.minimum(distance, best)
         at += BLOCK if _opens_block(walk, at, stop) and not _was_chosen(walk, start, lo) else 1
     return incumbents
+
+
+@inlined
+def _is_regular(net: Network, walk: Walk, node: Node) -> bool:
+    """Whether the node's classes stray far less than by chance. If not, few starts lie midway."""
+    squares = 0.0
+    for label in range(n_labels(net)):
+        squares += (walk.strays[label, 0] - walk.strays[label, 1]) ** 2
+    return squares < total_weight(net, node.lo, node.hi) * net.row_weight / 8
+
+
+@inlined
+def _drop_midway_starts(
+    net: Network, walk: Walk, node: Node, first: int, stop: int, known: int
+) -> int:
+    """Incumbents must stay, since others have gone for merely tying with them.
+
+    That is why the parent's starts stay too.
+    """
+    kept = first
+    newest = net.last_start[node.lo]
+    for at in range(first, stop):
+        start = walk.starts[at]
+        may_win = int(walk.live[at])
+        if start > known:
+            is_other = lanes.below(node.incumbents, start) | lanes.below(start, node.incumbents)
+            may_win = _not_midway(net, walk, start, newest, may_win & is_other) | ~is_other
+        kept = _keep(walk, at, may_win, kept)
+    return kept
+
+
+@inlined
+def _not_midway(net: Network, walk: Walk, start: int, newest: int, live: int) -> int:
+    """Those `live` lanes in which no two starts up to `newest` were found to rule this one out."""
+    reach = min(start - walk.origin, newest - start)
+    distance = lanes.load(walk.distances, start, 0)
+    while reach > 0 and live:
+        if _is_midway(net, start - reach, start, start + reach):
+            slack = _SLACK * walk.tolerance * (reach / (newest + 1 - start)) ** 2
+            rise = distance - lanes.load(walk.distances, start - reach, 0) + slack
+            live &= lanes.below(rise, lanes.load(walk.distances, start + reach, 0) - distance)
+        reach -= 1 + reach // _SHRINK
+    return live
+
+
+@inlined
+def _is_midway(net: Network, first: int, middle: int, last: int) -> bool:
+    for label in range(n_labels(net)):
+        if class_weight(net, first, middle, label) != class_weight(net, middle, last, label):
+            return False
+    return True
