@@ -24,6 +24,10 @@ Label = str | bool | int | float
 Content = TypeVar("Content")
 
 
+class _Versioned(TypedDict):
+    version: int
+
+
 class AttributeJson(TypedDict):
     name: str
     type: Kind
@@ -63,7 +67,7 @@ def reading_json(
         actual_format = content.get("format") if isinstance(content, dict) else None
         if actual_format != format and actual_format not in _KINDS:
             raise ValueError(f'it lacks "format": "{format}"')
-        version = msgspec.convert(content["version"], int)
+        version = msgspec.convert(content, _Versioned)["version"]
         if version < 1:
             raise ValueError("its version is below 1")
         if actual_format == format and version <= newest:
