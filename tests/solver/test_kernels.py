@@ -110,9 +110,9 @@ def total(values: Floats1D) -> float:
     return float(values[0] + values[1])
 
 
-def overflowing(number: int) -> bool:
+def overflowing(number: int) -> float:
     """Python's integers grow, and those of machine code wrap around."""
-    return number * number > 0
+    return float(number * number)
 
 
 def uncompilable(number: int) -> bool:
