@@ -21,8 +21,8 @@ _ACCESSORS = {
 
 
 def write_options(sources: Path) -> None:
-    constants = ",\n".join(_constant(name, each) for name, each in OPTIONS.items()) + ";"
-    properties = "\n\n".join(_property(name, each) for name, each in OPTIONS.items())
+    constants = ",\n".join(_constant(name, option) for name, option in OPTIONS.items()) + ";"
+    properties = "\n\n".join(_property(name, option) for name, option in OPTIONS.items())
     for name, text in (("CuttingOption", constants), ("CuttingFilter", properties)):
         path = sources / f"weka/filters/supervised/attribute/{name}.java"
         before, after = re.split("  // The build writes .*", path.read_text())
@@ -46,14 +46,14 @@ def _property(name: str, declared: Option) -> str:
     words = _words(name, declared)
     constant, title = "_".join(words).upper(), "".join(map(str.title, words))
     kind, getter, setter = _ACCESSORS.get(declared.kind, _ACCESSORS[str])
-    own = words[0] + title[len(words[0]) :]
+    property_name = words[0] + title[len(words[0]) :]
     choices = list(_MORE_CHOICES.get(name, declared.choices))
     # Where a drop-down holds every value, the editor need not show the text field.
     hidden = "  @weka.gui.ProgrammaticProperty\n" * bool(choices and not declared.columns)
     lines = [
         f"{hidden}  public {kind} get{title}() {{ return {getter % constant}; }}",
         f"  public void set{title}({kind} value) {{ values.put({constant}, {setter}); }}",
-        f"  public String {own}TipText() {{ return {constant}.help; }}",
+        f"  public String {property_name}TipText() {{ return {constant}.help; }}",
     ]
     if choices:
         choices = (
@@ -63,6 +63,6 @@ def _property(name: str, declared: Option) -> str:
         lines += [
             f"  public SelectedTag get{title}Choice() {{ return chosen({constant}, {listed}); }}",
             f"  public void set{title}Choice(SelectedTag value) {{ choose({constant}, value); }}",
-            f"  public String {own}ChoiceTipText() {{ return {constant}.help; }}",
+            f"  public String {property_name}ChoiceTipText() {{ return {constant}.help; }}",
         ]
     return "\n".join(lines)

@@ -43,7 +43,7 @@ def _spreading(emit: Callable[..., Any]) -> Callable[..., Any]:
 
     return lambda context, builder, signature, values: emit(
         builder,
-        *(vector(context, builder, *each) for each in zip(values, signature.args, strict=True)),
+        *(vector(context, builder, *pair) for pair in zip(values, signature.args, strict=True)),
     )
 
 
@@ -55,7 +55,7 @@ def _define_binary(function: Any, emit: Callable[..., Any], result: Any = _LANES
 
 def _address(context: Any, builder: Any, signature: Any, values: Any) -> Any:
     table, *kinds = signature.args[:3]
-    at = [context.cast(builder, *each, types.intp) for each in zip(values[1:3], kinds, strict=True)]
+    at = [context.cast(builder, *pair, types.intp) for pair in zip(values[1:3], kinds, strict=True)]
     array = context.make_array(table)(context, builder, values[0])
     cell = cgutils.get_item_pointer(context, builder, table, array, at)
     return builder.bitcast(cell, ir.VectorType(cell.type.pointee, lanes.WIDTH).as_pointer())

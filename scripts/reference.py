@@ -23,20 +23,23 @@ def _python_page() -> str:
     for name in pyweka_lpdisc.__all__:
         value = getattr(pyweka_lpdisc, name)
         parts.append(_entry("##", name, value))
-        for member, own in inspect.getmembers(value) if isinstance(value, type) else ():
-            function = own.fget if isinstance(own, property) else own
+        for member, attribute in inspect.getmembers(value) if isinstance(value, type) else ():
+            function = attribute.fget if isinstance(attribute, property) else attribute
             is_ours = str(getattr(function, "__module__", "")).startswith("pyweka_lpdisc")
             is_offered = not member.startswith("_") and name != "Dataset"
             if is_ours and is_offered and inspect.isroutine(function) and function.__doc__:
-                parts.append(_entry("###", f"{name}.{member}", own))
+                parts.append(_entry("###", f"{name}.{member}", attribute))
     return "\n\n".join(parts)
 
 
 def _entry(level: str, name: str, value: Any) -> str:
     text, call = _as_markdown(inspect.getdoc(value) or ""), ""
     if inspect.isroutine(value) or hasattr(value, "fit"):
-        parameters = (each for each in inspect.signature(value).parameters.values())
-        bare = [each.replace(annotation=each.empty) for each in parameters if each.name != "self"]
+        bare = [
+            parameter.replace(annotation=parameter.empty)
+            for parameter in inspect.signature(value).parameters.values()
+            if parameter.name != "self"
+        ]
         call = f"`{name.rpartition('.')[2]}{inspect.Signature(bare)}`\n\n"
     return f"{level} {name}\n\n{call}{text}"
 
