@@ -66,7 +66,7 @@ def ebm(X: pd.DataFrame, y: Any) -> Fitted:
     model = getattr(import_module("interpret.glassbox"), kind)(
         interactions=0, outer_bags=4, n_jobs=-1
     ).fit(X, y)
-    return _predictor(model), sum(int(np.count_nonzero(each)) for each in model.bin_weights_)
+    return _predictor(model), sum(int(np.count_nonzero(weights)) for weights in model.bin_weights_)
 
 
 def cross_validate(

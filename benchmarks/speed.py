@@ -80,7 +80,7 @@ def many_classes() -> Rows:
             ratios.append(auto / weka)
         yield {
             "data": f"100,000 values of noise, {n_classes} classes",
-            "auto / Weka, by seed": ", ".join(f"{each:.2f}" for each in ratios),
+            "auto / Weka, by seed": ", ".join(f"{ratio:.2f}" for ratio in ratios),
         }
 
 
@@ -158,7 +158,7 @@ def classic() -> Rows:
 def studies() -> Rows:
     sets = read_sets(["iris", "diabetes", "vehicle", "sonar", "glass", "ionosphere"])
     learners = [
-        f"weka.classifiers.{each}" for each in ("bayes.NaiveBayes", "trees.J48", "rules.PART")
+        f"weka.classifiers.{name}" for name in ("bayes.NaiveBayes", "trees.J48", "rules.PART")
     ]
     learners.append(
         "weka.classifiers.bayes.BayesNet -D -Q weka.classifiers.bayes.net.search.local.TAN"
@@ -166,7 +166,7 @@ def studies() -> Rows:
     names = ["raw", "weka_mdl", "equal_frequency", "pkid", "auto", "joint"]
     together, apart = side_by_side(
         partial(study, sets, learners, names, n_jobs=-1),
-        lambda: [compare(sets, learner=each, n_jobs=-1) for each in learners],
+        lambda: [compare(sets, learner=learner, n_jobs=-1) for learner in learners],
         runs=1,
     )
     yield beside("study of 6 sets, 6 discretizers, 4 learners", together, "4 of compare", apart)

@@ -75,7 +75,7 @@ def commands() -> Rows:
     for name, frame, suffix in cases:
         with tempfile.TemporaryDirectory() as folder:
             text, source, target = (
-                Path(folder, each) for each in ("a.csv", f"b{suffix}", "c.arff")
+                Path(folder, name) for name in ("a.csv", f"b{suffix}", "c.arff")
             )
             frame.to_csv(text, index=False)
             lpdisc(["convert", str(text), "-o", str(source)])
