@@ -189,6 +189,7 @@ PARTS: dict[str, Callable[[], Rows]] = {
     "raw-trees": tree_speed.on_raw_values,
     "tree-growth": tree_speed.growth,
     "tree-commands": tree_speed.commands,
+    "distilling": tree_speed.distilling,
     "start-up": start_up,
     "hard-cases": hard_cases,
     "trends": trends,

@@ -28,6 +28,7 @@ from .prediction import predict_file as predict_file
 from .scorecard.estimator import Scorecard as Scorecard
 from .scorecard.estimator import ScorecardRegressor as ScorecardRegressor
 from .table.dataset import Dataset as Dataset
+from .trees.distilled import DistilledJ48 as DistilledJ48
 from .trees.j48 import J48Classifier as J48Classifier
 from .trees.picture import plot_tree as plot_tree
 from .trees.weka_classifier import WekaClassifier as WekaClassifier

@@ -30,6 +30,9 @@ MAX_LINE_LENGTH = 10_000_000
 # A scorecard's fit holds a few square tables with a row for each cell of each attribute.
 MAX_CARD_ATTRIBUTES = 500
 MAX_CARD_CELLS = 8_000
+# A distilled tree weighs each of its imagined rows in every class.
+MAX_DISTILLED_CLASSES = 200
+MAX_DISTILLED_ATTRIBUTES = 10_000
 MAX_POINTS = 1_000_000
 MAX_REPEATS = 100_000
 MAX_JAVA_INT = 2**31 - 1

@@ -377,6 +377,13 @@ TREE_OPTIONS = {
 }
 
 
+DISTILLING_OPTIONS = {
+    "max_leaves": Option(
+        None, "With --distill, the most leaves.", checks.count_in(1, checks.MAX_JAVA_INT), int
+    ),
+}
+
+
 # Those of a scorecard. The first ones mean what they do in `Settings`, but some defaults differ.
 CARD_OPTIONS = {
     "pos_label": OPTIONS["pos_label"],

@@ -12,7 +12,7 @@ from tests.support import ROOT
 
 PACKAGE = "pyweka_lpdisc"
 LAYERS = [
-    *("arrays", "text", "errors", "checks", "options", "progress"),
+    *("arrays", "text", "errors", "checks", "options", "progress", "user_estimators"),
     *("table", "solver", "files", "databases", "display", "bins", "discretizer", "conversion"),
     *("weka", "trees", "scorecard", "prediction", "comparison", "cli", "__main__"),
 ]

@@ -3,6 +3,7 @@ package lpdisc;
 import java.lang.reflect.Field;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.criterion.IntervalSplit;
+import weka.classifiers.trees.distilled.DistilledSplit;
 import weka.classifiers.trees.j48.BinC45Split;
 import weka.classifiers.trees.j48.C45Split;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
@@ -28,6 +29,12 @@ public final class Outline {
   /** Whether it is for all other labels than its own. */
   public final boolean[] areOthers;
 
+  /** If it takes a set of labels, whether it takes each. Otherwise null. */
+  public final boolean[][] labelSets;
+
+  /** Whether it takes missing values whole. */
+  public final boolean[] takeMissing;
+
   /** How much of a row without a value takes it. */
   public final double[] shares;
 
@@ -50,13 +57,15 @@ public final class Outline {
     attributes = new int[numNodes];
     values = new double[numNodes];
     areOthers = new boolean[numNodes];
+    labelSets = new boolean[numNodes][];
+    takeMissing = new boolean[numNodes];
     shares = new double[numNodes];
     counts = new double[numNodes * header.numClasses()];
     probabilities = new double[counts.length];
 
     parents[0] = -1;
     shares[0] = 1;
-    Distribution all = new Distribution(root.getLocalModel().distribution());
+    Distribution all = new Distribution(countsOf(root.getLocalModel()));
     setClasses(0, all, 0, all, 0);
     size = 1;
     addChildren(root, 0);
@@ -64,7 +73,7 @@ public final class Outline {
 
   private void addChildren(ClassifierTree parent, int parentNumber) {
     ClassifierSplitModel split = parent.getLocalModel();
-    Distribution branches = split.distribution();
+    Distribution branches = countsOf(split);
     for (int branch = 0; !parent.isLeaf() && branch < split.numSubsets(); branch++) {
       ClassifierTree child = parent.getSons()[branch];
       int node = size++;
@@ -74,10 +83,14 @@ public final class Outline {
         setClasses(node, branches, branch, branches, branch);
       } else {
         shares[node] = branches.perBag(branch) / branches.total();
-        setClasses(node, branches, branch, new Distribution(child.getLocalModel().distribution()), 0);
+        setClasses(node, branches, branch, new Distribution(countsOf(child.getLocalModel())), 0);
       }
       addChildren(child, node);
     }
+  }
+
+  private static Distribution countsOf(ClassifierSplitModel split) {
+    return split instanceof DistilledSplit ? ((DistilledSplit) split).counts : split.distribution();
   }
 
   /** The counts are those that J48 prints, and the probabilities those that it predicts with. */
@@ -98,6 +111,14 @@ public final class Outline {
       attributes[node] = intervals.attIndex();
       Attribute date = intervals.date() != null ? intervals.date() : zoned(intervals.attIndex());
       values[node] = isLast ? Double.POSITIVE_INFINITY : inUtc(intervals.threshold(branch), date);
+      return;
+    }
+    if (split instanceof DistilledSplit) {
+      DistilledSplit distilled = (DistilledSplit) split;
+      attributes[node] = distilled.index;
+      values[node] = isLast ? Double.POSITIVE_INFINITY : distilled.threshold;
+      labelSets[node] = distilled.labelsOf(branch);
+      takeMissing[node] = distilled.missingBranch == branch;
       return;
     }
     boolean isBinary = split instanceof BinC45Split;

@@ -21,6 +21,7 @@ from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.training import describe
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
+from pyweka_lpdisc.user_estimators import seeded
 from pyweka_lpdisc.weka.commands import FittedFilter, split_command
 from pyweka_lpdisc.weka.model import Model
 
@@ -53,7 +54,7 @@ class FoldBins:
         if isinstance(discretizer, str):
             train = train.with_weights_for_weka(None)
             return cls(train, test, filter=FittedFilter(split_command(discretizer), train))
-        transformer = sklearn_models.seeded(discretizer, seed)
+        transformer = seeded(discretizer, seed)
         return cls(train, test, transformed=_transformed(transformer, train, test))
 
     @cached_property

@@ -31,8 +31,8 @@ from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by, r
 from pyweka_lpdisc.trees.j48 import J48Classifier
 from pyweka_lpdisc.trees.learner import require_learnable
 from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.trained_classifier import trained_model
 from pyweka_lpdisc.trees.tree_methods import TreeMethods
-from pyweka_lpdisc.trees.weka_classifier import trained_model
 from pyweka_lpdisc.weka.recipe import Recipe
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.

@@ -5,20 +5,19 @@ from typing import Any, NamedTuple
 
 import numpy as np
 import pandas as pd
-from sklearn import get_config
-from sklearn.base import BaseEstimator, clone
+from sklearn.base import BaseEstimator
 from sklearn.utils.validation import has_fit_parameter
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.scorecard.estimator import Scorecard, ScorecardRegressor
 from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.user_estimators import is_ours, weight_keywords
 
 
 def takes_labels(estimator: BaseEstimator) -> bool:
     """Whether it may have its own use for categorical columns."""
-    is_ours = any(base.__module__.startswith("pyweka_lpdisc") for base in type(estimator).__mro__)
-    return is_ours or any(
+    return is_ours(estimator) or any(
         hasattr(estimator, name) for name in ("steps", "transformers", "categorical_features")
     )
 
@@ -28,17 +27,6 @@ class Answers(NamedTuple):
 
     distributions: Floats
     scores: Floats | None = None
-
-
-def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
-    """An unfitted copy, with this seed wherever the user has left one open."""
-    copied = clone(estimator)
-    for name, value in copied.get_params().items():
-        if name.rpartition("__")[2] == "random_state" and value is None:
-            copied.set_params(**{name: seed})
-        elif hasattr(value, "split") and getattr(value, "random_state", 0) is None:
-            value.random_state = seed  # The folds of a search have no set_params.
-    return copied
 
 
 def target_of(rows: Dataset, given_classes: Sequence[Hashable]) -> pd.Series:
@@ -95,21 +83,7 @@ def weight_arguments(
 ) -> dict[str, Floats]:
     if rows.weights is None or not (needed or has_fit_parameter(estimator, "sample_weight")):
         return {}
-    return dict.fromkeys(_weight_keywords(estimator), rows.weights)
-
-
-def _weight_keywords(method: BaseEstimator) -> list[str]:
-    """A Pipeline takes weights step by step. Its last step must accept them."""
-    if not hasattr(method, "steps") or get_config()["enable_metadata_routing"]:
-        return ["sample_weight"]
-    return [
-        f"{name}__{keyword}"
-        for name, step in method.steps
-        if hasattr(step, "steps")
-        or step is method.steps[-1][1]
-        or (hasattr(step, "fit") and has_fit_parameter(step, "sample_weight"))
-        for keyword in _weight_keywords(step)
-    ]
+    return dict.fromkeys(weight_keywords(estimator), rows.weights)
 
 
 def mean_size(cuts: Mapping[str, Cuts]) -> float:

@@ -22,6 +22,7 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
 from pyweka_lpdisc.trees.j48 import J48Classifier
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
+from pyweka_lpdisc.user_estimators import seeded
 from pyweka_lpdisc.weka.jvm import interrupt_all
 
 T = TypeVar("T")
@@ -135,7 +136,7 @@ class Fold:
         one_hot = cell.mode is not None and not sklearn_models.takes_labels(cell.learner)
         # scikit-learn takes only rows that have a target.
         train = train.take(np.flatnonzero(train.has_target))
-        fitted = sklearn_models.seeded(cell.learner, self.split.seed)
+        fitted = seeded(cell.learner, self.split.seed)
         classes = self.train.header.given_classes
         answers = sklearn_models.fit_and_predict(fitted, train, test, one_hot, classes)
         outcome = self._outcome(answers, bins, started)

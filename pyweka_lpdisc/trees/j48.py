@@ -6,7 +6,8 @@ from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.trees.learner import j48_command
 from pyweka_lpdisc.trees.saved_model import SavedModel
-from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, trained_model
+from pyweka_lpdisc.trees.trained_classifier import trained_model
+from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
 
 
 class J48Classifier(ClassifierInWeka):
@@ -99,6 +100,8 @@ class J48Classifier(ClassifierInWeka):
 
     @staticmethod
     def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        if saved.fidelity is not None:
+            raise InputError("this model is a distilled tree; use DistilledJ48.load")
         if "criterion" not in saved.parameters:
             raise InputError("this model is not a J48Classifier's; use WekaClassifier.load")
         return saved.parameters

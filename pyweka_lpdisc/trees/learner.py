@@ -63,8 +63,8 @@ class Learner:
             labels,
             dict(self.parameters),
             cuts,
-            absent=np.setdiff1d(np.arange(len(labels)), data.classes).tolist(),
-            blank_shares=_blank_shares(data, fitted, model),
+            absent=absent_classes(data),
+            blank_shares=shares_of_blanks(data, fitted, model),
             binned=binned,
         )
 
@@ -113,7 +113,15 @@ def require_learnable(header: Header) -> None:
         )
 
 
-def _blank_shares(data: Dataset, fitted: Discretization | None, model: Model) -> dict[str, float]:
+def absent_classes(data: Dataset) -> list[int]:
+    """The numbers of the declared classes that no row has."""
+    declared = np.arange(len(data.header.class_attribute.labels))
+    return list(np.setdiff1d(declared, data.classes).tolist())
+
+
+def shares_of_blanks(
+    data: Dataset, fitted: Discretization | None, model: Model
+) -> dict[str, float]:
     """For the attributes that the model may use, the share of the rows without a value."""
     names = {attribute.name for attribute in data.header.features}
     if fitted:

@@ -150,7 +150,7 @@ def plot_tree(
 
     Parameters
     ----------
-    tree : J48Classifier or SizeSearch
+    tree : J48Classifier, DistilledJ48 or SizeSearch
         It must be fitted.
     max_depth : int, optional
         Draw only so many levels of splits. A box at the edge says how many leaves it hides.

@@ -20,7 +20,10 @@ from pyweka_lpdisc.weka.rows import BinnedColumns
 
 @dataclass(frozen=True)
 class _View:
-    """How the tree sees an attribute: as one number, or the number of a label, for each bin."""
+    """How the tree sees an attribute: as one number, or the number of a label, for each bin.
+
+    NaN stands for a missing value that the tree itself sends down one branch.
+    """
 
     binning: Binning
     seen_as: Floats
@@ -85,11 +88,15 @@ def _read_tree(saved: SavedModel, binned: BinnedColumns | None) -> Tree:
 
 def _bins_of_branch(seen_as: Floats, outline: Outline, at: int, above: float | None) -> Flags:
     value = outline.values[at]
-    if outline.are_nominal[at]:
-        return np.asarray((seen_as == value) != outline.are_others[at])
-    if above is None:
-        return np.asarray(seen_as <= value)
-    return np.asarray((seen_as > above) & (seen_as <= value))
+    if at in outline.label_sets:
+        taken = np.isin(seen_as, np.flatnonzero(outline.label_sets[at]))
+    elif outline.are_nominal[at]:
+        taken = (seen_as == value) != outline.are_others[at]
+    elif above is None:
+        taken = seen_as <= value
+    else:
+        taken = (seen_as > above) & (seen_as <= value)
+    return np.where(np.isnan(seen_as), outline.take_missing[at], taken)
 
 
 def _view(saved: SavedModel, outline: Outline, name: str) -> _View:
@@ -98,17 +105,20 @@ def _view(saved: SavedModel, outline: Outline, name: str) -> _View:
         attribute = Attribute(name, date_format=attribute.date_format, unit="date")
     if name in outline.bins:
         return _behind_filter(attribute, outline.bins[name])
-    if attribute.kind == "nominal":
-        numbers = range(len(attribute.labels))
-        return _View(Binning(attribute, groups=tuple(numbers)), np.array(numbers, np.float64))
 
-    # The tree's own thresholds make the bins of a raw number.
     is_test = np.array(outline.names, dtype=object) == name
     is_test[0] = False
-    highest = np.unique(outline.values[is_test])
-    # A query cannot name minus infinity, and no finite number lies below this one.
-    cuts = np.maximum(highest[:-1], -sys.float_info.max)
-    return _View(Binning(attribute, tuple(cuts.tolist())), highest)
+    if attribute.kind == "nominal":
+        seen_as = np.arange(len(attribute.labels), dtype=np.float64)
+        binning = Binning(attribute, groups=tuple(range(len(seen_as))))
+    else:  # The tree's own thresholds make the bins of a raw number.
+        seen_as = np.unique(outline.values[is_test])
+        # A query cannot name minus infinity, and no finite number lies below this one.
+        cuts = np.maximum(seen_as[:-1], -sys.float_info.max)
+        binning = Binning(attribute, tuple(cuts.tolist()))
+    if outline.take_missing[is_test].any():
+        return _View(replace(binning, missing_bin=True), np.append(seen_as, np.nan))
+    return _View(binning, seen_as)
 
 
 def _behind_filter(attribute: Attribute, bins: FilterBins) -> _View:
@@ -138,5 +148,8 @@ def _earlier_views(binned: BinnedColumns, views: dict[str, _View]) -> dict[str, 
             continue
         seen_as = binned.fitted.bin_values(raw_name, "ordinal" if labels else binned.encode)
         renamed = replace(binning, attribute=replace(binning.attribute, name=name))
+        if views[name].binning.missing_bin and binning.missing_number < 0:
+            renamed = replace(renamed, missing_bin=True)
+            seen_as = np.append(seen_as, np.nan)
         earlier[name] = _View(renamed, seen_as)
     return earlier

@@ -52,6 +52,7 @@ class NoteJson(TypedDict):
     absent: NotRequired[list[int]]
     blank_shares: NotRequired[dict[str, float]]
     binned: NotRequired[BinnedJson]
+    fidelity: NotRequired[float]
 
 
 @dataclass
@@ -70,12 +71,12 @@ class SavedModel:
     """As in `Recipe`. A file holds it in its filter."""
     binned: BinnedColumns | None = None
     """What its columns stand for, if an earlier step of a pipeline put them in bins."""
+    fidelity: float | None = None
+    """Only a distilled tree has one."""
 
     @property
     def shown(self) -> Ints:
-        """The numbers of the classes that training had, sorted by label as scikit-learn wants."""
-        order = np.argsort(pd.factorize(self.labels, sort=True)[0])
-        return order[~np.isin(order, self.absent)]
+        return shown_classes(self.labels, self.absent)
 
     def distributions(self, rows: Dataset) -> Floats:
         """A column for each class of the header."""
@@ -114,6 +115,12 @@ class SavedModel:
         return None
 
 
+def shown_classes(labels: Values, absent: list[int]) -> Ints:
+    """The numbers of the classes that training had, sorted by label as scikit-learn wants."""
+    order = np.argsort(pd.factorize(labels, sort=True)[0])
+    return order[~np.isin(order, absent)]
+
+
 def save_model(path: FilePath, saved: SavedModel) -> None:
     content: NoteJson = {
         "format": _FORMAT,
@@ -128,6 +135,8 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
     if saved.binned:
         bins = cuts_to_json(SavedCuts(saved.binned.fitted, saved.binned.encode))
         content["binned"] = {"bins": bins, "names": saved.binned.names}
+    if saved.fidelity is not None:
+        content["fidelity"] = saved.fidelity
     with replacing(path) as stream:
         stream.write(saved.model.to_bytes(json.dumps(content), saved.recipe))
 
@@ -152,6 +161,7 @@ def load_model(path: FilePath, saved_bytes: bytes | None = None) -> SavedModel:
             content.get("absent", []),
             content.get("blank_shares", {}),
             binned=_binned_from_json(content["binned"]) if "binned" in content else None,
+            fidelity=content.get("fidelity"),
         )
 
 

@@ -3,51 +3,36 @@
 from dataclasses import replace
 from typing import Any, Self
 
-import numpy as np
-import pandas as pd
 from numpy.typing import ArrayLike
-from sklearn.base import BaseEstimator, ClassifierMixin, clone
-from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
+from sklearn.base import clone
 
-from pyweka_lpdisc.arrays import Floats, Table, Values
-from pyweka_lpdisc.bins.monitoring import FeedCheck
-from pyweka_lpdisc.bins.transformer import Discretizer, origin_of, saved_form
+from pyweka_lpdisc.arrays import Table
+from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import restored
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.options import MODES, OPTIONS, UNSEEN, Settings
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.options import MODES, Settings
 from pyweka_lpdisc.table.sklearn_input import (
     as_dataset,
-    as_frame,
     has_names,
-    has_own_names,
     named_by,
-    new_rows,
-    record_features,
 )
 from pyweka_lpdisc.trees.learner import Learner
-from pyweka_lpdisc.trees.saved_model import SavedModel, load_model, save_model
-from pyweka_lpdisc.trees.tree_methods import TreeMethods
+from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns
 from pyweka_lpdisc.weka.commands import split_command
-from pyweka_lpdisc.weka.rows import BinnedColumns
 
 
-class ClassifierInWeka(TreeMethods, ClassifierMixin, BaseEstimator):
+class ClassifierInWeka(TrainedClassifier):
+    """One that a Weka command trains, behind any cuts."""
+
     discretizer: Discretizer | None
     mode: str | None
-    unseen: str | None
-    relative_weights: bool | None
     _default_mode = "dynamic"
     _drops_weightless_rows = False
 
     def _command(self) -> list[str]:
-        raise NotImplementedError
-
-    @staticmethod
-    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
         raise NotImplementedError
 
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
@@ -68,56 +53,14 @@ class ClassifierInWeka(TreeMethods, ClassifierMixin, BaseEstimator):
         """
         self._check_parameters()
         data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
-        binned = _binned_columns(X) if self.discretizer is None else None
+        binned = binned_columns(X) if self.discretizer is None else None
         trained = self._learner().fit(data, labels, binned)
         return self._adopt(trained, has_names(X))
-
-    def predict(self, X: Table) -> Values:
-        """The most probable class.
-
-        As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
-        `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
-
-        Parameters
-        ----------
-        X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
-
-        Returns
-        -------
-        array of shape (n_rows,)
-        """
-        distributions = self._distributions(X)
-        likeliest = self._trained.predicted(distributions)
-        return np.asarray(self._trained.labels[likeliest])
-
-    def predict_proba(self, X: Table) -> Floats:
-        """Class probabilities, a column for each of `classes_`.
-
-        Parameters
-        ----------
-        X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
-
-        Returns
-        -------
-        array of shape (n_rows, n_classes)
-        """
-        return self._distributions(X)[:, self._trained.shown]
-
-    def to_text(self) -> str:
-        """The model as Weka prints it. If rules show numbers for bins, their key follows."""
-        return trained_model(self).text()
-
-    def save(self, path: FilePath) -> None:
-        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
-        save_model(path, self._saved())
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
         """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
-        saved = load_model(path)
-        classifier = cls(**cls._parameters_of(saved))._adopt(saved, has_own_names(saved.header))
+        classifier = super().load(path)
         classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
         return classifier
 
@@ -126,9 +69,7 @@ class ClassifierInWeka(TreeMethods, ClassifierMixin, BaseEstimator):
         return self._default_mode if self.mode is None else self.mode
 
     def _check_parameters(self) -> None:
-        """Refuse a wrong parameter before any work is done."""
-        if self.unseen is not None:
-            require_choice("unseen", self.unseen, UNSEEN)
+        super()._check_parameters()
         require_choice("mode", self._mode, MODES)
         cutter = self.discretizer
         if not isinstance(cutter, Discretizer | None):
@@ -140,7 +81,6 @@ class ClassifierInWeka(TreeMethods, ClassifierMixin, BaseEstimator):
                 f"Weka gets bins as the mode says, and not as encode={cutter.encode!r}; for that, "
                 "put the discretizer before the classifier in a Pipeline"
             )
-        OPTIONS["relative_weights"].checked("relative_weights", self.relative_weights)
         if cutter:
             cutter._settings()
         self._command()
@@ -171,57 +111,9 @@ class ClassifierInWeka(TreeMethods, ClassifierMixin, BaseEstimator):
         settings = self._bin_settings(cutter)
         return replace(learner, settings=settings, encode=cutter.encode, unseen=cutter.unseen)
 
-    def _saved(self) -> SavedModel:
-        """With the parameters as they are now, since `unseen` may change after the fit."""
-        return replace(trained_model(self), parameters=self._parameters())
-
-    def _new_rows(self, X: Table) -> tuple[Dataset, pd.DataFrame]:
-        trained = trained_model(self)
-        rows, frame = new_rows(self, X, trained.header)
-        FeedCheck(trained.blank_shares).add(rows).note()
-        return rows, frame
-
-    def _distributions(self, X: Table) -> Floats:
-        rows, _ = self._new_rows(X)
-        return self._trained.distributions(rows)
-
     def _adopt(self, trained: SavedModel, named: bool) -> Self:
-        self._trained = trained
         self.discretizer_ = restored(trained.cuts, named) if trained.cuts else None
-        self.classes_ = trained.labels[trained.shown]
-        record_features(self, trained.header, named)
-        measures = trained.model.tree_measures()
-        if measures:
-            self.n_leaves_, self.tree_size_ = measures
-        return self
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-def _binned_columns(X: Table) -> BinnedColumns | None:
-    origin = origin_of(X)
-    if origin is None or origin.encode == "onehot":  # Such columns are named after their bins.
-        return None
-    raw = [attribute.name for attribute in origin.fitted.header.features]
-    current = as_frame(X).columns.tolist()
-    if len(raw) != len(current):
-        return None
-    return BinnedColumns(origin.fitted, origin.encode, dict(zip(raw, current, strict=True)))
-
-
-def trained_model(classifier: ClassifierInWeka) -> SavedModel:
-    check_is_fitted(classifier)
-    trained = classifier._trained
-    cutter = classifier.discretizer_
-    if trained.cuts and cutter and saved_form(cutter).fitted is not trained.cuts.fitted:
-        raise InputError(
-            "discretizer_ was changed after Weka had learned from its cuts; give your cuts to "
-            "the discretizer as forced_cuts, and fit again"
-        )
-    return trained
+        return super()._adopt(trained, named)
 
 
 class WekaClassifier(ClassifierInWeka):

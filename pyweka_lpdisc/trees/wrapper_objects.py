@@ -10,7 +10,7 @@ from pyweka_lpdisc.options import MODES
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import with_edits
 from pyweka_lpdisc.text import listing
-from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, trained_model
+from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, trained_model
 from pyweka_lpdisc.weka.exporting import unwrapped_rows, wrapped_filter, wrapped_rows
 from pyweka_lpdisc.weka.jvm import WrapperObject
 
@@ -27,6 +27,7 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
     nominal bins, or their numbers if `mode` is "dynamic". A fitted classifier becomes a
     `Classifier` with the cuts inside. These two find columns and labels by name, and are ready for
     use. If Weka trains one again, as `inputformat` or a cross-validation does, it fits new cuts.
+    A `DistilledJ48` refuses that, since its teacher is not in Weka.
 
     Parameters
     ----------
@@ -47,7 +48,7 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
     if isinstance(source, Discretizer):
         fitted = _with_all_labels(fitted_bins(source))
         return wrapped_filter(fitted, mode, source.unseen == "error")
-    if isinstance(source, ClassifierInWeka):
+    if isinstance(source, TrainedClassifier):
         trained = trained_model(source)
         return trained.model.wrapped(trained.recipe, source.unseen == "error")
     raise InputError(

@@ -21,6 +21,8 @@ from pyweka_lpdisc.weka.rows import dataset_of, doubles, instances
 
 STOCK_J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
+DISTILLED_J48 = "weka.classifiers.trees.DistilledJ48"
+OUR_TREES = (CRITERION_J48, DISTILLED_J48)
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 

@@ -12,7 +12,7 @@ import jpype
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED
+from pyweka_lpdisc.weka.commands import CRITERION_J48, DISTILLED_J48, FILTERED
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, instances, weka_header
@@ -42,7 +42,8 @@ def fitted_cuts(
 
 def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
     """Weka's command line wants a plain FilteredClassifier, or else the learner's own class."""
-    if recipe is None and not needs_zones(classifier, header):
+    has_cuts = recipe is not None or isinstance(classifier, jpype.JClass(DISTILLED_J48))
+    if not has_cuts and not needs_zones(classifier, header):
         return classifier
     return _assembled(FILTERED, *_parts(classifier, header, recipe))
 

@@ -15,7 +15,7 @@ from pyweka_lpdisc.text import visible
 from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, FittedFilter, created
 from pyweka_lpdisc.weka.exporting import for_file, for_wrapper, has_fitted_cuts, needs_zones
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
-from pyweka_lpdisc.weka.outline import Outline, is_j48, outline_of, tested_names
+from pyweka_lpdisc.weka.outline import Outline, is_j48, is_our_tree, outline_of, tested_names
 from pyweka_lpdisc.weka.recipe import Recipe
 from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances
 
@@ -65,7 +65,7 @@ class Model:
 
     @in_java
     def prints_cuts(self) -> bool:
-        """Whether it is a tree of ours. Any other learner prints the numbers that it was given."""
+        """Whether it is a CriterionJ48. Any other learner prints the numbers that it was given."""
         return isinstance(self._learner(), jpype.JClass(CRITERION_J48))
 
     @in_java
@@ -82,7 +82,7 @@ class Model:
     @in_java
     def tested_attributes(self) -> set[str] | None:
         """Those that a tree of ours splits on. None for any other classifier."""
-        if not isinstance(self._learner(), jpype.JClass(CRITERION_J48)):
+        if not is_our_tree(self._learner()):
             return None
         return tested_names(self._learner())
 

@@ -8,7 +8,7 @@ import numpy as np
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.solver.cuts import Cuts
-from pyweka_lpdisc.weka.commands import APPLY_CUTS, CRITERION_J48, FILTERED, STOCK_J48
+from pyweka_lpdisc.weka.commands import APPLY_CUTS, FILTERED, OUR_TREES, STOCK_J48
 from pyweka_lpdisc.weka.exporting import FITTED_CUTS
 from pyweka_lpdisc.weka.jvm import JavaObject
 from pyweka_lpdisc.weka.rows import doubles
@@ -43,6 +43,10 @@ class Outline:
     """The highest number that takes the branch, or the number of its label."""
     are_others: Flags
     """Whether the branch is for all labels but its own."""
+    label_sets: dict[int, Flags]
+    """For the branches that take a set of labels, whether they take each."""
+    take_missing: Flags
+    """Whether the branch takes missing values whole."""
     shares: Floats
     counts: Floats
     probabilities: Floats
@@ -51,7 +55,11 @@ class Outline:
 
 
 def is_j48(learner: JavaObject) -> bool:
-    return _class_name(learner) in (STOCK_J48, CRITERION_J48)
+    return _class_name(learner) in (STOCK_J48, *OUR_TREES)
+
+
+def is_our_tree(learner: JavaObject) -> bool:
+    return any(isinstance(learner, jpype.JClass(name)) for name in OUR_TREES)
 
 
 def tested_names(tree: JavaObject) -> set[str]:
@@ -86,6 +94,12 @@ def outline_of(classifier: JavaObject) -> Outline:
         are_nominal=np.array([bool(attribute.isNominal()) for attribute in attributes])[tested],
         values=np.array(outline.values),
         are_others=np.array(outline.areOthers, dtype=bool),
+        label_sets={
+            at: np.array(labels, dtype=bool)
+            for at, labels in enumerate(outline.labelSets)
+            if labels is not None
+        },
+        take_missing=np.array(outline.takeMissing, dtype=bool),
         shares=np.array(outline.shares),
         counts=np.array(outline.counts).reshape(len(names), -1),
         probabilities=np.array(outline.probabilities).reshape(len(names), -1),

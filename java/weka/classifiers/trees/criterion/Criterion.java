@@ -17,7 +17,7 @@ public enum Criterion {
   EFFCAMI;
 
   /** Higher is better. {@code branches} counts the rows of {@code node} whose value is known. */
-  double score(double gain, Distribution branches, Distribution node) {
+  public double score(double gain, Distribution branches, Distribution node) {
     switch (this) {
       case GAIN_RATIO:
         return new GainRatioSplitCrit().splitCritValue(branches, node.total(), gain);
@@ -32,7 +32,7 @@ public enum Criterion {
   }
 
   /** A ratio favours splits that gain almost nothing, so C4.5 demands the average gain first. */
-  boolean needsAverageGain() {
+  public boolean needsAverageGain() {
     return this != CAMI && this != CONDITIONAL_ENTROPY;
   }
 

@@ -1,0 +1,140 @@
+package weka.classifiers.trees.distilled;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.CancellationException;
+import weka.classifiers.trees.criterion.Criterion;
+
+/** Looks for the tree of least cost: its loss on the examples, plus the price of its size. */
+final class Search {
+  static final double TIE = 1e-9;
+
+  private static final int MOST_PASSES = 4;
+  private static final int LIFTED_LEVELS = 2;
+
+  private final Examples examples;
+  private final Criterion criterion;
+  private final Price price;
+
+  /** Whether a pass may add leaves. */
+  private final boolean mayGrow;
+
+  Search(Examples examples, Criterion criterion, Price price, boolean mayGrow) {
+    this.examples = examples;
+    this.criterion = criterion;
+    this.price = price;
+    this.mayGrow = mayGrow;
+  }
+
+  /** Splits by the criterion, and keeps the subtrees that earn their price. */
+  Node grown(int[] rows) {
+    stopIfInterrupted();
+    Node leaf = examples.leaf(rows);
+    if (leaf.loss - examples.leastLoss(rows) <= price.ofLeaf) {
+      return leaf;
+    }
+    Question question = Offer.best(examples, rows, leaf, criterion);
+    if (question == null) {
+      return leaf;
+    }
+    int[][] sides = question.sides(rows);
+    return price.pruned(new Node(question, grown(sides[0]), grown(sides[1])));
+  }
+
+  /** The same tree, with a subtree grown in the place of each leaf. */
+  Node extended(Node node, int[] rows) {
+    if (node.isLeaf()) {
+      return grown(rows);
+    }
+    int[][] sides = node.question.sides(rows);
+    return new Node(node.question, extended(node.left, sides[0]), extended(node.right, sides[1]));
+  }
+
+  /** Passes over the whole tree, until one saves next to nothing. */
+  Node settled(Node tree) {
+    Node best = tree;
+    for (int pass = 0; pass < MOST_PASSES; pass++) {
+      double before = price.costOf(best);
+      best = improved(best, examples.allRows());
+      if (before - price.costOf(best) < price.ofLeaf / 10) {
+        break;
+      }
+    }
+    return best;
+  }
+
+  /** Puts the cheapest rival in the node's place, and then does the same below it. */
+  private Node improved(Node node, int[] rows) {
+    stopIfInterrupted();
+    if (node.isLeaf()) {
+      return mayGrow ? grown(rows) : node;
+    }
+    Node best = node;
+    for (Node rival : rivals(node, rows)) {
+      boolean isAllowed = mayGrow || rival.numLeaves <= node.numLeaves;
+      if (isAllowed && price.prefers(rival, best)) {
+        best = rival;
+      }
+    }
+    if (best.isLeaf()) {
+      return best;
+    }
+    int[][] sides = best.question.sides(rows);
+    Node left = improved(best.left, sides[0]);
+    Node right = improved(best.right, sides[1]);
+    return price.pruned(new Node(best.question, left, right));
+  }
+
+  /** Either child alone, the same children under another question, or a lower question first. */
+  private List<Node> rivals(Node node, int[] rows) {
+    List<Node> rivals = new ArrayList<>();
+    rivals.add(recounted(node.left, rows));
+    rivals.add(recounted(node.right, rows));
+    Question refitted = new Refit(examples, node, rows).bestOf(examples.columns);
+    if (refitted != node.question) {
+      rivals.add(recounted(new Node(refitted, node.left, node.right), rows));
+    }
+    for (Question lower : node.questionsBelow(LIFTED_LEVELS)) {
+      int[][] sides = lower.sides(rows);
+      if (examples.hasRealRow(sides[0]) && examples.hasRealRow(sides[1])) {
+        rivals.add(new Node(lower, slimmest(node, sides[0]), slimmest(node, sides[1])));
+      }
+    }
+    return rivals;
+  }
+
+  /** For a part of a subtree's rows, its first question may have become useless. */
+  private Node slimmest(Node node, int[] rows) {
+    Node best = recounted(node, rows);
+    for (Node child : List.of(node.left, node.right)) {
+      Node rival = recounted(child, rows);
+      if (price.prefers(rival, best)) {
+        best = rival;
+      }
+    }
+    return best;
+  }
+
+  /** The subtree for other rows than its own, without the branches that no real row takes. */
+  Node recounted(Node node, int[] rows) {
+    if (node.isLeaf()) {
+      return examples.leaf(rows);
+    }
+    int[][] sides = node.question.sides(rows);
+    if (!examples.hasRealRow(sides[0])) {
+      return recounted(node.right, rows);
+    }
+    if (!examples.hasRealRow(sides[1])) {
+      return recounted(node.left, rows);
+    }
+    Node left = recounted(node.left, sides[0]);
+    Node right = recounted(node.right, sides[1]);
+    return price.pruned(new Node(node.question, left, right));
+  }
+
+  private static void stopIfInterrupted() {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new CancellationException();
+    }
+  }
+}

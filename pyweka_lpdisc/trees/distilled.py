@@ -1,0 +1,179 @@
+"""One small tree that learns from an ensemble, as a scikit-learn classifier."""
+
+from typing import Any, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+from sklearn.base import BaseEstimator
+
+from pyweka_lpdisc.arrays import Table
+from pyweka_lpdisc.checks import (
+    MAX_DISTILLED_ATTRIBUTES,
+    MAX_DISTILLED_CLASSES,
+    MAX_JAVA_INT,
+    require_choice,
+    require_count,
+)
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import CRITERIA, DISTILLING_OPTIONS
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names
+from pyweka_lpdisc.table.times import under_header, with_time_units
+from pyweka_lpdisc.trees.distilling.steps import Distiller
+from pyweka_lpdisc.trees.distilling.teachers import is_finished, require_teacher
+from pyweka_lpdisc.trees.learner import absent_classes, require_learnable, shares_of_blanks
+from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
+from pyweka_lpdisc.user_estimators import parts_of
+
+
+class DistilledJ48(TrainedClassifier):
+    """One small tree, grown on the LP's cuts of many rows that an ensemble has labelled.
+
+    Parameters
+    ----------
+    criterion : str, default="cami"
+        The rule by which the tree grows, as in `J48Classifier`.
+    teacher : classifier, optional
+        Any that has `predict_proba`. By default, a mix of three forests and a logistic regression.
+        A copy is fitted anew on the tree's rows, even if the teacher is fitted already. To learn
+        from a fitted one as it is, wrap it in scikit-learn's `FrozenEstimator`.
+    max_leaves : int, optional
+        The most leaves. With or without it, a leaf is kept only if it saves enough errors.
+    seed : int, default=1
+        Of the imagined rows, and of a teacher whose `random_state` is None.
+    unseen : str, optional
+        A nominal label that training did not have is missing, unless this is "error".
+    relative_weights : bool, optional
+        As in `LPDiscretizer`.
+
+    Attributes
+    ----------
+    classes_ : array of shape (n_classes,)
+        The labels that training had, sorted.
+    teacher_ : classifier or None
+        The fitted teacher, which takes raw rows. A saved model does not hold it.
+    fidelity_ : float
+        The share of the training rows for which the tree predicts the teacher's class.
+    tree_size_, n_leaves_ : int
+        The number of nodes, and of leaves.
+    feature_importances_ : array of shape (n_attributes,)
+        Each column's share of the entropy that the splits remove from the training rows.
+
+    Examples
+    --------
+    >>> X = [[1], [2], [3], [4], [7], [8], [9], [10]]
+    >>> DistilledJ48().fit(X, list("aaaabbbb")).rules()["rule"].tolist()
+    ['x0 <= 5', 'x0 > 5']
+    """
+
+    def __init__(
+        self,
+        criterion: str = "cami",
+        teacher: BaseEstimator | None = None,
+        max_leaves: int | None = None,
+        seed: int = 1,
+        *,
+        unseen: str | None = None,
+        relative_weights: bool | None = None,
+    ) -> None:
+        self.criterion = criterion
+        self.teacher = teacher
+        self.max_leaves = max_leaves
+        self.seed = seed
+        self.unseen = unseen
+        self.relative_weights = relative_weights
+
+    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        """Fit the teacher, and grow the tree in Weka. The JVM starts by itself the first time.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            A DataFrame of pandas or Polars, an Arrow table, or an array of numbers.
+        y : array-like of shape (n_rows,)
+            The classes.
+        sample_weight : array-like of shape (n_rows,), optional
+            The weight of each row.
+
+        Returns
+        -------
+        self
+        """
+        self._check_parameters()
+        data, labels = as_dataset(X, y, sample_weight)
+        _require_within_limits(data)
+        data = under_header(data, with_time_units(data.header))
+
+        distiller = Distiller(
+            self.criterion, self.teacher, self.max_leaves, self.seed, self.relative_weights
+        )
+        distilled = distiller.run(data, labels, as_frame(X), has_names(X))
+
+        trained = SavedModel(
+            distilled.model,
+            data.header,
+            labels,
+            self._parameters(),
+            cuts=None,
+            absent=absent_classes(data),
+            blank_shares=shares_of_blanks(data, None, distilled.model),
+            binned=binned_columns(X),
+            fidelity=distilled.fidelity,
+        )
+        self._adopt(trained, has_names(X))
+        self.teacher_ = distilled.teacher
+        return self
+
+    def to_dot(self) -> str:
+        """The tree in Graphviz's DOT language."""
+        return trained_model(self).model.dot()
+
+    def _check_parameters(self) -> None:
+        super()._check_parameters()
+        require_choice("criterion", self.criterion, CRITERIA)
+        DISTILLING_OPTIONS["max_leaves"].checked("max_leaves", self.max_leaves)
+        require_count("seed", self.seed, 0, MAX_JAVA_INT)
+        if self.teacher is not None:
+            require_teacher(self.teacher)
+
+    def _parameters(self) -> dict[str, Any]:
+        parameters: dict[str, Any] = self.get_params(deep=False)
+        del parameters["teacher"]
+        return parameters
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        if saved.fidelity is None:
+            raise InputError("this model is not a distilled tree; use WekaClassifier.load")
+        return saved.parameters
+
+    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+        self.teacher_ = None
+        self.fidelity_ = trained.fidelity
+        return super()._adopt(trained, named)
+
+
+def _require_within_limits(data: Dataset) -> None:
+    require_learnable(data.header)
+    n_classes = len(np.unique(data.classes[data.has_target]))
+    n_attributes = len(data.header.features)
+    for number, limit, what in (
+        (n_classes, MAX_DISTILLED_CLASSES, "classes"),
+        (n_attributes, MAX_DISTILLED_ATTRIBUTES, "attributes"),
+    ):
+        if number > limit:
+            raise InputError(
+                f"a distilled tree takes at most {limit:,} {what}, and there are {number:,}; use "
+                "fewer, or a tree that is not distilled"
+            )
+
+
+def require_fresh_teachers(estimator: object) -> None:
+    """For a cross-validation, at any depth of the estimator."""
+    for tree in parts_of(estimator):
+        if isinstance(tree, DistilledJ48) and any(map(is_finished, parts_of(tree.teacher))):
+            raise InputError(
+                "a teacher that is frozen, or has no fit, may have seen the rows that are tested; "
+                "give one that each fold can fit"
+            )

@@ -1,0 +1,135 @@
+"""The default teacher: three forests and a logistic regression, mixed by their held-out error."""
+
+import math
+from typing import Self
+
+import numpy as np
+from sklearn import config_context
+from sklearn.base import BaseEstimator, ClassifierMixin, clone
+from sklearn.linear_model import LogisticRegression
+from sklearn.tree import DecisionTreeClassifier, ExtraTreeClassifier
+
+from pyweka_lpdisc.arrays import Floats, Ints, Values
+from pyweka_lpdisc.progress import Advance, ignore_progress
+from pyweka_lpdisc.trees.distilling.levels import Matrix
+from pyweka_lpdisc.trees.distilling.mixing import Mix, cross_predicted
+
+_TREES_IN_A_FOREST = 40
+# A tree stores every class at every node, so these two bound the memory.
+_MOST_DRAWS = 30_000
+_MOST_DRAWS_TIMES_CLASSES = 400_000
+
+
+class Committee(ClassifierMixin, BaseEstimator):
+    """It learns from the numbers of a `TableEncoder`.
+
+    Attributes
+    ----------
+    shares_ : dict
+        The weight of each member in the mix. The rest goes to the shares of the classes.
+    skill_ : float
+        The share of the classes' variance that the mix explains on held-out rows.
+    """
+
+    def __init__(self, seed: int = 1) -> None:
+        self.seed = seed
+
+    def fit(
+        self,
+        X: Matrix,
+        y: Ints,
+        weights: Floats,
+        classes: Values,
+        advance: Advance = ignore_progress,
+    ) -> Self:
+        """`y` are places among the `classes`. It reports a progress of 1."""
+        random = np.random.default_rng(self.seed)
+        members: dict[str, _Forest | _Regression] = {
+            name: _Forest(tree) for name, tree in _tree_kinds(X.shape[1]).items()
+        }
+        members["logistic regression"] = _Regression()
+        held_out = [
+            member.fit(X, y, weights, random, lambda share: advance(share / len(members)))
+            for member in members.values()
+        ]
+        self._members = list(members.values())
+        self._mix = Mix.of(held_out, y, weights)
+        self.classes_ = classes
+        self.shares_ = dict(zip(members, self._mix.shares.tolist(), strict=True))
+        self.skill_ = self._mix.skill
+        return self
+
+    def predict_proba(self, X: Matrix) -> Floats:
+        return self._mix.probabilities(lambda number: self._members[number].answers(X), len(X))
+
+    def predict(self, X: Matrix) -> Values:
+        return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
+
+
+def _tree_kinds(width: int) -> dict[str, DecisionTreeClassifier]:
+    def tried(share: float) -> int:
+        """The columns that a split tries. On a wide table a fixed share would take too long."""
+        return math.ceil(min(share * width, 3 * math.sqrt(width)))
+
+    return {
+        "extra trees": ExtraTreeClassifier(max_features=tried(0.5)),
+        "deep forest": DecisionTreeClassifier(criterion="entropy", max_features=tried(0.7)),
+        "smooth forest": DecisionTreeClassifier(min_samples_leaf=8, max_features=tried(0.4)),
+    }
+
+
+class _Forest:
+    """scikit-learn's own spends most of a small fit on checks, and cannot report its progress."""
+
+    def __init__(self, kind: DecisionTreeClassifier) -> None:
+        self._kind = kind
+        self._trees: list[DecisionTreeClassifier] = []
+
+    def fit(
+        self, X: Matrix, y: Ints, weights: Floats, random: np.random.Generator, advance: Advance
+    ) -> Floats:
+        """Returns each row's probabilities by the trees that did not draw it."""
+        n_rows = len(y)
+        n_classes = int(y.max()) + 1
+        n_draws = min(n_rows, _MOST_DRAWS, _MOST_DRAWS_TIMES_CLASSES // n_classes)
+        # A row that every tree draws is left with the shares of the classes.
+        sums = np.tile(np.bincount(y, weights) / weights.sum() * 1e-9, (n_rows, 1))
+        for _ in range(_TREES_IN_A_FOREST):
+            draws = np.bincount(random.integers(0, n_rows, n_draws), minlength=n_rows)
+            tree = clone(self._kind)
+            tree.random_state = int(random.integers(2**31))
+            with config_context(skip_parameter_validation=True):
+                tree.fit(X, y, draws * weights, check_input=False)
+            self._trees.append(tree)
+            sums[draws == 0] += tree.predict_proba(X[draws == 0], check_input=False)
+            advance(1 / _TREES_IN_A_FOREST)
+        return np.asarray(sums / sums.sum(axis=1, keepdims=True))
+
+    def answers(self, X: Matrix) -> Floats:
+        sums = sum(tree.predict_proba(X, check_input=False) for tree in self._trees)
+        return np.asarray(sums / len(self._trees))
+
+
+class _Regression:
+    def fit(
+        self, X: Matrix, y: Ints, weights: Floats, random: np.random.Generator, advance: Advance
+    ) -> Floats:
+        """Returns each row's probabilities by cross-validation."""
+
+        def fitted(rows: Ints) -> LogisticRegression:
+            model = LogisticRegression(C=0.3, tol=1e-3, max_iter=1000)
+            return model.fit(X[rows].astype(np.float64), y[rows], weights[rows])
+
+        def fit_and_answer(train: Ints, test: Ints) -> Floats:
+            model = fitted(train)
+            answers = np.zeros((len(test), y.max() + 1))
+            answers[:, model.classes_] = model.predict_proba(X[test])
+            return answers
+
+        # With one class the mix gives it no share, so it is never asked.
+        self._model = fitted(np.arange(len(y))) if y.any() else LogisticRegression()
+        advance(1)
+        return cross_predicted(fit_and_answer, y, random)
+
+    def answers(self, X: Matrix) -> Floats:
+        return np.asarray(self._model.predict_proba(X))

@@ -1,0 +1,77 @@
+"""How far to trust each of some models, judged by rows that they did not learn from."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.optimize import nnls
+
+from pyweka_lpdisc.arrays import Floats, Ints
+
+N_FOLDS = 3
+# A mix must save so many nats, which it seldom does on pure noise. A tiny table has fewer to save.
+_ENOUGH_NATS = 6.5
+_ENOUGH_SHARE_OF_NATS = 0.25
+
+
+@dataclass(frozen=True)
+class Mix:
+    shares: Floats
+    """Of each model. The rest goes to `priors`."""
+    priors: Floats
+    """The share of each class among all rows."""
+    skill: float
+    """The share of the classes' variance that the mix explains."""
+
+    @classmethod
+    def of(cls, held_out: list[Floats], y: Ints, weights: Floats) -> "Mix":
+        """The mix of least squared error, or the priors alone if its gain may be chance."""
+        truth = np.eye(held_out[0].shape[1])[y]
+        priors = np.average(truth, axis=0, weights=weights)
+        roots = np.sqrt(weights / weights.sum())[:, None]
+        wanted = (truth - priors) * roots
+        offered = np.stack([(answers - priors) * roots for answers in held_out], axis=-1)
+
+        # A heavy last equation makes the shares, with that of the priors, add up to 1.
+        design = np.pad(offered.reshape(-1, len(held_out)), ((0, 1), (0, 1)))
+        design[-1] = 100
+        all_shares = nnls(design, np.append(wanted, 100))[0]
+        shares = all_shares[:-1] / all_shares.sum()
+
+        mixed = cls(shares, priors, 0.0).probabilities(held_out.__getitem__, len(y))
+        if not _beats_chance(mixed[np.arange(len(y)), y], priors[y], weights):
+            return cls(np.zeros(len(held_out)), priors, 0.0)
+        unexplained = ((wanted - offered @ shares) ** 2).sum() / (wanted**2).sum()
+        return cls(shares, priors, float(1 - unexplained))
+
+    def probabilities(self, answer_of: Callable[[int], Floats], n_rows: int) -> Floats:
+        """Only the models that have a share are asked, by their number."""
+        mixed = np.tile(self.priors * max(0, 1 - self.shares.sum()), (n_rows, 1))
+        for number in np.flatnonzero(self.shares).tolist():
+            mixed += self.shares[number] * answer_of(number)
+        return mixed
+
+
+def _beats_chance(by_mix: Floats, by_priors: Floats, weights: Floats) -> bool:
+    """From the probability that each gives to a row's true class."""
+    # With a little of the priors, one sure mistake cannot outweigh all else.
+    saved = weights @ np.log(0.95 * by_mix / by_priors + 0.05)
+    all_nats = -weights @ np.log(by_priors)
+    return bool(all_nats > 0 and saved > min(_ENOUGH_NATS, _ENOUGH_SHARE_OF_NATS * all_nats))
+
+
+def cross_predicted(
+    fit_and_answer: Callable[[Ints, Ints], Floats], y: Ints, random: np.random.Generator
+) -> Floats:
+    """Each row's probabilities, from a model that learned from the other folds."""
+    folds = np.empty(len(y), dtype=np.int64)
+    folds[np.lexsort([random.random(len(y)), y])] = np.arange(len(y)) % N_FOLDS
+    answers = np.zeros((len(y), y.max() + 1))
+    for fold in np.unique(folds):
+        train = np.flatnonzero(folds != fold)
+        test = np.flatnonzero(folds == fold)
+        if len(np.unique(y[train])) > 1:
+            answers[test] = fit_and_answer(train, test)
+        else:  # Few learners accept a single class.
+            answers[np.ix_(test, y[train[:1]])] = 1
+    return answers

@@ -1,0 +1,145 @@
+"""What every classifier whose model lives in Weka does once it is trained."""
+
+from dataclasses import replace
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from sklearn.base import BaseEstimator, ClassifierMixin
+from sklearn.utils import Tags
+from sklearn.utils.validation import check_is_fitted
+
+from pyweka_lpdisc.arrays import Floats, Table, Values
+from pyweka_lpdisc.bins.monitoring import FeedCheck
+from pyweka_lpdisc.bins.transformer import origin_of, saved_form
+from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.options import OPTIONS, UNSEEN
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.sklearn_input import (
+    as_frame,
+    has_own_names,
+    new_rows,
+    record_features,
+)
+from pyweka_lpdisc.trees.saved_model import SavedModel, load_model, save_model
+from pyweka_lpdisc.trees.tree_methods import TreeMethods
+from pyweka_lpdisc.weka.rows import BinnedColumns
+
+
+class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
+    unseen: str | None
+    relative_weights: bool | None
+
+    @staticmethod
+    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+        raise NotImplementedError
+
+    def _parameters(self) -> dict[str, Any]:
+        """Those that a saved model keeps."""
+        raise NotImplementedError
+
+    def predict(self, X: Table) -> Values:
+        """The most probable class.
+
+        As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
+        `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        array of shape (n_rows,)
+        """
+        distributions = self._distributions(X)
+        likeliest = self._trained.predicted(distributions)
+        return np.asarray(self._trained.labels[likeliest])
+
+    def predict_proba(self, X: Table) -> Floats:
+        """Class probabilities, a column for each of `classes_`.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes)
+            Raw rows, with the columns of training.
+
+        Returns
+        -------
+        array of shape (n_rows, n_classes)
+        """
+        return self._distributions(X)[:, self._trained.shown]
+
+    def to_text(self) -> str:
+        """The model as Weka prints it. If rules show numbers for bins, their key follows."""
+        return trained_model(self).text()
+
+    def save(self, path: FilePath) -> None:
+        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
+        save_model(path, self._saved())
+
+    @classmethod
+    def load(cls, path: FilePath) -> Self:
+        """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
+        saved = load_model(path)
+        return cls(**cls._parameters_of(saved))._adopt(saved, has_own_names(saved.header))
+
+    def _check_parameters(self) -> None:
+        """Refuse a wrong parameter before any work is done."""
+        if self.unseen is not None:
+            require_choice("unseen", self.unseen, UNSEEN)
+        OPTIONS["relative_weights"].checked("relative_weights", self.relative_weights)
+
+    def _saved(self) -> SavedModel:
+        """With the parameters as they are now, since `unseen` may change after the fit."""
+        return replace(trained_model(self), parameters=self._parameters())
+
+    def _new_rows(self, X: Table) -> tuple[Dataset, pd.DataFrame]:
+        trained = trained_model(self)
+        rows, frame = new_rows(self, X, trained.header)
+        FeedCheck(trained.blank_shares).add(rows).note()
+        return rows, frame
+
+    def _distributions(self, X: Table) -> Floats:
+        rows, _ = self._new_rows(X)
+        return self._trained.distributions(rows)
+
+    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+        self._trained = trained
+        self.classes_ = trained.labels[trained.shown]
+        record_features(self, trained.header, named)
+        measures = trained.model.tree_measures()
+        if measures:
+            self.n_leaves_, self.tree_size_ = measures
+        return self
+
+    def __sklearn_tags__(self) -> Tags:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.allow_nan = True
+        return tags
+
+
+def binned_columns(X: Table) -> BinnedColumns | None:
+    origin = origin_of(X)
+    if origin is None or origin.encode == "onehot":  # Such columns are named after their bins.
+        return None
+    raw = [attribute.name for attribute in origin.fitted.header.features]
+    current = as_frame(X).columns.tolist()
+    if len(raw) != len(current):
+        return None
+    return BinnedColumns(origin.fitted, origin.encode, dict(zip(raw, current, strict=True)))
+
+
+def trained_model(classifier: TrainedClassifier) -> SavedModel:
+    check_is_fitted(classifier)
+    trained = classifier._trained
+    cutter = getattr(classifier, "discretizer_", None)
+    if trained.cuts and cutter and saved_form(cutter).fitted is not trained.cuts.fitted:
+        raise InputError(
+            "discretizer_ was changed after Weka had learned from its cuts; give your cuts to "
+            "the discretizer as forced_cuts, and fit again"
+        )
+    return trained
