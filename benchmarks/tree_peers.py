@@ -93,7 +93,7 @@ def optimal_tree(train: Dataset, test: Dataset) -> Iterator[Answer]:
     """STreeD at depth 3, which allows 8 leaves. It tunes its own size, and takes no gaps."""
     X, later = (pd.get_dummies(rows.X, dtype=float) for rows in (train, test))
     X = X.loc[:, X.nunique() > 1]
-    later = later[X.columns].fillna(X.median()).to_numpy()
+    filled_later = later[X.columns].fillna(X.median()).to_numpy()
     filled = X.fillna(X.median()).to_numpy()
     present, y = np.unique(train.classes, return_inverse=True)
     for limits in ([4], LIMITS[1:]):
@@ -101,6 +101,6 @@ def optimal_tree(train: Dataset, test: Dataset) -> Iterator[Answer]:
             max_depth=3, max_num_nodes=min(limits[0], 8) - 1, hyper_tune=True, n_thresholds=10
         )
         tree.fit(filled, y)
-        shares = _widened(np.eye(len(present))[tree.predict(later)], train)
+        shares = _widened(np.eye(len(present))[tree.predict(filled_later)], train)
         for limit in limits:
             yield Answer("STreeD", limit, shares, tree.get_n_leaves(), 2 * tree.get_n_leaves() - 1)

@@ -9,7 +9,9 @@ from typing import NamedTuple
 
 import jpype
 import pandas as pd
+from sklearn.ensemble import RandomForestClassifier
 
+from benchmarks.corpus import read_sets
 from benchmarks.measuring import (
     LPDISC,
     Command,
@@ -20,7 +22,7 @@ from benchmarks.measuring import (
     table,
     usage,
 )
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, convert
+from pyweka_lpdisc import DistilledJ48, J48Classifier, LPDiscretizer, convert
 from pyweka_lpdisc.options import CRITERIA
 from pyweka_lpdisc.weka.commands import STOCK_J48
 from pyweka_lpdisc.weka.jars import jars
@@ -92,6 +94,46 @@ def growth() -> Rows:
             "time": f"{seconds[at]:.2f} s",
             "to a tenth of the rows": f"{seconds[at] / seconds[at - 1]:.1f}" if at else "",
             "peak memory": f"{usage([sys.executable, '-c', code.format(size)]).megabytes:.0f} MB",
+        }
+
+
+def _distil(data: Table) -> None:
+    DistilledJ48().fit(data.X, data.y)
+
+
+def _forest(data: Table) -> None:
+    RandomForestClassifier().fit(pd.get_dummies(data.X), data.y)
+
+
+def _to_distil(name: str) -> Table:
+    if name.isdecimal():
+        return Table.of(table(int(name)))
+    if name in _REAL:
+        return Table.of(_real_frame(name))
+    data = read_sets([name])[name]
+    return Table(data.X, data.y)
+
+
+def distilling() -> Rows:
+    """Both use one core. The memory is that of a whole process, and ours includes the JVM."""
+    for name in ["1000", "10000", "100000", "credit.g", "soybean", "vowel", *_REAL]:
+        data = _to_distil(name)
+        runs = 5 if len(data.X) < 10_000 else 1
+        ours, forest = side_by_side(partial(_distil, data), partial(_forest, data), runs=runs)
+        title = "made up" if name.isdecimal() else name
+        peaks = []
+        for fit in (_distil, _forest):
+            code = (
+                f"from benchmarks import tree_speed as t; t.{fit.__name__}(t._to_distil({name!r}))"
+            )
+            peaks.append(usage([sys.executable, "-c", code]).megabytes)
+        yield {
+            "table": f"{title}, {len(data.X):,} x {data.X.shape[1]}",
+            "classes": str(data.y.nunique()),
+            "forest": f"{forest:.2f} s",
+            "time / forest": f"{ours / forest:.1f}",
+            "peak memory": f"{peaks[0]:.0f} MB",
+            "memory / forest": f"{peaks[0] / peaks[1]:.1f}",
         }
 
 

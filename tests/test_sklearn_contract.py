@@ -8,6 +8,7 @@ from sklearn.utils import estimator_checks
 
 from pyweka_lpdisc import (
     ClassicDiscretizer,
+    DistilledJ48,
     J48Classifier,
     LPDiscretizer,
     Scorecard,
@@ -25,6 +26,7 @@ from tests.support import run_python
         Scorecard(),
         ScorecardRegressor(),
         J48Classifier(),
+        DistilledJ48(),
         J48Classifier("effcami", discretizer=LPDiscretizer()),
         LPDiscretizer(n_intervals="joint"),
         LPDiscretizer(encode="onehot", missing_bin=True),

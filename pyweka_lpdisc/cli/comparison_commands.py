@@ -12,6 +12,7 @@ import pyweka_lpdisc
 from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
+    Distilling,
     Format,
     Jobs,
     Plot,
@@ -88,6 +89,7 @@ def compare(
     reading: ReadingSeveral,
     bin_flags: BinFlags,
     tree_flags: TreeFlags,
+    distilling: Distilling,
     scoring: ScoringFlags,
     learners: list[str] | None = Option(
         None,
@@ -146,18 +148,19 @@ def compare(
     learner = learners[0] if learners else None
     tree = tree_flags.classifier(bin_flags)
     methods: dict[str, object] = {**named_commands(weka or [])}
+    ours: dict[str, object] = {}
     if learner is None:
-        variants = default_methods(tree)
-        taken = methods.keys() & variants
-        if taken:
-            raise InputError(
-                f"the name {taken.pop()!r} is kept for a row of our own; choose another"
-            )
-        methods = variants | methods
+        ours = default_methods(tree)
     elif tree_flags.raw or "n_intervals" in bin_flags.given() or tree_flags.given():
         raise InputError(
             "--learner sets the rows, so it takes no --raw, --intervals or tree option"
         )
+    if distilling.distill:
+        ours["distilled"] = distilling.classifier(bin_flags)
+    taken = methods.keys() & ours
+    if taken:
+        raise InputError(f"the name {taken.pop()!r} is kept for a row of our own; choose another")
+    methods = ours | methods
     is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
     if is_numeric and learner is None:
         raise InputError("J48 needs classes; for a numeric target, name a --learner such as M5P")
@@ -196,7 +199,10 @@ def named_commands(entries: list[str]) -> dict[str, str]:
 def study(
     sources: Annotated[list[Path], Argument(metavar="IN...", help="One or more tables.")],
     learner: Annotated[
-        list[str], Option(metavar="[NAME=]COMMAND", help="A Weka classifier. Repeat it for more.")
+        list[str],
+        Option(
+            metavar="[NAME=]COMMAND", help="A Weka classifier, or DistilledJ48. Repeat it for more."
+        ),
     ],
     folder: Annotated[
         Path, Option("-o", "--output", metavar="FOLDER", help="For the report and finished folds.")

@@ -9,6 +9,7 @@ from typer import Argument, Option
 from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import (
+    DISTILLING_OPTIONS,
     ENCODINGS,
     MODES,
     READ_OPTIONS,
@@ -20,7 +21,7 @@ from pyweka_lpdisc.options import (
 )
 
 if TYPE_CHECKING:
-    from pyweka_lpdisc import J48Classifier, LPDiscretizer, WekaClassifier
+    from pyweka_lpdisc import DistilledJ48, J48Classifier, LPDiscretizer, WekaClassifier
     from pyweka_lpdisc.table.dataset import Dataset
 
 
@@ -130,3 +131,25 @@ class TreeFlags(LearnerFlags):
 
         cutter = self.discretizer(bin_flags, None)
         return WekaClassifier(command, discretizer=cutter, **super().parameters(bin_flags))
+
+
+@dataclass
+@with_flags(DISTILLING_OPTIONS)
+class Distilling:
+    distill: bool = Option(
+        False, "--distill", help="A small tree that learns from an ensemble: DistilledJ48."
+    )
+
+    def __post_init__(self) -> None:
+        if not self.distill and given_options(self, DISTILLING_OPTIONS):
+            raise InputError("--max-leaves goes only with --distill")
+
+    def classifier(self, bin_flags: BinFlags, **parameters: object) -> "DistilledJ48":
+        """Parameters that are None keep their defaults."""
+        from pyweka_lpdisc import DistilledJ48
+
+        parameters |= given_options(self, DISTILLING_OPTIONS) | bin_flags.given(for_learner=True)
+        stated: dict[str, Any] = {k: v for k, v in parameters.items() if v is not None}
+        tree = DistilledJ48(**stated)
+        tree._check_parameters()
+        return tree

@@ -3,23 +3,34 @@
 import gc
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
 from typer import Option
 
 import pyweka_lpdisc
+from pyweka_lpdisc.checks import require_jobs
 from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.messages import printing_afterwards
-from pyweka_lpdisc.cli.shared_options import Jobs, LearnerFlags, Reading, Source, TreeFlags
+from pyweka_lpdisc.cli.shared_options import (
+    Distilling,
+    Jobs,
+    LearnerFlags,
+    Reading,
+    Source,
+    TreeFlags,
+)
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS, UNSEEN
 from pyweka_lpdisc.text import visible_lines
 
 if TYPE_CHECKING:
+    from pyweka_lpdisc.arrays import Values
     from pyweka_lpdisc.comparison.size_search import SizeSearch
     from pyweka_lpdisc.table.dataset import Dataset
     from pyweka_lpdisc.table.folds import Split
+    from pyweka_lpdisc.trees.distilled import DistilledJ48
     from pyweka_lpdisc.trees.learner import Learner
     from pyweka_lpdisc.trees.saved_model import SavedModel
 
@@ -120,7 +131,10 @@ def tree(
     tree_flags: TreeFlags,
     testing: Testing,
     searching: Searching,
-    criterion: Literal[CRITERIA] = Option("gain_ratio", help="The split rule."),
+    distilling: Distilling,
+    criterion: Literal[CRITERIA] | None = Option(
+        None, help="The split rule. Default: gain_ratio, or cami with --distill."
+    ),
     save_model: SaveModel = None,
     plot: Path | None = Option(
         None, metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot."
@@ -131,33 +145,33 @@ def tree(
     jobs: Jobs = -1,
 ) -> None:
     """Discretize, train one tree in Weka, and print it."""
-    is_one_tree = testing.folds is None and not searching.search
+    is_one_tree = testing.folds is None and not searching.search and not distilling.distill
     _warm_up_java(is_one_tree and source.is_file() and source.stat().st_size < _SMALL_FILE_BYTES)
     from pyweka_lpdisc.display.figures import DOT_SUFFIXES, check_picture
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.trees import saved_model
-    from pyweka_lpdisc.trees.learner import Learner, j48_command
 
     check_outputs([save_model, plot, searching.plot_search], testing.inputs(source))
     check_picture(plot, may_be_dot=True)
     check_picture(searching.plot_search)
     if max_depth is not None and (plot is None or plot.suffix.lower() in DOT_SUFFIXES):
         raise InputError("--max-depth shortens a picture, so it needs --plot with an image")
-    parameters = {
-        **{name: declared.default for name, declared in TREE_OPTIONS.items()},
-        **tree_flags.parameters(bin_flags),
-        "criterion": criterion,
-    }
-    settings = tree_flags.settings(bin_flags, jobs)
-    learner = Learner(j48_command(parameters), parameters, parameters["mode"], settings)
     search = None
-    if searching.search:
-        classifier = tree_flags.classifier(bin_flags, jobs).set_params(criterion=criterion)
-        search = searching.around(classifier, jobs)
+    if distilling.distill:
+        _require_nothing_ignored(bin_flags, tree_flags, searching)
+        require_jobs(jobs)
+        distilled = distilling.classifier(bin_flags, criterion=criterion)
+        rows, _ = _training_rows(source, reading, bin_flags)
+        fit = _fit_of(distilled)
+    else:
+        criterion = criterion or "gain_ratio"
+        learner = _j48_learner(bin_flags, tree_flags, criterion, jobs)
+        if searching.search:
+            classifier = tree_flags.classifier(bin_flags, jobs).set_params(criterion=criterion)
+            search = searching.around(classifier, jobs)
+        rows, labels = _training_rows(source, reading, bin_flags)
+        fit = _fit_of(search) if search else partial(learner.fit, labels=labels)
 
-    rows, fit = _rows_and_fit(source, reading, bin_flags, learner)
-    if search:
-        fit = _searching_fit(search)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)
@@ -205,7 +219,8 @@ def train(
     mode = learner_flags.mode or "static"
     chosen = Learner(split_command(learner), parameters, mode, settings, drops_weightless_rows=True)
 
-    rows, fit = _rows_and_fit(source, reading, bin_flags, chosen)
+    rows, labels = _training_rows(source, reading, bin_flags)
+    fit = partial(chosen.fit, labels=labels)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)
@@ -221,21 +236,45 @@ def _warm_up_java(is_short_job: bool) -> None:
     warm_up(is_short_job)
 
 
-def _rows_and_fit(
-    source: Path, reading: Reading, bin_flags: BinFlags, learner: "Learner"
-) -> tuple["Dataset", Fit]:
-    """The rows are just those that an estimator would make of the file's X and y."""
+def _j48_learner(
+    bin_flags: BinFlags, tree_flags: TreeFlags, criterion: str, jobs: int
+) -> "Learner":
+    from pyweka_lpdisc.trees.learner import Learner, j48_command
+
+    parameters = {
+        **{name: declared.default for name, declared in TREE_OPTIONS.items()},
+        **tree_flags.parameters(bin_flags),
+        "criterion": criterion,
+    }
+    settings = tree_flags.settings(bin_flags, jobs)
+    return Learner(j48_command(parameters), parameters, parameters["mode"], settings)
+
+
+def _require_nothing_ignored(
+    bin_flags: BinFlags, tree_flags: TreeFlags, searching: Searching
+) -> None:
+    about_bins = bin_flags.given().keys() - bin_flags.given(for_learner=True)
+    if about_bins or tree_flags.mode or tree_flags.raw or tree_flags.given() or searching.search:
+        raise InputError(
+            "--distill finds its own cuts and its own size, so it takes no option about intervals "
+            "or pruning, and no --search; limit its size with --max-leaves"
+        )
+
+
+def _training_rows(
+    source: Path, reading: Reading, bin_flags: BinFlags
+) -> tuple["Dataset", "Values"]:
+    """Just the rows and the classes that an estimator would make of the file's X and y."""
     from pyweka_lpdisc.table.training import training_set
 
     # Java has Python look for garbage, which among the modules alone takes a tenth of a second.
     gc.freeze()
     data = reading.read(source, bin_flags.named())
-    rows, labels = training_set(data.X, data.y, data.weights, named=bin_flags.named())
-    return rows, lambda part: learner.fit(part, labels)
+    return training_set(data.X, data.y, data.weights, named=bin_flags.named())
 
 
-def _searching_fit(search: "SizeSearch") -> Fit:
-    return lambda part: search.fit(part.X, part.y, part.weights)._saved()
+def _fit_of(estimator: "SizeSearch | DistilledJ48") -> Fit:
+    return lambda part: estimator.fit(part.X, part.y, part.weights)._saved()
 
 
 def _note_remarks(trained: "SavedModel") -> None:

@@ -25,6 +25,7 @@ from pyweka_lpdisc.comparison.methods import (
     comparison_cells,
     default_methods,
     modes_of,
+    names_distilled_tree,
     names_for,
     same_trees,
     study_cells,
@@ -41,6 +42,7 @@ from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.dataset import concatenate
 from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
 from pyweka_lpdisc.table.sklearn_input import named_by
+from pyweka_lpdisc.trees.distilled import DistilledJ48
 from pyweka_lpdisc.trees.j48 import J48Classifier
 from pyweka_lpdisc.trees.weka_classifier import WekaClassifier
 
@@ -117,6 +119,8 @@ def compare(
     else:
         sources = {None: X if y is None else (X, y)}
     _check_testing(test is not None, folds, repeats, seed, unseen)
+    if names_distilled_tree(learner):
+        learner = DistilledJ48()
 
     wants_numbers: bool | None = None  # With None, the target shows what it is.
     if asks_for_numbers(metric, [getattr(learner, "discretizer", None), learner]):

@@ -21,9 +21,10 @@ from pyweka_lpdisc.options import (
     Settings,
 )
 from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.trees.distilled import DistilledJ48, require_fresh_teachers
 from pyweka_lpdisc.trees.j48 import J48Classifier
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
-from pyweka_lpdisc.weka.commands import MDL_FILTER, STOCK_J48, is_filter, suited_mode
+from pyweka_lpdisc.weka.commands import DISTILLED_J48, MDL_FILTER, STOCK_J48, is_filter, suited_mode
 
 STOCK = "stock"
 WEKA_MDL = "weka_mdl"
@@ -127,7 +128,7 @@ def as_learner(name: str, method: Method) -> BaseEstimator:
     """An estimator. One that runs in Weka is a checked copy, which the caller may change."""
     method = _command_line(method)
     if isinstance(method, str):
-        method = WekaCommand(method)
+        method = DistilledJ48() if names_distilled_tree(method) else WekaCommand(method)
     if runs_in_weka(method):
         method._check_parameters()
         return clone(method)
@@ -136,7 +137,13 @@ def as_learner(name: str, method: Method) -> BaseEstimator:
             f"the learner {name!r} must be a Weka command, a wrapper object or a scikit-learn "
             f"estimator, not {method!r}"
         )
+    require_fresh_teachers(method)
     return method
+
+
+def names_distilled_tree(method: Method) -> bool:
+    """Its name is no Weka command, because Weka alone cannot train it."""
+    return isinstance(method, str) and method.strip() in (DistilledJ48.__name__, DISTILLED_J48)
 
 
 def as_discretizer(name: str, method: Method, options: Settings) -> FoldDiscretizer:

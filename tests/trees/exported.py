@@ -5,7 +5,7 @@ from functools import cache
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, WekaClassifier, read_dataset
+from pyweka_lpdisc import DistilledJ48, J48Classifier, LPDiscretizer, WekaClassifier, read_dataset
 from pyweka_lpdisc.trees.reading import tree_on_inputs
 from tests.support import CRITERIA, FIXTURES, IRIS, J48
 
@@ -89,6 +89,15 @@ def _stock():
     return WekaClassifier(J48).fit(X, y), X
 
 
+def _distilled():
+    """Two columns have no missing value in training, so later ones take both branches."""
+    X, y = awkward_table(0, 1500)
+    X = X.fillna({"size": 0, "plain": "v"})
+    tree = DistilledJ48().fit(X, pd.Categorical(y, ["absent", *CLASSES]))
+    assert tree.feature_importances_.all()
+    return tree, awkward_table(1)[0]
+
+
 def _null_label():
     """Training has the label NA and no missing value, so a later null is that label."""
     random = np.random.default_rng(0)
@@ -142,7 +151,13 @@ def _stored(name):
 
 
 STORED = ["iris-version-1.model", "ages-version-4.model", "loans-version-4.model"]
-_OTHERS = {"stock": _stock, "null label": _null_label, "spellings": _spellings, "pooled": _pooled}
+_OTHERS = {
+    "stock": _stock,
+    "distilled": _distilled,
+    "null label": _null_label,
+    "spellings": _spellings,
+    "pooled": _pooled,
+}
 CASES = [*KINDS, *_OTHERS, *STORED]
 
 

@@ -19,6 +19,10 @@ _TREES_IN_A_FOREST = 40
 _MOST_DRAWS = 30_000
 _MOST_DRAWS_TIMES_CLASSES = 400_000
 
+# On a wide table, each tree of the deep forest gets only so many columns.
+_FEWEST_SCREENED = 24
+_ROWS_PER_SCREENED = 16
+
 
 class Committee(ClassifierMixin, BaseEstimator):
     """It learns from the numbers of a `TableEncoder`.
@@ -45,9 +49,9 @@ class Committee(ClassifierMixin, BaseEstimator):
         """`y` are places among the `classes`. It reports a progress of 1."""
         random = np.random.default_rng(self.seed)
         members: dict[str, _Forest | _Regression] = {
-            name: _Forest(tree) for name, tree in _tree_kinds(X.shape[1]).items()
+            **_forests(*X.shape, len(classes)),
+            "logistic regression": _Regression(),
         }
-        members["logistic regression"] = _Regression()
         held_out = [
             member.fit(X, y, weights, random, lambda share: advance(share / len(members)))
             for member in members.values()
@@ -66,24 +70,33 @@ class Committee(ClassifierMixin, BaseEstimator):
         return np.asarray(self.classes_[self.predict_proba(X).argmax(axis=1)])
 
 
-def _tree_kinds(width: int) -> dict[str, DecisionTreeClassifier]:
-    def tried(share: float) -> int:
+def _forests(n_rows: int, width: int, n_classes: int) -> dict[str, "_Forest"]:
+    def tried(share: float, columns: int = width) -> int:
         """The columns that a split tries. On a wide table a fixed share would take too long."""
-        return math.ceil(min(share * width, 3 * math.sqrt(width)))
+        return math.ceil(min(share * columns, 12 + math.sqrt(columns)))
 
+    # Among very many columns, random draws would seldom find the few that matter.
+    screened = max(_FEWEST_SCREENED, n_rows // _ROWS_PER_SCREENED)
+    if width <= 4 * screened:
+        screened = width
+    # Entropy takes a logarithm for each class at each threshold.
+    criterion = "entropy" if n_classes <= 10 else "gini"
+    deep = DecisionTreeClassifier(criterion=criterion, max_features=tried(0.7, screened))
+    smooth = DecisionTreeClassifier(min_samples_leaf=8, max_features=tried(0.4))
     return {
-        "extra trees": ExtraTreeClassifier(max_features=tried(0.5)),
-        "deep forest": DecisionTreeClassifier(criterion="entropy", max_features=tried(0.7)),
-        "smooth forest": DecisionTreeClassifier(min_samples_leaf=8, max_features=tried(0.4)),
+        "extra trees": _Forest(ExtraTreeClassifier(max_features=tried(0.5)), width),
+        "deep forest": _Forest(deep, screened),
+        "smooth forest": _Forest(smooth, width),
     }
 
 
 class _Forest:
     """scikit-learn's own spends most of a small fit on checks, and cannot report its progress."""
 
-    def __init__(self, kind: DecisionTreeClassifier) -> None:
+    def __init__(self, kind: DecisionTreeClassifier, n_columns: int) -> None:
         self._kind = kind
-        self._trees: list[DecisionTreeClassifier] = []
+        self._n_columns = n_columns
+        self._trees: list[tuple[DecisionTreeClassifier, Ints | slice]] = []
 
     def fit(
         self, X: Matrix, y: Ints, weights: Floats, random: np.random.Generator, advance: Advance
@@ -95,18 +108,34 @@ class _Forest:
         # A row that every tree draws is left with the shares of the classes.
         sums = np.tile(np.bincount(y, weights) / weights.sum() * 1e-9, (n_rows, 1))
         for _ in range(_TREES_IN_A_FOREST):
-            draws = np.bincount(random.integers(0, n_rows, n_draws), minlength=n_rows)
+            drawn = weights * np.bincount(random.integers(0, n_rows, n_draws), minlength=n_rows)
+            columns = self._columns_for(X, y, drawn)
+            seen = np.ascontiguousarray(X[:, columns])
             tree = clone(self._kind)
             tree.random_state = int(random.integers(2**31))
             with config_context(skip_parameter_validation=True):
-                tree.fit(X, y, draws * weights, check_input=False)
-            self._trees.append(tree)
-            sums[draws == 0] += tree.predict_proba(X[draws == 0], check_input=False)
+                tree.fit(seen, y, drawn, check_input=False)
+            self._trees.append((tree, columns))
+            sums[drawn == 0] += tree.predict_proba(seen[drawn == 0], check_input=False)
             advance(1 / _TREES_IN_A_FOREST)
         return np.asarray(sums / sums.sum(axis=1, keepdims=True))
 
+    def _columns_for(self, X: Matrix, y: Ints, drawn: Floats) -> Ints | slice:
+        """Those whose means differ most by class. Only drawn rows count, so the rest can test."""
+        if self._n_columns == X.shape[1]:
+            return slice(None)
+        by_class = np.eye(y.max() + 1, dtype=np.float32)[y] * drawn[:, None].astype(np.float32)
+        sizes = by_class.sum(axis=0).clip(1e-30)[:, None]
+        sums = by_class.T @ X
+        overall = sums.sum(axis=0) / sizes.sum()
+        between = (sizes * (sums / sizes - overall) ** 2).sum(axis=0)
+        return np.argsort(-between / X.var(axis=0).clip(1e-9), kind="stable")[: self._n_columns]
+
     def answers(self, X: Matrix) -> Floats:
-        sums = sum(tree.predict_proba(X, check_input=False) for tree in self._trees)
+        sums = sum(
+            tree.predict_proba(np.ascontiguousarray(X[:, columns]), check_input=False)
+            for tree, columns in self._trees
+        )
         return np.asarray(sums / len(self._trees))
 
 

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.trees.distilling.levels import Levels, Matrix, Numbers
+from pyweka_lpdisc.trees.distilling.levels import Matrix, Numbers, TableEncoder
 
 _NEIGHBOURS = 10
 # The noise of a number, as a share of the difference between its two rows.
@@ -52,13 +52,13 @@ class MixedRows:
 
 
 def imagine(
-    real: Dataset, columns: list[Levels], encoded: Matrix, copies: int, random: np.random.Generator
+    real: Dataset, encoder: TableEncoder, copies: int, random: np.random.Generator
 ) -> MixedRows:
     """So many rows for each real one. Each mixes that row with one of its nearest."""
     starts = np.tile(np.arange(real.n_rows), copies)
-    partners = _partners(encoded, copies, random).ravel()
+    partners = _partners(encoder.matrix(real), copies, random).ravel()
     donors = {}
-    for levels in columns:
+    for levels in encoder.columns:
         chosen = np.where(random.random(len(starts)) < 0.5, starts, partners)
         if isinstance(levels, Numbers):
             ranks = levels.levels(real.columns[levels.name])

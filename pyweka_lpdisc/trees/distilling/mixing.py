@@ -55,9 +55,9 @@ class Mix:
 def _beats_chance(by_mix: Floats, by_priors: Floats, weights: Floats) -> bool:
     """From the probability that each gives to a row's true class."""
     # With a little of the priors, one sure mistake cannot outweigh all else.
-    saved = weights @ np.log(0.95 * by_mix / by_priors + 0.05)
-    all_nats = -weights @ np.log(by_priors)
-    return bool(all_nats > 0 and saved > min(_ENOUGH_NATS, _ENOUGH_SHARE_OF_NATS * all_nats))
+    saved = float(weights @ np.log(0.95 * by_mix / by_priors + 0.05))
+    all_nats = float(-weights @ np.log(by_priors))
+    return all_nats > 0 and saved > min(_ENOUGH_NATS, _ENOUGH_SHARE_OF_NATS * all_nats)
 
 
 def cross_predicted(

@@ -61,4 +61,5 @@ class Sample:
 def _evenly_spaced(rows: Ints, weights: Floats, wanted: int) -> Ints:
     """The rows are sorted, so equal steps of weight cover all their values."""
     below = weights.cumsum()
-    return rows.take(below.searchsorted((np.arange(wanted) + 0.5) * below[-1] / wanted))
+    marks = (np.arange(wanted) + 0.5) * below[-1] / wanted
+    return np.asarray(rows[below.searchsorted(marks)])

@@ -13,12 +13,10 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.trees.distilling.candidate_cuts import interval_ends
+from pyweka_lpdisc.trees.distilling.candidates import Candidates
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.levels import (
     MOST_LABELS,
-    Levels,
-    Numbers,
     TableEncoder,
     levels_of,
 )
@@ -28,21 +26,22 @@ from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 from pyweka_lpdisc.trees.learner import absent_classes
 from pyweka_lpdisc.trees.saved_model import shown_classes
 from pyweka_lpdisc.trees.structure import likeliest
-from pyweka_lpdisc.weka.examples import ExampleColumn, Examples, distilled_model
+from pyweka_lpdisc.weka.examples import Examples, distilled_model
 from pyweka_lpdisc.weka.model import Model
 
 _MOST_REAL_ROWS = 100_000
 _FEWEST_IMAGINED = 12_000
 _MOST_IMAGINED = 200_000
 _IMAGINED_PER_REAL = 4
-# Of the real rows, and again of the imagined ones, as the teacher sees them.
-_MOST_CELLS = 20_000_000
+# Rows times columns, as the teacher sees them.
+_MOST_REAL_CELLS = 20_000_000
+_MOST_IMAGINED_CELLS = 5_000_000
 _ROWS_ASKED_AT_ONCE = 20_000
 
 # The share of the weight that real rows get, if the teacher never errs.
 _REAL_SHARE = 0.4
-# The errors that a leaf must save in a table of up to 1,000 rows.
-_LEAF_PRICE = 0.36
+# The errors that a leaf must save in a table of up to 1,000 rows, if the teacher has no skill.
+_LEAF_PRICE = 0.45
 _LOPSIDED_SHARE = 0.05
 _LEAST_PROBABILITY = 0.02
 
@@ -69,40 +68,33 @@ class Distiller:
             raise InputError("every row that has a class has a weight of zero")
         data = data.take(used)
         classes = shown_classes(labels, absent_classes(data))
-        most_rows = _MOST_CELLS // _encoded_width(data.header)
+        width = _encoded_width(data.header)
+        most_rows = min(_MOST_REAL_ROWS, _MOST_REAL_CELLS // width)
+        sample = Sample.of(data.with_usable_weights(self.relative_weights), classes, most_rows)
+        real = sample.data
         random = np.random.default_rng(self.seed)
+
         # The teacher takes about half of the time, and the three later steps share the rest.
         with one_blas_thread(), progress_bar("Distilling", 6) as advance:
-            sample = Sample.of(
-                data.with_usable_weights(self.relative_weights),
-                classes,
-                min(most_rows, _MOST_REAL_ROWS),
-            )
-            columns = levels_of(sample.data)
-            encoder = TableEncoder(data.header, columns)
-            room = Classroom(
-                sample,
-                encoder,
-                table.iloc[used[sample.origins]],
-                has_names,
-                labels[classes],
-                self.seed,
-            )
+            encoder = TableEncoder(data.header, levels_of(real))
+            as_given = table.iloc[used[sample.origins]]
+            room = Classroom(sample, encoder, as_given, has_names, labels[classes], self.seed)
             teacher = self._fitted_teacher(room, lambda share: advance(3 * share))
 
-            copies = _copies(sample.data.n_rows, most_rows)
-            imagined = imagine(sample.data, columns, encoder.matrix(sample.data), copies, random)
+            imagined = imagine(real, encoder, _copies(real.n_rows, width), random)
             weights = _class_weights(sample, imagined, teacher, random, advance)
 
-            cut_columns = []
-            for levels in columns:
-                cut_columns.append(_example_column(levels, data, sample, imagined, weights))
-                advance(1 / len(columns))
-            examples = Examples(cut_columns, weights, classes, sample.data.n_rows)
+            # Rows outside the sample are counted at the leaves too, so their gaps need a branch.
+            gaps = {name for name in data.header.names if data.with_gaps(name).hasnans}
+            columns = Candidates(real, imagined, weights).columns(encoder.columns, gaps, advance)
 
-            price = _leaf_price(sample)
-            counted = data.with_weights_for_weka(self.relative_weights)
-            model = distilled_model(examples, counted, self.criterion, price, self.max_leaves)
+            model = distilled_model(
+                Examples(columns, weights, classes, real.n_rows),
+                data.with_weights_for_weka(self.relative_weights),
+                self.criterion,
+                _leaf_price(sample, teacher.mix.skill),
+                self.max_leaves,
+            )
             return Distilled(model, teacher.estimator, _fidelity(model, teacher, sample, classes))
 
     def _fitted_teacher(self, room: Classroom, advance: Advance) -> Teacher:
@@ -115,17 +107,21 @@ def _encoded_width(header: Header) -> int:
     return sum(min(len(feature.labels), MOST_LABELS) or 1 for feature in header.features) or 1
 
 
-def _copies(n_real: int, most_rows: int) -> int:
+def _copies(n_real: int, width: int) -> int:
     """The number of imagined rows for each real one."""
-    wanted = min(max(_FEWEST_IMAGINED, _IMAGINED_PER_REAL * n_real), _MOST_IMAGINED, most_rows)
-    return math.ceil(wanted / n_real)
+    wanted = max(_FEWEST_IMAGINED, _IMAGINED_PER_REAL * n_real)
+    return math.ceil(min(wanted, _MOST_IMAGINED, _MOST_IMAGINED_CELLS / width) / n_real)
 
 
-def _leaf_price(sample: Sample) -> float:
-    """It grows with the rows. It falls if one class has nearly all, or the others would vanish."""
+def _leaf_price(sample: Sample, skill: float) -> float:
     by_class = np.bincount(sample.y, sample.weights)
+    for_size = max(1, by_class.sum() / 1000) ** (1 / 3)
+    # The small regions of a skilled teacher are more often real.
+    for_skill = 1 - skill / 2
+    # If one class has nearly all rows, the others would vanish at the full price.
     others = max(1 - by_class.max() / by_class.sum(), 1e-9)
-    return _LEAF_PRICE * math.sqrt(max(1, by_class.sum() / 1000) * min(1, others / _LOPSIDED_SHARE))
+    for_balance = math.sqrt(min(1, others / _LOPSIDED_SHARE))
+    return float(_LEAF_PRICE * for_size * for_skill * for_balance)
 
 
 def _class_weights(
@@ -154,22 +150,6 @@ def _thinned(probabilities: Floats, random: np.random.Generator) -> Floats:
     """Small ones are rounded up or down at random. That saves time, and keeps their sum."""
     is_kept = random.random(probabilities.shape) * _LEAST_PROBABILITY < probabilities
     return np.where(is_kept, np.maximum(probabilities, _LEAST_PROBABILITY), 0)
-
-
-def _example_column(
-    levels: Levels, data: Dataset, sample: Sample, imagined: MixedRows, weights: sparse.csr_array
-) -> ExampleColumn:
-    name = levels.name
-    real = levels.levels(sample.data.columns[name]).astype(np.int32)
-    of_rows = np.concatenate([real, real[imagined.donors[name]]])
-    # Rows outside the sample are counted at the leaves too, so their gaps need a branch.
-    has_missing = bool(data.with_gaps(name).isna().any())
-    if isinstance(levels, Numbers):
-        ends = interval_ends(of_rows, levels.n_levels, weights)
-        return ExampleColumn(name, of_rows, ends, has_missing, numbers=levels.numbers)
-    return ExampleColumn(
-        name, of_rows, np.arange(levels.n_levels), has_missing, groups=levels.groups
-    )
 
 
 def _fidelity(model: Model, teacher: Teacher, sample: Sample, classes: Ints) -> float:

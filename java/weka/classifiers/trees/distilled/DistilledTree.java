@@ -26,7 +26,7 @@ public final class DistilledTree extends ClassifierTree {
     Instances header = new Instances(realRows, 0);
     Price price = new Price(leafPrice, Utils.sum(examples.leaf(all).weights));
     Search search = new Search(examples, criterion, price, true);
-    Node root = search.settled(search.grown(all));
+    Node root = search.withoutWhims(search.settled(search.grown(all)), all);
     root = new LeafLimit(examples, criterion, price, maxLeaves).within(root);
     root = new LastForm(examples, header, leafPrice * ROUNDING_SHARE).of(root, all);
     root = search.recounted(root, all);

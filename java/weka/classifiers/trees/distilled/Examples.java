@@ -2,6 +2,7 @@ package weka.classifiers.trees.distilled;
 
 import java.util.Arrays;
 import java.util.stream.IntStream;
+import weka.core.Utils;
 
 /** The real rows and then the imagined ones, each with a weight for every class. Internal. */
 public final class Examples {
@@ -75,6 +76,16 @@ public final class Examples {
   /** The rows are in order, so any real ones come first. */
   boolean hasRealRow(int[] rows) {
     return rows.length > 0 && rows[0] < numReal;
+  }
+
+  /** Whether the tree predicts the true class of all the real ones among these rows. */
+  boolean fitsRealRows(Node tree, int[] rows) {
+    for (int at = 0; at < rows.length && rows[at] < numReal; at++) {
+      if (Utils.maxIndex(tree.leafOf(rows[at]).weights) != labels[starts[rows[at]]]) {
+        return false;
+      }
+    }
+    return true;
   }
 
   /** By bin. */

@@ -115,6 +115,23 @@ final class Search {
     return best;
   }
 
+  /** Drops a question if the real rows fit perfectly without it. It is then the teacher's whim. */
+  Node withoutWhims(Node node, int[] rows) {
+    if (node.isLeaf()) {
+      return node;
+    }
+    int[][] sides = node.question.sides(rows);
+    Node left = withoutWhims(node.left, sides[0]);
+    Node right = withoutWhims(node.right, sides[1]);
+    for (Node child : List.of(left, right)) {
+      Node alone = recounted(child, rows);
+      if (examples.fitsRealRows(alone, rows)) {
+        return alone;
+      }
+    }
+    return new Node(node.question, left, right);
+  }
+
   /** The subtree for other rows than its own, without the branches that no real row takes. */
   Node recounted(Node node, int[] rows) {
     if (node.isLeaf()) {

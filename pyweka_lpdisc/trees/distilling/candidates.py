@@ -1,0 +1,105 @@
+"""What the tree may split on: the columns that say most, and the LP's best intervals of each.
+
+The rows here have a weight in every class, and their values are levels.
+"""
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import sparse
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.progress import Advance
+from pyweka_lpdisc.solver.constraints import Constraints
+from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.optima import find_optima
+from pyweka_lpdisc.solver.sums import ValueSums
+from pyweka_lpdisc.solver.targets import Classes
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.trees.distilling.imagined import MixedRows
+from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, Levels, Numbers
+from pyweka_lpdisc.weka.examples import ExampleColumn
+
+_N_INTERVALS = 24
+# The LP chooses among so many quantiles, since it could merge no two of these rows.
+_QUANTILES = 128
+# Of a wide table, the tree gets so many columns, or one for every so many real rows.
+_FEWEST_COLUMNS = 64
+_ROWS_PER_COLUMN = 16
+
+RowLevels = NDArray[np.int32]
+
+
+class Candidates:
+    def __init__(self, real: Dataset, imagined: MixedRows, weights: sparse.csr_array) -> None:
+        """`weights` are by row and class, for the real rows and then the imagined."""
+        self._real = real
+        self._imagined = imagined
+        self._weights = weights
+
+    def columns(
+        self, offered: list[Levels], gaps: set[str], advance: Advance
+    ) -> list[ExampleColumn]:
+        """`gaps` name the attributes that have missing values. It reports a progress of 1."""
+        chosen = self._most_telling(offered)
+        columns = []
+        for levels in chosen:
+            rows = self._levels_of_rows(levels)
+            has_missing = levels.name in gaps
+            if isinstance(levels, Numbers):
+                ends = self._interval_ends(rows, levels.n_levels)
+                columns.append(ExampleColumn(levels.name, rows, ends, has_missing, levels.numbers))
+            else:
+                ends = np.arange(levels.n_levels)
+                columns.append(
+                    ExampleColumn(levels.name, rows, ends, has_missing, None, levels.groups)
+                )
+            advance(1 / len(chosen))
+        return columns
+
+    def _most_telling(self, offered: list[Levels]) -> list[Levels]:
+        """In their old order."""
+        wanted = max(_FEWEST_COLUMNS, self._real.n_rows // _ROWS_PER_COLUMN)
+        if len(offered) <= wanted:
+            return offered
+        entropies = []
+        for levels in offered:
+            rows = self._levels_of_rows(levels)
+            ends = _quantile_ends(rows, levels.n_levels, MOST_LABELS + 1)
+            entropies.append(OBJECTIVES["cami"].cost(self._sums(rows, ends)).sum())
+        return [offered[at] for at in sorted(np.argsort(entropies, kind="stable")[:wanted])]
+
+    def _levels_of_rows(self, levels: Levels) -> RowLevels:
+        real = levels.levels(self._real.columns[levels.name]).astype(np.int32)
+        return np.concatenate([real, real[self._imagined.donors[levels.name]]])
+
+    def _sums(self, rows: RowLevels, ends: Ints) -> Floats:
+        """By bin and class, and last those of missing values."""
+        bins = ends.searchsorted(np.arange(ends[-1] + 2))[rows]
+        weights = self._weights
+        n_classes = weights.shape[1]
+        cells = bins.repeat(np.diff(weights.indptr)) * n_classes + weights.indices
+        by_cell = np.bincount(cells, weights.data, (len(ends) + 1) * n_classes)
+        return by_cell.astype(np.float64).reshape(-1, n_classes)
+
+    def _interval_ends(self, rows: RowLevels, n_levels: int) -> Ints:
+        """The highest level of each of the LP's intervals."""
+        ends = _quantile_ends(rows, n_levels, _QUANTILES)
+        if len(ends) <= _N_INTERVALS:
+            return ends
+        sums = self._sums(rows, ends)
+        (optima,) = find_optima(
+            ValueSums.of_one(ends.astype(np.float64), sums[:-1], sums[None, -1:]),
+            Classes(tuple(map(str, range(sums.shape[1])))),
+            OBJECTIVES["cami"],
+            Constraints(size=_N_INTERVALS, largest=_N_INTERVALS),
+        )
+        size = optima.size_by(_N_INTERVALS)
+        return np.append(optima.neighbours[size - 1, : size - 1, 0].astype(np.int64), n_levels - 1)
+
+
+def _quantile_ends(rows: RowLevels, n_levels: int, most: int) -> Ints:
+    """The highest level of each of at most so many bins, which have about equally many rows."""
+    if n_levels <= most:
+        return np.arange(n_levels)
+    below = np.bincount(rows, minlength=n_levels)[:n_levels].cumsum()
+    return np.unique(below.searchsorted(np.linspace(0, below[-1], most + 1)[1:]))
