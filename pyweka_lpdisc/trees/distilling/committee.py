@@ -4,6 +4,7 @@ import math
 from typing import Self
 
 import numpy as np
+from numpy.typing import ArrayLike
 from sklearn import config_context
 from sklearn.base import BaseEstimator, ClassifierMixin, clone
 from sklearn.linear_model import LogisticRegression
@@ -38,18 +39,18 @@ class Committee(ClassifierMixin, BaseEstimator):
     def __init__(self, seed: int = 1) -> None:
         self.seed = seed
 
-    def fit(
-        self,
-        X: Matrix,
-        y: Ints,
-        weights: Floats,
-        classes: Values,
-        advance: Advance = ignore_progress,
+    def fit(self, X: Matrix, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
+        classes, numbers = np.unique(np.asarray(y), return_inverse=True)
+        weights = np.ones(len(X)) if sample_weight is None else np.asarray(sample_weight, float)
+        return self.fit_numbered(X, numbers, weights, classes, ignore_progress)
+
+    def fit_numbered(
+        self, X: Matrix, y: Ints, weights: Floats, classes: Values, advance: Advance
     ) -> Self:
         """`y` are places among the `classes`. It reports a progress of 1."""
         random = np.random.default_rng(self.seed)
         members: dict[str, _Forest | _Regression] = {
-            **_forests(*X.shape, len(classes)),
+            **_forests(len(X), X.shape[1], len(classes)),
             "logistic regression": _Regression(),
         }
         held_out = [

@@ -15,6 +15,7 @@ _NEIGHBOURS = 10
 _NOISE = 0.6
 # In a larger table, a row's neighbours are the nearest among a random block of this size.
 _BLOCK_ROWS = 3000
+_STEPS_PER_UNIT = 1024
 
 
 @dataclass(frozen=True)
@@ -58,7 +59,7 @@ def imagine(
     starts = np.tile(np.arange(real.n_rows), copies)
     partners = _partners(encoder.matrix(real), copies, random).ravel()
     donors = {}
-    for levels in encoder.columns:
+    for levels in encoder.columns_:
         chosen = np.where(random.random(len(starts)) < 0.5, starts, partners)
         if isinstance(levels, Numbers):
             ranks = levels.levels(real.columns[levels.name])
@@ -78,9 +79,12 @@ def _partners(encoded: Matrix, copies: int, random: np.random.Generator) -> Ints
     partners = np.empty((copies, len(encoded)), dtype=np.int64)
     n_blocks = -(-len(encoded) // _BLOCK_ROWS)
     for block in np.array_split(random.permutation(len(encoded)), n_blocks):
-        points = encoded[block]
+        # Sums of whole numbers are exact, so no processor's rounding can decide who is nearer.
+        points = np.round(encoded[block].astype(np.float64) * _STEPS_PER_UNIT)
         # A row's own length is the same for all its candidates, and is left out.
-        distances = points @ (-2 * points.T) + (points**2).sum(axis=1)
+        distances = points @ (-2 * points.T)
+        tie_breakers = np.arange(len(block)) / _BLOCK_ROWS
+        distances += (points**2).sum(axis=1) + tie_breakers
         np.fill_diagonal(distances, np.inf)
         n_nearest = max(1, min(_NEIGHBOURS, len(block) // 4))
         nearest = np.sort(distances.argpartition(n_nearest - 1, axis=1)[:, :n_nearest], axis=1)

@@ -1,9 +1,10 @@
 """Each attribute's values as whole numbers for the tree, and as scores for the teacher."""
 
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from scipy.special import ndtri
 from sklearn.base import BaseEstimator, TransformerMixin
 
@@ -14,8 +15,8 @@ from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.sums import require_finite
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align
-from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.table.sklearn_input import features_of, has_own_names
+from pyweka_lpdisc.table.sklearn_input import as_dataset, features_of, has_own_names
+from pyweka_lpdisc.table.times import under_header, with_time_units
 
 MOST_LABELS = 32
 """A split that could choose freely among more labels would learn their rows by heart."""
@@ -107,7 +108,7 @@ class Labels:
 Levels = Numbers | Labels
 
 
-def levels_of(data: Dataset) -> list[Levels]:
+def _levels_of(data: Dataset) -> list[Levels]:
     """For the attributes on which the rows differ. No split could use any other."""
     varying = []
     for attribute in data.header.features:
@@ -123,28 +124,24 @@ def levels_of(data: Dataset) -> list[Levels]:
 
 
 class TableEncoder(TransformerMixin, BaseEstimator):
-    """Turns raw rows into the numbers that a teacher learns from. It is fitted when it is made."""
+    """Turns raw rows into the numbers that a teacher learns from."""
 
-    def __init__(self, header: Header, columns: list[Levels]) -> None:
-        self.header = header
-        self.columns = columns
+    def fit(self, X: Table, y: ArrayLike) -> Self:
+        data, _ = as_dataset(X, y, None)
+        return self.fit_rows(under_header(data, with_time_units(data.header)))
 
-    def fit(self, X: Table, y: object = None) -> "TableEncoder":
+    def fit_rows(self, data: Dataset) -> Self:
+        self.header_ = data.header
+        self.columns_ = _levels_of(data)
         return self
 
     def transform(self, X: Table) -> Matrix:
-        frame = features_of(X, self.header, "the teacher", has_own_names(self.header))
-        return self.matrix(align(frame, self.header, "missing"))
+        frame = features_of(X, self.header_, "the teacher", has_own_names(self.header_))
+        return self.matrix(align(frame, self.header_, "missing"))
 
     def matrix(self, data: Dataset) -> Matrix:
         parts = [
-            levels.encoded(data.columns[levels.name]).astype(np.float32) for levels in self.columns
+            levels.encoded(data.columns[levels.name]).astype(np.float32) for levels in self.columns_
         ]
         # A learner needs a column, even if it says nothing.
         return np.ascontiguousarray(np.hstack(parts or [np.zeros((data.n_rows, 1), np.float32)]))
-
-    def __sklearn_is_fitted__(self) -> bool:
-        return True
-
-    def __repr__(self, N_CHAR_MAX: int = 0) -> str:
-        return f"TableEncoder({len(self.columns)} attributes)"

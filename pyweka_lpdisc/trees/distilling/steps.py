@@ -18,7 +18,6 @@ from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.levels import (
     MOST_LABELS,
     TableEncoder,
-    levels_of,
 )
 from pyweka_lpdisc.trees.distilling.sample import Sample
 from pyweka_lpdisc.trees.distilling.teachers import Classroom, Teacher
@@ -76,7 +75,7 @@ class Distiller:
 
         # The teacher takes about half of the time, and the three later steps share the rest.
         with one_blas_thread(), progress_bar("Distilling", 6) as advance:
-            encoder = TableEncoder(data.header, levels_of(real))
+            encoder = TableEncoder().fit_rows(real)
             as_given = table.iloc[used[sample.origins]]
             room = Classroom(sample, encoder, as_given, has_names, labels[classes], self.seed)
             teacher = self._fitted_teacher(room, lambda share: advance(3 * share))
@@ -86,7 +85,7 @@ class Distiller:
 
             # Rows outside the sample are counted at the leaves too, so their gaps need a branch.
             gaps = {name for name in data.header.names if data.with_gaps(name).hasnans}
-            columns = Candidates(real, imagined, weights).columns(encoder.columns, gaps, advance)
+            columns = Candidates(real, imagined, weights).columns(encoder.columns_, gaps, advance)
 
             model = distilled_model(
                 Examples(columns, weights, classes, real.n_rows),

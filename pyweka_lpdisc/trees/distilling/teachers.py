@@ -50,7 +50,7 @@ class Classroom:
     def default_teacher(self, advance: Advance) -> Teacher:
         sample = self.sample
         matrix = self.encoder.matrix(sample.data)
-        committee = Committee(self.seed).fit(
+        committee = Committee(self.seed).fit_numbered(
             matrix, sample.y, sample.weights, self.classes, advance
         )
         return Teacher(

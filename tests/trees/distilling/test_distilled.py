@@ -81,11 +81,11 @@ def leaf_by_hand(text, row):
     depth = 0
     for number, line in enumerate(text.splitlines()):
         branch = re.fullmatch(r"((?:\|   )*)(\w+) (.*?)(?:: (\w+) \(([\d.]+)/?(.*)\))?", line)
-        if branch and branch[2] in row and len(branch[1]) == 4 * depth:
-            if meets(branch[3], row[branch[2]]):
-                if branch[4]:
-                    return number, branch[4], float(branch[5]), float(branch[6] or 0)
-                depth += 1
+        is_next = branch and branch[2] in row and len(branch[1]) == 4 * depth
+        if is_next and meets(branch[3], row[branch[2]]):
+            if branch[4]:
+                return number, branch[4], float(branch[5]), float(branch[6] or 0)
+            depth += 1
     raise AssertionError(f"no branch takes {row}")
 
 

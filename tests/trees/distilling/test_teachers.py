@@ -24,7 +24,7 @@ from tests.trees.distilling.test_distilled import loan_tree, loans
 
 
 def test_the_default_teacher_takes_raw_rows_and_beats_its_tree():
-    X, y = loans(0)
+    X, _ = loans(0)
     tree = loan_tree()
     assert tree.fidelity_ == pytest.approx((tree.predict(X) == tree.teacher_.predict(X)).mean())
     assert tree.teacher_.classes_.tolist() == tree.classes_.tolist()
@@ -46,6 +46,12 @@ def test_any_classifier_can_teach_on_labels_and_gaps(teacher):
     tree = DistilledJ48(teacher=teacher).fit(X, y)
     assert not hasattr(teacher, "classes_")
     assert tree.fidelity_ == pytest.approx((tree.predict(X) == tree.teacher_.predict(X)).mean())
+    assert tree.score(*loans(1)) > 0.7
+
+
+@pytest.mark.parametrize("wrap", [lambda teacher: teacher, FrozenEstimator])
+def test_one_trees_teacher_can_teach_another(wrap):
+    tree = DistilledJ48(teacher=wrap(loan_tree().teacher_), max_leaves=6).fit(*loans(2, 300))
     assert tree.score(*loans(1)) > 0.7
 
 
