@@ -81,7 +81,7 @@ study: $(READY)
 benchmark-scorecard: $(PEERS)/.ready
 	$(PEERS)/bin/python -m benchmarks.scorecard $(ARGS)
 
-benchmark-distilled: $(PEERS)/.ready
+benchmark-distilled: $(PEERS)/.ready build/keel
 	$(PEERS)/bin/python -m benchmarks.distilled $(ARGS)
 
 # Apart, because one of these installs a package called tests.

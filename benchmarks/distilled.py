@@ -12,6 +12,7 @@ from benchmarks import tree_peers
 from benchmarks.card_sets import rule_sets
 from benchmarks.corpus import read_sets
 from benchmarks.tree_peers import LIMITS, NO_LIMIT
+from benchmarks.tree_speed import LARGE_SETS, Table, large_frame
 from pyweka_lpdisc import Dataset, format_table
 from pyweka_lpdisc.table.folds import Split, cross_validation
 from pyweka_lpdisc.table.sklearn_input import as_dataset
@@ -22,6 +23,7 @@ _CORPUS = [
     *("page.blocks", "segment", "sonar", "soybean", "vehicle", "vote", "vowel", "wine", "zoo"),
 ]
 _MOST_ROWS = 3_000
+_FOLDS = 4
 _LEAST_PROBABILITY = 1e-3
 
 
@@ -36,6 +38,13 @@ def _sets() -> dict[tuple[str, str], Dataset]:
     return sets
 
 
+def _large_sets() -> dict[tuple[str, str], Dataset]:
+    return {
+        ("3 large tables", name): as_dataset(*Table.of(large_frame(name)), None)[0]
+        for name in LARGE_SETS
+    }
+
+
 def _fold(group: str, name: str, data: Dataset, split: Split, peers: bool) -> pd.DataFrame:
     train = data.take(split.train)
     test = data.take(split.test)
@@ -46,11 +55,13 @@ def _fold(group: str, name: str, data: Dataset, split: Split, peers: bool) -> pd
     if peers:
         for peer in (tree_peers.tuned_j48, tree_peers.tuned_cart, tree_peers.optimal_tree):
             answers += peer(train, test)
+    # With this weight, the mean of the folds is that of all rows.
+    weight = _FOLDS / data.n_rows
     rows = []
     for method, limit, probabilities, leaves, nodes in answers:
         of_truth = probabilities[np.arange(test.n_rows), test.classes]
-        accuracy = 100 * np.mean(probabilities.argmax(axis=1) == test.classes)
-        log_loss = -np.log(np.maximum(of_truth, _LEAST_PROBABILITY)).mean()
+        accuracy = 100 * weight * np.sum(probabilities.argmax(axis=1) == test.classes)
+        log_loss = -weight * np.log(np.maximum(of_truth, _LEAST_PROBABILITY)).sum()
         rows.append([group, name, method, limit, accuracy, log_loss, leaves, nodes])
     names = ["group", "set", "method", "limit", "accuracy", "log loss", "leaves", "nodes"]
     return pd.DataFrame(rows, columns=names)
@@ -76,14 +87,17 @@ def _summary(by_set: pd.DataFrame) -> pd.DataFrame:
             "nodes": f"{np.exp(np.log(sets['nodes'] / sets['nodes of stock']).mean()):.2f}",
             "log loss": f"{sets['log loss'].mean() / sets['log loss of stock'].mean():.2f}",
         }
-    return pd.DataFrame(rows).T.rename_axis(["sets", "method"])
+    table = pd.DataFrame(rows).T.rename_axis(["sets", "method"]).replace("nan", "")
+    # STreeD gives only classes, so its log loss would say nothing.
+    table.loc[table.index.get_level_values("method") == "STreeD", "log loss"] = ""
+    return table
 
 
 def _each_set(by_set: pd.DataFrame) -> pd.DataFrame:
     free = by_set[by_set["limit"] == NO_LIMIT]
     points = free.pivot_table("points", "set", "method", sort=False).drop(columns="stock J48")
     ours = free[free["method"] == "distilled"].set_index("set")
-    table = points.map("{:+.1f}".format)
+    table = points.map("{:+z.1f}".format)
     table.insert(0, "stock J48", ours["accuracy of stock"].map("{:.1f}".format))
     sizes = ours[["nodes", "nodes of stock"]].map("{:.0f}".format)
     return table.assign(**{"nodes, ours/stock": sizes.agg("/".join, axis="columns")})
@@ -91,7 +105,9 @@ def _each_set(by_set: pd.DataFrame) -> pd.DataFrame:
 
 def _by_limit(by_set: pd.DataFrame) -> pd.DataFrame:
     limited = by_set[by_set["limit"] != NO_LIMIT]
-    return limited.pivot_table("accuracy", ["group", "method"], "limit", sort=False)
+    return limited.pivot_table("accuracy", ["group", "method"], "limit", sort=False).rename_axis(
+        ["sets", "method"]
+    )
 
 
 def _save_picture(path: Path, by_set: pd.DataFrame) -> None:
@@ -107,7 +123,7 @@ def _save_picture(path: Path, by_set: pd.DataFrame) -> None:
         ax.minorticks_off()
         ax.set_xticks(curves.columns, map(str, curves.columns))
         ax.set(title=group, xlabel="most leaves", ylabel="mean accuracy, %")
-    ax.legend()
+    figure.legend(*ax.get_legend_handles_labels(), loc="outside right center")
     figure.savefig(path, dpi=100)
 
 
@@ -115,18 +131,20 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="of the folds")
     parser.add_argument("--no-peers", action="store_true", help="only stock J48, which is quick")
+    parser.add_argument("--large", action="store_true", help="three large tables, with no peers")
     parser.add_argument("--plot", type=Path, help="draw accuracy against leaves")
     options = parser.parse_args()
-    if options.plot and options.no_peers:
+    peers = not (options.no_peers or options.large)
+    if options.plot and not peers:
         parser.error("--plot draws the peers")
     jobs = [
-        delayed(_fold)(group, name, data, split, not options.no_peers)
-        for (group, name), data in _sets().items()
-        for split in cross_validation(data, 4, 1, options.seed)
+        delayed(_fold)(group, name, data, split, peers)
+        for (group, name), data in (_large_sets() if options.large else _sets()).items()
+        for split in cross_validation(data, _FOLDS, 1, options.seed)
     ]
     by_set = _against_stock(pd.concat(Parallel(n_jobs=-1)(jobs)))
     tables = [_summary(by_set), _each_set(by_set)]
-    if not options.no_peers:
+    if peers:
         tables.append(_by_limit(by_set).map("{:.1f}".format).rename(columns="{} leaves".format))
     print(*(format_table(table, "markdown") for table in tables), sep="\n\n")
     if options.plot:

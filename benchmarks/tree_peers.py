@@ -19,7 +19,7 @@ from pyweka_lpdisc.weka.model import Model
 NO_LIMIT = 0
 LIMITS = [4, 8, 16, 32, NO_LIMIT]
 
-_INNER_FOLDS = 3
+_INNER_FOLDS = 5
 _CONFIDENCES = [0.01, 0.1, 0.25, 0.4]
 _LEAF_ROWS = [2, 4, 8, 16, 32, 64, 128, 256, 512, 2048]
 _ALPHAS = [0, *np.geomspace(3e-4, 0.05, 10).tolist()]

@@ -17,12 +17,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import OPTIONS, UNSEEN
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.sklearn_input import (
-    as_frame,
-    has_own_names,
-    new_rows,
-    record_features,
-)
+from pyweka_lpdisc.table.sklearn_input import as_frame, has_own_names, new_rows, record_features
 from pyweka_lpdisc.trees.saved_model import SavedModel, load_model, save_model
 from pyweka_lpdisc.trees.tree_methods import TreeMethods
 from pyweka_lpdisc.weka.rows import BinnedColumns

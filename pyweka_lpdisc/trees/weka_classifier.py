@@ -13,11 +13,7 @@ from pyweka_lpdisc.discretizer import restored
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import MODES, Settings
-from pyweka_lpdisc.table.sklearn_input import (
-    as_dataset,
-    has_names,
-    named_by,
-)
+from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by
 from pyweka_lpdisc.trees.learner import Learner
 from pyweka_lpdisc.trees.saved_model import SavedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns

@@ -15,10 +15,7 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.trees.distilling.candidates import Candidates
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
-from pyweka_lpdisc.trees.distilling.levels import (
-    MOST_LABELS,
-    TableEncoder,
-)
+from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
 from pyweka_lpdisc.trees.distilling.sample import Sample
 from pyweka_lpdisc.trees.distilling.teachers import Classroom, Teacher
 from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
@@ -40,7 +37,7 @@ _ROWS_ASKED_AT_ONCE = 20_000
 # The share of the weight that real rows get, if the teacher never errs.
 _REAL_SHARE = 0.4
 # The errors that a leaf must save in a table of up to 1,000 rows, if the teacher has no skill.
-_LEAF_PRICE = 0.45
+_LEAF_PRICE = 0.48
 _LOPSIDED_SHARE = 0.05
 _LEAST_PROBABILITY = 0.02
 

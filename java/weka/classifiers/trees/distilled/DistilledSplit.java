@@ -41,7 +41,7 @@ public final class DistilledSplit extends ClassifierSplitModel {
     m_distribution = new PrintedCounts(realRows, predicted);
   }
 
-  /** J48 prints a branch's largest class, which among few real rows may not be the predicted one. */
+  /** J48 prints a branch's largest class, which among few real rows may not be ours. */
   private static final class PrintedCounts extends Distribution {
     private static final long serialVersionUID = 1L;
 

@@ -5,7 +5,7 @@ import lpdisc.Units;
 import weka.core.Instances;
 import weka.core.Utils;
 
-/** Gives every question its last form, with a round cut and a side for the values that no row has. */
+/** Gives every question a round cut, and a side for the values that none of its rows has. */
 final class LastForm {
   private final Examples examples;
   private final Instances header;

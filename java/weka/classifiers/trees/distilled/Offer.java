@@ -56,7 +56,8 @@ final class Offer {
 
   /** Intervals have one order. Labels are sorted by their share of each of the largest classes. */
   private List<int[]> orders() {
-    int[] filled = IntStream.range(0, missingBin).filter(bin -> Utils.sum(table[bin]) > 0).toArray();
+    int[] filled =
+        IntStream.range(0, missingBin).filter(bin -> Utils.sum(table[bin]) > 0).toArray();
     if (!column.isNominal() || filled.length <= 2) {
       return List.of(filled);
     }

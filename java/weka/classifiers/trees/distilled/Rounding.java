@@ -12,7 +12,7 @@ final class Rounding {
 
   private Rounding() {}
 
-  /** From {@code lowest} on and below {@code limit}. Of equally round ones, it is the middlemost. */
+  /** From {@code lowest} on and below {@code limit}. Of equally round ones, the middlemost. */
   static double roundest(double lowest, double limit, boolean isTime) {
     BigDecimal low = BigDecimal.valueOf(lowest);
     BigDecimal high = BigDecimal.valueOf(limit);
