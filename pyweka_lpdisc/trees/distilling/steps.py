@@ -28,7 +28,7 @@ from pyweka_lpdisc.weka.model import Model
 _MOST_REAL_ROWS = 100_000
 _FEWEST_IMAGINED = 12_000
 _MOST_IMAGINED = 200_000
-_IMAGINED_PER_REAL = 4
+_IMAGINED_PER_REAL = 3
 # Rows times columns, as the teacher sees them.
 _MOST_REAL_CELLS = 20_000_000
 _MOST_IMAGINED_CELLS = 5_000_000

@@ -10,6 +10,7 @@ final class Node {
   private static final double ERRORS_PER_NAT = 0.03;
 
   private static final double LEAST_PROBABILITY = 1e-3;
+  private static final double MOST_SURPRISE = -Math.log(LEAST_PROBABILITY);
 
   /** Null at a leaf, like the two children. */
   final Question question;
@@ -44,7 +45,8 @@ final class Node {
     double total = Utils.sum(weights);
     double sum = 0;
     for (int label = 0; label < weights.length; label++) {
-      double surprise = -Math.log(Math.max(weights[label] / total, LEAST_PROBABILITY));
+      double probability = weights[label] / total;
+      double surprise = probability > LEAST_PROBABILITY ? -Math.log(probability) : MOST_SURPRISE;
       losses[label] = (label == predicted ? 0 : 1) + ERRORS_PER_NAT * surprise;
       sum += weights[label] * losses[label];
     }

@@ -20,7 +20,7 @@ final class Offer {
 
   private Question question;
   private double gain;
-  private Distribution sides;
+  private double[][] sides;
 
   /** The question that the criterion picks for a leaf, or null if none gains anything. */
   static Question best(Examples examples, int[] rows, Node leaf, Criterion criterion) {
@@ -35,7 +35,7 @@ final class Offer {
     Distribution node = new Distribution(new double[][] {leaf.weights});
     return offers.stream()
         .filter(offer -> !criterion.needsAverageGain() || Utils.grOrEq(offer.gain, averageGain))
-        .max(Comparator.comparingDouble(offer -> criterion.score(offer.gain, offer.sides, node)))
+        .max(Comparator.comparingDouble(offer -> offer.score(criterion, node)))
         .map(offer -> offer.question)
         .orElse(null);
   }
@@ -52,6 +52,10 @@ final class Offer {
         scan(order, true);
       }
     }
+  }
+
+  private double score(Criterion criterion, Distribution node) {
+    return criterion.score(gain, new Distribution(sides), node);
   }
 
   /** Intervals have one order. Labels are sorted by their share of each of the largest classes. */
@@ -83,6 +87,7 @@ final class Offer {
     int realOnLeft = takesMissing ? realRows[missingBin] : 0;
     int numReal = Utils.sum(realRows);
     double before = bits(weights);
+    double total = Utils.sum(weights);
     for (int at = 0; at < order.length; at++) {
       for (int label = 0; label < weights.length; label++) {
         left[label] += table[order[at]][label];
@@ -92,10 +97,10 @@ final class Offer {
       if (realOnLeft == 0 || realOnLeft == numReal) {
         continue;
       }
-      double gainHere = (before - bits(left) - bits(right)) / Utils.sum(weights);
+      double gainHere = (before - bits(left) - bits(right)) / total;
       if (gainHere > gain + Search.TIE) {
         gain = gainHere;
-        sides = new Distribution(new double[][] {left.clone(), right.clone()});
+        sides = new double[][] {left.clone(), right.clone()};
         question = questionAfter(order, at, takesMissing);
       }
     }

@@ -76,11 +76,12 @@ final class Question {
     int numLeft = 0;
     int numRight = 0;
     for (int row : rows) {
-      if (takes(row)) {
-        left[numLeft++] = row;
-      } else {
-        right[numRight++] = row;
-      }
+      // Writing to both sides spares the processor a guess for each row.
+      int toLeft = takes(row) ? 1 : 0;
+      left[numLeft] = row;
+      right[numRight] = row;
+      numLeft += toLeft;
+      numRight += 1 - toLeft;
     }
     return new int[][] {Arrays.copyOf(left, numLeft), Arrays.copyOf(right, numRight)};
   }

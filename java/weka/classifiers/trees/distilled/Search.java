@@ -1,7 +1,9 @@
 package weka.classifiers.trees.distilled;
 
 import java.util.ArrayList;
+import java.util.HashSet;
 import java.util.List;
+import java.util.Set;
 import java.util.concurrent.CancellationException;
 import weka.classifiers.trees.criterion.Criterion;
 
@@ -18,6 +20,9 @@ final class Search {
 
   /** Whether a pass may add leaves. */
   private final boolean mayGrow;
+
+  /** Subtrees that later passes can skip. One whose rows change is made anew. */
+  private final Set<Node> beyondImproving = new HashSet<>();
 
   Search(Examples examples, Criterion criterion, Price price, boolean mayGrow) {
     this.examples = examples;
@@ -63,9 +68,21 @@ final class Search {
     return best;
   }
 
-  /** Puts the cheapest rival in the node's place, and then does the same below it. */
   private Node improved(Node node, int[] rows) {
     stopIfInterrupted();
+    if (beyondImproving.contains(node)) {
+      return node;
+    }
+    Node rival = searched(node, rows);
+    if (price.prefers(rival, node)) {
+      return rival;
+    }
+    beyondImproving.add(node);
+    return node;
+  }
+
+  /** Puts the cheapest rival in the node's place, and then improves what is below it. */
+  private Node searched(Node node, int[] rows) {
     if (node.isLeaf()) {
       return mayGrow ? grown(rows) : node;
     }
@@ -87,9 +104,7 @@ final class Search {
 
   /** Either child alone, the same children under another question, or a lower question first. */
   private List<Node> rivals(Node node, int[] rows) {
-    List<Node> rivals = new ArrayList<>();
-    rivals.add(recounted(node.left, rows));
-    rivals.add(recounted(node.right, rows));
+    List<Node> rivals = childrenAlone(node, rows);
     Question refitted = new Refit(examples, node, rows).bestOf(examples.columns);
     if (refitted != node.question) {
       rivals.add(recounted(new Node(refitted, node.left, node.right), rows));
@@ -106,13 +121,31 @@ final class Search {
   /** For a part of a subtree's rows, its first question may have become useless. */
   private Node slimmest(Node node, int[] rows) {
     Node best = recounted(node, rows);
-    for (Node child : List.of(node.left, node.right)) {
-      Node rival = recounted(child, rows);
+    for (Node rival : childrenAlone(node, rows)) {
       if (price.prefers(rival, best)) {
         best = rival;
       }
     }
     return best;
+  }
+
+  /** Each child that has a chance of serving all the rows more cheaply than the node does. */
+  private List<Node> childrenAlone(Node node, int[] rows) {
+    List<Node> alone = new ArrayList<>();
+    for (Node child : List.of(node.left, node.right)) {
+      Node other = child == node.left ? node.right : node.left;
+      // Recounting wins some of the loss back, so twice the saving in price is allowed.
+      double allowance = 2 * price.ofLeaf * (other.numLeaves + 1);
+      for (int at = 0; at < rows.length && allowance >= 0; at++) {
+        if (node.question.takes(rows[at]) != (child == node.left)) {
+          allowance -= examples.loss(rows[at], child) - examples.loss(rows[at], other);
+        }
+      }
+      if (allowance >= 0) {
+        alone.add(recounted(child, rows));
+      }
+    }
+    return alone;
   }
 
   /** Drops a question if the real rows fit perfectly without it. It is then the teacher's whim. */
@@ -124,9 +157,11 @@ final class Search {
     Node left = withoutWhims(node.left, sides[0]);
     Node right = withoutWhims(node.right, sides[1]);
     for (Node child : List.of(left, right)) {
-      Node alone = recounted(child, rows);
-      if (examples.fitsRealRows(alone, rows)) {
-        return alone;
+      if (examples.fitsRealRows(child, rows)) {
+        Node alone = recounted(child, rows);
+        if (examples.fitsRealRows(alone, rows)) {
+          return alone;
+        }
       }
     }
     return new Node(node.question, left, right);
