@@ -39,7 +39,9 @@ class Mix:
         shares = all_shares[:-1] / all_shares.sum()
 
         mixed = cls(shares, priors, 0.0).probabilities(held_out.__getitem__, len(y))
-        if not _beats_chance(mixed[np.arange(len(y)), y], priors[y], weights):
+        # No model can know the class of a held-out row that is the only one of it.
+        fair = np.flatnonzero(np.bincount(y)[y] > 1)
+        if not _beats_chance(mixed[fair, y[fair]], priors[y[fair]], weights[fair]):
             return cls(np.zeros(len(held_out)), priors, 0.0)
         unexplained = ((wanted - offered @ shares) ** 2).sum() / (wanted**2).sum()
         return cls(shares, priors, float(1 - unexplained))

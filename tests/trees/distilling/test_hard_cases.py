@@ -37,6 +37,11 @@ def test_a_class_with_one_row(random):
     assert (tree.predict_proba(X)[:, 2] > 0).all()
 
 
+def test_a_class_with_one_row_does_not_silence_a_tiny_table():
+    y = ["a"] * 5 + ["lone"] + ["b"] * 5
+    assert DistilledJ48().fit(np.c_[:11], y).predict([[0], [10]]).tolist() == ["a", "b"]
+
+
 @pytest.mark.parametrize("n_common", [1, 2])
 def test_a_class_of_one_percent_does_not_vanish(n_common, random):
     X = random.normal(size=(11_000, 6))
