@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.optimize import nnls
+from scipy.optimize import lsq_linear
 
 from pyweka_lpdisc.arrays import Floats, Ints
 
@@ -35,7 +35,9 @@ class Mix:
         # A heavy last equation makes the shares, with that of the priors, add up to 1.
         design = np.pad(offered.reshape(-1, len(held_out)), ((0, 1), (0, 1)))
         design[-1] = 100
-        all_shares = nnls(design, np.append(wanted, 100))[0]
+        # The nnls of SciPy 1.12 fails if two models give the same answers.
+        solved = lsq_linear(design, np.append(wanted, 100), (0, np.inf), "bvls")
+        all_shares = solved.x.clip(0)
         shares = all_shares[:-1] / all_shares.sum()
 
         mixed = cls(shares, priors, 0.0).probabilities(held_out.__getitem__, len(y))
