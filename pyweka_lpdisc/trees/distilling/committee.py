@@ -14,6 +14,7 @@ from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.progress import Advance, ignore_progress
 from pyweka_lpdisc.trees.distilling.levels import Matrix
 from pyweka_lpdisc.trees.distilling.mixing import Mix, cross_predicted
+from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 
 _TREES_IN_A_FOREST = 40
 # A tree stores every class at every node, so these two bound the memory.
@@ -127,7 +128,8 @@ class _Forest:
             return slice(None)
         by_class = np.eye(y.max() + 1, dtype=np.float32)[y] * drawn[:, None].astype(np.float32)
         sizes = by_class.sum(axis=0).clip(1e-30)[:, None]
-        sums = by_class.T @ X
+        with one_blas_thread():
+            sums = by_class.T @ X
         overall = sums.sum(axis=0) / sizes.sum()
         between = (sizes * (sums / sizes - overall) ** 2).sum(axis=0)
         return np.argsort(-between / X.var(axis=0).clip(1e-9), kind="stable")[: self._n_columns]
@@ -141,6 +143,7 @@ class _Forest:
 
 
 class _Regression:
+    @one_blas_thread()
     def fit(
         self, X: Matrix, y: Ints, weights: Floats, random: np.random.Generator, advance: Advance
     ) -> Floats:
@@ -161,5 +164,6 @@ class _Regression:
         advance(1)
         return cross_predicted(fit_and_answer, y, random)
 
+    @one_blas_thread()
     def answers(self, X: Matrix) -> Floats:
         return np.asarray(self._model.predict_proba(X))

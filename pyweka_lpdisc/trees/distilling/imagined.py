@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.trees.distilling.levels import Matrix, Numbers, TableEncoder
+from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 
 _NEIGHBOURS = 10
 # The noise of a number, as a share of the difference between its two rows.
@@ -82,7 +83,8 @@ def _partners(encoded: Matrix, copies: int, random: np.random.Generator) -> Ints
         # Sums of whole numbers are exact, so no processor's rounding can decide who is nearer.
         points = np.round(encoded[block].astype(np.float64) * _STEPS_PER_UNIT)
         # A row's own length is the same for all its candidates, and is left out.
-        distances = points @ (-2 * points.T)
+        with one_blas_thread():
+            distances = points @ (-2 * points.T)
         tie_breakers = np.arange(len(block)) / _BLOCK_ROWS
         distances += (points**2).sum(axis=1) + tie_breakers
         np.fill_diagonal(distances, np.inf)

@@ -17,6 +17,7 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align
 from pyweka_lpdisc.table.sklearn_input import as_dataset, features_of, has_own_names
 from pyweka_lpdisc.table.times import under_header, with_time_units
+from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 
 MOST_LABELS = 32
 """A split that could choose freely among more labels would learn their rows by heart."""
@@ -88,7 +89,8 @@ class Labels:
                 min_label_size=0,
                 relative_weights=False,
             )
-            groups = np.array(fit_rows(data.with_columns([name]), settings).bins[name].groups)
+            with one_blas_thread():
+                groups = np.array(fit_rows(data.with_columns([name]), settings).bins[name].groups)
         missing = groups.max(initial=0) + 1
         seen = np.unique(np.append(groups, missing)[column])
         # Of two levels, one flag says all.

@@ -7,6 +7,7 @@ import numpy as np
 from scipy.optimize import lsq_linear
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 
 N_FOLDS = 3
 # A mix must save so many nats, which it seldom does on pure noise. A tiny table has fewer to save.
@@ -24,6 +25,7 @@ class Mix:
     """The share of the classes' variance that the mix explains."""
 
     @classmethod
+    @one_blas_thread()
     def of(cls, held_out: list[Floats], y: Ints, weights: Floats) -> "Mix":
         """The mix of least squared error, or the priors alone if its gain may be chance."""
         truth = np.eye(held_out[0].shape[1])[y]

@@ -18,7 +18,6 @@ from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
 from pyweka_lpdisc.trees.distilling.sample import Sample
 from pyweka_lpdisc.trees.distilling.teachers import Classroom, Teacher
-from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 from pyweka_lpdisc.trees.learner import absent_classes
 from pyweka_lpdisc.trees.saved_model import shown_classes
 from pyweka_lpdisc.trees.structure import likeliest
@@ -71,7 +70,7 @@ class Distiller:
         random = np.random.default_rng(self.seed)
 
         # The teacher takes about half of the time, and the three later steps share the rest.
-        with one_blas_thread(), progress_bar("Distilling", 6) as advance:
+        with progress_bar("Distilling", 6) as advance:
             encoder = TableEncoder().fit_rows(real)
             as_given = table.iloc[used[sample.origins]]
             room = Classroom(sample, encoder, as_given, has_names, labels[classes], self.seed)

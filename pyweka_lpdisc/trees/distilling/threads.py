@@ -2,27 +2,23 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import contextmanager
+from functools import cache
 
-from threadpoolctl import threadpool_limits
+from threadpoolctl import ThreadpoolController
 
-_lock = threading.Lock()
-_limit = ExitStack()
-_n_fits = 0
+# The limit may hold for the whole process, so fits that run at once take turns with it.
+_turn = threading.RLock()
+
+
+@cache
+def _libraries() -> ThreadpoolController:
+    """Finding them is slow, so it is done once."""
+    return ThreadpoolController()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """The limit holds for the whole process, so the last of several fits at once lifts it."""
-    global _n_fits
-    with _lock:
-        if not _n_fits:
-            _limit.enter_context(threadpool_limits(1, "blas"))
-        _n_fits += 1
-    try:
+    """It also serves as a decorator."""
+    with _turn, _libraries().limit(limits=1, user_api="blas"):
         yield
-    finally:
-        with _lock:
-            _n_fits -= 1
-            if not _n_fits:
-                _limit.close()
