@@ -20,7 +20,7 @@ from sklearn.tree import DecisionTreeClassifier
 
 from pyweka_lpdisc import DistilledJ48, InputError, WekaClassifier, compare, study
 from tests.support import BAYES, IRIS
-from tests.trees.distilling.test_distilled import loan_tree, loans
+from tests.trees.distilling.loan_tables import loan_tree, loans
 
 
 def test_the_default_teacher_takes_raw_rows_and_beats_its_tree():
