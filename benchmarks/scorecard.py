@@ -11,10 +11,11 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from sklearn.linear_model import LinearRegression, LogisticRegression
-from sklearn.metrics import log_loss, r2_score, roc_auc_score
+from sklearn.linear_model import LinearRegression, LogisticRegression, PoissonRegressor
+from sklearn.metrics import log_loss, mean_poisson_deviance, r2_score, roc_auc_score
 from sklearn.model_selection import RepeatedKFold, RepeatedStratifiedKFold
 from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import OneHotEncoder
 
 from benchmarks import card_sets
 from benchmarks.measuring import side_by_side, usage
@@ -22,6 +23,8 @@ from pyweka_lpdisc import LPDiscretizer, Scorecard, ScorecardRegressor, format_t
 
 Fitted = tuple[Callable[[pd.DataFrame], Any], int]
 """A function that predicts, and the number of bins that training filled."""
+Method = Callable[[pd.DataFrame, Any], Fitted]
+Scores = dict[str, Callable[[Any, Any], float]]
 
 
 def _predictor(model: Any) -> Callable[[pd.DataFrame], Any]:
@@ -30,9 +33,13 @@ def _predictor(model: Any) -> Callable[[pd.DataFrame], Any]:
     )
 
 
-def card(X: pd.DataFrame, y: Any) -> Fitted:
-    model = (ScorecardRegressor() if y.dtype.kind == "f" else Scorecard()).fit(X, y)
+def card(X: pd.DataFrame, y: Any, **options: Any) -> Fitted:
+    model = (ScorecardRegressor if y.dtype.kind == "f" else Scorecard)(**options).fit(X, y)
     return _predictor(model), int((model.table()["count"][1:] > 0).sum())
+
+
+def short_card(X: pd.DataFrame, y: Any, **options: Any) -> Fitted:
+    return card(X, y, max_attributes=8, max_bins=4, **options)
 
 
 def bin_means(X: pd.DataFrame, y: Any) -> Fitted:
@@ -44,10 +51,10 @@ def bin_means(X: pd.DataFrame, y: Any) -> Fitted:
     )
 
 
-def optbinning(X: pd.DataFrame, y: Any) -> Fitted:
+def optbinning(X: pd.DataFrame, y: Any, **limits: Any) -> Fitted:
     names, labels = list(X), [name for name in X if X[name].dtype == object]
     process = import_module("optbinning").BinningProcess(
-        names, categorical_variables=labels, min_bin_size=0.05
+        names, categorical_variables=labels, min_bin_size=0.05, **limits
     )
     # It would take a target of whole numbers for classes.
     process.fit(X, y + 0.1234 if y.dtype.kind == "f" else y)
@@ -57,8 +64,27 @@ def optbinning(X: pd.DataFrame, y: Any) -> Fitted:
 
     model = LinearRegression() if y.dtype.kind == "f" else LogisticRegression(max_iter=1000)
     predict = _predictor(model.fit(encoded(X), y))
-    n_bins = process.summary()["n_bins"].sum() + X.isna().any().sum()
+    kept = process.summary().query("selected")
+    n_bins = kept["n_bins"].sum() + X[kept["name"]].isna().any().sum()
     return lambda rows: predict(encoded(rows)), int(n_bins)
+
+
+def poisson_on_quintiles(X: pd.DataFrame, y: Any, alpha: float) -> Fitted:
+    """Each quintile of a number, and each label, gets a column. So does each of a few values."""
+    numbers = X.select_dtypes("number")
+    edges = {
+        name: np.unique(np.quantile(column, [0.2, 0.4, 0.6, 0.8], method="lower"))
+        for name, column in numbers.items()
+        if column.nunique() > 5
+    }
+
+    def binned(rows: pd.DataFrame) -> pd.DataFrame:
+        return rows.assign(**{str(name): edges[name].searchsorted(rows[name]) for name in edges})
+
+    columns = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    model = make_pipeline(columns, PoissonRegressor(alpha=alpha, solver="newton-cholesky"))
+    model.fit(binned(X), y)
+    return lambda rows: model.predict(binned(rows)), len(model[-1].coef_)
 
 
 def ebm(X: pd.DataFrame, y: Any) -> Fitted:
@@ -69,44 +95,63 @@ def ebm(X: pd.DataFrame, y: Any) -> Fitted:
     return _predictor(model), sum(int(np.count_nonzero(weights)) for weights in model.bin_weights_)
 
 
-def cross_validate(
-    fit: Callable[..., Fitted], X: pd.DataFrame, y: Any, repeats: int
-) -> "pd.Series[float]":
-    kind, rows = RepeatedKFold if y.dtype.kind == "f" else RepeatedStratifiedKFold, []
-    for train, test in kind(n_splits=3, n_repeats=repeats, random_state=1).split(X, y):
+def cross_validate(fit: Method, X: pd.DataFrame, y: Any, scores: Scores) -> "pd.Series[float]":
+    folds = RepeatedKFold if y.dtype.kind == "f" else RepeatedStratifiedKFold
+    rows = []
+    for train, test in folds(n_splits=3, n_repeats=2, random_state=1).split(X, y):
         started = time.perf_counter()
         predict, n_bins = fit(X.iloc[train], y[train])
-        seconds, guess = time.perf_counter() - started, predict(X.iloc[test])
-        scores = (
-            {"r2": r2_score}
-            if y.dtype.kind == "f"
-            else {"auc": roc_auc_score, "log loss": log_loss}
-        )
-        rows.append(
-            {n: f(y[test], guess) for n, f in scores.items()} | {"bins": n_bins, "seconds": seconds}
-        )
+        seconds = time.perf_counter() - started
+        guess = predict(X.iloc[test])
+        figures = {name: score(y[test], guess) for name, score in scores.items()}
+        rows.append(figures | {"bins": n_bins, "seconds": seconds})
     return pd.DataFrame(rows).mean()
 
 
-def accuracy(with_ebm: bool) -> None:
-    for load in (card_sets.rule_sets, card_sets.small_sets, card_sets.numeric_sets):
-        methods = [
-            card,
-            *[bin_means] * (load is card_sets.numeric_sets),
-            optbinning,
-            *[ebm] * with_ebm,
-        ]
-        rows = {
-            name: pd.concat({fit.__name__: cross_validate(fit, X, y, 2) for fit in methods})
-            for name, (X, y) in load().items()
-        }
-        table = pd.DataFrame(rows).T.rename_axis(load.__name__)
-        table.loc["mean"] = table.mean()
-        print(
-            format_table(table.set_axis(table.columns.map(" ".join), axis=1), "markdown"),
-            "\n",
-            flush=True,
+def print_comparison(
+    load: Callable[[], card_sets.Sets], methods: dict[str, Method], scores: Scores
+) -> None:
+    rows = {
+        name: pd.concat(
+            {label: cross_validate(fit, X, y, scores) for label, fit in methods.items()}
         )
+        for name, (X, y) in load().items()
+    }
+    table = pd.DataFrame(rows).T.rename_axis(load.__name__)
+    table.loc["mean"] = table.mean()
+    table = table.set_axis(table.columns.map(" ".join), axis=1)
+    print(format_table(table, "markdown"), "\n", flush=True)
+
+
+def accuracy(with_ebm: bool) -> None:
+    methods: dict[str, Method] = {"card": card, "optbinning": optbinning}
+    if with_ebm:
+        methods["ebm"] = ebm
+    for load in (card_sets.rule_sets, card_sets.small_sets):
+        print_comparison(load, methods, {"auc": roc_auc_score, "log loss": log_loss})
+    print_comparison(card_sets.numeric_sets, methods | {"bin means": bin_means}, {"r2": r2_score})
+
+
+def short() -> None:
+    """At most 8 attributes of 4 bins. optbinning takes the 8 of highest information value."""
+    highest = {"iv": {"strategy": "highest", "top": 8}}
+    methods: dict[str, Method] = {
+        "plain": card,
+        "short": short_card,
+        "no reversals": partial(short_card, allow_reversals=False),
+        "optbinning": partial(optbinning, max_n_bins=4, selection_criteria=highest),
+    }
+    for load in (card_sets.rule_sets, card_sets.small_sets):
+        print_comparison(load, methods, {"auc": roc_auc_score})
+
+
+def counts() -> None:
+    methods: dict[str, Method] = {
+        "tariff": card,
+        "quintiles": partial(poisson_on_quintiles, alpha=1e-6),
+        "with ridge": partial(poisson_on_quintiles, alpha=0.01),
+    }
+    print_comparison(card_sets.count_sets, methods, {"deviance": mean_poisson_deviance})
 
 
 def made_up(rows: int, width: int) -> tuple[pd.DataFrame, Any]:
@@ -123,6 +168,9 @@ def scale() -> None:
         ("card", 1_000_000, 30),
         ("optbinning", 1_000_000, 30),
         ("card", 5_000, 300),
+        ("short_card", 100_000, 30),
+        ("short_card", 1_000_000, 30),
+        ("short_card", 5_000, 300),
     ]
     rows = [
         (*case, *vars(usage([sys.executable, "-c", code.format(*case)])).values()) for case in cases
@@ -157,15 +205,23 @@ def columns() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument(
-        "part", nargs="?", choices=["accuracy", "scale", "columns"], default="accuracy"
+        "part",
+        nargs="?",
+        choices=["accuracy", "short", "counts", "scale", "columns"],
+        help="by default, the first three",
     )
     parser.add_argument("--no-ebm", action="store_true", help="leave out the slowest method")
     options = parser.parse_args()
     warnings.simplefilter("ignore")
-    if options.part == "accuracy":
-        accuracy(not options.no_ebm)
-    else:
-        {"scale": scale, "columns": columns}[options.part]()
+    parts: dict[str, Callable[[], None]] = {
+        "accuracy": partial(accuracy, not options.no_ebm),
+        "short": short,
+        "counts": counts,
+        "scale": scale,
+        "columns": columns,
+    }
+    for name in [options.part] if options.part else ["accuracy", "short", "counts"]:
+        parts[name]()
 
 
 if __name__ == "__main__":

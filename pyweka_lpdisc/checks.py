@@ -102,6 +102,13 @@ def above_zero(name: str, value: object) -> float:
     return number
 
 
+def share(name: str, value: object) -> float:
+    number = finite(name, value)
+    if not 0 < number < 1:
+        raise InputError(f"{name} must be above 0 and below 1, such as 0.03, and is {value!r}")
+    return number
+
+
 def number_in(lowest: int, highest: int) -> Callable[[str, object], float]:
     def checked(name: str, value: object) -> float:
         number = finite(name, value)

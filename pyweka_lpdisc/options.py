@@ -1,4 +1,4 @@
-"""Every option of reading, of the bins, of the tree and of a card, declared once.
+"""Every option of reading, of the bins and of the tree, declared once. A card has its own too.
 
 The settings, the command line, saved files, the Weka filter and the reference all read these.
 Nothing slow is imported here, so that `--help` stays quick.
@@ -10,7 +10,7 @@ from dataclasses import dataclass, field, fields, replace
 from typing import Any
 
 from pyweka_lpdisc import checks
-from pyweka_lpdisc.checks import MAX_INTERVALS, MAX_POINTS
+from pyweka_lpdisc.checks import MAX_INTERVALS
 from pyweka_lpdisc.errors import InputError
 
 OBJECTIVE_TARGETS = {
@@ -382,56 +382,6 @@ DISTILLING_OPTIONS = {
         None, "With --distill, the most leaves.", checks.count_in(1, checks.MAX_JAVA_INT), int
     ),
 }
-
-
-# Those of a scorecard. The first ones mean what they do in `Settings`, but some defaults differ.
-CARD_OPTIONS = {
-    "pos_label": OPTIONS["pos_label"],
-    "trend": replace(
-        OPTIONS["trend"],
-        default="auto",
-        help="What the risk or the amount must do from interval to interval. auto allows a peak "
-        "or valley that the data earn.",
-    ),
-    "min_interval_size": replace(OPTIONS["min_interval_size"], default=0.02),
-    **{
-        name: OPTIONS[name]
-        for name in (
-            "special_values",
-            "fixed_bins",
-            "forced_cuts",
-            "resolution",
-            "min_label_size",
-            "cut_dates",
-            "relative_weights",
-        )
-    },
-    "bin_cost": Option(
-        0.25,
-        "The log-likelihood that a bin must earn in a table of 1,300 rows. It is scaled to other "
-        "sizes. More gives fewer bins.",
-        checks.not_negative,
-        float,
-    ),
-    "base_points": Option(
-        600,
-        "The points of a row at the base odds.",
-        checks.number_in(-MAX_POINTS, MAX_POINTS),
-        float,
-    ),
-    "base_odds": Option(
-        50, "The non-events for each event, at the base points.", checks.above_zero, float
-    ),
-    "pdo": Option(20, "The points that double the odds.", checks.number_in(1, MAX_POINTS), float),
-}
-_FOR_CLASSES = ("pos_label", "base_points", "base_odds", "pdo")
-REGRESSOR_OPTIONS = {
-    name: declared for name, declared in CARD_OPTIONS.items() if name not in _FOR_CLASSES
-}
-
-
-def card_options(is_numeric: bool) -> dict[str, Option]:
-    return REGRESSOR_OPTIONS if is_numeric else CARD_OPTIONS
 
 
 def named_columns(options: Mapping[str, Any]) -> frozenset[str]:

@@ -12,10 +12,11 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.formats import open_in_parts, open_source, write_table
 from pyweka_lpdisc.files.paths import FilePath, read_saved
 from pyweka_lpdisc.files.safe_writing import check_outputs
+from pyweka_lpdisc.files.saved_json import is_card
 from pyweka_lpdisc.files.source import Request, Source
 from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.scorecard.card import Card
-from pyweka_lpdisc.scorecard.exports import is_card, load_card
+from pyweka_lpdisc.scorecard.saved import load_card
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
 
@@ -27,6 +28,7 @@ def predict_file(
     *,
     unseen: str | None = None,
     reasons: int = 0,
+    contributions: bool = False,
     allow_broken: bool = False,
     **options: Any,
 ) -> None:
@@ -43,6 +45,8 @@ def predict_file(
         neutral for a card. For a model it is as saved, or else an error.
     reasons : int, default=0
         With a card, name so many attributes on which each row lost most.
+    contributions : bool, default=False
+        With a card, add a column for each attribute, such as `points(age)`.
     allow_broken : bool, default=False
         Score the file even if a whole attribute is blank or unknown.
     **options
@@ -58,11 +62,12 @@ def predict_file(
         rows = open_for(card, source, reading, unseen)
         if not allow_broken:
             rows = _refused_if_broken(rows, source, blank_shares(card.fitted))
-        _write_scores(card, rows, target, reasons, unseen)
+        _write_scores(card, rows, target, reasons, contributions, unseen)
         return
 
-    if reasons:
-        raise InputError("reasons= needs a scorecard, and this is a Weka model")
+    if reasons or contributions:
+        option = "reasons" if reasons else "contributions"
+        raise InputError(f"{option}= needs a scorecard, and this is a Weka model")
     from pyweka_lpdisc.trees.saved_model import load_model  # A card needs no Java.
 
     saved = load_model(model, content)
@@ -80,11 +85,12 @@ def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "ne
     """The file need not have the attributes that the card dropped."""
     rows = open_in_parts(path, reading, card.fitted.header, unseen, idle=tuple(card.dropped))
     say_once = cache(notify)
+    effect = "get a factor of 1" if card.is_tariff else "add nothing"
 
     def noted(data: Dataset) -> Dataset:
         for name in data.unseen:
             if unseen == "neutral" and name in card.points:
-                say_once(f"{path}, column {name!r}: labels that training did not have add nothing")
+                say_once(f"{path}, column {name!r}: labels that training did not have {effect}")
         return data
 
     return replace(rows, chunks=lambda: map(noted, rows.chunks()))
@@ -103,20 +109,26 @@ def _refused_if_broken(rows: Source, path: FilePath, blank_shares: Mapping[str, 
     return replace(rows, chunks=chunks)
 
 
-def _write_scores(card: Card, rows: Source, target: FilePath, n_reasons: int, unseen: str) -> None:
-    names = ["prediction"] if card.is_numeric else ["points", "probability"]
+def _write_scores(
+    card: Card, rows: Source, target: FilePath, n_reasons: int, contributions: bool, unseen: str
+) -> None:
+    scale = card.scale
     reasons = [Attribute(f"reason_{at + 1}", "string") for at in range(n_reasons)]
-    header = rows.with_kept(Header("scores", (*map(Attribute, names), *reasons), names[0]))
+    part_names = list(map(scale.part_name, card.points)) if contributions else []
+    attributes = (*map(Attribute, scale.outputs), *reasons, *map(Attribute, part_names))
+    header = rows.with_kept(Header("scores", attributes, scale.outputs[0]))
 
     def scored(data: Dataset) -> Dataset:
         if unseen == "missing":
             data = replace(data, unseen={})
         totals = card.totals(data)
-        columns = dict(zip(names, (totals, card.predictions(totals)), strict=False))
-        columns |= card.reasons(data, n_reasons) if n_reasons else {}
-        return Dataset(
-            header, columns | {column.name: data.columns[column.name] for column in rows.kept}
-        )
+        columns = dict(zip(scale.outputs, (totals, scale.predictions(totals)), strict=False))
+        if n_reasons:
+            columns |= card.reasons(data, n_reasons)
+        if contributions:
+            columns |= zip(part_names, card.parts(data), strict=True)
+        columns |= {column.name: data.columns[column.name] for column in rows.kept}
+        return Dataset(header, columns)
 
     write_table(target, ".csv", header, map(scored, rows.chunks()))
 

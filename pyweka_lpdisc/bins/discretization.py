@@ -53,9 +53,15 @@ class Discretization:
         return self.target.present
 
     @classmethod
-    def of(cls, data: Dataset, bins: Iterable[Binning], settings: Settings) -> "Discretization":
+    def of(
+        cls,
+        data: Dataset,
+        bins: Iterable[Binning],
+        settings: Settings,
+        target: Target | None = None,
+    ) -> "Discretization":
         """From any cuts and groups, which are counted and scored on these rows."""
-        target = target_of(data.header, settings, data.classes)
+        target = target or target_of(data.header, settings, data.classes)
         rows = RowTerms.of(target, data.classes, data.weights)
         counted = {}
         for binning in bins:

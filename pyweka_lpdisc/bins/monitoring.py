@@ -1,7 +1,8 @@
 """How fitted bins hold on later rows: their counts, their stability, and a feed that is broken."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import replace
+from typing import Self
 
 import numpy as np
 import pandas as pd
@@ -14,7 +15,7 @@ from pyweka_lpdisc.files.formats import open_in_parts
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.solver.sums import RowTerms
-from pyweka_lpdisc.solver.targets import Classes, Rates
+from pyweka_lpdisc.solver.targets import Classes, Rates, Target
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.weights import WeightSums
 from pyweka_lpdisc.text import listing
@@ -44,37 +45,56 @@ class LaterCounts:
         }
         self._weights = WeightSums()
         self.has_target = False
+        self.totals = np.zeros(fitted.target.width)
+        """The sums of all rows that have a target."""
 
-    def add(self, data: Dataset) -> "LaterCounts":
+    def add(self, data: Dataset) -> Self:
         target = self._fitted.target
         terms = RowTerms.of(target, data.classes, data.weights)
         self.has_target |= terms.n_rows > 0
+        self.totals += terms.totals
         is_known = data.has_target | (terms.n_rows == 0)
         weights = WeightSums.of(data.weights, data.classes, is_known)
         self._weights = WeightSums.added([self._weights, weights])
+        rows = row_counts(target, data)
         for name, binning in self._bins.items():
             column = data.columns[name]
             n_cells = len(self._rows[name])
             cells = np.where(binning.is_missing(column), n_cells - 2, binning.numbers(column))
             cells[data.unseen.get(name, slice(0))] = n_cells - 1
-            self._rows[name] += np.bincount(
-                cells, None if isinstance(target, Rates) else data.weights, n_cells
-            )
+            self._rows[name] += np.bincount(cells, rows, n_cells)
             if name in self._sums:
                 self._sums[name] += terms.by_cell(cells[terms.used], n_cells)
         return self
+
+    def add_file(self, path: FilePath, reading: ReadOptions, idle: Iterable[str] = ()) -> Self:
+        """A part at a time. `idle` columns are not needed, and are no surprise either."""
+        n_rows = 0
+        for chunk in open_in_parts(path, reading, self._fitted.header, idle=tuple(idle)).chunks():
+            with about(path):
+                chunk.require_known_classes(n_rows)
+                self.add(chunk)
+            n_rows += chunk.n_rows
+        return self
+
+    def sums_with_unseen(self, name: str) -> Floats:
+        """Of each bin, and last of the unseen labels. Without a target they are only the rows."""
+        cells = self._as_rows(self._sums[name] if self.has_target else self._rows[name][:, None])
+        sums = np.delete(cells, -2, axis=0)
+        missing_number = self._bins[name].missing_number
+        if missing_number >= 0:
+            sums[missing_number] += cells[-2]
+        return sums
 
     def counted(self, unseen: str) -> Discretization:
         """The same bins with the later counts. Without a target, all rows are of one class."""
         fitted = self._fitted
         bins = {}
         for name, binning in fitted.bins.items():
-            cells = self._sums[name] if self.has_target else self._rows[name][:, None]
-            cells = self._as_rows(cells)
-            counts = cells[:-2].copy()
-            if binning.missing_number >= 0:
-                without_value = cells[-2] if unseen == "error" else cells[-2] + cells[-1]
-                counts[binning.missing_number] += without_value
+            sums = self.sums_with_unseen(name)
+            counts = sums[:-1]
+            if binning.missing_number >= 0 and unseen != "error":
+                counts[binning.missing_number] += sums[-1]
             bins[name] = replace(binning, counts=counts, evidence=None)
         target = fitted.target if self.has_target else Classes(("rows",))
         if isinstance(target, Classes) and self.has_target and bins:
@@ -115,22 +135,18 @@ class LaterCounts:
         return np.append(np.where(rows > 1e-12 * rows.sum(), rows, 0), [np.nan_to_num(missing), 0])
 
 
+def row_counts(target: Target, data: Dataset) -> Floats:
+    """How many rows each one stands for. Exposure is no count of rows."""
+    if isinstance(target, Rates) and not target.weights_count_rows:
+        return (data.row_weights > 0).astype(np.float64)
+    return data.row_weights
+
+
 def stability_index(training: Floats, later: Floats) -> float:
     """The population stability index. A cell that is empty on one side gets half a row there."""
     filled = (training > 0) | (later > 0)
     old, new = (np.where(rows > 0, rows, 0.5)[filled] / rows.sum() for rows in (training, later))
     return float((new - old) @ np.log(new / old))
-
-
-def count_file(fitted: Discretization, path: FilePath, reading: ReadOptions) -> LaterCounts:
-    counts = LaterCounts(fitted)
-    n_rows = 0
-    for chunk in open_in_parts(path, reading, fitted.header).chunks():
-        with about(path):
-            chunk.require_known_classes(n_rows)
-            counts.add(chunk)
-        n_rows += chunk.n_rows
-    return counts
 
 
 class FeedCheck:

@@ -79,7 +79,7 @@ class CutsJson(TypedDict):
     bins: NotRequired[dict[str, BinningJson]]
     classes: NotRequired[list[str]]
     method: NotRequired[str]
-    target: NotRequired[dict[str, float] | None]
+    target: NotRequired[dict[str, float | bool] | None]
     label_rows: NotRequired[dict[str, list[float]]]
     mode: NotRequired[str]
     """Only before version 4."""

@@ -14,6 +14,7 @@ import typer
 import pyweka_lpdisc
 from pyweka_lpdisc.cli import (
     bin_commands,
+    card_commands,
     comparison_commands,
     file_commands,
     filter_server,
@@ -29,7 +30,7 @@ _COMMANDS = (
     file_commands.apply,
     file_commands.convert,
     bin_commands.bins,
-    model_commands.scorecard,
+    card_commands.scorecard,
     bin_commands.sql,
     bin_commands.explore,
     tree_commands.train,

@@ -7,9 +7,11 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+from pyweka_lpdisc.cli.card_commands import show_card
 from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
+    Contributions,
     Encode,
     Format,
     Jobs,
@@ -25,7 +27,10 @@ from pyweka_lpdisc.text import listing
 
 def bins(
     source: Annotated[
-        Path, Argument(metavar="IN|CUTS.json", help="A table to fit, or saved cuts.")
+        Path,
+        Argument(
+            metavar="IN|CUTS.json|CARD.json", help="A table to fit, saved cuts, or a saved card."
+        ),
     ],
     reading: Reading,
     bin_flags: BinFlags,
@@ -45,33 +50,39 @@ def bins(
 
     from pyweka_lpdisc.bins.bin_tables import bin_summary, bins_report
     from pyweka_lpdisc.bins.fitting import fit_file
-    from pyweka_lpdisc.bins.monitoring import count_file
+    from pyweka_lpdisc.bins.monitoring import LaterCounts
     from pyweka_lpdisc.bins.pictures import save_bins_picture
     from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts
     from pyweka_lpdisc.bins.saved import save_cuts as write_cuts
     from pyweka_lpdisc.display.figures import check_picture
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS
-    from pyweka_lpdisc.files.paths import plain_name
+    from pyweka_lpdisc.files.paths import plain_name, read_saved
     from pyweka_lpdisc.files.safe_writing import check_outputs
+    from pyweka_lpdisc.files.saved_json import is_card
 
     check_outputs([save_cuts, plot], [source, *([on] if on else [])])
     check_picture(plot)
+    later_reading = reading.options()
     if plain_name(source).suffix.lower() != ".json":
         fitted, _ = fit_file(source, reading.options(), bin_flags.settings(jobs))
         saved = SavedCuts(fitted, "interval")
-    elif bin_flags.given() or bin_flags.given(for_learner=True):
-        raise InputError("saved cuts are already fitted, so they take no option about intervals")
+        later_reading = later_reading.for_later_rows()
     else:
+        if bin_flags.given() or bin_flags.given(for_learner=True):
+            raise InputError(
+                "saved cuts are already fitted, so they take no option about intervals"
+            )
         if not on and reading.keywords():
             notify("saved cuts are not a table, so the options for reading one do not apply")
-        saved = load_cuts(source)
+        content = read_saved(source)
+        if is_card(content):
+            show_card(source, content, attribute, on, later_reading, format, save_cuts, plot)
+            return
+        saved = load_cuts(source, content)
     fitted = saved.fitted
     later = None
     if on:
-        is_saved = plain_name(source).suffix.lower() == ".json"
-        counts = count_file(
-            fitted, on, reading.options() if is_saved else reading.options().for_later_rows()
-        )
+        counts = LaterCounts(fitted).add_file(on, later_reading)
         later = counts.counted(saved.unseen)
         summary = counts.stability()
         if attribute:
@@ -103,24 +114,29 @@ def sql(
     ),
     encode: Encode = None,
     keep: Keep = None,
+    contributions: Contributions = False,
 ) -> None:
     """Print a SELECT that puts a database's rows into the saved bins, or scores them."""
     from pyweka_lpdisc.bins.saved import load_cuts
     from pyweka_lpdisc.bins.sql import select_bins
     from pyweka_lpdisc.files.paths import is_weka_model, read_saved
-    from pyweka_lpdisc.scorecard.exports import is_card, load_card, select_scores
+    from pyweka_lpdisc.files.saved_json import is_card
+    from pyweka_lpdisc.scorecard.query import select_scores
+    from pyweka_lpdisc.scorecard.saved import load_card
 
     kept = [name for names in keep or () for name in names.split(",")]
     content = read_saved(saved_file)
     if encode and (is_weka_model(content) or is_card(content)):
         raise InputError("a tree or a card gives predictions and no bins, so it takes no --encode")
+    if contributions and not is_card(content):
+        raise InputError("--contributions needs a scorecard")
     if is_weka_model(content):
         from pyweka_lpdisc.trees.reading import load_for_export
         from pyweka_lpdisc.trees.sql import select_predictions
 
         query = select_predictions(load_for_export(saved_file, content), table, dialect, kept)
     elif is_card(content):
-        query = select_scores(load_card(saved_file, content), table, dialect, kept)
+        query = select_scores(load_card(saved_file, content), table, dialect, kept, contributions)
     else:
         saved = load_cuts(saved_file, content)
         query = select_bins(saved, table, dialect, encode or saved.encode, kept)

@@ -10,7 +10,8 @@ from typing import Any
 import typer
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import CARD_OPTIONS, OPTIONS, TREE_OPTIONS
+from pyweka_lpdisc.options import OPTIONS, TREE_OPTIONS
+from pyweka_lpdisc.scorecard.options import CARD_OPTIONS
 from pyweka_lpdisc.text import QUOTED_TEXT, shortened, visible
 
 # Typer exports no name for it that holds in all its versions.

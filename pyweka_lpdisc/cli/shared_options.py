@@ -44,6 +44,9 @@ Encode = Annotated[
 Keep = Annotated[
     list[str] | None, Option(metavar="COLUMNS", help="Columns to carry through unchanged.")
 ]
+Contributions = Annotated[
+    bool, Option("--contributions", help="With a card, add each attribute's points.")
+]
 Unseen = Annotated[
     Literal[UNSEEN], Option(help="What becomes of a label that training did not have.")
 ]

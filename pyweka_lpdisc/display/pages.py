@@ -4,7 +4,7 @@ import base64
 import hashlib
 import io
 import json
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -30,8 +30,25 @@ th { border-bottom: 2px solid #888; }
 .number { text-align: right; }
 .flag { background: #fff3cd; border-left: 4px solid #d99a00; padding: .4em .8em; }
 img { max-width: 100%; }
-h1, h2, h3, p { overflow-wrap: anywhere; }
+h1, h2, h3, p, dd { overflow-wrap: anywhere; }
+.wraps td:not(.number) { overflow-wrap: anywhere; min-width: 7em; }
+dl { display: grid; grid-template-columns: max-content 1fr; gap: .15em 1.5em; }
+dt { font-weight: 600; }
+dd { margin: 0; }
+@page { size: A4; margin: 16mm; }
+@media print {
+  body { font-size: 9pt; line-height: 1.35; margin: 0; padding: 0; }
+  h2 { margin-top: 1.3em; }
+  h2, h3, h2 + p { break-after: avoid; }
+  tr, img, section, .flag, .short { break-inside: avoid; }
+  .wide { overflow-x: visible; }
+  .many td { white-space: normal; }
+  .flag { print-color-adjust: exact; }
+}
 """
+
+# A table of so many rows is not split over printed pages.
+_SHORT_TABLE = 15
 
 _RECORD = ".lpdisc-report.json"
 """Each file of the last report, with its checksum."""
@@ -49,12 +66,33 @@ class Page:
         opening = '<p class="flag">' if is_flag else "<p>"
         self._parts.append(f"{opening}{escape_html(text)}</p>")
 
-    def table(self, table: pd.DataFrame) -> None:
-        kind = "wide many" if table.shape[1] > 6 else "wide"
-        self._parts.append(f'<div class="{kind}">{spelled(table, "html")}</div>')
+    def facts(self, facts: Mapping[str, str]) -> None:
+        entries = (
+            f"<dt>{escape_html(name)}</dt><dd>{escape_html(text)}</dd>"
+            for name, text in facts.items()
+        )
+        self._parts.append(f"<dl>{''.join(entries)}</dl>")
 
-    def picture(self, figure: "Figure", description: str) -> None:
-        figure.savefig(content := io.BytesIO(), format="png", dpi=96)
+    def table(self, table: pd.DataFrame, wraps: bool = False) -> None:
+        """One that `wraps` breaks its long texts, so as to stay within the page."""
+        kinds = ["wide"]
+        if wraps:
+            kinds.append("wraps")
+        elif table.shape[1] > 6:
+            kinds.append("many")
+        if len(table) <= _SHORT_TABLE:
+            kinds.append("short")
+        self._parts.append(f'<div class="{" ".join(kinds)}">{spelled(table, "html")}</div>')
+
+    @contextmanager
+    def kept_together(self) -> Iterator[None]:
+        """What is added meanwhile is printed on one page, if it fits."""
+        self._parts.append("<section>")
+        yield
+        self._parts.append("</section>")
+
+    def picture(self, figure: "Figure", description: str, dpi: int = 96) -> None:
+        figure.savefig(content := io.BytesIO(), format="png", dpi=dpi)
         source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
         self._parts.append(f'<img alt="{escape_html(description)}" src="{source}">')
 

@@ -29,6 +29,7 @@ _ROUNDING = {
     "intervals": "{:.2f}",
     "mean_rank": "{:.2f}",
     "modl": "{:.2f}",
+    "factor": "{:.6g}",
 }
 _MARKDOWN = re.compile(r"[\\`*\[\]<>|&~$]|(?<![^\W_])_|_(?![^\W_])")
 _BEYOND_LATEX = re.compile(
@@ -170,6 +171,6 @@ def _html(cells: list[list[str]], right: list[bool]) -> str:
         return f"<tr>{line}</tr>"
 
     head, *body = _escaped(cells, escape_html, "<b>%s</b>")
-    return "\n".join(
-        ["<table>", row("th", head), *(row("td", texts) for texts in body), "</table>"]
-    )
+    # A browser prints a thead again on each page.
+    heading = f"<thead>{row('th', head)}</thead>"
+    return "\n".join(["<table>", heading, *(row("td", texts) for texts in body), "</table>"])

@@ -55,6 +55,12 @@ HeaderJson = TypedDict(
 )
 
 
+def is_card(content: bytes) -> bool:
+    return (
+        content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and f'"{CARD}"'.encode() in content
+    )
+
+
 @contextmanager
 def reading_json(
     path: object, text: str | bytes, format: str, newest: int, layout: type[Content]

@@ -1,6 +1,4 @@
-"""A scorecard: fit all attributes together and smoothly, then cut each one's effect exactly.
+"""A scorecard: points, amounts or factors for the bins of each attribute.
 
-`cells` divides each attribute finely, `smoothing` finds an effect for every cell, `steps` cuts
-those effects into bins, and `fitting` makes the `Card` from them. docs/method.md has the whole
-method.
+`fitting/` makes a `Card` from rows. The card is plain data, and the other modules only read it.
 """

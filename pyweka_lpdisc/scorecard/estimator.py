@@ -1,206 +1,32 @@
 """Scorecards as scikit-learn estimators."""
 
-from collections.abc import Hashable, Mapping, Sequence
-from dataclasses import replace
-from typing import ClassVar, Self
+from collections.abc import Hashable
+from copy import deepcopy
+from typing import Self
 
 import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike, NDArray
-from sklearn.base import BaseEstimator, ClassifierMixin, RegressorMixin
+from sklearn.base import ClassifierMixin, RegressorMixin
 from sklearn.utils import Tags
-from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats, Table, Values
-from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares
-from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import (
-    CARD_OPTIONS,
-    REGRESSOR_OPTIONS,
     ColumnAmounts,
     FixedBins,
     Numbers,
-    Option,
     SpecialValues,
-    StatedBins,
     Trends,
     with_parameters,
 )
-from pyweka_lpdisc.scorecard.card import Card, evaluate, later_groups
-from pyweka_lpdisc.scorecard.exports import load_card, save_card, select_scores
-from pyweka_lpdisc.scorecard.fitting import fit_card, require_width
-from pyweka_lpdisc.scorecard.report import write_report
-from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import array_names
-from pyweka_lpdisc.table.header import Attribute, Header
-from pyweka_lpdisc.table.sklearn_input import (
-    as_dataset,
-    has_names,
-    later_rows,
-    named_by,
-    record_features,
-)
+from pyweka_lpdisc.scorecard.base import CardEstimator
+from pyweka_lpdisc.scorecard.card import Card
+from pyweka_lpdisc.scorecard.options import CLASSIFIER_OPTIONS, REGRESSOR_OPTIONS, FixedPoints
+from pyweka_lpdisc.scorecard.performance import later_groups, recalibrated
+from pyweka_lpdisc.scorecard.tables import cutoff_table
 
 
-class _CardEstimator(BaseEstimator):
-    _options: ClassVar[Mapping[str, Option]]
-
-    def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit the card to a raw table. A row of weight 2 counts as two rows.
-
-        Parameters
-        ----------
-        X : table of shape (n_rows, n_attributes)
-            A DataFrame of pandas or Polars, an Arrow table, or an array of numbers.
-        y : array-like of shape (n_rows,)
-            The classes, or a numeric target.
-        sample_weight : array-like of shape (n_rows,), optional
-            The weight of each row.
-
-        Returns
-        -------
-        self
-        """
-        shape: Sequence[int] = getattr(X, "shape", ())
-        if len(shape) == 2:  # A table that is too wide is refused before any column is read.
-            require_width(shape[1])
-        data, classes = as_dataset(
-            X, y, sample_weight, isinstance(self, RegressorMixin), named_by(self)
-        )
-        card = fit_card(data, {name: getattr(self, name) for name in self._options})
-        return self._adopt(replace(card, classes=classes), has_names(X))
-
-    def table(self) -> pd.DataFrame:
-        """The card: the base, and then a row for each bin. An unseen label adds nothing.
-
-        But where rare labels are pooled as "(other)", it gets their points.
-        """
-        return self._fitted().table()
-
-    @property
-    def bins_(self) -> dict[str, StatedBins]:
-        return {name: binning.stated for name, binning in self._fitted().fitted.bins.items()}
-
-    def reasons(self, X: Table, n: int = 3) -> pd.DataFrame:
-        """For each row, the `n` attributes on which it lost most against their best bins.
-
-        Parameters
-        ----------
-        X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
-        n : int, default=3
-            The number of reasons.
-
-        Returns
-        -------
-        DataFrame of shape (n_rows, n)
-            Names of attributes, or None once nothing more was lost.
-        """
-        columns = self._fitted().reasons(self._rows_to_score(X), n)
-        return pd.DataFrame(columns, X.index if isinstance(X, pd.DataFrame) else None, dtype=object)
-
-    def evaluate(
-        self, X: Table, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
-    ) -> "pd.Series[float]":
-        """The card's figures on these rows, and `psi`, the stability of its score against training.
-
-        A `Scorecard` gives `auc`, `gini`, `ks`, `brier` and `log_loss`, and a `ScorecardRegressor`
-        `rmse`, `mae` and `r2`. Without `y` they are missing.
-
-        Parameters
-        ----------
-        X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
-        y, sample_weight : array-like of shape (n_rows,), optional
-            As in `fit`.
-
-        Returns
-        -------
-        Series of float
-        """
-        rows = self._rows(X, y, sample_weight)
-        return evaluate(self._card, later_groups(self._card, rows))
-
-    def to_sql(self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = ()) -> str:
-        """A SELECT of the columns in `keep`, and `points` and `probability`, or `prediction`.
-
-        Parameters
-        ----------
-        table : str
-            The table, or schema.table.
-        dialect : str, default="sqlite"
-            One of SQLGlot's, such as "duckdb", "postgres", "mysql" or "spark".
-        keep : list of str, optional
-            Columns to carry through unchanged. They come first.
-
-        Returns
-        -------
-        str
-        """
-        return select_scores(
-            self._fitted(), table, dialect, [keep] if isinstance(keep, str) else keep
-        )
-
-    def report(
-        self,
-        path: FilePath,
-        X: Table | None = None,
-        y: ArrayLike | None = None,
-        sample_weight: ArrayLike | None = None,
-    ) -> None:
-        """Write one HTML page for a reviewer, on the training rows and on any later ones."""
-        card = self._fitted()
-        later = None if X is None else self._rows(X, y, sample_weight)
-        write_report(path, card, later)
-
-    def save(self, path: FilePath) -> None:
-        """Write the card as JSON, for `load`, `lpdisc predict` or `lpdisc sql`."""
-        save_card(path, self._fitted())
-
-    @classmethod
-    def load(cls, path: FilePath) -> Self:
-        """A fitted card, from a file of `save` or of `lpdisc scorecard --save`."""
-        card = load_card(path)
-        if card.is_numeric != issubclass(cls, RegressorMixin):
-            suited = "ScorecardRegressor" if card.is_numeric else "Scorecard"
-            raise InputError(f"{path} is not a {cls.__name__}; use {suited}.load")
-        named = list(card.columns) != array_names(len(card.columns))
-        return cls(**card.options)._adopt(card, named)
-
-    def _adopt(self, card: Card, named: bool) -> Self:
-        self._card = card
-        self.dropped_ = dict(card.dropped)
-        record_features(self, self._all_columns(), named)
-        return self
-
-    def _all_columns(self) -> Header:
-        kept = self._card.fitted.header
-        attributes = (kept.by_name.get(name) or Attribute(name) for name in self._card.columns)
-        return replace(kept, attributes=(*attributes, kept.class_attribute))
-
-    def _fitted(self) -> Card:
-        check_is_fitted(self)
-        return self._card
-
-    def _rows(
-        self, X: Table, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
-    ) -> Dataset:
-        kept = self._fitted().fitted.header
-        return later_rows(self, self._all_columns(), X, y, sample_weight, kept)
-
-    def _rows_to_score(self, X: Table) -> Dataset:
-        rows = self._rows(X)
-        FeedCheck(blank_shares(self._card.fitted)).add(rows).note()
-        return rows
-
-    def __sklearn_tags__(self) -> Tags:
-        tags = super().__sklearn_tags__()
-        tags.input_tags.allow_nan = True
-        return tags
-
-
-class Scorecard(ClassifierMixin, _CardEstimator):
+class Scorecard(ClassifierMixin, CardEstimator):
     """A card of whole points for two classes. More points mean less risk of the event.
 
     Parameters
@@ -211,25 +37,32 @@ class Scorecard(ClassifierMixin, _CardEstimator):
     ----------
     bins_ : dict from str to list
         For the attributes that it kept, the cuts or groups, as `fixed_bins` takes them.
+    base_ : int
+        The points that every row starts from.
     dropped_ : dict from str to str
         Each other attribute, with the reason.
     classes_, pos_label_
         The two classes, sorted, and the one that is the event.
     """
 
-    __doc__ = with_parameters(__doc__, CARD_OPTIONS)
-    _options = CARD_OPTIONS
+    __doc__ = with_parameters(__doc__, CLASSIFIER_OPTIONS)
+    _options = CLASSIFIER_OPTIONS
 
     def __init__(
         self,
         *,
         pos_label: Hashable = None,
+        max_attributes: int | None = None,
+        max_bins: int | None = None,
+        allow_reversals: bool = True,
+        fixed_points: FixedPoints = None,
         trend: Trends = "auto",
         min_interval_size: ColumnAmounts = 0.02,
         bin_cost: float = 0.25,
         base_points: float = 600,
         base_odds: float = 50,
         pdo: float = 20,
+        event_rate: float | None = None,
         special_values: SpecialValues = None,
         fixed_bins: FixedBins = None,
         forced_cuts: Numbers = None,
@@ -239,12 +72,17 @@ class Scorecard(ClassifierMixin, _CardEstimator):
         relative_weights: bool | None = None,
     ) -> None:
         self.pos_label = pos_label
+        self.max_attributes = max_attributes
+        self.max_bins = max_bins
+        self.allow_reversals = allow_reversals
+        self.fixed_points = fixed_points
         self.trend = trend
         self.min_interval_size = min_interval_size
         self.bin_cost = bin_cost
         self.base_points = base_points
         self.base_odds = base_odds
         self.pdo = pdo
+        self.event_rate = event_rate
         self.special_values = special_values
         self.fixed_bins = fixed_bins
         self.forced_cuts = forced_cuts
@@ -279,7 +117,8 @@ class Scorecard(ClassifierMixin, _CardEstimator):
         -------
         array of shape (n_rows, 2)
         """
-        event = self._fitted().predictions(self._card.totals(self._rows_to_score(X)))
+        card = self._fitted()
+        event = card.scale.predictions(card.totals(self._rows_to_score(X)))
         is_event_last = self.classes_[1] == self.pos_label_
         return np.column_stack([1 - event, event] if is_event_last else [event, 1 - event])
 
@@ -298,6 +137,50 @@ class Scorecard(ClassifierMixin, _CardEstimator):
         likelier = self.predict_proba(X).argmax(axis=1)
         return np.asarray(self.classes_[likelier])
 
+    def cutoffs(
+        self,
+        X: Table | None = None,
+        y: ArrayLike | None = None,
+        sample_weight: ArrayLike | None = None,
+    ) -> pd.DataFrame:
+        """What follows if the rows with at least some score are accepted.
+
+        Parameters
+        ----------
+        X : table of shape (n_rows, n_attributes), optional
+            Raw rows, with the columns of training. By default, the training rows.
+        y, sample_weight : array-like of shape (n_rows,), optional
+            As in `fit`. Without `y`, the event rates are missing.
+
+        Returns
+        -------
+        DataFrame
+            A row for each score that occurs, ascending: its `points`, the share `accepted`, the
+            `accepted_event_rate` and the `rejected_event_rate`.
+        """
+        later = self._rows_if_given(X, y, sample_weight)
+        if later is None:
+            return cutoff_table(self._card.training)
+        return cutoff_table(later_groups(self._card, later))
+
+    def recalibrated(self, rate: float) -> Self:
+        """A copy for a population with another event rate. Only the base differs.
+
+        Parameters
+        ----------
+        rate : float
+            The mean probability that the copy gives the training rows, as nearly as a whole base
+            allows. It becomes the copy's `event_rate`.
+
+        Returns
+        -------
+        Scorecard
+        """
+        card = recalibrated(self._fitted(), rate)
+        copy = deepcopy(self)
+        copy.event_rate = card.options["event_rate"]
+        return copy._adopt(card, hasattr(self, "feature_names_in_"))
+
     def _adopt(self, card: Card, named: bool) -> Self:
         texts = np.array(card.fitted.header.class_attribute.labels, dtype=object)
         labels = card.classes if len(card.classes) else texts
@@ -312,8 +195,8 @@ class Scorecard(ClassifierMixin, _CardEstimator):
         return tags
 
 
-class ScorecardRegressor(RegressorMixin, _CardEstimator):
-    """A card for a numeric target: amounts that add up to the prediction.
+class ScorecardRegressor(RegressorMixin, CardEstimator):
+    """A card for a numeric target: amounts that add up, or a tariff of factors that multiply.
 
     Parameters
     ----------
@@ -321,7 +204,9 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
 
     Attributes
     ----------
-    bins_, dropped_ : dict
+    objective_ : str
+        The one that was taken: "squared_error" or "poisson".
+    bins_, base_, dropped_
         As in `Scorecard`.
     """
 
@@ -331,6 +216,11 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
     def __init__(
         self,
         *,
+        objective: str = "auto",
+        max_attributes: int | None = None,
+        max_bins: int | None = None,
+        allow_reversals: bool = True,
+        fixed_points: FixedPoints = None,
         trend: Trends = "auto",
         min_interval_size: ColumnAmounts = 0.02,
         bin_cost: float = 0.25,
@@ -342,6 +232,11 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
         cut_dates: bool = False,
         relative_weights: bool | None = None,
     ) -> None:
+        self.objective = objective
+        self.max_attributes = max_attributes
+        self.max_bins = max_bins
+        self.allow_reversals = allow_reversals
+        self.fixed_points = fixed_points
         self.trend = trend
         self.min_interval_size = min_interval_size
         self.bin_cost = bin_cost
@@ -354,7 +249,7 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
         self.relative_weights = relative_weights
 
     def predict(self, X: Table) -> Floats:
-        """The base amount, and that of the row's bin of each attribute.
+        """The base plus the amounts of the row's bins, or the base rate times their factors.
 
         Parameters
         ----------
@@ -366,3 +261,7 @@ class ScorecardRegressor(RegressorMixin, _CardEstimator):
         array of shape (n_rows,)
         """
         return self._fitted().totals(self._rows_to_score(X))
+
+    def _adopt(self, card: Card, named: bool) -> Self:
+        self.objective_ = card.objective
+        return super()._adopt(card, named)

@@ -1,199 +1,228 @@
-"""A scorecard as one page that a reviewer can sign off."""
+"""A card as one page that a reviewer can sign off. What a reviewer asks first comes first."""
 
+import json
 import warnings
-from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc import __version__
-from pyweka_lpdisc.arrays import Floats, Values
-from pyweka_lpdisc.bins.discretization import Discretization
-from pyweka_lpdisc.bins.monitoring import LaterCounts
-from pyweka_lpdisc.display.figures import label, new_figure
 from pyweka_lpdisc.display.pages import Page
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import check_outputs, write_text
-from pyweka_lpdisc.scorecard.card import (
-    ACTUAL,
-    PREDICTED,
-    SCORE,
-    WEIGHT,
-    Card,
-    about_leak,
-    band_edges,
-    band_sums,
-    evaluate,
-    later_groups,
-    roc_curve,
+from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.scorecard import flags
+from pyweka_lpdisc.scorecard.card import Card
+from pyweka_lpdisc.scorecard.groups import ScoreGroups
+from pyweka_lpdisc.scorecard.monitoring import CardMonitor
+from pyweka_lpdisc.scorecard.options import card_options
+from pyweka_lpdisc.scorecard.performance import figures_table, samples_of
+from pyweka_lpdisc.scorecard.pictures import attribute_picture, performance_picture
+from pyweka_lpdisc.scorecard.sentences import about_changes, how_to_read
+from pyweka_lpdisc.scorecard.tables import (
+    band_table,
+    cutoff_table,
+    summary_table,
+    training_table,
 )
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.labels import OTHER
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
-_UNSTABLE = 0.25
-
-_LOOKS = {"training": {"color": "C0"}, "later": {"color": "C1", "linestyle": "--"}}
+# The page is meant to be printed.
+_DPI = 150
+# Weka's name for a table that has none.
+_NO_NAME = "data"
 
 
 def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
     check_outputs([path], [])
-    page = Page(f"Scorecard for {card.fitted.header.class_name}")
-    samples = _samples(card, later)
-    counts = LaterCounts(card.fitted).add(later) if later else None
-    stability = counts.stability() if counts else None
-    page.text(how_to_read(card))
-    for name in card.leaks():
-        page.text(about_leak(name), is_flag=True)
-    for name in card.contrary():
-        page.text(_about_contrary(card, name), is_flag=True)
-    for moved in () if stability is None else stability.index[stability["psi"] > _UNSTABLE]:
-        page.text(f"{moved} has shifted: its stability index is above {_UNSTABLE}.", is_flag=True)
-    page.heading("The card")
-    page.table(card.table())
-    if card.dropped:
-        page.heading("Attributes that were dropped", 3)
-        page.table(pd.DataFrame(card.dropped.items(), columns=["attribute", "because"]))
-    page.heading("Performance")
-    page.table(card_figures(card, later))
-    page.text("The training figures are optimistic, since those rows made the card.")
+    samples = samples_of(card, later)
+    monitor = CardMonitor(card).add(later) if later else None
+    page = Page(
+        f"{'Tariff' if card.is_tariff else 'Scorecard'} for {card.fitted.header.class_name}"
+    )
+    _add_data(page, card, samples, later)
+    _add_options(page, card)
+    _add_left_out(page, card)
+    _add_flags(page, card, monitor)
+    _add_card(page, card)
     with warnings.catch_warnings():
         warnings.filterwarnings("ignore", "Glyph")  # The tables have the names in full.
-        page.picture(performance_picture(card, samples), "ROC, calibration and score distribution")
-        for name, groups in samples.items():
-            page.heading(f"Score bands, {name} rows")
-            page.table(_band_table(card, groups))
-        if not card.is_numeric:
-            page.text("The last two columns hold if this band and all higher ones are accepted.")
-        if stability is not None:
+        _add_performance(page, card, samples)
+        if monitor:
             page.heading("Stability")
             page.text("An index under 0.1 is usually read as stable, and one over 0.25 as a shift.")
-            page.table(stability)
-        page.heading("Attributes")
-        counted = counts.counted("error") if counts else None
-        contrary = card.contrary()
-        for name in card.points:
-            page.heading(name, 3)
-            if name in contrary:
-                page.text(_about_contrary(card, name), is_flag=True)
-            page.picture(attribute_picture(card, name, counted), f"The bins of {name}")
-    page.heading("How it was made")
-    options = [(name, str(value)) for name, value in card.options.items() if value is not None]
-    page.table(
-        pd.DataFrame([*options, ("pyweka-lpdisc", __version__)], columns=["option", "value"])
-    )
+            page.text(about_changes(card))
+            page.table(monitor.stability())
+        _add_attributes(page, card, monitor)
     write_text(path, [str(page)])
 
 
-def how_to_read(card: Card) -> str:
-    adding = "Add the base and one row of each attribute; a label that is not listed adds nothing."
-    if any(attribute.has_other for attribute in card.fitted.header.features):
-        adding = f"{adding[:-1]}, or gets the points of {OTHER} where an attribute has that."
+def _add_data(
+    page: Page, card: Card, samples: dict[str, ScoreGroups], later: Dataset | None
+) -> None:
+    header = card.fitted.header
+    facts = {}
+    if header.relation != _NO_NAME:
+        facts["Data"] = header.relation
     if card.is_numeric:
-        return f"The target is {card.fitted.header.class_name!r}. {adding}"
-    base, odds, pdo = (card.options[name] for name in ("base_points", "base_odds", "pdo"))
-    return (
-        f"The class is {card.fitted.header.class_name!r}, and the event is {card.fitted.event!r}. "
-        f"{adding} A total of {base:g} means odds of {odds:g} to 1 against the event, and {pdo:g} "
-        "more double them."
-    )
-
-
-def card_figures(card: Card, later: Dataset | None) -> pd.DataFrame:
-    rows = {name: evaluate(card, groups) for name, groups in _samples(card, later).items()}
-    return pd.DataFrame(rows).T.rename_axis("rows")
-
-
-def _samples(card: Card, later: Dataset | None) -> dict[str, Floats]:
-    if later is None:
-        return {"training": card.training}
-    return {"training": card.training, "later": later_groups(card, later)}
-
-
-def _about_contrary(card: Card, name: str) -> str:
-    if card.is_numeric:
-        points = "amounts"
-        rates = "means"
+        facts["Target"] = header.class_name
+        facts["Objective"] = card.objective
     else:
-        points = "points"
-        rates = "event rates"
-    return (
-        f"The {points} of {name} run against its own {rates}. It corrects for other attributes; "
-        "check that this makes sense."
+        facts["Class"] = header.class_name
+        facts["Event"] = str(card.fitted.event)
+    n_used = card.n_rows.used if card.n_rows else None
+    facts["Training rows"] = _about_rows(card, card.training, n_used)
+    if card.n_rows and card.n_rows.given > card.n_rows.used:
+        n_idle = card.n_rows.given - card.n_rows.used
+        facts["Rows left out"] = f"{n_idle:,}, which have no target or a weight of zero"
+    facts["Later rows"] = "None were given, so nothing here is measured on rows that are new."
+    if later:
+        n_known = int(later.has_target.sum())
+        facts["Later rows"] = _about_rows(card, samples["later"], n_known or later.n_rows)
+        if 0 < n_known < later.n_rows:
+            facts["Later rows without an outcome"] = f"{later.n_rows - n_known:,} more"
+    n_given = len(card.points) + len(card.dropped)
+    facts["Attributes on the card"] = f"{len(card.points)} of {n_given}"
+    facts["Report by"] = f"pyweka-lpdisc {__version__}"
+    page.heading("The data")
+    page.facts(facts)
+
+
+def _about_rows(card: Card, groups: ScoreGroups, n_rows: int | None) -> str:
+    weight = groups.weights.sum()
+    actual = groups.actual.sum()
+    parts = [_number(n_rows or weight)]
+    if n_rows and not np.isclose(weight, n_rows, rtol=1e-12):
+        parts.append(f"{'an exposure' if card.is_tariff else 'a weight'} of {_number(weight)}")
+    if np.isnan(actual):
+        parts.append("no outcomes yet")
+    elif card.is_numeric:
+        parts.append(f"a mean of {actual / weight:.6g}")
+    else:
+        parts.append(f"{_number(actual)} events ({actual / weight:.2%})")
+    return f"{parts[0]}, with {' and '.join(parts[1:])}"
+
+
+def _number(count: float) -> str:
+    return f"{round(count, 2):,.15g}"
+
+
+def _add_options(page: Page, card: Card) -> None:
+    changed = {}
+    unchanged = []
+    for name, declared in card_options(card.is_numeric).items():
+        value = plain(card.options.get(name, declared.default))
+        text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
+        if value != declared.default:
+            changed[name] = text
+        elif value is not None:
+            unchanged.append(f"{name} {text}")
+    page.heading("Options")
+    page.facts(
+        changed | {"Left at their defaults": ", ".join([*unchanged, "and all others unset"])}
     )
 
 
-def _band_table(card: Card, groups: Floats) -> pd.DataFrame:
-    sums = band_sums(card, groups)
-    edges = [f"{edge:.6g}" for edge in band_edges(card)]
-    lowest = [f"over {edge}" for edge in edges]
-    labels = [
-        ", ".join(filter(None, pair)) or "all"
-        for pair in zip(["", *lowest], [*(f"up to {e}" for e in edges), ""], strict=True)
-    ]
-    rows = np.where(sums[:, WEIGHT] > 0, sums[:, WEIGHT], np.nan)
-    above = sums[::-1].cumsum(axis=0)[::-1]
-    table: dict[str, Values | list[str]] = {
-        "score": labels,
-        "count": [f"{round(weight, 2):,.15g}" for weight in sums[:, WEIGHT]],
-        "share": sums[:, WEIGHT] / sums[:, WEIGHT].sum(),
-        "predicted": sums[:, PREDICTED] / rows,
-        "mean" if card.is_numeric else "event rate": sums[:, ACTUAL] / rows,
-    }
+def _add_left_out(page: Page, card: Card) -> None:
+    page.heading("What was left out")
+    if not card.dropped:
+        page.text("Every attribute is on the card.")
+        return
+    names_by_reason: dict[str, list[str]] = {}
+    for name, reason in card.dropped.items():
+        names_by_reason.setdefault(reason, []).append(name)
+    rows = [(", ".join(names), reason) for reason, names in names_by_reason.items()]
+    page.table(pd.DataFrame(rows, columns=["attributes", "for each, because"]), wraps=True)
+
+
+def _add_flags(page: Page, card: Card, monitor: CardMonitor | None) -> None:
+    texts = [flags.about_leak(name) for name in flags.leaks(card)]
+    texts += [flags.about_contrary(card, name) for name in flags.contrary(card)]
+    if monitor:
+        texts += flags.about_shifts(monitor.stability())
+    page.heading("Flags")
+    for text in texts:
+        page.text(text, is_flag=True)
+    if not texts:
+        checked = [f"no {card.scale.plural} run against their rates"]
+        if not card.is_numeric:
+            checked.append("no attribute looks like a leak")
+        if monitor:
+            checked.append("nothing has shifted")
+        page.text(f"None: {'; '.join(checked)}.")
+
+
+def _add_card(page: Page, card: Card) -> None:
+    page.heading("The card")
+    page.text(how_to_read(card))
+    page.table(training_table(card), wraps=True)
+    page.heading("Evidence for every attribute")
+    if card.is_numeric:
+        alone = "explained is the share of the target that it explains alone"
+    else:
+        alone = "iv is its information value alone"
+    page.text(
+        f"An attribute's importance is its share of the spread of the {card.scale.plural}, and "
+        f"{alone}. The closest is the attribute that says most nearly the same."
+    )
+    summary = summary_table(card).sort_values("importance", ascending=False, kind="stable")
+    summary["kept"] = np.where(summary["kept"], "yes", "no")
+    page.table(summary.drop(columns="reason"), wraps=True)
+
+
+def _add_performance(page: Page, card: Card, samples: dict[str, ScoreGroups]) -> None:
+    page.heading("Performance")
+    page.table(figures_table(card, samples))
+    page.text("The training figures are optimistic, since those rows made the card.")
     if not card.is_numeric:
-        table["share accepted"] = above[:, WEIGHT] / above[0, WEIGHT]
-        accepted = np.where(above[:, WEIGHT] > 0, above[:, WEIGHT], np.nan)
-        table["their event rate"] = above[:, ACTUAL] / accepted
-    return pd.DataFrame(table)
-
-
-def performance_picture(card: Card, samples: dict[str, Floats]) -> "Figure":
-    figure = new_figure((12, 3.8))
-    *roc, calibration, spread = figure.subplots(1, 2 if card.is_numeric else 3)
-    scores = np.concatenate([groups[:, SCORE] for groups in samples.values()])
-    edges = np.histogram_bin_edges(card.training[:, SCORE] if card.is_numeric else scores, 20)
+        page.text("auc_low and auc_high are the ends of a 95% interval for the AUC.")
+    page.picture(performance_picture(card, samples), "Calibration and the spread of scores", _DPI)
+    if not card.is_numeric:
+        page.heading("Cut-offs")
+        page.text("A row is accepted if it has at least these points.")
+        page.table(_cutoffs_side_by_side(card, samples), wraps=True)
     for name, groups in samples.items():
-        bands = band_sums(card, groups)
-        look = _LOOKS[name] | {"label": name}
-        bands = bands[bands[:, WEIGHT] > 0]
-        predicted, actual = (bands[:, column] / bands[:, WEIGHT] for column in (PREDICTED, ACTUAL))
-        calibration.plot(predicted, actual, marker="o", **look)
-        calibration.axline((predicted[0],) * 2, slope=1, color="0.8", zorder=0)
-        inside = groups[:, SCORE].clip(edges[0], edges[-1])
-        rows, _ = np.histogram(inside, edges, weights=groups[:, WEIGHT])
-        spread.stairs(rows / rows.sum(), edges, linewidth=1.5, **look)
-        for ax in roc:
-            ax.plot(*roc_curve(groups), **look)
-            ax.plot([0, 1], [0, 1], color="0.8", zorder=0)
-            ax.set(title="ROC", xlabel="Share of non-events", ylabel="Share of events")
-    calibration.set(title="Calibration, by score band", xlabel="Predicted", ylabel="Observed")
-    spread.set(title="Score distribution", xlabel="Score", ylabel="Share of rows")
-    spread.legend(frameon=False)
-    return figure
+        page.heading(f"Score bands, {name} rows")
+        page.table(band_table(card, groups))
 
 
-def attribute_picture(card: Card, name: str, later: Discretization | None) -> "Figure":
-    """A line for each bin: its points, its rate and its share of the rows."""
-    labels = card.fitted.bins[name].labels
-    figure = new_figure((12, 0.9 + 0.3 * len(labels)))
-    places = np.arange(len(labels))
-    points, rates, shares = figure.subplots(1, 3, sharey=True)
-    points.barh(places, card.points[name], color=np.where(card.points[name] < 0, "C3", "C2"))
-    points.axvline(0, color="0.3", linewidth=0.8)
-    points.set_yticks(places, [label(text, 44, 1) for text in labels])
-    points.set(xlabel="Amount" if card.is_numeric else "Points", ylim=(len(labels) - 0.4, -0.6))
-    for sample, fitted, shift in (("training", card.fitted, -0.2), ("later", later, 0.2)):
-        if fitted:
-            counts = fitted.counts(name)
-            colour = _LOOKS[sample]["color"]
-            rows = fitted.target.weight(counts)
-            shares.barh(places + shift, rows / (rows.sum() or 1), 0.4, color=colour, label=sample)
-            if fitted.target.is_numeric or fitted.classes:
-                rates.plot(fitted.target.means(counts), places, "o", color=colour, alpha=0.8)
-    rates.set_xlabel("Mean" if card.is_numeric else "Event rate")
-    rates.grid(axis="y", color="0.9")
-    shares.set_xlabel("Share of rows")
-    shares.legend(frameon=False, loc="upper left", bbox_to_anchor=(1, 1))
-    return figure
+def _cutoffs_side_by_side(card: Card, samples: dict[str, ScoreGroups]) -> pd.DataFrame:
+    """At the first score of each band."""
+    scores = card.training.band_edges + 1
+    tables = []
+    for name, groups in samples.items():
+        table = cutoff_table(groups, scores).set_index("points")
+        tables.append(table.set_axis(table.columns.str.replace("_", " ") + f", {name}", axis=1))
+    return pd.concat(tables, axis="columns")
+
+
+def _add_attributes(page: Page, card: Card, monitor: CardMonitor | None) -> None:
+    page.heading("Attributes")
+    counted = monitor.counted("error") if monitor else None
+    training = training_table(card)[1:]
+    later = monitor.table()[1:] if monitor else None
+    contrary = flags.contrary(card)
+    for name in card.points:
+        with page.kept_together():
+            page.heading(name, 3)
+            if name in contrary:
+                page.text(flags.about_contrary(card, name), is_flag=True)
+            page.picture(attribute_picture(card, name, counted), f"The bins of {name}", _DPI)
+            if later is not None:
+                page.table(_bins_side_by_side(card, name, training, later), wraps=True)
+
+
+def _bins_side_by_side(
+    card: Card, name: str, training: pd.DataFrame, later: pd.DataFrame
+) -> pd.DataFrame:
+    samples = {
+        sample: table[table["attribute"] == name].reset_index(drop=True)
+        for sample, table in (("training", training), ("later", later))
+    }
+    # The later table leads, since it may have a row for unseen labels.
+    table = samples["later"][["label", card.scale.unit]].copy()
+    for sample, rows in samples.items():
+        table[f"share, {sample}"] = rows["count"] / rows["count"].sum()
+    for sample, rows in samples.items():
+        table[f"{card.scale.rate.replace('_', ' ')}, {sample}"] = rows[card.scale.rate]
+    return table

@@ -306,6 +306,9 @@ class Amounts(Target):
 class Rates(Amounts):
     """The weight is exposure and not a number of rows, so rows are counted apart."""
 
+    weights_count_rows: bool = False
+    """Whether the weight is a number of rows all the same, each with an exposure of 1."""
+
     @classmethod
     def of(cls, labels: Sequence[str], y: Values) -> Self:
         known = np.asarray(y, dtype=np.float64)
@@ -327,7 +330,7 @@ class Rates(Amounts):
         scaled = y / self.scale
         return [
             *terms,
-            (ROWS, None),
+            (ROWS, weights if self.weights_count_rows else None),
             (Y_LN_Y, terms[SUM][1] * np.log(np.where(scaled > 0, scaled, 1))),
         ]
 

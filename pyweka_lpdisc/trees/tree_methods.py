@@ -11,7 +11,7 @@ from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.trees.java_source import java_source
-from pyweka_lpdisc.trees.pmml.document import pmml_lines
+from pyweka_lpdisc.trees.pmml import pmml_lines
 from pyweka_lpdisc.trees.reading import tree_for_export, tree_for_reader, tree_on_inputs
 from pyweka_lpdisc.trees.rules import deciding_leaves, importances, rule_table, rule_texts
 from pyweka_lpdisc.trees.saved_model import SavedModel

@@ -6,8 +6,8 @@ import numpy as np
 import pytest
 
 from pyweka_lpdisc.bins.binning import Binning
-from pyweka_lpdisc.scorecard.cells import Cells
-from pyweka_lpdisc.scorecard.steps import best_steps
+from pyweka_lpdisc.scorecard.fitting.cells import Cells
+from pyweka_lpdisc.scorecard.fitting.steps import best_steps
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.table.header import Attribute
 

@@ -7,12 +7,13 @@ A label needs none, since it has no neighbours. It is only freed from the minimu
 import numpy as np
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
-from pyweka_lpdisc.solver.targets import Target, residual_squares
+from pyweka_lpdisc.solver.targets import Rates, Target, residual_squares
 
 _FEWEST_ROWS = 10
 # The log-likelihood that a value must earn, beyond the log of the number of values that are tried.
 _NATS = 7.0
-# In log-odds, or in deviations of the target. Any difference is significant in rows enough.
+# In log-odds, in the log of a rate, or in deviations of an amount. Any difference is significant
+# in rows enough.
 _LEAST_JUMP = 0.7
 _MOST_CODES = 3
 _HEAP = 3
@@ -127,5 +128,9 @@ class _Side:
         events, rows = self._target.rate(sums)
         if not self._target.is_numeric:
             return np.asarray(np.log((events + 0.5) / (np.maximum(rows - events, 0) + 0.5)))
+        if isinstance(self._target, Rates):
+            # One average row is added, so that a rate of 0 has a logarithm.
+            usual, exposure = self._target.rate(self._running[-1] / self._running_rows[-1])
+            return np.asarray(np.log(np.maximum((events + usual) / (rows + exposure), 1e-300)))
         deviation = np.sqrt(residual_squares(self._running[-1]) / self._running_rows[-1])
         return np.asarray(events / np.maximum(rows * deviation, 1e-300))

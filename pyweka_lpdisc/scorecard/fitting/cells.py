@@ -11,8 +11,9 @@ from pyweka_lpdisc.bins.attribute_options import constraints_by_name
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import column_sums
 from pyweka_lpdisc.errors import about
-from pyweka_lpdisc.options import ALL_OTHERS, CARD_OPTIONS, Settings
-from pyweka_lpdisc.scorecard.heaps import find_heaps, find_outliers
+from pyweka_lpdisc.options import ALL_OTHERS, Settings
+from pyweka_lpdisc.scorecard.fitting.heaps import find_heaps, find_outliers
+from pyweka_lpdisc.scorecard.options import BIN_OPTIONS
 from pyweka_lpdisc.solver.constraints import Constraints, SpecialBins
 from pyweka_lpdisc.solver.cuts import Cuts, interval_numbers
 from pyweka_lpdisc.solver.grouping import FEWEST_UNLISTED
@@ -52,6 +53,11 @@ class Cells:
     @property
     def is_fixed(self) -> bool:
         return self.constraints.size != "auto"
+
+    @property
+    def is_stated(self) -> bool:
+        """Whether the user has asked for some of its bins, so that it must be on the card."""
+        return self.is_fixed or bool(self.constraints.forced)
 
     @property
     def has_many_labels(self) -> bool:
@@ -103,7 +109,7 @@ def table_cells(
             else:
                 sums = None
             free[name] = find_cells(data, attribute, constraints, target, terms, n_quantiles, sums)
-            if has_heaps and constraints.min_size == CARD_OPTIONS["min_interval_size"].default:
+            if has_heaps and constraints.min_size == BIN_OPTIONS["min_interval_size"].default:
                 free[name] = _with_outliers(free[name], by_value, target)
             if stated[name].size != "auto":
                 constraints = _with_heaps(stated[name], attribute, heaps, by_value)

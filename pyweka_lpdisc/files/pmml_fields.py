@@ -1,15 +1,11 @@
-"""The fields that a tree reads: what is missing in them, and which label a text stands for."""
+"""The fields of a PMML model: what is missing in them, and which label a text stands for."""
 
 import math
 import unicodedata
 from collections.abc import Iterator
 from datetime import datetime, time
 
-from pyweka_lpdisc.files.xml_text import element
-from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers, unused_name
-from pyweka_lpdisc.table.labels import by_unique_key, is_matched_exactly, missing_texts
-from pyweka_lpdisc.text import number_text
-from pyweka_lpdisc.trees.pmml.expressions import (
+from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
     NUMBER_TYPE,
     call,
@@ -17,6 +13,10 @@ from pyweka_lpdisc.trees.pmml.expressions import (
     look_up,
     text_constant,
 )
+from pyweka_lpdisc.files.xml_text import element
+from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers, unused_name
+from pyweka_lpdisc.table.labels import by_unique_key, is_matched_exactly, missing_texts
+from pyweka_lpdisc.text import number_text
 
 _UNITS = {"date": "milliseconds since 1970 in UTC", "duration": "milliseconds"}
 _BOOLEANS = {0.0: "false", 1.0: "true"}
@@ -52,8 +52,13 @@ def mining_field(attribute: Attribute, refuses_unseen: bool) -> str:
     return element("MiningField", name=attribute.name, invalidValueTreatment=treatment)
 
 
-def label_fields(attribute: Attribute, header: Header) -> Iterator[str]:
-    """A text is the label that is spelled the same, or else the only one that means the same."""
+def label_fields(
+    attribute: Attribute, header: Header, if_unseen: str | None = None
+) -> Iterator[str]:
+    """A text is the label that is spelled the same, or else the only one that means the same.
+
+    Any other text becomes `if_unseen`, or a missing value.
+    """
     raw = field_value(attribute.name)
     key = unused_name(f"key({attribute.name})", header.by_name)
     lowered = call("lowercase", call("trimBlanks", raw))
@@ -65,7 +70,7 @@ def label_fields(attribute: Attribute, header: Header) -> Iterator[str]:
     loose = {mark.strip().lower() for mark in marks if not is_matched_exactly(mark)}
     loose.difference_update(spellings)
     is_no_mark = call("isNotIn", field_value(key), *map(text_constant, sorted(loose)))
-    similar = look_up(key, spellings)
+    similar = look_up(key, spellings, if_unseen)
     is_exact = call("isIn", raw, *map(text_constant, attribute.labels))
     known = call("if", is_exact, raw, call("if", is_no_mark, similar, *if_null))
     label = call("if", call("isNotMissing", raw), known, *if_null)

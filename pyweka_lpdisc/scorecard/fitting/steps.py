@@ -10,7 +10,7 @@ from scipy.optimize import isotonic_regression
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bins.bin_tables import trend_of
-from pyweka_lpdisc.scorecard.cells import Cells
+from pyweka_lpdisc.scorecard.fitting.cells import Cells
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.optima import find_optima
@@ -45,7 +45,7 @@ class _Effects(Amounts):
         return np.asarray(squared_error(tables).sum(axis=-1) / 2 + self.bin_cost * np.array(sizes))
 
 
-class _Steps(NamedTuple):
+class _Partition(NamedTuple):
     loss: float
     shape: str
     bins: Ints
@@ -53,7 +53,12 @@ class _Steps(NamedTuple):
 
 
 def best_steps(
-    cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float, attribute_cost: float
+    cells: Cells,
+    effects: Floats,
+    curvatures: Floats,
+    bin_cost: float,
+    attribute_cost: float,
+    max_bins: int | None = None,
 ) -> Floats:
     """Each cell's value, which is the mean effect of its bin. All are equal if that is best."""
     n_ordinary = cells.n_ordinary
@@ -61,22 +66,22 @@ def best_steps(
     curvatures = np.maximum(curvatures, 1e-9 * curvatures.max())
     ordinary = effects[:n_ordinary]
     weights = curvatures[:n_ordinary]
-    is_stated = cells.is_fixed or bool(constraints.forced)
     is_free_to_turn = cells.is_fixed and constraints.trend == "auto"
-    if is_stated and constraints.trend and cells.levels is not None and not is_free_to_turn:
+    has_trend = constraints.trend and cells.levels is not None and not is_free_to_turn
+    if cells.is_stated and has_trend:
         # No stated cut can then break the trend.
-        ordinary = _nearest_with_trend(ordinary, weights, constraints.trend)
+        ordinary = _nearest_with_trend(ordinary, weights, str(constraints.trend))
     if cells.is_fixed:
         bins = np.arange(n_ordinary)
     else:
-        bins = _best_bins(cells, ordinary, weights, bin_cost)
+        bins = _best_bins(cells, ordinary, weights, bin_cost, max_bins)
     bins = np.append(bins, bins.max() + 1 + np.arange(len(effects) - n_ordinary))
     effects = np.append(ordinary, effects[n_ordinary:])
     values = (np.bincount(bins, curvatures * effects) / np.bincount(bins, curvatures))[bins]
     mean = curvatures @ values / curvatures.sum()
     gain = curvatures @ (values - mean) ** 2 / 2
     n_bins = len(np.unique(bins[cells.rows > 0]))
-    if gain <= bin_cost * (n_bins - 1) + attribute_cost and not is_stated:
+    if gain <= bin_cost * (n_bins - 1) + attribute_cost and not cells.is_stated:
         return np.full(len(bins), mean)
     return np.asarray(values)
 
@@ -92,11 +97,15 @@ def held_steps(cells: Cells, bins: Ints, shape: str, effects: Floats, curvatures
     return np.asarray(values[bins])
 
 
+def keeps_trend(effects: Floats, trend: str) -> bool:
+    return trend_of(effects) in ("flat", *_ALLOWED[trend])
+
+
 def steepened(effects: Floats, chances: Floats) -> Floats:
     """A factor for each cell's curvature, given its effect and its mean chance of the event.
 
-    Where a cell all but settles the class, its curvature is near 0, as if its effect could be lost
-    for nothing. This gives the true loss of moving it to the middle of the effects.
+    Where a cell all but settles the class, or has no claims, its curvature is near 0, as if its
+    effect could be lost for nothing. This gives the true loss of moving it to the effects' middle.
     """
     if np.ptp(effects) < _STEEP:
         return np.ones(len(effects))
@@ -109,7 +118,9 @@ def steepened(effects: Floats, chances: Floats) -> Floats:
     )
 
 
-def _best_bins(cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float) -> Ints:
+def _best_bins(
+    cells: Cells, effects: Floats, curvatures: Floats, bin_cost: float, max_bins: int | None
+) -> Ints:
     wanted = cells.constraints
     is_ordered = cells.levels is not None
     keys = np.arange(len(effects)) * 1.0 if is_ordered else effects.round(9)
@@ -123,16 +134,17 @@ def _best_bins(cells: Cells, effects: Floats, curvatures: Floats, bin_cost: floa
     sums = ValueSums.of_one(values, table, np.zeros((1, 1, 4)))
     target = _Effects(bin_cost=bin_cost)
     forced = tuple(cells.binning.cuts.index(cut) + 0.5 for cut in wanted.forced)
-    free = Constraints(least, forced, largest=_MOST_BINS + len(forced), lenient=True)
+    largest = _MOST_BINS + len(forced)
+    free = Constraints(least, forced, largest=min(largest, max_bins or largest), lenient=True)
 
-    def solve(trend: str | None, largest: int = free.largest) -> _Steps:
-        constraints = replace(free, trend=trend, largest=largest)
+    def solve(trend: str | None) -> _Partition:
+        constraints = replace(free, trend=trend)
         (best,) = find_optima(sums, target, OBJECTIVES["squared_error"], constraints)
         size = best.auto_size
         bin_sums = best.table(size)
         loss = float(squared_error(bin_sums).sum()) / 2 + bin_cost * size
         shape = trend_of(bin_sums[:, SUM] / bin_sums[:, WEIGHT])
-        return _Steps(loss, shape, np.searchsorted(best.cuts(size), keys))
+        return _Partition(loss, shape, np.searchsorted(best.cuts(size), keys))
 
     if len(values) < 2 or not table[:, 3].any():
         return np.arange(len(values))[places]

@@ -5,24 +5,27 @@ PMML4S follows it only one level down. So the nodes decide only complete rows. F
 outputs add up the leaves, from derived fields that hold how much of the row reaches each node.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
-import pyweka_lpdisc
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.files.xml_text import element, start_tag
-from pyweka_lpdisc.table.header import Attribute, unused_name
-from pyweka_lpdisc.text import number_text
-from pyweka_lpdisc.trees.conditions import Condition
-from pyweka_lpdisc.trees.pmml.expressions import (
+from pyweka_lpdisc.files.pmml_fields import data_field, label_fields, mining_field, tested_field
+from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
     NUMBER_TYPE,
     call,
     call_on_all,
+    compound,
+    computed_output,
+    document,
     field_value,
     number_constant,
+    section,
     text_constant,
 )
-from pyweka_lpdisc.trees.pmml.inputs import data_field, label_fields, mining_field, tested_field
+from pyweka_lpdisc.files.xml_text import element, start_tag
+from pyweka_lpdisc.table.header import Attribute, unused_name
+from pyweka_lpdisc.text import number_text
+from pyweka_lpdisc.trees.conditions import Condition
 from pyweka_lpdisc.trees.structure import TIE, Node, Step, Tree
 
 _OPERATORS = {"<=": "lessOrEqual", ">": "greaterThan", "=": "equal", "!=": "notEqual"}
@@ -31,30 +34,20 @@ _DEEPEST_INDENT = 30
 
 def pmml_lines(tree: Tree) -> list[str]:
     writer = _Writer(tree)
-    application = element("Application", name="pyweka-lpdisc", version=pyweka_lpdisc.__version__)
-    lines = [
-        '<?xml version="1.0" encoding="UTF-8"?>',
-        start_tag("PMML", xmlns="http://www.dmg.org/PMML-4_4", version="4.4"),
-        element("Header", application),
-        *_section("DataDictionary", writer.data_fields()),
+    model = [
         start_tag(
             "TreeModel",
             functionName="classification",
             algorithmName="J48",
             missingValueStrategy="nullPrediction",
         ),
-        *_section("MiningSchema", writer.mining_fields()),
-        *_section("Output", [*writer.probability_outputs(), *writer.class_outputs()]),
-        *_section("LocalTransformations", [*writer.labels(), *writer.weights()]),
+        *section("MiningSchema", writer.mining_fields()),
+        *section("Output", [*writer.probability_outputs(), *writer.class_outputs()]),
+        *section("LocalTransformations", [*writer.labels(), *writer.weights()]),
         *writer.nodes(),
         "</TreeModel>",
-        "</PMML>",
     ]
-    return [f"{line}\n" for line in lines]
-
-
-def _section(tag: str, lines: Iterable[str]) -> list[str]:
-    return [f"<{tag}>", *(f" {line}" for line in lines), f"</{tag}>"]
+    return document(writer.data_fields(), model)
 
 
 class _Writer:
@@ -132,7 +125,7 @@ class _Writer:
                     total = self._sum_of_leaves([leaf.probabilities.sum() for leaf in tree.leaves])
                     spread = call("/", spread, total)
                 probability = call("if", call_on_all("or", gaps), spread, probability)
-            yield _output(self._name(name), probability, NUMBER_TYPE)
+            yield computed_output(self._name(name), probability, NUMBER_TYPE)
 
     def _sum_of_leaves(self, factors: Sequence[float] | Floats) -> str:
         terms = [
@@ -156,7 +149,7 @@ class _Writer:
         for at in reversed(earlier):
             wins = call("greaterOrEqual", chances[at], field_value(enough))
             choice = call("if", wins, text_constant(tree.labels[at]), choice)
-        yield _output(self._name("predicted"), choice, LABEL_TYPE)
+        yield computed_output(self._name("predicted"), choice, LABEL_TYPE)
 
     def nodes(self) -> Iterator[str]:
         tree = self._tree
@@ -200,20 +193,10 @@ class _Writer:
             # Where missing values have a branch, the others must say no to one, and not "unknown".
             if not tests or not (condition.shares_missing or condition.takes_missing):
                 tests.insert(0, simple("isNotMissing"))
-            alternatives.append(_compound("and", tests))
+            alternatives.append(compound("and", tests))
         if condition.takes_missing:
             alternatives.insert(0, simple("isMissing"))
-        return _compound("or", alternatives) if alternatives else element("False")
-
-
-def _compound(operator: str, predicates: list[str]) -> str:
-    if len(predicates) == 1:
-        return predicates[0]
-    return element("CompoundPredicate", *predicates, booleanOperator=operator)
-
-
-def _output(name: str, expression: str, described: dict[str, str]) -> str:
-    return element("OutputField", expression, name=name, feature="transformedValue", **described)
+        return compound("or", alternatives) if alternatives else element("False")
 
 
 def _helper_output(name: str, *expression: str, **attributes: str) -> str:

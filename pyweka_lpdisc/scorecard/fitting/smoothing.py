@@ -10,10 +10,10 @@ from dataclasses import dataclass, replace
 import numpy as np
 from numpy.typing import NDArray
 from scipy import linalg
-from scipy.special import expit
 
 from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.progress import Advance
+from pyweka_lpdisc.scorecard.fitting.goals import Goal
 from pyweka_lpdisc.solver.kernels.cross_tables import cross_tables
 
 # A whole step in log-odds can go far past a label's rate.
@@ -32,13 +32,13 @@ class ManyLabels:
         self._variance = variance
         self._information = np.zeros(n_cells)
 
-    def step(self, slopes: Floats, curvatures: Floats, is_numeric: bool) -> Floats:
+    def step(self, slopes: Floats, curvatures: Floats, is_quadratic: bool) -> Floats:
         """Improve the effects, and return how far each row's score has moved."""
         n_cells = len(self.effects)
         self._information = np.bincount(self._cells, curvatures, n_cells).astype(np.float64)
         gradient = np.bincount(self._cells, slopes, n_cells) - self.effects / self._variance
         change = gradient / (self._information + 1 / self._variance)
-        if not is_numeric:
+        if not is_quadratic:
             change = change.clip(-_LONGEST_STEP, _LONGEST_STEP)
         self.effects += change
         return np.asarray(change[self._cells])
@@ -68,14 +68,13 @@ class ManyLabels:
 class Rows:
     cells: Values
     """By attribute and row, numbered through all attributes. The first is the intercept's."""
-    y: Floats
-    """1 for an event and 0 otherwise, or a standardized number."""
-    weights: Floats
-    is_numeric: bool
+    goal: Goal
+    offsets: Floats
+    """The part of each row's score that is set by hand."""
 
     def total(self, effects: Floats) -> Floats:
         """Each row's sum of the effects of its cells."""
-        total = np.zeros(len(self.y))
+        total = np.zeros(len(self.offsets))
         for cells in self.cells:
             total += effects.take(cells)
         return total
@@ -83,19 +82,9 @@ class Rows:
     def by_cell(self, amounts: Floats, n_cells: int) -> Floats:
         return np.asarray(sum(np.bincount(cells, amounts, n_cells) for cells in self.cells))
 
-    def loss(self, scores: Floats, noise: float) -> float:
-        """The negative log-likelihood, less a constant."""
-        if self.is_numeric:
-            return float(self.weights @ (self.y - scores) ** 2 / (2 * noise))
-        return float(self.weights @ (np.logaddexp(0, scores) - self.y * scores))
-
     def slopes(self, scores: Floats, noise: float) -> tuple[Floats, Floats]:
-        """For each row, how fast the loss falls as its score rises, and the loss's curvature."""
-        if self.is_numeric:
-            return self.weights * (self.y - scores) / noise, self.weights / noise
-        chance = expit(scores)
-        variance = np.maximum(chance * (1 - chance), 1e-9)
-        return self.weights * (self.y - chance), self.weights * variance
+        slopes, curvatures = self.goal.slopes(scores)
+        return slopes / noise, curvatures / noise
 
 
 @dataclass(frozen=True)
@@ -149,38 +138,39 @@ def _fit(
     block_of = np.repeat(np.arange(len(blocks)), np.array(blocks, dtype=np.int64))
     usual = np.array([_USUAL_VARIANCES[kind] for _, by_kind in shapes for kind in by_kind])
     n_cells = sum(map(len, bases))
-    total = float(rows.weights.sum())
-    mean = rows.weights @ rows.y / total
+    goal = rows.goal
+    total = float(goal.weights.sum())
     variances = np.full(len(blocks), _FIRST_VARIANCE)
-    noise = 1.0
     coefficients = np.zeros(len(block_of) + 1)
-    coefficients[0] = mean if rows.is_numeric else np.log(mean / (1 - mean))
-    scores = np.full(len(rows.y), coefficients[0])
-    null_loss = rows.loss(scores, 1)
+    coefficients[0] = goal.intercept(rows.offsets)
+    null_scores = rows.offsets + coefficients[0]
+    scores = null_scores
+    noise = goal.noise(scores, total)
     information = np.empty(0)
     for step in range(N_STEPS):
         precisions = np.append(1e-8, 1 / variances[block_of])
-        slopes, curvatures = rows.slopes(scores, noise)
-        # For a numeric target, the information changes only with the noise.
-        if not step or not rows.is_numeric:
+        slopes, curvatures = goal.slopes(scores)
+        if not step or not goal.is_quadratic:
             by_cells = cross_tables(rows.cells, curvatures, n_cells)
             information = _project(bases, _project(bases, by_cells).T)
         hessian = information / noise + np.diag(precisions)
         factor = linalg.cholesky(hessian, lower=True, overwrite_a=True, check_finite=False)
-        gradient = _project(bases, rows.by_cell(slopes, n_cells)) - precisions * coefficients
+        gradient = (
+            _project(bases, rows.by_cell(slopes, n_cells)) / noise - precisions * coefficients
+        )
         change = linalg.cho_solve((factor, True), gradient, check_finite=False)
         moves = rows.total(_expand(bases, change))
-        before = rows.loss(scores, noise) + precisions @ coefficients**2 / 2
+        before = goal.loss(scores) / noise + precisions @ coefficients**2 / 2
         for _ in range(30):
             penalty = precisions @ (coefficients + change) ** 2 / 2
-            if rows.loss(scores + moves, noise) + penalty <= before * (1 + 1e-9):
+            if goal.loss(scores + moves) / noise + penalty <= before * (1 + 1e-9):
                 break
             change = change / 2
             moves = moves / 2
         coefficients = coefficients + change
         scores = scores + moves
         for labels in wide:
-            scores = scores + labels.step(*rows.slopes(scores, noise), rows.is_numeric)
+            scores = scores + labels.step(*rows.slopes(scores, noise), goal.is_quadratic)
             coefficients[0] += labels.centre()
         if 2 <= step < N_STEPS - 1:
             inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
@@ -189,14 +179,12 @@ def _fit(
             variances = (squares + usual) / (np.bincount(block_of, freedom) + 1)
             for labels in wide:
                 labels.learn_variance(_USUAL_VARIANCES["labels"])
-            if rows.is_numeric:
-                used = 1 + freedom.sum() + sum(labels.freedom for labels in wide)
-                left_over = max(total - used, total / 10)
-                noise = max(2 * rows.loss(scores, 1) / left_over, 1e-6)
+            used = 1 + freedom.sum() + sum(labels.freedom for labels in wide)
+            noise = goal.noise(scores, max(total - used, total / 10))
         advance(1)
     complexity = np.log(factor.diagonal()[1:] ** 2 / precisions[1:]).sum() / 2
-    loss = rows.loss(scores, noise) + total * np.log(noise) / 2
-    evidence = null_loss - loss - penalty - complexity - sum(labels.price for labels in wide)
+    gain = goal.gain(null_scores, scores, noise)
+    evidence = gain - penalty - complexity - sum(labels.price for labels in wide)
     return SmoothFit(_expand(bases, coefficients), scores, rows.slopes(scores, noise)[1], evidence)
 
 
