@@ -169,7 +169,9 @@ def show_card(
         _note_target(card)
         parts = [format_table(table if attribute else overview, format)]
     else:
-        parts = [format_table(overview, format), format_table(table, format)]
+        # Without outcomes, some columns are empty.
+        filled = table.dropna(axis="columns", how="all")
+        parts = [format_table(overview, format), format_table(filled, format)]
         parts.append("\n".join(sentence(text, format) for text in texts))
     with printing_afterwards(*parts):
         if save_cuts:

@@ -32,6 +32,7 @@ th { border-bottom: 2px solid #888; }
 img { max-width: 100%; }
 h1, h2, h3, p, dd { overflow-wrap: anywhere; }
 .wraps td:not(.number) { overflow-wrap: anywhere; min-width: 7em; }
+.wraps th.number { width: 5em; }
 dl { display: grid; grid-template-columns: max-content 1fr; gap: .15em 1.5em; }
 dt { font-weight: 600; }
 dd { margin: 0; }

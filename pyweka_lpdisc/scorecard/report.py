@@ -52,7 +52,7 @@ def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
             page.heading("Stability")
             page.text("An index under 0.1 is usually read as stable, and one over 0.25 as a shift.")
             page.text(about_changes(card))
-            page.table(monitor.stability())
+            page.table(monitor.stability(), wraps=True)
         _add_attributes(page, card, monitor)
     write_text(path, [str(page)])
 

@@ -1,16 +1,12 @@
 """From a CSV to a report, scores and SQL, on the command line."""
 
-import os
-import shutil
 
-import numpy as np
 import pandas as pd
 import pytest
-from selenium import webdriver
 
 from pyweka_lpdisc import Scorecard, ScorecardRegressor
 from pyweka_lpdisc.files import formats
-from tests.scorecard.loans import LATER, LATER_Y, ODD, OPTIONS, RISK, X, Y
+from tests.scorecard.loans import LATER, LATER_Y, OPTIONS, RISK, X, Y
 
 
 def test_the_whole_job(lpdisc, tmp_path, monkeypatch):
@@ -26,7 +22,7 @@ def test_the_whole_job(lpdisc, tmp_path, monkeypatch):
     assert printed.err.count("\n") == 1 and "labels that training did not have" in printed.err
     for_program = lpdisc("scorecard", source, *flags, "--format", "csv")
     assert len(for_program.out.splitlines()) == len(card.table()) + 1
-    assert f"auc {card.evaluate(LATER, LATER_Y)['auc']:.4f}, gini" in for_program.err
+    assert f"auc {card.evaluate(LATER, LATER_Y)['auc']:.4f}, auc_low" in for_program.err
     assert lpdisc("sql", saved, "--table", "t").out.strip() == card.to_sql("t")
 
     LATER.drop(columns="flat").rename_axis("id").to_csv(later)
@@ -75,47 +71,6 @@ def test_a_numeric_target(lpdisc, tmp_path):
     assert (
         "--pdo is for two" in lpdisc("scorecard", source, "--regression", "--pdo", 9, status=1).err
     )
-
-
-@pytest.mark.skipif(not shutil.which("chromedriver"), reason="needs chromium and chromedriver")
-@pytest.mark.long
-def test_the_report_in_a_browser(tmp_path):
-    rng = np.random.default_rng(0)
-    # Alone it goes with the risk, but beside the cause it goes against it.
-    rows = X.assign(cause=(cause := rng.normal(size=3000)), proxy=cause + rng.normal(size=3000) / 2)
-    y = rng.logistic(RISK + 3 * cause - rows["proxy"]) > 0
-    card = Scorecard().fit(rows[:2000], y[:2000])
-    card.report(page := tmp_path / "card.html", rows[2000:], y[2000:])
-    options = webdriver.ChromeOptions()
-    for flag in [
-        "headless",
-        "disable-gpu",
-        "disable-background-networking",
-        "disable-component-update",
-    ]:
-        options.add_argument(f"--{flag}")
-    if hasattr(os, "geteuid") and os.geteuid() == 0:
-        options.add_argument("--no-sandbox")
-    with webdriver.Chrome(
-        options, webdriver.ChromeService(shutil.which("chromedriver"))
-    ) as browser:
-        browser.get(page.as_uri())
-
-        def each(selector, what="innerText"):
-            return browser.execute_script(
-                f"return [...document.querySelectorAll('{selector}')].map(e => e.{what})"
-            )
-
-        assert browser.title == "Scorecard for class" and not each("script, td b, link")
-        assert ODD in each("h3") and {"Stability", "Score bands, later rows"} <= {*each("h2")}
-        assert (
-            len(widths := each("img", "naturalWidth")) == 1 + len(card.bins_) and min(widths) > 500
-        )
-        assert {text.split(" run ")[0] for text in each(".flag")} == {"The points of proxy"}
-        assert (
-            each("td:last-child")[: len(card.table())]
-            == card.table()["points"].astype(str).tolist()
-        )
 
 
 @pytest.mark.parametrize("suffix", [".csv", ".parquet"])

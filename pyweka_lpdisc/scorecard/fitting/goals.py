@@ -21,12 +21,18 @@ _LEAST_VARIANCE = 1e-9
 _FACTOR_DIGITS = 4
 _BASE_RATE_DIGITS = 6
 # A trial step may go far beyond any real rate, and must not overflow.
-_HIGHEST_LOG_RATE = 200
+_HIGHEST_LOG_RATE = 100
+# Two steep factors that cancel in training would give an absurd rate to a row in which they do
+# not. So a tariff is fitted as if so many rows, up to this share, had independent attributes.
+_STRAY_ROWS = 100
+_MOST_STRAY_SHARE = 0.05
 
 
 class Goal(ABC):
     is_quadratic: ClassVar[bool] = False
     """Whether the loss is a parabola, whose curvature never changes."""
+    stray_share: float = 0.0
+    """The share of rows that are expected to combine the attributes' values in new ways."""
     scale: Scale
     y: Floats
     weights: Floats
@@ -166,12 +172,15 @@ class AmountGoal(Goal):
 class RateGoal(Goal):
     """Rates and exposure are divided by their means, so that their units do not matter."""
 
-    def __init__(self, rates: Floats, exposure: Floats, mean: float, n_rows: float) -> None:
+    def __init__(self, rates: Floats, exposure: Floats, mean: float, rows: Floats) -> None:
+        """`rows` says how many rows each one stands for."""
         if not mean:
             raise InputError("the target is zero in every row, so there is no rate to fit")
         self.scale = Factors()
         self.y = rates / mean
-        self.weights = exposure * (n_rows / exposure.sum())
+        self.weights = exposure * (rows.sum() / exposure.sum())
+        self.stray_share = min(_STRAY_ROWS / rows.sum(), _MOST_STRAY_SHARE)
+        self._rows = rows
         self._mean = mean
 
     def intercept(self, offsets: Floats) -> float:
@@ -185,9 +194,11 @@ class RateGoal(Goal):
         return self.weights * (self.y - rates), self.weights * np.maximum(rates, _LEAST_VARIANCE)
 
     def noise(self, scores: Floats, rows_left: float) -> float:
-        """Pearson's dispersion."""
-        rates = np.maximum(self._rates(scores), _LEAST_VARIANCE)
-        return max(float(self.weights @ ((self.y - rates) ** 2 / rates)) / rows_left, _LEAST_NOISE)
+        """The variance of the counts over their mean. A tiny exposure does not upset it."""
+        rates = self._rates(scores)
+        squares = ((self.weights * (self.y - rates)) ** 2 / self._rows).sum()
+        dispersion = squares / (self.weights @ rates) * (self._rows.sum() / rows_left)
+        return max(float(dispersion), _LEAST_NOISE)
 
     def points(self, effects: Floats, rows: Floats) -> Floats:
         factors = np.exp(_centred(effects, rows))

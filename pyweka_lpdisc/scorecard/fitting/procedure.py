@@ -10,6 +10,7 @@ import numpy as np
 from pyweka_lpdisc.bins.attribute_options import header_for
 from pyweka_lpdisc.bins.chunks import target_of, weighed
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.monitoring import row_counts
 from pyweka_lpdisc.checks import MAX_CARD_ATTRIBUTES
 from pyweka_lpdisc.errors import InputError, notify, wrong_class
 from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Settings
@@ -74,7 +75,7 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
         options=dict(options),
         dropped=_dropped(data.header, steps),
         columns=tuple(data.header.input_names),
-        screened=screen(data, free, target),
+        screened=screen(data, free, target, settings.objective),
         n_rows=TrainingRows(n_given, data.n_rows),
     )
     card = replace(card, base=goal.base(card.totals(data)))
@@ -154,7 +155,7 @@ def _goal(data: Dataset, settings: Settings, options: Mapping[str, Any]) -> tupl
         raise InputError(f"the target's values span {span:g}; rescale them to a usual size")
     mean = float(target.means(totals))
     if isinstance(target, Rates):
-        return target, RateGoal(y, data.row_weights, mean, float(target.weight(totals)))
+        return target, RateGoal(y, data.row_weights, mean, row_counts(target, data))
     return target, AmountGoal(y, data.row_weights, mean)
 
 

@@ -98,6 +98,22 @@ class SmoothFit:
     """The log of how much likelier the rows are under this fit's prior than with no effects."""
 
 
+@dataclass(frozen=True)
+class _Prior:
+    precisions: Floats
+    couplings: Floats | None = None
+    """Between the coefficients of different attributes. They hold back effects that cancel."""
+
+    def pull(self, coefficients: Floats) -> Floats:
+        """The slope of the penalty."""
+        if self.couplings is None:
+            return self.precisions * coefficients
+        return self.precisions * coefficients + self.couplings @ coefficients
+
+    def penalty(self, coefficients: Floats) -> float:
+        return float(coefficients @ self.pull(coefficients) / 2)
+
+
 def smooth_fit(
     rows: Rows, shapes: Sequence[tuple[int, dict[str, Floats] | None]], advance: Advance
 ) -> SmoothFit:
@@ -148,22 +164,25 @@ def _fit(
     noise = goal.noise(scores, total)
     information = np.empty(0)
     for step in range(N_STEPS):
-        precisions = np.append(1e-8, 1 / variances[block_of])
         slopes, curvatures = goal.slopes(scores)
         if not step or not goal.is_quadratic:
             by_cells = cross_tables(rows.cells, curvatures, n_cells)
             information = _project(bases, _project(bases, by_cells).T)
+        precisions = np.append(1e-8, 1 / variances[block_of])
+        prior = _Prior(precisions)
         hessian = information / noise + np.diag(precisions)
+        if goal.stray_share:
+            couplings = _between(bases, information) * (-goal.stray_share / noise)
+            prior = _Prior(precisions, couplings)
+            hessian += couplings
         factor = linalg.cholesky(hessian, lower=True, overwrite_a=True, check_finite=False)
-        gradient = (
-            _project(bases, rows.by_cell(slopes, n_cells)) / noise - precisions * coefficients
-        )
+        gradient = _project(bases, rows.by_cell(slopes, n_cells)) / noise - prior.pull(coefficients)
         change = linalg.cho_solve((factor, True), gradient, check_finite=False)
         moves = rows.total(_expand(bases, change))
-        before = goal.loss(scores) / noise + precisions @ coefficients**2 / 2
+        before = goal.loss(scores) / noise + prior.penalty(coefficients)
         for _ in range(30):
-            penalty = precisions @ (coefficients + change) ** 2 / 2
-            if goal.loss(scores + moves) / noise + penalty <= before * (1 + 1e-9):
+            penalty = prior.penalty(coefficients + change)
+            if goal.loss(scores + moves) / noise + penalty <= before + 1e-9 * abs(before):
                 break
             change = change / 2
             moves = moves / 2
@@ -186,6 +205,14 @@ def _fit(
     gain = goal.gain(null_scores, scores, noise)
     evidence = gain - penalty - complexity - sum(labels.price for labels in wide)
     return SmoothFit(_expand(bases, coefficients), scores, rows.slopes(scores, noise)[1], evidence)
+
+
+def _between(bases: Sequence[Floats], information: Floats) -> Floats:
+    """The part of the information that is due to the correlation of different attributes."""
+    centred = information - np.outer(information[0], information[0]) / information[0, 0]
+    attribute_of = np.repeat(np.arange(len(bases)), [basis.shape[1] for basis in bases])
+    centred[attribute_of[:, None] == attribute_of] = 0
+    return np.asarray(centred)
 
 
 def _project(bases: Sequence[Floats], by_cell: Floats) -> Floats:
