@@ -6,8 +6,9 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Flags, Floats
+from pyweka_lpdisc.arrays import Flags, Floats, Table
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError, about, notify
@@ -16,6 +17,7 @@ from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.solver.sums import RowTerms
 from pyweka_lpdisc.solver.targets import Classes, Rates, Target
+from pyweka_lpdisc.table.columns import is_partitioned
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.weights import WeightSums
 from pyweka_lpdisc.text import listing
@@ -133,6 +135,17 @@ class LaterCounts:
         if binning.missing_number >= 0:
             rows[binning.missing_number] -= missing
         return np.append(np.where(rows > 1e-12 * rows.sum(), rows, 0), [np.nan_to_num(missing), 0])
+
+
+def in_parts(
+    X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None
+) -> Iterable[tuple[Table, ArrayLike | None, ArrayLike | None]]:
+    """A Dask collection comes one partition at a time, and any other table whole."""
+    if not is_partitioned(X):
+        return [(X, y, sample_weight)]
+    from pyweka_lpdisc.bins.dask_collections import each_part  # Dask is optional.
+
+    return each_part(X, y, sample_weight)
 
 
 def row_counts(target: Target, data: Dataset) -> Floats:

@@ -18,7 +18,7 @@ from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.bin_tables import bin_summary, bin_table
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
 from pyweka_lpdisc.bins.fitting import fit_rows, fit_sums
-from pyweka_lpdisc.bins.monitoring import LaterCounts
+from pyweka_lpdisc.bins.monitoring import LaterCounts, in_parts
 from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
@@ -259,13 +259,8 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
 
     def _later(self, X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None) -> LaterCounts:
         fitted = fitted_bins(self)
-        parts: Iterable[tuple[Table, ArrayLike | None, ArrayLike | None]] = [(X, y, sample_weight)]
-        if is_partitioned(X):
-            from pyweka_lpdisc.bins.dask_collections import each_part
-
-            parts = each_part(X, y, sample_weight)
         counts = LaterCounts(fitted)
-        for part in parts:
+        for part in in_parts(X, y, sample_weight):
             counts.add(later_rows(self, fitted.header, *part))
         return counts
 

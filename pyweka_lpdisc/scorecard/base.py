@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Table
-from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares
+from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares, in_parts
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
@@ -90,10 +90,10 @@ class CardEstimator(BaseEstimator):
         DataFrame
             The last column has the `points`, the `amount` or the `factor`.
         """
-        later = self._rows_if_given(X, y, sample_weight)
-        if later is None:
-            return training_table(self._card)
-        return CardMonitor(self._card).add(later).table()
+        if X is None:
+            _require_no_outcomes(y, sample_weight)
+            return training_table(self._fitted())
+        return self._monitor(X, y, sample_weight).table()
 
     def summary(self) -> pd.DataFrame:
         """A row for every column of training, whether it is on the card or not.
@@ -133,7 +133,7 @@ class CardEstimator(BaseEstimator):
         Parameters
         ----------
         X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
+            Raw rows, with the columns of training. A Dask frame is read a partition at a time.
         sample_weight : array-like of shape (n_rows,), optional
             As in `fit`.
 
@@ -144,7 +144,7 @@ class CardEstimator(BaseEstimator):
             index. `missing` and `unseen` are the shares of rows with no value, or a new label.
             The last column is how far the mean points, amount or factor have moved.
         """
-        return CardMonitor(self._fitted()).add(self._rows(X, None, sample_weight)).stability()
+        return self._monitor(X, None, sample_weight).stability()
 
     @property
     def bins_(self) -> dict[str, StatedBins]:
@@ -275,9 +275,16 @@ class CardEstimator(BaseEstimator):
         check_is_fitted(self)
         if X is not None:
             return self._rows(X, y, sample_weight)
-        if y is not None or sample_weight is not None:
-            raise InputError("y and sample_weight belong to some rows, so give X too")
+        _require_no_outcomes(y, sample_weight)
         return None
+
+    def _monitor(
+        self, X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None
+    ) -> CardMonitor:
+        monitor = CardMonitor(self._fitted())
+        for part in in_parts(X, y, sample_weight):
+            monitor.add(self._rows(*part))
+        return monitor
 
     def _rows_to_score(self, X: Table) -> Dataset:
         rows = self._rows(X)
@@ -288,3 +295,8 @@ class CardEstimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
+
+
+def _require_no_outcomes(y: ArrayLike | None, sample_weight: ArrayLike | None) -> None:
+    if y is not None or sample_weight is not None:
+        raise InputError("y and sample_weight belong to some rows, so give X too")

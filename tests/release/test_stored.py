@@ -1,8 +1,16 @@
 """The stored files of this release, with all that is new in them."""
 
 import pandas as pd
+import pytest
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, Scorecard, read_dataset, to_weka
+from pyweka_lpdisc import (
+    J48Classifier,
+    LPDiscretizer,
+    Scorecard,
+    ScorecardRegressor,
+    read_dataset,
+    to_weka,
+)
 from tests.databases import plain_rows
 from tests.support import FIXTURES
 
@@ -14,6 +22,7 @@ ROWS = pd.DataFrame(
         "opened": ["02/11/2023", "11/02/2023", "02/11/2023"],
     }
 )
+POLICIES = pd.DataFrame({"age": [20, 50, None], "region": ["city", "coast", "moon"], "power": 1})
 
 
 def test_saved_cuts_4():
@@ -30,6 +39,20 @@ def test_scorecard_2():
     card = Scorecard.load(FIXTURES / "scorecard-version-2.json")
     assert (card.pos_label_, card.dropped_) == ("bad", {"loan_id": "it is a row identifier"})
     assert card.points(ROWS).tolist() == [541, 462, 487]
+
+
+def test_scorecard_2_with_edits_and_evidence():
+    card = Scorecard.load(FIXTURES / "short-scorecard-version-2.json")
+    assert card.points(POLICIES).tolist() == [560, 608, 592]
+    assert (card.event_rate, card.fixed_points) == (0.03, {"region": [-10, 10, 0]})
+    assert card.summary()["iv"]["power"] > 0
+
+
+def test_scorecard_2_as_a_tariff():
+    tariff = ScorecardRegressor.load(FIXTURES / "tariff-version-2.json")
+    factors = [2.07 * 1.374, 0.8206 * 0.7095, 1]
+    assert tariff.predict(POLICIES) / 0.72263 == pytest.approx(factors)
+    assert tariff.objective_ == "poisson"
 
 
 def test_model_4():

@@ -1,10 +1,9 @@
 """From a CSV to a report, scores and SQL, on the command line."""
 
-
 import pandas as pd
 import pytest
 
-from pyweka_lpdisc import Scorecard, ScorecardRegressor
+from pyweka_lpdisc import Scorecard, ScorecardRegressor, format_table
 from pyweka_lpdisc.files import formats
 from tests.scorecard.loans import LATER, LATER_Y, OPTIONS, RISK, X, Y
 
@@ -36,6 +35,15 @@ def test_the_whole_job(lpdisc, tmp_path, monkeypatch):
         == card.reasons(LATER)["reason_2"].fillna("").tolist()
     )
     assert "unseen" in lpdisc("predict", saved, later, "-o", out, "--unseen", "error", status=1).err
+
+
+def test_the_evidence_in_the_place_of_the_card(lpdisc, write):
+    source = write(X.assign(outcome=Y).to_csv(index=False))
+    later = write(LATER.assign(outcome=LATER_Y).to_csv(index=False), "later.csv")
+    card = Scorecard().fit(X, Y)
+    for show, table in (("summary", card.summary()), ("cutoffs", card.cutoffs(LATER, LATER_Y))):
+        printed = lpdisc("scorecard", source, "--test", later, "--show", show)
+        assert printed.out.startswith(format_table(table) + "\n\nThe class is")
 
 
 def test_a_new_class_stops_only_the_commands_that_count_classes(lpdisc, tmp_path, monkeypatch):

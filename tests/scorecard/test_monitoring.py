@@ -2,6 +2,7 @@
 
 import io
 
+import dask.dataframe as dd
 import numpy as np
 import pandas as pd
 import pytest
@@ -60,6 +61,12 @@ def test_the_command_streams_and_needs_no_outcomes(card, lpdisc, tmp_path, monke
     assert "already fitted" in lpdisc("bins", saved, "--intervals", 3, status=1).err
     lpdisc("bins", saved, "--save-cuts", tmp_path / "cuts.json")
     assert LPDiscretizer.load(tmp_path / "cuts.json").bins_ == card.bins_
+
+
+def test_dask_gives_the_same(card):
+    rows = dd.from_pandas(SHIFTED, 4)
+    pd.testing.assert_frame_equal(card.stability(rows), card.stability(SHIFTED))
+    assert card.table(rows, dd.from_pandas(LATER_Y, 4)).equals(card.table(SHIFTED, LATER_Y))
 
 
 def test_a_card_without_attributes():

@@ -173,6 +173,17 @@ def test_what_is_no_rate_is_refused(tariff):
         ScorecardRegressor(**edits).fit(POLICIES, CLAIMS)
 
 
+@pytest.mark.parametrize("exposure", [YEARS, np.ceil(YEARS * 365)])
+def test_counts_that_were_not_divided_by_their_exposure_are_refused(exposure):
+    with pytest.raises(InputError, match="the count divided by the exposure"):
+        ScorecardRegressor().fit(POLICIES, CLAIMS, exposure)
+    for card in (
+        ScorecardRegressor(relative_weights=True).fit(POLICIES, CLAIMS, exposure),
+        ScorecardRegressor().fit(POLICIES, CLAIMS, YEARS[::-1]),
+    ):
+        assert "region" in card.bins_
+
+
 def test_a_saved_factor_below_zero_is_damage(tariff, tmp_path):
     tariff.save(path := tmp_path / "card.json")
     content = json.loads(path.read_text())

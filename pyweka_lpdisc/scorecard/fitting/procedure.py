@@ -17,6 +17,7 @@ from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Settings
 from pyweka_lpdisc.scorecard.card import Card, TrainingRows
 from pyweka_lpdisc.scorecard.fitting.cells import table_cells
 from pyweka_lpdisc.scorecard.fitting.edits import edited_steps
+from pyweka_lpdisc.scorecard.fitting.exposure import is_rate, require_divided, weights_count_rows
 from pyweka_lpdisc.scorecard.fitting.goals import AmountGoal, EventGoal, Goal, RateGoal
 from pyweka_lpdisc.scorecard.fitting.joint import Rules
 from pyweka_lpdisc.scorecard.fitting.outcomes import Steps, kept_steps
@@ -94,19 +95,7 @@ def _objective(data: Dataset, options: Mapping[str, Any]) -> str:
         return "cami"
     if options["objective"] != "auto":
         return str(options["objective"])
-    is_used = data.has_target & (data.row_weights > 0)
-    y = data.classes[is_used]
-    rows = data.row_weights[is_used] if _weights_count_rows(data) else np.ones(len(y))
-    is_often_zero = 10 * rows[y == 0].sum() >= rows.sum()
-    if is_often_zero and (y >= 0).all() and y.any():
-        return "poisson"
-    return "squared_error"
-
-
-def _weights_count_rows(data: Dataset) -> bool:
-    """Counts that were divided by whole exposures would not all be whole numbers."""
-    y = data.classes[data.has_target & (data.row_weights > 0)]
-    return data.weights is not None and not data.weight_sums.are_relative and not (y % 1).any()
+    return "poisson" if is_rate(data) else "squared_error"
 
 
 def _settings(objective: str, options: Mapping[str, Any]) -> Settings:
@@ -136,7 +125,7 @@ def _usable_rows(data: Dataset, settings: Settings) -> Dataset:
 def _goal(data: Dataset, settings: Settings, options: Mapping[str, Any]) -> tuple[Target, Goal]:
     target = target_of(data.header, settings, data.classes)
     if isinstance(target, Rates):
-        target = replace(target, weights_count_rows=_weights_count_rows(data))
+        target = replace(target, weights_count_rows=weights_count_rows(data))
     terms = RowTerms.of(target, data.classes, data.weights)
     totals = terms.totals
     if not target.is_numeric:
@@ -155,6 +144,8 @@ def _goal(data: Dataset, settings: Settings, options: Mapping[str, Any]) -> tupl
         raise InputError(f"the target's values span {span:g}; rescale them to a usual size")
     mean = float(target.means(totals))
     if isinstance(target, Rates):
+        if settings.relative_weights is None:
+            require_divided(data)
         return target, RateGoal(y, data.row_weights, mean, row_counts(target, data))
     return target, AmountGoal(y, data.row_weights, mean)
 
