@@ -6,7 +6,6 @@ from dataclasses import dataclass
 from typing import ClassVar, Self
 
 import numpy as np
-from scipy.optimize import brentq
 
 from pyweka_lpdisc.arrays import Floats
 
@@ -87,6 +86,8 @@ class Points(Scale):
 
     def shift_for(self, event_rate: float, totals: Floats, weights: Floats) -> float:
         """The points to add to every total, for a mean probability of that rate."""
+        from scipy.optimize import brentq  # SciPy is slow to import, and scoring needs none.
+
         scores, places = np.unique(totals, return_inverse=True)
         shares = np.bincount(places, weights) / weights.sum()
         at_rate = self.even + (math.log1p(-event_rate) - math.log(event_rate)) / self.slope
