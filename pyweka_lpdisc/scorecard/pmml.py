@@ -1,5 +1,6 @@
 """The card as a PMML 4.4 Scorecard. That can only add, so a tariff adds its factors' logarithms."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
@@ -25,6 +26,8 @@ from pyweka_lpdisc.table.labels import OTHER
 from pyweka_lpdisc.text import number_text
 
 _MOST_REASONS = 4
+# As a share of the largest points. Times the most attributes, it is still far below one point.
+_HAIR = 1e-11
 
 
 def card_pmml(card: Card) -> list[str]:
@@ -96,6 +99,7 @@ def _characteristics(card: Card) -> Iterator[str]:
     if not card.points:  # PMML asks for at least one.
         nothing = element("Attribute", element("True"), partialScore="0")
         yield element("Characteristic", nothing, reasonCode="(base)", baselineScore="0")
+    baselines = _baselines(card)
     for name, binning in card.fitted.bins.items():
         points = card.points[name]
         lines = [
@@ -105,8 +109,23 @@ def _characteristics(card: Card) -> Iterator[str]:
         if binning.groups:
             neutral = _partial_score(card, card.scale.neutral)
             lines.append(element("Attribute", element("True"), partialScore=neutral))
-        best = _partial_score(card, card.best_points(name))
-        yield from section("Characteristic", lines, name=name, reasonCode=name, baselineScore=best)
+        baseline = baselines[name]
+        yield from section(
+            "Characteristic", lines, name=name, reasonCode=name, baselineScore=baseline
+        )
+
+
+def _baselines(card: Card) -> dict[str, str]:
+    """Each lies a hair below the attribute's best points, and further for a later attribute.
+
+    A reader then gives no reason on which nothing was lost, and breaks ties as `reasons` does.
+    """
+    additive = card.scale.additive
+    largest = max((np.abs(additive(points)).max() for points in card.points.values()), default=0)
+    hair = _HAIR * 10 ** math.ceil(math.log10(largest or 1))
+    best = additive(np.array([card.best_points(name) for name in card.points]))
+    lowered = best - hair * np.arange(1, len(best) + 1)
+    return {name: f"{score:.15g}" for name, score in zip(card.points, lowered, strict=True)}
 
 
 def _bin_predicates(binning: Binning, header: Header) -> Iterator[tuple[str, int]]:

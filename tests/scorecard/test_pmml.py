@@ -30,12 +30,22 @@ def answers(card, rows, path):
     return pd.DataFrame([dict(model.predict(record)) for record in records])
 
 
+def assert_same_reasons(card, rows, results):
+    """pypmml fills the places that are left with its last reason."""
+    ours = card.reasons(rows, 4)
+    theirs = [list(dict.fromkeys(filter(None, row))) for row in plain_rows(results[list(ours)])]
+    assert theirs == [list(filter(None, row)) for row in plain_rows(ours)]
+
+
 def awkward_rows(card):
     """Missing values, special ones, unseen labels, other spellings, and values on every cut."""
     rows = LATER[:120].copy()
     rows.loc[3:9, ODD] = [" CAR ", "?", "", "NA", "(unseen)", "<b>o'k</b>", "Home"]
     rows.loc[10:11, "months"] = [-9, np.nan]
     rows.loc[12 : 11 + len(card.bins_["age"]), "age"] = card.bins_["age"]
+    # This row is in the best bin of every attribute, and so has no reason.
+    for name, points in card.contributions(X).items():
+        rows.loc[119, name] = X[name][points.idxmax()]
     return rows
 
 
@@ -50,12 +60,7 @@ def test_points_probabilities_and_reasons(tmp_path):
         results = answers(card, rows, tmp_path / "card.pmml")
         assert results["points"].tolist() == card.points(rows).tolist()
         assert results["probability"].tolist() == pytest.approx(card.predict_proba(rows)[:, 0])
-        # A reader breaks ties in its own way, and goes on once nothing more was lost.
-        best = card.table()[1:].query("count > 0").groupby("attribute")["points"].max()
-        lost = best - card.contributions(rows)
-        for rank, ours in card.reasons(rows, 4).items():
-            for row, name in ours.dropna().items():
-                assert lost.loc[row, results[rank][row]] == lost.loc[row, name]
+        assert_same_reasons(card, rows, results)
 
 
 @pytest.mark.parametrize("y", [RISK, RISK.clip(0)])
@@ -64,6 +69,7 @@ def test_amounts_and_a_tariff(y, tmp_path):
     rows = awkward_rows(card)
     results = answers(card, rows, tmp_path / "card.pmml")
     assert results["prediction"].tolist() == pytest.approx(card.predict(rows), rel=1e-12)
+    assert_same_reasons(card, rows, results)
 
 
 def test_pooled_labels_a_null_label_dates_and_marks(tmp_path):
