@@ -32,7 +32,11 @@ BIN_OPTIONS = {
     ),
     "min_interval_size": replace(OPTIONS["min_interval_size"], default=0.02),
     "special_values": OPTIONS["special_values"],
-    "fixed_bins": OPTIONS["fixed_bins"],
+    "fixed_bins": replace(
+        OPTIONS["fixed_bins"],
+        help="By attribute, exactly these cuts or these groups of labels, and a place on the card. "
+        "Outside Python it is a JSON file.",
+    ),
     "forced_cuts": OPTIONS["forced_cuts"],
     "resolution": OPTIONS["resolution"],
     "min_label_size": OPTIONS["min_label_size"],

@@ -21,6 +21,7 @@ from pyweka_lpdisc.files.pmml_syntax import (
 from pyweka_lpdisc.files.xml_text import element, start_tag
 from pyweka_lpdisc.scorecard.card import Card
 from pyweka_lpdisc.scorecard.scales import Points
+from pyweka_lpdisc.scorecard.tables import BASE, UNSEEN
 from pyweka_lpdisc.table.header import Attribute, Header, unused_name
 from pyweka_lpdisc.table.labels import OTHER
 from pyweka_lpdisc.text import number_text
@@ -67,7 +68,7 @@ def card_pmml(card: Card) -> list[str]:
 def _label_for_unseen(attribute: Attribute) -> str:
     if attribute.has_other:
         return OTHER
-    return unused_name("(unseen)", attribute.labels)
+    return unused_name(UNSEEN, attribute.labels)
 
 
 def _partial_score(card: Card, points: float) -> str:
@@ -98,7 +99,7 @@ def _reason_outputs(card: Card) -> Iterator[str]:
 def _characteristics(card: Card) -> Iterator[str]:
     if not card.points:  # PMML asks for at least one.
         nothing = element("Attribute", element("True"), partialScore="0")
-        yield element("Characteristic", nothing, reasonCode="(base)", baselineScore="0")
+        yield element("Characteristic", nothing, reasonCode=BASE, baselineScore="0")
     baselines = _baselines(card)
     for name, binning in card.fitted.bins.items():
         points = card.points[name]

@@ -5,29 +5,19 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from pypmml import Model, PMMLContext
+from pypmml import Model
 
 from pyweka_lpdisc import Scorecard, ScorecardRegressor
 from tests.databases import plain_rows
+from tests.pmml_reader import read_back, stop_the_readers_jvm  # noqa: F401
 from tests.scorecard.loans import LATER, ODD, OPTIONS, RISK, X, Y
 from tests.support import FIXTURES
-from tests.trees.exported import as_milliseconds
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore::pyweka_lpdisc.DataWarning")]
 
 
-@pytest.fixture(scope="module", autouse=True)
-def stop_the_readers_jvm():
-    yield
-    PMMLContext.shutdown()
-
-
 def answers(card, rows, path):
-    card.to_pmml(path)
-    model = Model.load(str(path))
-    inputs = as_milliseconds(rows)[list(model.inputNames)]
-    records = [dict(zip(inputs, row, strict=True)) for row in plain_rows(inputs)]
-    return pd.DataFrame([dict(model.predict(record)) for record in records])
+    return pd.DataFrame(read_back(card, rows, path))
 
 
 def assert_same_reasons(card, rows, results):

@@ -5,29 +5,20 @@ from xml.etree import ElementTree
 import numpy as np
 import pandas as pd
 import pytest
-from pypmml import Model, PMMLContext
+from pypmml import Model
 
 from pyweka_lpdisc import InputError, J48Classifier
-from tests.databases import plain_rows
+from tests.pmml_reader import read_back, stop_the_readers_jvm  # noqa: F401
 from tests.support import FIXTURES
 from tests.trees import exported
-from tests.trees.exported import CASES, as_milliseconds, assert_same_answers, tree_and_rows
+from tests.trees.exported import CASES, assert_same_answers, tree_and_rows
 
 pytestmark = [pytest.mark.long, pytest.mark.filterwarnings("ignore::pyweka_lpdisc.DataWarning")]
 PMML = "{http://www.dmg.org/PMML-4_4}"
 
 
-@pytest.fixture(scope="module", autouse=True)
-def stop_the_readers_jvm():
-    yield
-    PMMLContext.shutdown()
-
-
 def answers(tree, rows, path):
-    tree.to_pmml(path)
-    model = Model.load(str(path))
-    inputs = as_milliseconds(rows)[list(model.inputNames)]
-    results = [model.predict(dict(zip(inputs, row, strict=True))) for row in plain_rows(inputs)]
+    results = read_back(tree, rows, path)
     probabilities = [[result[f"p({label})"] for label in tree.classes_] for result in results]
     return [result["predicted"] for result in results], np.array(probabilities, dtype=float)
 

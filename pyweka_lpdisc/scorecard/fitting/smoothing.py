@@ -18,6 +18,7 @@ from pyweka_lpdisc.solver.kernels.cross_tables import cross_tables
 
 # A whole step in log-odds can go far past a label's rate.
 _LONGEST_STEP = 1.5
+_SHORTEST_STEP = 2.0**-30
 
 N_STEPS = 12
 _FIRST_VARIANCE = 0.1
@@ -179,21 +180,15 @@ def _fit(
         gradient = _project(bases, rows.by_cell(slopes, n_cells)) / noise - prior.pull(coefficients)
         change = linalg.cho_solve((factor, True), gradient, check_finite=False)
         moves = rows.total(_expand(bases, change))
-        before = goal.loss(scores) / noise + prior.penalty(coefficients)
-        for _ in range(30):
-            penalty = prior.penalty(coefficients + change)
-            if goal.loss(scores + moves) / noise + penalty <= before + 1e-9 * abs(before):
-                break
-            change = change / 2
-            moves = moves / 2
-        coefficients = coefficients + change
-        scores = scores + moves
+        length = _step_length(goal, noise, prior, coefficients, change, scores, moves)
+        coefficients = coefficients + length * change
+        scores = scores + length * moves
+        penalty = prior.penalty(coefficients)
         for labels in wide:
             scores = scores + labels.step(*rows.slopes(scores, noise), goal.is_quadratic)
             coefficients[0] += labels.centre()
         if 2 <= step < N_STEPS - 1:
-            inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
-            freedom = np.maximum(1 - np.einsum("ij,ij->j", inverse, inverse) * precisions, 0)[1:]
+            freedom = _freedom(factor, precisions)[1:]
             squares = np.bincount(block_of, coefficients[1:] ** 2)
             variances = (squares + usual) / (np.bincount(block_of, freedom) + 1)
             for labels in wide:
@@ -205,6 +200,35 @@ def _fit(
     gain = goal.gain(null_scores, scores, noise)
     evidence = gain - penalty - complexity - sum(labels.price for labels in wide)
     return SmoothFit(_expand(bases, coefficients), scores, rows.slopes(scores, noise)[1], evidence)
+
+
+def _step_length(
+    goal: Goal,
+    noise: float,
+    prior: _Prior,
+    coefficients: Floats,
+    change: Floats,
+    scores: Floats,
+    moves: Floats,
+) -> float:
+    """Newton's step is halved until it does no harm. `moves` are what it adds to the scores."""
+
+    def cost(length: float) -> float:
+        loss = goal.loss(scores + length * moves) / noise
+        return loss + prior.penalty(coefficients + length * change)
+
+    before = cost(0)
+    length = 1.0
+    while length > _SHORTEST_STEP and not cost(length) <= before + 1e-9 * abs(before):
+        length /= 2
+    return length
+
+
+def _freedom(factor: Floats, precisions: Floats) -> Floats:
+    """How far the data, and not the prior, set each coefficient. `factor` is the Hessian's."""
+    inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
+    variances = np.einsum("ij,ij->j", inverse, inverse)
+    return np.asarray(np.maximum(1 - variances * precisions, 0))
 
 
 def _between(bases: Sequence[Floats], information: Floats) -> Floats:
