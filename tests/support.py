@@ -25,6 +25,7 @@ INPUTS = FIXTURES / "inputs"
 
 IRIS = ROOT / "arff_data" / "iris.arff"
 BREAST_CANCER = ROOT / "arff_data" / "breast-cancer-wisconsin.arff"
+PENGUINS = ROOT / "arff_data" / "penguins.csv"
 
 J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"

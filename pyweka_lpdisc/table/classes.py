@@ -29,7 +29,7 @@ _MOST_NUMBERED_CLASSES = 120
 _FOR_AMOUNTS = "For amounts or rates, use objective='squared_error' or objective='poisson'"
 
 # Beside one of these, NA is North America or Namibia.
-_PLACES = {"EU", "EMEA", "APAC", "LATAM", "AS", "AF", "SA", "OC", "US", "UK", "GB", "ZA"}
+PLACES = {"EU", "EMEA", "APAC", "LATAM", "AS", "AF", "SA", "OC", "US", "UK", "GB", "ZA"}
 _LETTERS_OF_AN_ALPHABET = 10
 # A column with more texts than this may well be remarks, and only stand where a class would.
 _MOST_CLASSES_WITH_SLIPS = 20
@@ -208,7 +208,7 @@ def _key(label: str, is_declared: bool) -> Hashable:
 
 def _missing(labels: Sequence[str]) -> list[str]:
     texts = {*MISSING_ANYWHERE, *MISSING_NUMBERS}
-    if _PLACES.intersection(labels):
+    if PLACES.intersection(labels):
         texts.remove("NA")
     return [label for label in labels if label.strip() in texts]
 

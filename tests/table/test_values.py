@@ -23,7 +23,7 @@ from pyweka_lpdisc import (
     to_weka,
 )
 from tests.databases import plain_rows
-from tests.support import BAYES, FIXTURES, INPUTS, weka_load
+from tests.support import BAYES, FIXTURES, INPUTS, PENGUINS, weka_load
 
 RNG = np.random.default_rng(0)
 STEP = RNG.integers(0, 3, 900)
@@ -89,14 +89,32 @@ def test_a_stored_card_still_takes_na_for_an_unseen_label(tmp_path):
 
 @pytest.mark.parametrize("quoting", [csv.QUOTE_MINIMAL, csv.QUOTE_ALL])
 @pytest.mark.filterwarnings("ignore:.*is kept as a label")
-def test_quotes_that_say_nothing_about_na(quoting, tmp_path):
-    table = pd.DataFrame({"x": ["1", "NA", "3"], "site": ["a, b", "NA", "a, b"], "y": [0, 1, 1]})
+@pytest.mark.parametrize(("mark", "site"), [("", "NA"), ("n/a", "NA"), ("NA", None)])
+def test_na_is_a_missing_label_where_it_is_a_missing_number(mark, site, quoting, tmp_path):
+    table = pd.DataFrame({"x": ["1", mark, "3"], "site": ["a, b", "NA", "a, b"], "y": [0, 1, 1]})
     table.to_csv(tmp_path / "in.csv", index=False, quoting=quoting)
     assert plain_rows(read_dataset(tmp_path / "in.csv").X) == [
         [1, "a, b"],
-        [None, "NA"],
+        [None, site],
         [3, "a, b"],
     ]
+
+
+@pytest.mark.parametrize("chunk_rows", [None, 50])
+def test_a_file_from_r_without_quotes_has_the_missing_values_that_pandas_finds(
+    chunk_rows, tmp_path
+):
+    csv_to_arff(PENGUINS, tmp_path / "out.arff", class_column="species", chunk_rows=chunk_rows)
+    written = read_dataset(tmp_path / "out.arff", class_column="species").X
+    assert written.isna().equals(pd.read_csv(PENGUINS).drop(columns="species").isna())
+    assert list(written["sex"].cat.categories) == ["male", "female"]
+
+
+@pytest.mark.filterwarnings("ignore:.*is kept as a label")
+def test_na_stays_a_label_beside_a_place_or_in_a_declared_column(write):
+    path = write("x,region,grade,y\n1,EU,A,0\nNA,NA,NA,1\n")
+    assert plain_rows(read_dataset(path).X)[1] == [None, "NA", None]
+    assert plain_rows(read_dataset(path, nominal="grade").X)[1] == [None, "NA", "NA"]
 
 
 @pytest.mark.parametrize("kind", [object, "string", "category"])

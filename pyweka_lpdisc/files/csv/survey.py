@@ -14,7 +14,7 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.csv.blocks import Block, CellReader
 from pyweka_lpdisc.files.csv.layout import Layout
 from pyweka_lpdisc.files.source import Roles
-from pyweka_lpdisc.table.classes import looks_continuous, note_many_classes, numbers_among
+from pyweka_lpdisc.table.classes import PLACES, looks_continuous, note_many_classes, numbers_among
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.labels import MISSING_ANYWHERE
 from pyweka_lpdisc.table.text_numbers import (
@@ -48,6 +48,8 @@ class _Tally:
     lacks_texts: bool = False
     has_padded: bool = False
     """Whether such a block had a whole number with a leading zero."""
+    has_gaps: bool = False
+    """Whether such a block had a missing value."""
 
     @property
     def may_hold_codes(self) -> bool:
@@ -75,6 +77,7 @@ def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attrib
     if any(tallies[name].lacks_texts for name in in_doubt):
         tallies = _tally(blocks, roles, cells, in_doubt)
         nominal = {name for name in in_doubt if _is_nominal(name, tallies[name], roles, cells)}
+    _drop_missing_marks(blocks, tallies, nominal, roles, cells)
     attributes = [
         _nominal(name, tally, roles, cells) if name in nominal else _numeric(name, tally, cells)
         for name, tally in tallies.items()
@@ -99,6 +102,7 @@ def _tally(
             if column.dtype.kind == "f":
                 tally.plain_numbers += int(np.count_nonzero(~np.isnan(column)))
                 tally.lacks_texts = True
+                tally.has_gaps |= bool(np.isnan(column).any())
                 continue
             codes, texts = cells.labels(name, column)
             for text, rows in zip(texts, np.bincount(codes).tolist(), strict=True):
@@ -109,6 +113,34 @@ def _tally(
                 keeps = name in nominal or is_few or _is_nominal(name, tally, roles, cells)
                 as_text = as_text | {name} if keeps else as_text - {name}
     return tallies
+
+
+def _drop_missing_marks(
+    blocks: Blocks, tallies: dict[str, _Tally], nominal: set[str], roles: Roles, cells: CellReader
+) -> None:
+    """A text such as NA that marks the file's missing numbers marks its missing labels too."""
+    settled = {*roles.nominal, roles.class_name}
+    if cells.has_quoted_na <= nominal:  # Quotes say nothing if a missing number has them too.
+        settled |= cells.has_quoted_na
+    of_labels = [
+        tallies[name]
+        for name in nominal - settled
+        if PLACES.isdisjoint(tallies[name].texts) and not tallies[name].has_quoted_mark
+    ]
+    in_doubt = {text for tally in of_labels for text in tally.texts if is_missing_number(text)}
+    if not in_doubt:
+        return
+    numeric = {name: tally for name, tally in tallies.items() if name not in nominal}
+    marks = {text for tally in numeric.values() for text in in_doubt if text in tally.texts}
+    with_gaps = [name for name, tally in numeric.items() if tally.has_gaps]
+    for block in blocks() if with_gaps else ():
+        for _, column in block.as_text(with_gaps).items():
+            marks |= in_doubt.intersection(column.str.strip())
+        if marks == in_doubt:
+            break
+    for tally in of_labels:
+        for mark in marks:
+            tally.texts.pop(mark, None)
 
 
 def _with_padded_numbers(block: Block, columns: dict[str, Values]) -> list[str]:
