@@ -12,10 +12,7 @@ JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac
 .PHONY: demo test test-long docs examples test-floors lint reproduce weka-package test-javabridge benchmark benchmark-trees study benchmark-scorecard benchmark-distilled
 
 demo: $(READY)
-	@mkdir -p build
-	$(BIN)/lpdisc discretize arff_data/iris.csv -o build/iris-discretized.arff
-	$(BIN)/lpdisc compare arff_data/iris.csv --learner weka.classifiers.bayes.NaiveBayes
-	@echo "\njoint beats weka_mdl on this one small set; docs/benchmarks.md has 22, and the losses."
+	@$(BIN)/python scripts/demo.py
 
 test: $(READY)
 	$(BIN)/python -m compileall -q pyweka_lpdisc

@@ -24,6 +24,7 @@ from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .errors import WekaError as WekaError
 from .files.formats import read_dataset as read_dataset
+from .files.samples import sample_file as sample_file
 from .prediction import predict_file as predict_file
 from .scorecard.estimator import Scorecard as Scorecard
 from .scorecard.estimator import ScorecardRegressor as ScorecardRegressor

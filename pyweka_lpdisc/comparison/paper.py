@@ -15,16 +15,16 @@ from pyweka_lpdisc.comparison import scores
 from pyweka_lpdisc.comparison.trials import Cell, Fold, run_all
 from pyweka_lpdisc.display.tables import Bold, format_table
 from pyweka_lpdisc.files.formats import read_dataset
+from pyweka_lpdisc.files.samples import sample_file
 from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split, cross_validation
 from pyweka_lpdisc.trees.j48 import PAPER_TREES
 from pyweka_lpdisc.trees.weka_classifier import WekaCommand
 from pyweka_lpdisc.weka.commands import STOCK_J48
-from pyweka_lpdisc.weka.jars import RESOURCES
 
-IRIS = RESOURCES / "arff_data" / "iris.arff"
-BREAST_CANCER = RESOURCES / "arff_data" / "breast-cancer-wisconsin.arff"
+IRIS = sample_file("iris.arff")
+BREAST_CANCER = sample_file("breast-cancer-wisconsin.arff")
 
 OBJECTIVE_OF_TABLE = {3: "inconsistency", 4: "cami"}
 _SAMPLE_ROWS = 349
