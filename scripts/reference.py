@@ -10,6 +10,7 @@ from mkdocs.structure.files import File
 
 import pyweka_lpdisc
 from pyweka_lpdisc.cli import main
+from pyweka_lpdisc.cli.catalogue import COMMANDS
 
 
 def on_files(files: Any, config: Any) -> Any:
@@ -65,8 +66,8 @@ def _as_item(entry: re.Match[str]) -> str:
 
 def _commands_page() -> str:
     parts = [f"# Commands\n\n```text\n{_help()}```"]
-    for command in re.findall(r"^  (\S+)", _help().partition("Commands:")[2], re.M):
-        parts.append(f"## lpdisc {command}\n\n```text\n{_help(command)}```")
+    for command in COMMANDS:
+        parts.append(f"## lpdisc {command.name}\n\n```text\n{_help(command.name)}```")
     return "\n\n".join(parts)
 
 

@@ -12,43 +12,19 @@ from collections.abc import Sequence
 import typer
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli import (
-    bin_commands,
-    card_commands,
-    comparison_commands,
-    file_commands,
-    filter_server,
-    model_commands,
-    tree_commands,
-)
+from pyweka_lpdisc.cli import filter_server
+from pyweka_lpdisc.cli.catalogue import COMMANDS, COMMANDS_BY_USE
 from pyweka_lpdisc.cli.flags import flatten_groups, with_switch_words
+from pyweka_lpdisc.cli.help_pages import overview_class, page_class
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError, out_of_memory
-
-_COMMANDS = (
-    file_commands.discretize,
-    file_commands.apply,
-    file_commands.convert,
-    bin_commands.bins,
-    card_commands.scorecard,
-    bin_commands.sql,
-    bin_commands.explore,
-    tree_commands.train,
-    tree_commands.tree,
-    model_commands.predict,
-    model_commands.pmml,
-    comparison_commands.compare,
-    comparison_commands.study,
-    comparison_commands.reproduce,
-    model_commands.gui,
-    model_commands.weka_package,
-    model_commands.classpath,
-)
 
 
 def main(arguments: Sequence[str] | None = None) -> int:
     app = typer.Typer(
-        help="Provably optimal bins for classification, for any Weka learner or a scorecard.",
+        cls=overview_class(COMMANDS_BY_USE),
+        help="Cut numbers into provably optimal intervals, and grow J48 trees on them in Weka.",
+        epilog="Run lpdisc COMMAND --help for an example and the options.",
         add_completion=False,
         rich_markup_mode=None,
         pretty_exceptions_enable=False,
@@ -57,9 +33,9 @@ def main(arguments: Sequence[str] | None = None) -> int:
     app.callback()(_common_options)
     arguments = list(sys.argv[1:] if arguments is None else arguments) or ["--help"]
     # Typer takes long to build the flags of all commands, so it gets only the one that is named.
-    named = [command for command in _COMMANDS if command.__name__ == arguments[0]]
-    for command in named or _COMMANDS:
-        app.command()(flatten_groups(command))
+    named = [command for command in COMMANDS if command.name == arguments[0]]
+    for command in named or COMMANDS:
+        app.command(cls=page_class(command))(flatten_groups(command.function))
     app.command(hidden=True)(filter_server.serve)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):  # A name that the terminal lacks is spelled out.

@@ -45,7 +45,11 @@ def bins(
     plot: Plot = None,
     jobs: Jobs = -1,
 ) -> None:
-    """Show each bin's counts, event rate, weight of evidence and information value, or mean."""
+    """Show what each bin holds, or how later rows have shifted.
+
+    For classes it shows counts, event rates, weights of evidence and information values. For a
+    numeric target it shows means.
+    """
     from pandas import DataFrame
 
     from pyweka_lpdisc.bins.bin_tables import bin_summary, bins_report
@@ -116,7 +120,7 @@ def sql(
     keep: Keep = None,
     contributions: Contributions = False,
 ) -> None:
-    """Print a SELECT that puts a database's rows into the saved bins, or scores them."""
+    """Print a tree, a card or saved cuts as an SQL query."""
     from pyweka_lpdisc.bins.saved import load_cuts
     from pyweka_lpdisc.bins.sql import select_bins
     from pyweka_lpdisc.files.paths import is_weka_model, read_saved
@@ -158,7 +162,7 @@ def explore(
     plot: Plot = None,
     jobs: Jobs = -1,
 ) -> None:
-    """Show every size of every attribute, with its measures."""
+    """Show the best cuts for every number of intervals."""
     from pyweka_lpdisc.bins.fitting import fit_rows
     from pyweka_lpdisc.comparison.exploration import exploration_report, save_scores, size_table
     from pyweka_lpdisc.display.figures import check_picture

@@ -25,7 +25,7 @@ _MOST_GRADES = 20
 
 
 @dataclass
-@with_flags(CARD_OPTIONS)
+@with_flags(CARD_OPTIONS, "Options for the card")
 class CardFlags:
     regression: bool = Option(
         False,
@@ -46,7 +46,7 @@ def scorecard(
     report: Path | None = Option(None, metavar="FILE", help="Write an HTML page for a reviewer."),
     format: Format = "text",
 ) -> None:
-    """Fit a scorecard to two classes or a numeric target, and print it."""
+    """Fit a scorecard to two classes or a numeric target."""
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table, sentence
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.prediction import open_for

@@ -28,13 +28,19 @@ if TYPE_CHECKING:
     from pyweka_lpdisc import Dataset
 
 
-_DISCRETIZER_HELP = f"Or NAME=a Weka filter. Default: all of {', '.join(DISCRETIZERS)}."
+_DISCRETIZER_HELP = (
+    "A built-in name, a function of yours, or NAME=a Weka filter. Repeat it for more. "
+    f"Default: all of {', '.join(DISCRETIZERS)}."
+)
 
 
 @dataclass
 class ReadingSeveral(TrainingRows):
     class_columns: list[str] | None = Option(
-        None, "--class", metavar="[FILE=]COLUMN", help="For all files, or for one: wine=first."
+        None,
+        "--class",
+        metavar="[FILE=]COLUMN",
+        help="The class, as in kind or, for one file, wine=kind. By default, the last column.",
     )
 
     def read(
@@ -80,7 +86,7 @@ class ReadingSeveral(TrainingRows):
 class ScoringFlags:
     metric: Literal[METRICS] = Option("accuracy", help="What the tests and the ranks use.")
     folds: int = Option(10, help="Folds of the cross-validation.")
-    repeats: int = Option(1, help="Cross-validations, each with the next seed.")
+    repeats: int = Option(1, help="How many cross-validations, each with the next seed.")
     seed: int = Option(1, help="The seed of the folds, as Weka's -s.")
 
 
@@ -123,7 +129,10 @@ def compare(
     plot_ranks: Path | None = Option(None, metavar="FILE", help="Draw the mean ranks."),
     jobs: Jobs = -1,
 ) -> int:
-    """Cross-validate discretizers under one learner, or the J48 variants, beside stock Weka."""
+    """Cross-validate the J48 variants beside stock J48.
+
+    With --learner, it compares discretizers in front of that learner instead.
+    """
     from pyweka_lpdisc.comparison.methods import default_methods
     from pyweka_lpdisc.comparison.report import (
         comparison_details,
@@ -205,7 +214,10 @@ def study(
         ),
     ],
     folder: Annotated[
-        Path, Option("-o", "--output", metavar="FOLDER", help="For the report and finished folds.")
+        Path,
+        Option(
+            "-o", "--output", metavar="FOLDER", help="Where the report and the finished folds go."
+        ),
     ],
     reading: ReadingSeveral,
     scoring: ScoringFlags,
@@ -215,10 +227,15 @@ def study(
     mode: list[str] | None = Option(
         None, metavar="[LEARNER=]MODE", help="static, or dynamic, which trees and rules get."
     ),
-    baseline: str | None = Option(None, metavar="NAME", help="Default: the first discretizer."),
+    baseline: str | None = Option(
+        None, metavar="NAME", help="The discretizer to test against. Default: the first."
+    ),
     jobs: Jobs = -1,
 ) -> int:
-    """Cross-validate every learner behind every discretizer, and write a report for a paper."""
+    """Test many learners and discretizers, and write up the results.
+
+    Every learner is cross-validated behind every discretizer. The report has tables for LaTeX.
+    """
     from pyweka_lpdisc.comparison.methods import short_name
     from pyweka_lpdisc.comparison.study_results import about_modes, rounded
     from pyweka_lpdisc.display.tables import format_table
@@ -277,7 +294,7 @@ def reproduce(
     format: Literal["text", "markdown", "csv"] = Option("text", help="How to print the tables."),
     jobs: Jobs = -1,
 ) -> None:
-    """Compute Tables 3 and 4 of the paper."""
+    """Compute Tables 3 and 4 of Bryson and Giles (2001)."""
     from pyweka_lpdisc.comparison.paper import PaperSetup, paper_report
 
     setup = PaperSetup(seed, all_rows, discretize_first)

@@ -50,10 +50,13 @@ def discretize(
         metavar="N",
         help="Write a training and a test file for each fold, into the folder -o.",
     ),
-    seed: int | None = Option(None, metavar="N", help="Of the folds, as Weka's -s. Default: 1."),
+    seed: int | None = Option(None, metavar="N", help="The seed of --folds. Default: 1."),
     jobs: Jobs = -1,
 ) -> None:
-    """Find the optimal bins, and write the rows in them as ARFF or another format."""
+    """Find the optimal intervals, and write the discretized rows.
+
+    The suffix of the output decides its format: ARFF, CSV, Parquet or Excel.
+    """
     from pyweka_lpdisc import conversion
     from pyweka_lpdisc.bins.bin_tables import cuts_table
     from pyweka_lpdisc.bins.fitting import fit_file
@@ -109,7 +112,7 @@ def apply(
     keep: Keep = None,
     chunk_rows: ChunkRows = None,
 ) -> None:
-    """Give new rows the same cuts and the same header."""
+    """Discretize new rows with cuts that you saved."""
     pyweka_lpdisc.apply_cuts(
         cuts_file,
         source,
@@ -124,5 +127,5 @@ def apply(
 
 
 def convert(source: Source, target: Target, reading: Reading) -> None:
-    """Turn one format into another, with nothing discretized."""
+    """Change a file's format, with nothing discretized."""
     pyweka_lpdisc.convert(source, target, **reading.keywords())

@@ -23,6 +23,7 @@ from pyweka_lpdisc.options import (
 
 T = TypeVar("T", bound=type)
 
+_ABOUT_BINS = "Options for the intervals"
 _METAVARS = {float: "N", int: "N", list: "N,...", dict: "FILE", bool: "[nearest]"}
 _NAMED_BIN = re.compile(r"([^:]*[^:\d]|\D[^:]*):(.+)")
 _TIME = re.compile(r"\d{4}-|-?\d+ days?")
@@ -42,17 +43,24 @@ def with_switch_words(arguments: list[str]) -> list[str]:
     return spelled
 
 
-def with_flags(options: Mapping[str, Option]) -> Callable[[T], T]:
-    """Give a class a field for each option, which stays None or False unless its flag is given."""
+def with_flags(options: Mapping[str, Option], heading: str | None = None) -> Callable[[T], T]:
+    """Give a class a field for each option, which stays None or False unless its flag is given.
+
+    The help lists them under the `heading`.
+    """
 
     def add_fields(group: T) -> T:
         for name, declared in options.items():
             annotation, placeholder = _typed_as(name, declared)
-            help = help_of(declared)
+            # Without a placeholder, Typer itself shows the choices.
+            help = help_of(declared) if placeholder else declared.help
             if declared.default and annotation is not bool:
                 help += f" Default: {declared.default}."
             absent = False if annotation is bool else None
-            flag = typer.Option(absent, *flags_of(name, declared), metavar=placeholder, help=help)
+            flags = flags_of(name, declared)
+            flag = typer.Option(
+                absent, *flags, metavar=placeholder, help=help, rich_help_panel=heading
+            )
             group.__annotations__[name] = annotation
             setattr(group, name, flag)
         return group
@@ -169,10 +177,10 @@ def _number_or_text(word: str) -> float | str:
 
 
 @dataclass
-@with_flags(OPTIONS)
+@with_flags(OPTIONS, _ABOUT_BINS)
 class BinFlags:
     group: list[str] | None = typer.Option(
-        None, metavar="NAME", help="Group the labels of this column."
+        None, metavar="NAME", help="Group the labels of this column.", rich_help_panel=_ABOUT_BINS
     )
 
     def given(self, for_learner: bool = False) -> dict[str, Any]:

@@ -38,7 +38,10 @@ def predict(
         False, "--allow-broken", help="Score even if a whole attribute is blank or unknown."
     ),
 ) -> None:
-    """Write each row's class and its probabilities, or a card's points, as CSV."""
+    """Score the rows of a file with a saved model or card.
+
+    It writes each row's class and probabilities, or its points.
+    """
     pyweka_lpdisc.predict_file(
         model,
         source,
@@ -61,7 +64,7 @@ def pmml(
     ],
     target: Target,
 ) -> None:
-    """Write a saved tree or card as PMML, for raw rows."""
+    """Write a saved tree or card as PMML."""
     from pyweka_lpdisc.files.paths import is_weka_model, read_saved
     from pyweka_lpdisc.files.safe_writing import check_outputs, write_text
     from pyweka_lpdisc.files.saved_json import is_card
@@ -88,15 +91,15 @@ def gui(
     reading: Reading,
     source: Annotated[Path | None, Argument(metavar="[FILE]", help="A table to open.")] = None,
 ) -> int:
-    """Open Weka's Explorer, with our filter and our tree in its lists."""
+    """Open Weka's Explorer, with our filter and our tree in it."""
     return pyweka_lpdisc.open_explorer(source, **reading.keywords())
 
 
 def weka_package(target: Target) -> None:
-    """Write the zip that an installed Weka's package manager takes."""
+    """Write a zip for the package manager of your own Weka."""
     pyweka_lpdisc.write_weka_package(target)
 
 
 def classpath() -> None:
-    """Print the class path that plain Java needs to run our classes."""
+    """Print the class path for running our classes in plain Java."""
     print(pyweka_lpdisc.classpath())

@@ -35,11 +35,11 @@ Jobs = Annotated[int, Option("-j", "--jobs", metavar="N", help="Threads to use; 
 Plot = Annotated[
     Path | None, Option(metavar="FILE", help="Also draw a picture: .png, .svg or .pdf.")
 ]
-CutsFile = Annotated[Path, Argument(metavar="CUTS.json", help="From --save-cuts.")]
+CutsFile = Annotated[Path, Argument(metavar="CUTS.json", help="A file that --save-cuts wrote.")]
 SaveCuts = Annotated[Path | None, Option(metavar="FILE", help="Also save the bins as JSON.")]
 Encode = Annotated[
     Literal[ENCODINGS] | None,
-    Option(help="Bins as numbers, labels, weights of evidence, or columns of 0 and 1."),
+    Option(help="Write bins as numbers, labels, weights of evidence, or columns of 0 and 1."),
 ]
 Keep = Annotated[
     list[str] | None, Option(metavar="COLUMNS", help="Columns to carry through unchanged.")
@@ -53,10 +53,12 @@ Unseen = Annotated[
 
 
 _SETTLED_BY_TRAINING = ("class_column", "nominal", "use")
+_OF_ANY_FILE = [name for name in READ_OPTIONS if name not in _SETTLED_BY_TRAINING]
+_ABOUT_READING = "Options for reading the file"
 
 
 @dataclass
-@with_flags({name: READ_OPTIONS[name] for name in READ_OPTIONS if name not in _SETTLED_BY_TRAINING})
+@with_flags({name: READ_OPTIONS[name] for name in _OF_ANY_FILE}, _ABOUT_READING)
 class NewRows:
     """How to read a file whose class and column types are known from training."""
 
@@ -69,13 +71,13 @@ class NewRows:
 
 
 @dataclass
-@with_flags({name: READ_OPTIONS[name] for name in ("nominal", "use")})
+@with_flags({name: READ_OPTIONS[name] for name in ("nominal", "use")}, _ABOUT_READING)
 class TrainingRows(NewRows):
     """How to read a training file, but for its class."""
 
 
 @dataclass
-@with_flags({"class_column": READ_OPTIONS["class_column"]})
+@with_flags({"class_column": READ_OPTIONS["class_column"]}, _ABOUT_READING)
 class Reading(TrainingRows):
     def read(self, path: Path, named: frozenset[str]) -> "Dataset":
         from pyweka_lpdisc.files.formats import read_training_set
@@ -89,8 +91,8 @@ class LearnerFlags:
 
     mode: Mode | None = Option(
         None,
-        help="static: nominal intervals. dynamic: their numbers, the default for our trees, and "
-        "in a comparison for any trees and rules.",
+        help="static gives the learner intervals as labels, and dynamic gives their numbers. "
+        "Our trees default to dynamic, as do all trees and rules in a comparison.",
     )
     raw: bool = Option(False, "--raw", help="Do not discretize.")
 
@@ -114,7 +116,7 @@ class LearnerFlags:
 
 
 @dataclass
-@with_flags(TREE_OPTIONS)
+@with_flags(TREE_OPTIONS, "Options for growing and pruning J48")
 class TreeFlags(LearnerFlags):
     def given(self) -> dict[str, Any]:
         return given_options(self, TREE_OPTIONS)
@@ -140,7 +142,7 @@ class TreeFlags(LearnerFlags):
 @with_flags(DISTILLING_OPTIONS)
 class Distilling:
     distill: bool = Option(
-        False, "--distill", help="A small tree that learns from an ensemble: DistilledJ48."
+        False, "--distill", help="Use DistilledJ48, a small tree that learns from an ensemble."
     )
 
     def __post_init__(self) -> None:

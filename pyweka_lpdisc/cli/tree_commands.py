@@ -144,7 +144,7 @@ def tree(
     ),
     jobs: Jobs = -1,
 ) -> None:
-    """Discretize, train one tree in Weka, and print it."""
+    """Grow J48 with CAMI, EffCAMI or CAIR, or distill a tree."""
     is_one_tree = testing.folds is None and not searching.search and not distilling.distill
     _warm_up_java(is_one_tree and source.is_file() and source.stat().st_size < _SMALL_FILE_BYTES)
     from pyweka_lpdisc.display.figures import DOT_SUFFIXES, check_picture
@@ -206,7 +206,7 @@ def train(
     save_model: SaveModel = None,
     jobs: Jobs = -1,
 ) -> None:
-    """Discretize, train any Weka classifier, and print it."""
+    """Train any Weka classifier on the optimal intervals."""
     _warm_up_java(is_short_job=False)
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.trees import saved_model
