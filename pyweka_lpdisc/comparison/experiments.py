@@ -30,11 +30,13 @@ from pyweka_lpdisc.comparison.methods import (
     same_trees,
     study_cells,
 )
-from pyweka_lpdisc.comparison.results import Comparison, Run
+from pyweka_lpdisc.comparison.results import Comparison
 from pyweka_lpdisc.comparison.runner import Runner, Sets
+from pyweka_lpdisc.comparison.runs import Run
 from pyweka_lpdisc.comparison.scores import METRICS
 from pyweka_lpdisc.comparison.study_results import Design, Study
 from pyweka_lpdisc.comparison.trials import Cell
+from pyweka_lpdisc.comparison.write_up.wording import Protocol
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, cause_of, notify
 from pyweka_lpdisc.files.paths import FilePath
@@ -163,7 +165,8 @@ def compare(
             else:
                 runs[name, method] = Run.of(data, results[name, method, ""])
     _report_failures(runs)
-    return Comparison(runs, baseline, metric, same_trees(cells, baseline), modes_of(cells))
+    protocol = Protocol(metric, baseline, folds, repeats, seed, has_test_set=test is not None)
+    return Comparison(runs, protocol, same_trees(cells, baseline), modes_of(cells))
 
 
 def _check_testing(has_test_set: bool, folds: int, repeats: int, seed: int, unseen: str) -> None:
@@ -261,9 +264,8 @@ def study(
             plans[name] = data, cross_validation(data, folds, repeats, seed)
     results = Runner(plans, cells, n_jobs, folder).run()
 
-    modes = {learner: str(cell.mode) for (learner, _), cell in cells.items()}
-    design = Design(learners, discretizers, modes, folds, repeats, seed)
-    finished = Study(plans, results, baseline, metric, design)
+    protocol = Protocol(metric, baseline, folds, repeats, seed)
+    finished = Study(plans, results, Design(learners, discretizers, cells, protocol))
     for (name, learner, discretizer), run in finished._runs.items():
         if run.error:
             notify(f"{learner!r} behind {discretizer!r} failed on {name!r}: {cause_of(run.error)}")

@@ -31,7 +31,7 @@ WEKA_MDL = "weka_mdl"
 
 STOCK_FOR_NUMBERS = "weka.classifiers.trees.M5P"
 # Bins are numbered (-Y), because Weka's labels of six decimals can collide.
-_NUMBERED_MDL_FILTER = f"{MDL_FILTER} -Y"
+NUMBERED_MDL_FILTER = f"{MDL_FILTER} -Y"
 _ROWS_OF_A_LEARNER = ("raw", WEKA_MDL, "equal_frequency", "pkid", "auto", "joint")
 
 Method = object
@@ -111,6 +111,12 @@ def short_name(entry: Method) -> str:
     return str(getattr(entry, "__name__", type(entry).__name__))
 
 
+def as_given(method: Method) -> str:
+    """On one line, for the record of a study."""
+    method = _command_line(method)
+    return getattr(method, "__name__", None) or " ".join(str(method).split())
+
+
 def _command_line(entry: Method) -> Method:
     """An object of python-weka-wrapper3 as its command line. Anything else stays."""
     if hasattr(entry, "to_commandline"):
@@ -171,7 +177,7 @@ def _built_in(name: str, options: Settings) -> FoldDiscretizer:
     if name == "raw":
         return None
     if name == WEKA_MDL:
-        return _NUMBERED_MDL_FILTER
+        return NUMBERED_MDL_FILTER
     if name in CLASSIC_METHODS:
         return Settings(method=name, relative_weights=options.relative_weights)
     return replace(options, n_intervals=name)

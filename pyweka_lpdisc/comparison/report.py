@@ -26,6 +26,8 @@ def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
         return format_table(result.folds, format)
     if format in FOR_PROGRAMS:
         return format_table(result.summary, format)
+    if format == "latex":
+        return result.to_latex()
     summary = result.summary.dropna(axis="columns", how="all")
     if result.baseline != STOCK:
         summary = summary.drop(columns="versus_stock", errors="ignore")
@@ -186,6 +188,29 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
     return ax
 
 
+def draw_study(scores: pd.DataFrame, sizes: pd.DataFrame, metric: str, ax: "Axes") -> None:
+    """Scores against intervals, with a colour for each learner. Raw values are a line."""
+    handles = []
+    names = [*scores.columns]
+    for number, learner in enumerate(scores):
+        colour = style(number)["color"]
+        handles += ax.plot([], [], color=colour, linewidth=4)
+        for at, (score, size) in enumerate(zip(scores[learner], sizes[learner], strict=True)):
+            if pd.notna(size):
+                ax.plot(
+                    size, score, _MARKERS[at % len(_MARKERS)], color=colour, fillstyle="none", ms=8
+                )
+            elif pd.notna(score):
+                ax.axhline(score, color=colour, linestyle=":", linewidth=1)
+    for at, (name, has_size) in enumerate(sizes.notna().any(axis="columns").items()):
+        handles += ax.plot(
+            [], [], _MARKERS[at % len(_MARKERS)] if has_size else ":", color="0.2", fillstyle="none"
+        )
+        names.append(name)
+    ax.set(xlabel="Intervals per numeric attribute", ylabel=label(f"Mean {metric}"))
+    legend(ax, handles, names, most=24)
+
+
 def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
     """A panel for each data set."""
     several = results.index.nlevels > 1
@@ -199,6 +224,5 @@ def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
 
 
 def save_ranks(path: Path, result: Comparison) -> None:
-
     with figure_in(path, (8, 2 + 0.25 * len(result.ranks))) as figure:
         plot_ranks(result, ax=figure.subplots())

@@ -2,8 +2,7 @@
 
 import difflib
 import re
-from collections.abc import Hashable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable
 from functools import cached_property, partial
 from typing import Any, cast
 
@@ -13,18 +12,17 @@ import pandas as pd
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison import ranks
 from pyweka_lpdisc.comparison.methods import STOCK
-from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
+from pyweka_lpdisc.comparison.runs import Run
 from pyweka_lpdisc.comparison.scores import (
     METRICS,
-    Predictions,
     as_shown,
-    corrected_p_value,
     metric_names,
 )
-from pyweka_lpdisc.comparison.trials import Outcome
+from pyweka_lpdisc.comparison.write_up import result_tables
+from pyweka_lpdisc.comparison.write_up.wording import Protocol
+from pyweka_lpdisc.display.latex import latex_table
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import NUMBER_METRICS
-from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.weka.commands import evaluation_text
 
@@ -35,78 +33,6 @@ _SUMMARY_COLUMNS = [
 _NUMBER_COLUMNS = [*NUMBER_METRICS, "seconds", "p_value", "versus_stock", "error", "intervals"]
 _VERDICTS = {"wins": "win", "ties": "tie", "losses": "loss"}
 _MARKS = {"win": " +", "loss": " -"}
-
-
-@dataclass(frozen=True)
-class Run:
-    """After an error it has no outcomes."""
-
-    data: Dataset
-    tested: list[Outcome]
-    whole: Outcome | None
-    """Trained on all rows, and tested on none."""
-    error: Exception | None
-
-    @classmethod
-    def of(cls, data: Dataset, results: Sequence[Outcome | Exception]) -> "Run":
-        error = next((result for result in results if isinstance(result, Exception)), None)
-        outcomes = [result for result in results if isinstance(result, Outcome) and not error]
-        whole = next((outcome for outcome in outcomes if not len(outcome.split.test)), None)
-        return cls(data, [outcome for outcome in outcomes if outcome is not whole], whole, error)
-
-    @cached_property
-    def pooled(self) -> Predictions:
-        return Predictions.pooled([outcome.predictions for outcome in self.tested])
-
-    @cached_property
-    def folds(self) -> pd.DataFrame:
-        rows = [
-            {
-                "repeat": outcome.split.repeat,
-                "fold": outcome.split.fold,
-                "train_rows": len(outcome.split.train),
-                "test_rows": len(outcome.split.test),
-                # This puts these two columns first.
-                **dict.fromkeys(metric_names(outcome.predictions.is_numeric)[:2]),
-                "leaves": outcome.leaves,
-                "tree_size": outcome.tree_size,
-                "seconds": outcome.discretize_seconds + outcome.learn_seconds,
-                **measures(outcome.predictions),
-                "intervals": outcome.intervals,
-            }
-            for outcome in self.tested
-        ]
-        return pd.DataFrame(rows)
-
-    def figures(self) -> dict[str, object]:
-        if self.error:
-            return {"error": str(self.error) or type(self.error).__name__}
-        return {
-            **measures(self.pooled),
-            "accuracy_std": self.folds["accuracy"].std() if "accuracy" in self.folds else np.nan,
-            "leaves": self.whole.leaves if self.whole else np.nan,
-            "tree_size": self.whole.tree_size if self.whole else np.nan,
-            "mean_tree_size": self.folds["tree_size"].mean(),
-            "seconds": self.folds["seconds"].mean(),
-            "intervals": self.folds["intervals"].mean(),
-        }
-
-    def versus(self, other: "Run", metric: str) -> tuple[float, str | None]:
-        """The p-value, and "win", "tie" or "loss". Folds without a figure are left out."""
-        if self is other or self.error or other.error:
-            return np.nan, None
-        gains = METRICS[metric].sign * (self.folds[metric] - other.folds[metric]).to_numpy()
-        test_to_train = self.folds["test_rows"].sum() / self.folds["train_rows"].sum()
-        p_value = corrected_p_value(gains, test_to_train)
-        if p_value < SIGNIFICANCE:
-            return p_value, "win" if np.nanmean(gains) > 0 else "loss"
-        return p_value, None if np.isnan(p_value) else "tie"
-
-
-def measures(predictions: Predictions) -> dict[str, float]:
-    return {
-        name: METRICS[name].measure(predictions) for name in metric_names(predictions.is_numeric)
-    }
 
 
 def _as_weka_rounds(line: str) -> str:
@@ -153,8 +79,7 @@ class Comparison:
     def __init__(
         self,
         runs: dict[tuple[Hashable, str], Run],
-        baseline: str,
-        metric: str,
+        protocol: Protocol,
         repeats: dict[str, str] | None = None,
         modes: dict[str, str] | None = None,
     ) -> None:
@@ -162,8 +87,9 @@ class Comparison:
         self._repeats = repeats or {}
         self.modes = modes or {}
         self._runs = runs
-        self.baseline = baseline
-        self.metric = metric
+        self._protocol = protocol
+        self.baseline = baseline = protocol.baseline
+        self.metric = metric = protocol.metric
         names = ["dataset", "method"]
         versus = f"versus_{baseline}"
         rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
@@ -242,6 +168,21 @@ class Comparison:
             cells, pd.Index([*figures.index, "mean"], name="dataset"), figures.columns
         )
 
+    def to_latex(self) -> str:
+        """Tables to paste into a paper. They need the packages booktabs, graphicx and rotating.
+
+        One data set gives a row for each method. Several give a row for each data set, and a
+        second table of the ranks and their tests.
+        """
+        findings = self._findings()
+        if self.summary.index.nlevels == 1:
+            tables = [result_tables.by_method(findings, self.summary)]
+        else:
+            tables = [result_tables.by_data_set(findings, self.metric)]
+            if len(findings.ranks):
+                tables.append(result_tables.of_ranks(findings, "ranks"))
+        return "\n\n".join(map(latex_table, tables))
+
     def predictions(self, method: str, dataset: Hashable = None) -> pd.DataFrame:
         """What the method said of each row while that row was held out, once for each repeat.
 
@@ -307,6 +248,21 @@ class Comparison:
             row["p_value"], verdict = run.versus(self._runs[dataset, name], self.metric)
             row[f"versus_{name}"] = verdict or np.nan
         return row
+
+    def _findings(self) -> result_tables.Findings:
+        figures = self._figures(self.metric)
+        deviations = figures.copy()
+        spreads = [run.deviation(self.metric) for run in self._runs.values()]
+        deviations.iloc[:] = np.reshape(spreads, figures.shape)
+        return result_tables.Findings(
+            as_shown(figures, self.metric),
+            as_shown(deviations, self.metric),
+            self._by_dataset(f"versus_{self.baseline}"),
+            self.ranks,
+            ranks.overall_p_values(self._scores),
+            self._protocol,
+            self._repeats,
+        )
 
     def _figures(self, column: str) -> pd.DataFrame:
         return self._by_dataset(column).astype(np.float64)

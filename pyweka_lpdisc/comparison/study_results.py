@@ -16,12 +16,18 @@ import pandas as pd
 from pyweka_lpdisc import __version__
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison.fold_bins import data_checksum
-from pyweka_lpdisc.comparison.report import overall_tests, plot_ranks, ranks_to_print
-from pyweka_lpdisc.comparison.results import Comparison, Run, measures
+from pyweka_lpdisc.comparison.methods import as_given
+from pyweka_lpdisc.comparison.report import draw_study, overall_tests, plot_ranks, ranks_to_print
+from pyweka_lpdisc.comparison.results import Comparison
 from pyweka_lpdisc.comparison.runner import Results, Sets
+from pyweka_lpdisc.comparison.runs import Run, measures
 from pyweka_lpdisc.comparison.scores import METRICS, as_shown, metric_names
-from pyweka_lpdisc.comparison.trials import Outcome
-from pyweka_lpdisc.display.figures import label, legend, new_figure, save_figure, style
+from pyweka_lpdisc.comparison.trials import Cell, Outcome
+from pyweka_lpdisc.comparison.write_up import result_tables
+from pyweka_lpdisc.comparison.write_up.paragraph import MethodsParagraph
+from pyweka_lpdisc.comparison.write_up.wording import Protocol
+from pyweka_lpdisc.display.figures import new_figure, save_figure
+from pyweka_lpdisc.display.latex import PACKAGES, PaperTable, latex_table
 from pyweka_lpdisc.display.pages import Page, ReportFolder
 from pyweka_lpdisc.display.tables import spelled
 from pyweka_lpdisc.files.paths import FilePath
@@ -31,12 +37,14 @@ from pyweka_lpdisc.table.header import distinct_names
 from pyweka_lpdisc.weka.jars import weka_version
 
 if TYPE_CHECKING:
-    from matplotlib.axes import Axes
     from matplotlib.figure import Figure
 
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "python-weka-wrapper3")
 _TITLE = "Discretization study"
-_MARKERS = "osD^vP*X<>ph"
+_HEADINGS = {
+    "dataset": "Data set",
+    "sha256 of the values": "SHA-256 of the values",
+}
 
 _KEYS = ["dataset", "learner", "discretizer"]
 _FIGURES = ["intervals", "inconsistency", "model_size", "discretize_seconds", "learn_seconds"]
@@ -48,10 +56,8 @@ class Design:
 
     learners: Mapping[str, object]
     discretizers: Mapping[str, object]
-    modes: dict[str, str]
-    folds: int
-    repeats: int
-    seed: int
+    cells: Mapping[tuple[str, str], Cell]
+    protocol: Protocol
 
 
 class Study:
@@ -70,19 +76,12 @@ class Study:
         As given to `study`.
     """
 
-    def __init__(
-        self,
-        sets: Sets,
-        results: Results,
-        baseline: str,
-        metric: str,
-        design: Design,
-    ) -> None:
-        self.baseline = baseline
-        self.metric = metric
+    def __init__(self, sets: Sets, results: Results, design: Design) -> None:
+        self.baseline = design.protocol.baseline
+        self.metric = design.protocol.metric
         self._design = design
-        self.modes = design.modes
-        self._metrics = metric_names(metric in NUMBER_METRICS)
+        self.modes = {learner: str(cell.mode) for (learner, _), cell in design.cells.items()}
+        self._metrics = metric_names(self.metric in NUMBER_METRICS)
         self._data = {name: data for name, (data, _) in sets.items()}
         self._runs = {
             key: Run.of(self._data[key[0]], outcomes) for key, outcomes in results.items()
@@ -103,7 +102,7 @@ class Study:
         if learner not in self._comparisons:
             runs = {(key[0], key[2]): run for key, run in self._runs.items() if key[1] == learner}
             modes = {method: self.modes[learner] for _, method in runs}
-            self._comparisons[learner] = Comparison(runs, self.baseline, self.metric, modes=modes)
+            self._comparisons[learner] = Comparison(runs, self._design.protocol, modes=modes)
         return self._comparisons[learner]
 
     def table(self, metric: str | None = None) -> pd.DataFrame:
@@ -125,7 +124,11 @@ class Study:
         return as_shown(pd.DataFrame(means).rename_axis(columns="learner"), metric)
 
     def report(self, folder: FilePath) -> None:
-        """Write each table as CSV and LaTeX, the pictures, and index.html, which shows them all."""
+        """Write each table as CSV and LaTeX, the pictures, and index.html, which shows them all.
+
+        study-methods.tex is a paragraph of methods, study.bib has its references, and study.tex is
+        a document of all the LaTeX.
+        """
         _write_report(self, folder)
 
     def __repr__(self) -> str:
@@ -144,14 +147,22 @@ class _Folder:
     def __init__(self, folder: Path) -> None:
         self.files = ReportFolder(folder, _TITLE)
         self.page = Page(_TITLE)
+        self.table_names: list[str] = []
 
-    def text(self, name: str, content: str) -> None:
-        write_text(self.files.path(name), [content, "\n"])
+    def text(self, name: str, content: str, is_new: bool = False) -> None:
+        write_text(self.files.path(name, is_new), [content, "\n"])
 
-    def table(self, name: str, table: pd.DataFrame, exact: pd.DataFrame | None = None) -> None:
-        self.text(f"{name}.csv", spelled(table if exact is None else exact, "csv"))
-        self.text(f"{name}.tex", spelled(table, "booktabs"))
-        self.page.table(table)
+    def table(
+        self, name: str, exact: pd.DataFrame, shown: pd.DataFrame, for_paper: PaperTable
+    ) -> None:
+        self.text(f"{name}.csv", spelled(exact, "csv"))
+        self.text(f"{name}.tex", latex_table(for_paper))
+        self.page.table(shown)
+        self.table_names.append(name)
+
+    def facts(self, name: str, facts: pd.DataFrame, caption: str) -> None:
+        in_words = facts.rename(columns=lambda column: _HEADINGS.get(column, column.capitalize()))
+        self.table(name, facts, facts, result_tables.of_facts(in_words, caption, name))
 
     def picture(self, name: str, figure: "Figure", description: str) -> None:
         for suffix in ("pdf", "png"):
@@ -167,21 +178,20 @@ def _write_report(result: Study, folder: FilePath) -> None:
         # The page itself says what the ranks leave out.
         warnings.filterwarnings("ignore", "the ranks leave out|Glyph")
         out.page.heading(f"Mean {result.metric} over the data sets")
-        out.table(result.metric, rounded(result.table(), result.metric), result.table())
+        _means(out, result, result.metric)
         out.page.text(about_modes(result))
         out.page.heading("Intervals per numeric attribute")
-        out.table(
-            "intervals", rounded(result.table("intervals"), "intervals"), result.table("intervals")
-        )
-        _draw_tradeoff(result, figure.subplots())
+        _means(out, result, "intervals")
+        draw_study(result.table(), result.table("intervals"), result.metric, figure.subplots())
         out.picture(
             f"{result.metric}-against-intervals", figure, f"{result.metric} against intervals"
         )
         stems = distinct_names(list(map(_file_stem, learners)))
         for learner, stem in zip(learners, stems, strict=True):
             out.page.heading(f"{learner}, in {result.modes[learner]} mode")
-            _one_learner(out, result[learner], stem)
+            _one_learner(out, result[learner], learner, stem)
         _record(out, result)
+        _write_up(out, result)
         out.text("results.csv", spelled(result.results, "csv"))
         out.text("index.html", str(out.page))
 
@@ -200,18 +210,27 @@ def rounded(table: pd.DataFrame, metric: str) -> pd.DataFrame:
     return table.map(spell.format, na_action="ignore")
 
 
-def _one_learner(out: _Folder, comparison: Comparison, stem: str) -> None:
+def _means(out: _Folder, result: Study, measure: str) -> None:
+    means = result.table(measure)
+    for_paper = result_tables.of_means(means, measure, result._design.protocol, len(result._data))
+    out.table(measure, means, rounded(means, measure), for_paper)
+
+
+def _one_learner(out: _Folder, comparison: Comparison, learner: str, stem: str) -> None:
     page = out.page
     metric = comparison.metric
     page.text(f"+ and - mark a significant win and loss against {comparison.baseline}.")
-    exact = as_shown(comparison._figures(metric), metric).rename_axis("dataset")
-    out.table(f"{metric}-{stem}", comparison.table(), exact)
+    findings = comparison._findings()
+    name = f"{metric}-{stem}"
+    for_paper = result_tables.by_data_set(findings, name, learner)
+    out.table(name, findings.figures.rename_axis("dataset"), comparison.table(), for_paper)
     if comparison._left_out:
         page.text(f"Cells are missing, so {comparison._left_out}.", is_flag=True)
     ranks = ranks_to_print(comparison)
     if ranks.empty:
         return
-    out.table(f"ranks-{stem}", ranks)
+    name = f"ranks-{stem}"
+    out.table(name, ranks, ranks, result_tables.of_ranks(findings, name, learner))
     if len(ranks) > 1 and ranks["datasets"].iloc[0] > 1:
         page.text(overall_tests(comparison))
         figure = new_figure((8, 2 + 0.25 * len(ranks)))
@@ -219,63 +238,57 @@ def _one_learner(out: _Folder, comparison: Comparison, stem: str) -> None:
         out.picture(f"critical-difference-{stem}", figure, "The discretizers by mean rank")
 
 
-def _draw_tradeoff(result: Study, ax: "Axes") -> None:
-    """A colour for each learner and a marker for each discretizer. Raw values are a line."""
-    scores = result.table()
-    sizes = result.table("intervals")
-    handles = []
-    names = [*scores.columns]
-    for number, learner in enumerate(scores):
-        colour = style(number)["color"]
-        handles += ax.plot([], [], color=colour, linewidth=4)
-        for at, (score, size) in enumerate(zip(scores[learner], sizes[learner], strict=True)):
-            if pd.notna(size):
-                ax.plot(
-                    size, score, _MARKERS[at % len(_MARKERS)], color=colour, fillstyle="none", ms=8
-                )
-            elif pd.notna(score):
-                ax.axhline(score, color=colour, linestyle=":", linewidth=1)
-    for at, (name, has_size) in enumerate(sizes.notna().any(axis="columns").items()):
-        handles += ax.plot(
-            [], [], _MARKERS[at % len(_MARKERS)] if has_size else ":", color="0.2", fillstyle="none"
-        )
-        names.append(name)
-    ax.set(xlabel="Intervals per numeric attribute", ylabel=label(f"Mean {result.metric}"))
-    legend(ax, handles, names, most=24)
-
-
-def _as_given(method: object) -> str:
-    if hasattr(method, "to_commandline"):
-        method = method.to_commandline()
-    return getattr(method, "__name__", None) or " ".join(str(method).split())
-
-
 def _record(out: _Folder, result: Study) -> None:
     design = result._design
+    protocol = design.protocol
     page = out.page
     failed = result.results.dropna(subset="error")
     if len(failed):
         page.heading("Cells that failed")
-        out.table(
-            "failures", failed[["dataset", "learner", "discretizer", "error"]].drop_duplicates()
-        )
+        failures = failed[[*_KEYS, "error"]].drop_duplicates()
+        out.facts("failures", failures, "The combinations that failed.")
     page.heading("To repeat it")
     page.text(
-        f"{design.repeats} x {design.folds}-fold cross-validation on Weka's folds, from seed "
-        f"{design.seed}. The baseline is {result.baseline}."
+        f"{protocol.repeats} x {protocol.folds}-fold cross-validation on Weka's folds, from seed "
+        f"{protocol.seed}. The baseline is {result.baseline}."
     )
     methods: list[tuple[str, str, str, str | None]] = []
     for name, learner in design.learners.items():
-        methods.append(("learner", name, _as_given(learner), design.modes[name]))
+        methods.append(("learner", name, as_given(learner), result.modes[name]))
     for name, discretizer in design.discretizers.items():
-        methods.append(("discretizer", name, _as_given(discretizer), None))
-    out.table("methods", pd.DataFrame(methods, columns=["kind", "name", "given as", "mode"]))
+        methods.append(("discretizer", name, as_given(discretizer), None))
+    columns = ["kind", "name", "given as", "mode"]
+    out.facts("methods", pd.DataFrame(methods, columns=columns), "The learners and discretizers.")
     sets = [
         (name, data.n_rows, len(data.header.features), data_checksum(data))
         for name, data in result._data.items()
     ]
     columns = ["dataset", "rows", "attributes", "sha256 of the values"]
-    out.table("data", pd.DataFrame(sets, columns=columns))
+    out.facts("data", pd.DataFrame(sets, columns=columns), "The data sets.")
     versions = {"pyweka-lpdisc": __version__, "Python": platform.python_version()}
     versions |= {name: version(name) for name in _LIBRARIES} | {"Weka": weka_version()}
-    out.table("versions", pd.DataFrame(versions.items(), columns=["software", "version"]))
+    software = pd.DataFrame(versions.items(), columns=["software", "version"])
+    out.facts("versions", software, "The software.")
+
+
+def _write_up(out: _Folder, result: Study) -> None:
+    """The paragraph of methods, its references, and a document that shows them with the tables."""
+    design = result._design
+    finished = [key[1:] for key, run in result._runs.items() if not run.error]
+    cells = {key: cell for key, cell in design.cells.items() if key in finished}
+    n_failures = len(result._runs) - len(finished)
+    paragraph = MethodsParagraph(cells, design.protocol, len(result._data), n_failures)
+    document = [
+        r"\documentclass{article}",
+        PACKAGES,
+        r"\begin{document}",
+        r"\input{study-methods}",
+        r"\bibliographystyle{plain}",
+        r"\bibliography{study}",
+        # LaTeX can hold back only so many tables, so each is placed before the next is read.
+        *(rf"\clearpage\input{{{name}}}" for name in out.table_names),
+        r"\end{document}",
+    ]
+    out.text("study-methods.tex", paragraph.text, is_new=True)
+    out.text("study.bib", paragraph.bibliography.bibtex(), is_new=True)
+    out.text("study.tex", "\n".join(document), is_new=True)

@@ -117,10 +117,11 @@ class ReportFolder:
             is_ours = f"<title>{title}</title>".encode() in (folder / "index.html").read_bytes()
             self._has_unlisted_report = is_ours and not self._earlier
 
-    def path(self, name: str) -> Path:
-        """Where to write this file of the report."""
+    def path(self, name: str, is_new: bool = False) -> Path:
+        """Where to write this file. One that `is_new` was in no report without a record."""
         path = self._folder / name
-        if path.exists() and name not in self._earlier and not self._has_unlisted_report:
+        is_ours = name in self._earlier or (self._has_unlisted_report and not is_new)
+        if path.exists() and not is_ours:
             raise InputError(
                 f"the report would overwrite {path}, which no earlier report wrote; move that "
                 "file, or choose another folder"

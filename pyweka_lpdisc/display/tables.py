@@ -66,7 +66,7 @@ def format_table(table: pd.DataFrame, format: str = "text") -> str:
 
 
 def spelled(table: pd.DataFrame, format: str) -> str:
-    """As `format_table`, and also as "html" or "booktabs"."""
+    """As `format_table`, and also as "html"."""
     if any(name is not None for name in table.index.names):
         table = table.reset_index(allow_duplicates=True)
     names = [str(name) for name in table.columns]
@@ -84,7 +84,7 @@ def spelled(table: pd.DataFrame, format: str) -> str:
     cells = [names, *(list(map(_rounded, row, kinds)) for row in rows)]
     right = [dtype.kind in "iuf" for dtype in table.dtypes]
     layouts = {"text": _plain, "markdown": _markdown, "latex": _latex, "html": _html}
-    return layouts.get(format, _booktabs)(cells, right)
+    return layouts[format](cells, right)
 
 
 def escape_markdown(text: str) -> str:
@@ -148,19 +148,11 @@ def _markdown(cells: list[list[str]], right: list[bool]) -> str:
     return "\n".join([head, rule, *body])
 
 
-def _latex(
-    cells: list[list[str]],
-    right: list[bool],
-    rules: tuple[str, str, str] = (r"\hline",) * 3,
-    escape: Callable[[str], str] = escape_latex,
-) -> str:
-    head, *body = (" & ".join(row) + r" \\" for row in _escaped(cells, escape, r"\textbf{%s}"))
+def _latex(cells: list[list[str]], right: list[bool]) -> str:
+    escaped = _escaped(cells, escape_latex, r"\textbf{%s}")
+    head, *body = (" & ".join(row) + r" \\" for row in escaped)
     begin = r"\begin{tabular}{" + "".join("r" if to_right else "l" for to_right in right) + "}"
-    return "\n".join([begin, rules[0], head, rules[1], *body, rules[2], r"\end{tabular}"])
-
-
-def _booktabs(cells: list[list[str]], right: list[bool]) -> str:
-    return _latex(cells, right, (r"\toprule", r"\midrule", r"\bottomrule"), escape_pdflatex)
+    return "\n".join([begin, r"\hline", head, r"\hline", *body, r"\hline", r"\end{tabular}"])
 
 
 def _html(cells: list[list[str]], right: list[bool]) -> str:

@@ -1,4 +1,3 @@
-import shutil
 import signal
 import subprocess
 import sys
@@ -19,6 +18,7 @@ from sklearn.tree import DecisionTreeClassifier
 from pyweka_lpdisc import DataWarning, InputError, LPDiscretizer, WekaClassifier, compare, study
 from pyweka_lpdisc.table.folds import cross_validation
 from pyweka_lpdisc.weka.jars import jars
+from tests.latex import compiled, faults_of, read
 from tests.support import (
     BAYES,
     BREAST_CANCER,
@@ -180,6 +180,7 @@ print(result.results.iloc[:, :-3].to_csv(), jpype.isJVMStarted())
 """
 
 
+@pytest.mark.posix
 @pytest.mark.long
 def test_a_killed_run_resumes_and_needs_no_jvm(tmp_path):
     with subprocess.Popen([sys.executable, "-c", SLOW, IRIS, tmp_path / "a"]) as process:
@@ -227,13 +228,13 @@ def test_a_cell_that_fails_is_recorded_and_left_out(reported):
     assert len(list(folder.glob("*.pdf"))) == 2
 
 
-@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex")
-def test_the_latex_compiles(reported, tmp_path):
-    tables = "\n\n".join(path.read_text() for path in reported[1].glob("*.tex"))
-    assert tables.count(r"\toprule") == len(list(reported[1].glob("*.csv"))) - 1
-    start = r"\documentclass{article}\usepackage{booktabs}\begin{document}"
-    (tmp_path / "paper.tex").write_text(start + tables + r"\end{document}")
-    run("pdflatex", "-halt-on-error", "paper.tex", cwd=tmp_path, input="", errors="replace")
+def test_the_latex_compiles_with_odd_names_and_failures(reported):
+    folder = reported[1]
+    assert faults_of(compiled(folder / "study.tex")) == []
+    for path in folder.glob("*.csv"):
+        assert path.stem == "results" or rf"\input{{{path.stem}}}" in read(folder / "study.tex")
+    assert "no result for one combination" in read(folder / "study-methods.tex")
+    assert "the ranks cover 2 data sets" in read(folder / "accuracy-b-5.tex")
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,89 @@
+"""One method's outcomes on all the folds of one data set."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
+from pyweka_lpdisc.comparison.scores import METRICS, Predictions, corrected_p_value, metric_names
+from pyweka_lpdisc.comparison.trials import Outcome
+from pyweka_lpdisc.table.dataset import Dataset
+
+
+@dataclass(frozen=True)
+class Run:
+    """After an error it has no outcomes."""
+
+    data: Dataset
+    tested: list[Outcome]
+    whole: Outcome | None
+    """Trained on all rows, and tested on none."""
+    error: Exception | None
+
+    @classmethod
+    def of(cls, data: Dataset, results: Sequence[Outcome | Exception]) -> "Run":
+        error = next((result for result in results if isinstance(result, Exception)), None)
+        outcomes = [result for result in results if isinstance(result, Outcome) and not error]
+        whole = next((outcome for outcome in outcomes if not len(outcome.split.test)), None)
+        return cls(data, [outcome for outcome in outcomes if outcome is not whole], whole, error)
+
+    @cached_property
+    def pooled(self) -> Predictions:
+        return Predictions.pooled([outcome.predictions for outcome in self.tested])
+
+    @cached_property
+    def folds(self) -> pd.DataFrame:
+        rows = [
+            {
+                "repeat": outcome.split.repeat,
+                "fold": outcome.split.fold,
+                "train_rows": len(outcome.split.train),
+                "test_rows": len(outcome.split.test),
+                # This puts these two columns first.
+                **dict.fromkeys(metric_names(outcome.predictions.is_numeric)[:2]),
+                "leaves": outcome.leaves,
+                "tree_size": outcome.tree_size,
+                "seconds": outcome.discretize_seconds + outcome.learn_seconds,
+                **measures(outcome.predictions),
+                "intervals": outcome.intervals,
+            }
+            for outcome in self.tested
+        ]
+        return pd.DataFrame(rows)
+
+    def figures(self) -> dict[str, object]:
+        if self.error:
+            return {"error": str(self.error) or type(self.error).__name__}
+        return {
+            **measures(self.pooled),
+            "accuracy_std": self.folds["accuracy"].std() if "accuracy" in self.folds else np.nan,
+            "leaves": self.whole.leaves if self.whole else np.nan,
+            "tree_size": self.whole.tree_size if self.whole else np.nan,
+            "mean_tree_size": self.folds["tree_size"].mean(),
+            "seconds": self.folds["seconds"].mean(),
+            "intervals": self.folds["intervals"].mean(),
+        }
+
+    def deviation(self, metric: str) -> float:
+        """The standard deviation over the folds."""
+        return np.nan if self.error else float(self.folds[metric].astype(float).std())
+
+    def versus(self, other: "Run", metric: str) -> tuple[float, str | None]:
+        """The p-value, and "win", "tie" or "loss". Folds without a figure are left out."""
+        if self is other or self.error or other.error:
+            return np.nan, None
+        gains = METRICS[metric].sign * (self.folds[metric] - other.folds[metric]).to_numpy()
+        test_to_train = self.folds["test_rows"].sum() / self.folds["train_rows"].sum()
+        p_value = corrected_p_value(gains, test_to_train)
+        if p_value < SIGNIFICANCE:
+            return p_value, "win" if np.nanmean(gains) > 0 else "loss"
+        return p_value, None if np.isnan(p_value) else "tie"
+
+
+def measures(predictions: Predictions) -> dict[str, float]:
+    return {
+        name: METRICS[name].measure(predictions) for name in metric_names(predictions.is_numeric)
+    }

@@ -1,0 +1,1 @@
+"""Results as a paper needs them: LaTeX tables, a paragraph of methods, and references."""
