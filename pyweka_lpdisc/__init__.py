@@ -1,4 +1,4 @@
-"""Provably optimal bins for classification, for any Weka learner or a scorecard.
+"""Provably optimal intervals for classification, and J48 trees that use them in Weka.
 
 `__init__.pyi` lists the public names. The modules behind them may change.
 """

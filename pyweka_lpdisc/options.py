@@ -117,19 +117,20 @@ class Settings:
     )
     n_intervals: Sizes = option(
         "auto",
-        "A size rule or a number, for all attributes or one each. auto judges each attribute "
-        "alone, joint picks all sizes together for naive Bayes, and effcami is the paper's rule.",
+        "How many intervals: a number or a rule, given once for all attributes or once for each. "
+        "The rule auto judges each attribute alone, joint picks all the numbers together for naive "
+        "Bayes, and effcami is the paper's.",
         _size,
         columns="all",
         flags=("--intervals",),
         type_name="int, str or a list of them",
     )
     max_intervals: int = option(
-        10, "The largest size that a size rule considers.", checks.count_in(1, MAX_INTERVALS), int
+        10, "The most intervals that a rule may pick.", checks.count_in(1, MAX_INTERVALS), int
     )
     solver: str = option(
         "network",
-        "Both find the same cuts; highs only on small data.",
+        "Both solvers find the same cuts, but highs can take only small data.",
         choices=("network", "highs"),
     )
     min_interval_size: ColumnAmounts = option(
@@ -170,14 +171,14 @@ class Settings:
     )
     pos_label: Hashable = option(
         None,
-        "The event, of two classes. By default 1, true or yes, or bad beside good, and otherwise "
-        "the rarer class.",
+        "Which of two classes is the event. By default it is 1, true or yes, or bad beside good, "
+        "and otherwise the rarer class.",
         type_name="a class label",
     )
     missing_bin: bool | str | Mapping[str, bool | str] = option(
         False,
-        "Give missing values a bin, the last. With nearest, they join the bin that suits them "
-        "best.",
+        "Give missing values a bin of their own, after the others. With nearest, they join the bin "
+        "that suits them best.",
         checks.flag_or_nearest,
         bool,
         type_name='bool or "nearest"',
@@ -284,11 +285,11 @@ class ReadOptions:
         None, "The column of row weights.", placeholder="COLUMN", type_name="column"
     )
     encoding: str = option(
-        "utf-8", "Of a text file, such as cp1252 or utf-16. Nothing is guessed.", placeholder="NAME"
+        "utf-8", "The text's encoding, such as cp1252. It is never guessed.", placeholder="NAME"
     )
     sheet: ColumnId | None = option(
         None,
-        "Of a workbook, by its name or its position. By default, the first visible one.",
+        "A workbook's sheet, by its name or its position. By default, the first visible one.",
         placeholder="NAME",
         type_name="str or int",
     )
@@ -301,7 +302,7 @@ class ReadOptions:
     )
     skip_totals: bool = option(
         True,
-        "A last row of totals is left out. Turn this off to read it as data.",
+        "By default a last row of totals is left out. Turn that off to read the row as data.",
         kind=bool,
         flags=("--no-skip-totals",),
     )

@@ -85,9 +85,11 @@ class ReadingSeveral(TrainingRows):
 @dataclass
 class ScoringFlags:
     metric: Literal[METRICS] = Option("accuracy", help="What the tests and the ranks use.")
-    folds: int = Option(10, help="Folds of the cross-validation.")
-    repeats: int = Option(1, help="How many cross-validations, each with the next seed.")
-    seed: int = Option(1, help="The seed of the folds, as Weka's -s.")
+    folds: int = Option(10, metavar="N", help="Folds of the cross-validation.")
+    repeats: int = Option(
+        1, metavar="N", help="How many cross-validations, each with the next seed."
+    )
+    seed: int = Option(1, metavar="N", help="The seed of the folds, as Weka's -s.")
 
 
 def compare(
@@ -290,7 +292,7 @@ def reproduce(
     discretize_first: bool = Option(
         False, "--discretize-first", help="The paper's order: cut before folding. Optimistic."
     ),
-    seed: int = Option(1, help="The seed of the sample and of the folds."),
+    seed: int = Option(1, metavar="N", help="The seed of the sample and of the folds."),
     format: Literal["text", "markdown", "csv"] = Option("text", help="How to print the tables."),
     jobs: Jobs = -1,
 ) -> None:
