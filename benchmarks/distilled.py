@@ -88,7 +88,7 @@ def _summary(by_set: pd.DataFrame) -> pd.DataFrame:
             "log loss": f"{sets['log loss'].mean() / sets['log loss of stock'].mean():.2f}",
         }
     table = pd.DataFrame(rows).T.rename_axis(["sets", "method"]).replace("nan", "")
-    # STreeD gives only classes, so its log loss would say nothing.
+    # Only STreeD's classes are taken, so its log loss would say nothing.
     table.loc[table.index.get_level_values("method") == "STreeD", "log loss"] = ""
     return table
 

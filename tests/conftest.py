@@ -1,4 +1,5 @@
 import os
+import sys
 import tempfile
 from pathlib import Path
 
@@ -12,6 +13,13 @@ from tests.support import BREAST_CANCER, IRIS
 # Weka would otherwise create ~/wekafiles.
 _weka_home = tempfile.TemporaryDirectory(prefix="weka-home-")
 os.environ["WEKA_HOME"] = _weka_home.name
+
+
+def pytest_runtest_setup(item):
+    if item.get_closest_marker("posix") and os.name != "posix":
+        pytest.skip("needs a POSIX system")
+    if item.get_closest_marker("linux") and sys.platform != "linux":
+        pytest.skip("needs Linux")
 
 
 def pytest_generate_tests(metafunc):

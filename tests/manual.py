@@ -52,12 +52,13 @@ if __name__ == "__main__":
     os.environ["MPLBACKEND"] = "agg"
     os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     with tempfile.TemporaryDirectory() as folder, contextlib.chdir(folder):
-        shutil.copytree(Path(__file__).parent.parent / "arff_data", "arff_data")
+        if page.name != "README.md":  # Its examples must run without a clone.
+            shutil.copytree(Path(__file__).parent.parent / "arff_data", "arff_data")
         text = rendered(page.read_text())
         if "--update" in sys.argv:
             page.write_text(text)
             for picture in re.findall(r"!\[.*\]\((.*)\)", text):
-                if Path(picture).exists():
-                    shutil.copy(picture, page.parent)
+                if Path(Path(picture).name).exists():
+                    shutil.copy(Path(picture).name, page.parent / picture)
         else:
             print(text, end="")

@@ -19,6 +19,7 @@ def repeatable(page):
     return re.sub(r"(\.\d{12})\d+", r"\1", re.sub(r"\b\d+\.\d{3}\b", "#.###", page))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     "page",
     [page for page in PAGES if re.search(r"^(>>>|\$) ", page.read_text(), re.M)],

@@ -36,13 +36,14 @@ def install(source, folder, **options):
 
 
 def check_the_readme(lpdisc, **options):
-    """Its three examples print what it shows."""
+    """Its examples print what it shows."""
     page = ROOT / "README.md"
     script = [lpdisc.with_name("python"), "-P", ROOT / "tests/manual.py", page]
     done = run(*script, cwd=lpdisc.parent, **options)
     assert done.stdout == page.read_text()
 
 
+@pytest.mark.posix
 @pytest.mark.long
 def test_a_wheel_does_the_whole_job(repository, tmp_path):
     run(sys.executable, "-m", "build", "--no-isolation", "--outdir", tmp_path, repository)
@@ -62,6 +63,7 @@ def test_a_wheel_does_the_whole_job(repository, tmp_path):
     check_the_readme(lpdisc, env={"XDG_CACHE_HOME": str(tmp_path / "cache")})
 
 
+@pytest.mark.posix
 @pytest.mark.long
 def test_it_installs_without_a_c_compiler_or_a_jdk_and_a_later_jdk_is_enough(repository, tmp_path):
     (tmp_path / "git").symlink_to(shutil.which("git"))

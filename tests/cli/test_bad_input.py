@@ -43,6 +43,7 @@ def test_a_huge_number_in_python(option, iris):
         LPDiscretizer(**{option: 10**5000}).fit(iris.X, iris.y)
 
 
+@pytest.mark.posix
 def test_a_loop_of_links(lpdisc, tmp_path):
     loop = tmp_path / "loop.csv"
     loop.symlink_to(loop)
@@ -67,6 +68,7 @@ def test_a_file_name_that_is_not_utf_8(write, lpdisc, tmp_path):
     assert_one_short_line(lpdisc("tree", f"{path}x", status=1).err)
 
 
+@pytest.mark.posix
 def test_standard_input_can_be_drawn_and_any_name_can_be_printed(tmp_path):
     command = ["-m", "pyweka_lpdisc", "discretize", "/dev/stdin", "-o", "o", "--plot", "a.png"]
     text, env = CLEAN.replace("dose", "доза"), {"PYTHONIOENCODING": "cp1252"}
@@ -84,7 +86,7 @@ CAPPED = """
 """
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+@pytest.mark.linux
 @pytest.mark.parametrize(
     ("size", "message"), [(60_000, "past the limit of 500,000,000 cells"), (20_000, "more memory")]
 )
@@ -98,7 +100,7 @@ def test_a_small_sparse_file_of_a_huge_table(size, message, write, tmp_path):
     assert_one_short_line(printed)
 
 
-@pytest.mark.skipif(sys.platform != "linux", reason="needs a limit on memory")
+@pytest.mark.linux
 def test_running_out_of_memory_names_the_attribute_and_a_cure(write, tmp_path):
     path = write("x,c\n" + "".join(f"{at}.5,c{at % 1000}\n" for at in range(300_000)))
     printed = run_python(CAPPED, path, status=1, cwd=tmp_path).stderr

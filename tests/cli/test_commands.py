@@ -61,6 +61,7 @@ def test_help_loads_no_large_library():
     assert run_python(code).stdout.endswith("loaded:\n")
 
 
+@pytest.mark.posix
 @pytest.mark.long
 def test_a_reader_that_leaves_early_costs_no_file(tmp_path):
     command = '"$0" -u -m pyweka_lpdisc tree "$1" --save-model tree.model --plot tree.dot | true'

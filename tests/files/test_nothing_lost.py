@@ -23,7 +23,7 @@ def test_an_interrupted_write_leaves_the_old_file_whole(failure, write, tmp_path
     assert [(each, each.read_text()) for each in tmp_path.iterdir()] == [(path, "old")]
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs a limit on file size")
+@pytest.mark.posix
 def test_running_out_of_room_leaves_the_old_file_whole(write, tmp_path):
     code = """
         import resource, sys
@@ -37,6 +37,7 @@ def test_running_out_of_room_leaves_the_old_file_whole(write, tmp_path):
     assert [each.read_text() for each in tmp_path.iterdir()] == ["old"]
 
 
+@pytest.mark.posix
 def test_the_input_is_never_overwritten(write, tmp_path):
     source = write((INPUTS / "clean.csv").read_text())
     (tmp_path / "link.arff").symlink_to(source)
@@ -79,6 +80,7 @@ def test_brackets_and_escape_codes_stay_text_on_the_terminal(command, write, lpd
     assert "\x1b" not in lpdisc(command, path, *output, "--class", "x", status=1).err
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize("redirection", [">>", ">"])
 def test_standard_output_is_written_where_the_shell_left_it(redirection, tmp_path):
     command = f"""echo old > log; (echo first; "$0" -m pyweka_lpdisc discretize "$1" -o /dev/stdout
@@ -89,6 +91,7 @@ def test_standard_output_is_written_where_the_shell_left_it(redirection, tmp_pat
     assert "(5-inf),yes\nattribute" in log
 
 
+@pytest.mark.posix
 def test_a_write_protected_output_is_refused(write, lpdisc):
     path = write("old", "out.arff")
     path.chmod(0o444)
@@ -96,6 +99,7 @@ def test_a_write_protected_output_is_refused(write, lpdisc):
     assert path.read_text() == "old"
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize(
     "command",
     [
@@ -113,8 +117,10 @@ def test_outputs_change_together_or_not_at_all(command, write, lpdisc, tmp_path,
     assert (path.read_text(), sorted(os.listdir())) == ("old", ["full.png", "old"])  # noqa: PTH208
 
 
-@pytest.mark.parametrize("number", [signal.SIGTERM, signal.SIGHUP])
-def test_a_signal_leaves_no_temporary_file(number, write, tmp_path):
+@pytest.mark.posix
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGHUP"])
+def test_a_signal_leaves_no_temporary_file(name, write, tmp_path):
+    number = signal.Signals[name].value
     code = f"""
         import signal
         from pyweka_lpdisc.files.safe_writing import replacing

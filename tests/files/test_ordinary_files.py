@@ -106,6 +106,7 @@ def test_a_dash_is_standard_output(lpdisc, tmp_path, monkeypatch):
     assert not list(tmp_path.iterdir())
 
 
+@pytest.mark.posix
 def test_a_workbook_that_cannot_be_written(write, tmp_path):
     source = write("x,c\n" + "1.5,a\n" * 3000)
     lpdisc = f"{sys.executable} -B -m pyweka_lpdisc"

@@ -41,6 +41,7 @@ def test_python_is_found_beside_the_jars_by_its_variable_or_on_the_path(apart):
     assert "(0.8-1.75]" in apart(*FIT, PATH=str(Path(sys.executable).parent))
 
 
+@pytest.mark.posix
 @pytest.mark.parametrize(
     ("script", "cause"),
     [

@@ -77,6 +77,7 @@ def test_a_first_fit_on_a_thread_lets_python_exit():
     assert run_python(FIT + code).stdout == "3\n"
 
 
+@pytest.mark.posix
 @pytest.mark.long
 def test_sigterm_ends_the_process_in_the_usual_way(tmp_path):
     code = "import os, signal, time\nfit()\nos.kill(os.getpid(), signal.SIGTERM)\ntime.sleep(60)"
@@ -84,6 +85,7 @@ def test_sigterm_ends_the_process_in_the_usual_way(tmp_path):
     assert list(tmp_path.iterdir()) == []
 
 
+@pytest.mark.linux
 @pytest.mark.parametrize("start", [FIT + "fit()", "import weka.core.jvm as jvm\njvm.start()"])
 @pytest.mark.long
 def test_a_fork_is_named_and_the_child_can_exit(start):
@@ -131,7 +133,7 @@ def test_a_wrong_heap_size_does_not_end_the_process():
     assert "like 512m" in run_python(FIT + REPORT, env={"LPDISC_MAX_HEAP": "lots"}).stdout
 
 
-@pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")
+@pytest.mark.posix
 @pytest.mark.long
 def test_ctrl_c_raises_keyboard_interrupt_and_java_still_works():
     code = f"""{FIT}{NOISE}

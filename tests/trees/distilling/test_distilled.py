@@ -1,7 +1,6 @@
 """What a distilled tree says of itself is true, and the same rows give the same tree."""
 
 import os
-import pty
 import re
 import subprocess
 import sys
@@ -186,6 +185,7 @@ def test_the_number_of_cores_changes_nothing():
     assert one.count("\n") > 10
 
 
+@pytest.mark.posix
 @pytest.mark.long
 def test_a_long_fit_shows_its_progress_on_a_terminal():
     code = """if True:
@@ -194,7 +194,7 @@ def test_a_long_fit_shows_its_progress_on_a_terminal():
         X = np.random.default_rng(0).normal(size=(100_000, 10))
         DistilledJ48().fit(X, X.sum(axis=1) > 0)
     """
-    screen, terminal = pty.openpty()
+    screen, terminal = os.openpty()
     options = {"stderr": terminal, "env": os.environ | {"TERM": "xterm"}}
     with subprocess.Popen([sys.executable, "-c", code], **options) as process:
         os.close(terminal)
