@@ -9,8 +9,9 @@ nav:
   - index.md
   - install.md
   - tutorial.md
-  - Weka: [trees.md, deploying.md, explorer.md, weka.md]
-  - Guides: [study.md, scorecard.md, bins.md, discretizing.md]
+  - The three uses: [discretizing.md, trees.md, comparing.md]
+  - Using a tree: [deploying.md, explorer.md, weka.md]
+  - Guides: [study.md, scorecard.md, bins.md]
   - Reference: [reference/python.md, reference/commands.md, files.md, method.md]
   - Evidence: [benchmarks.md, paper.md]
   - architecture.md
