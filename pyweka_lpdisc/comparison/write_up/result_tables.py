@@ -72,6 +72,7 @@ def by_data_set(findings: Findings, name: str, learner: str | None = None) -> Pa
     caption = [
         f"{escape_pdflatex(MEASURES[protocol.metric])}{_of(learner)}, on {protocol.evaluation}.",
         _about_cells(findings),
+        "The last row counts those verdicts.",
         "The best figure of a row is in bold, and rank 1 is best.",
     ]
     if figures.isna().any(axis=None):
