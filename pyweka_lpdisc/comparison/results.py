@@ -88,8 +88,10 @@ class Comparison:
         self.modes = modes or {}
         self._runs = runs
         self._protocol = protocol
-        self.baseline = baseline = protocol.baseline
-        self.metric = metric = protocol.metric
+        baseline = protocol.baseline
+        metric = protocol.metric
+        self.baseline = baseline
+        self.metric = metric
         names = ["dataset", "method"]
         versus = f"versus_{baseline}"
         rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]

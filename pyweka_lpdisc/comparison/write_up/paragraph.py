@@ -160,7 +160,7 @@ class MethodsParagraph:
 
     def _tests(self) -> list[str]:
         protocol = self._protocol
-        measure = measure_in_a_sentence(protocol.metric).removesuffix(r" (\%)")
+        measure = measure_in_a_sentence(protocol.metric)
         sentences = [f"We report the {measure} over all held-out rows."]
         if len(self._discretizers) < 2 or protocol.baseline not in self._discretizers:
             return sentences

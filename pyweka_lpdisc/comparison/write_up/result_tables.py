@@ -122,7 +122,8 @@ def of_ranks(findings: Findings, name: str, learner: str | None = None) -> Paper
             "" if row.isna().any() else "/".join(map(str, row)) for _, row in counts.iterrows()
         ]
     headings = titles(findings.figures.columns)
-    rows = list(zip(map(headings.__getitem__, ranks.index), *columns.values(), strict=True))
+    names = [headings[method] for method in ranks.index]
+    rows = list(zip(names, *columns.values(), strict=True))
     caption = [
         f"Mean ranks by {measure_in_a_sentence(protocol.metric)}{_of(learner)} over "
         f"{counted(findings.n_ranked_sets, 'data set')}, on {protocol.evaluation}. Rank 1 is best.",
@@ -138,10 +139,8 @@ def of_means(means: pd.DataFrame, measure: str, protocol: Protocol, n_sets: int)
     """A study's discretizers by its learners."""
     columns = [_numbers(means[learner], measure) for learner in means]
     rows = list(zip(titles(means.index).values(), *columns, strict=True))
-    caption = (
-        f"Mean {measure_in_a_sentence(measure)} over {counted(n_sets, 'data set')}, on "
-        f"{protocol.evaluation}."
-    )
+    what = measure_in_a_sentence(measure, with_unit=True)
+    caption = f"Mean {what} over {counted(n_sets, 'data set')}, on {protocol.evaluation}."
     if measure in METRICS:
         caption += " The best figure for each learner is in bold, whether or not it is significant."
     headings = ["Discretizer", *map(str, means.columns)]
@@ -164,7 +163,7 @@ def _of(learner: str | None) -> str:
 def _about_cells(findings: Findings) -> str:
     if findings.protocol.has_test_set:
         return "No test of significance applies to a single test set."
-    measure = measure_in_a_sentence(findings.protocol.metric).removesuffix(r" (\%)")
+    measure = measure_in_a_sentence(findings.protocol.metric)
     return (
         f"The {measure} is that of all held-out rows, $\\pm$ its standard deviation over the "
         f"folds. {MARKS['win']} and {MARKS['loss']} mark a significant win and loss against "

@@ -85,9 +85,11 @@ def titles(names: Iterable[Hashable]) -> dict[Hashable, str]:
     return headings
 
 
-def measure_in_a_sentence(measure: str) -> str:
+def measure_in_a_sentence(measure: str, with_unit: bool = False) -> str:
     """In LaTeX, and in lower case unless it is an abbreviation."""
     heading = MEASURES[measure]
+    if not with_unit:
+        heading = heading.removesuffix(" (%)")
     if re.match("[A-Z][a-z]", heading):
         heading = heading.lower()
     return escape_pdflatex(heading)
