@@ -8,6 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.comparison.ties import tied, tied_differences
 
 SIGNIFICANCE = 0.05
 
@@ -18,13 +19,10 @@ _DRAWS = 200_000
 
 def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
     """From scores by data set and method, higher being better: each method against the baseline."""
-    ranks = scores.rank(axis="columns", ascending=False)
+    ranks = _ranks(scores)
     mean = ranks.mean()
-    if baseline in scores:
-        others = scores.drop(columns=baseline)
-    else:
-        others = scores.iloc[:, :0]
-    gains = others.sub(scores.get(baseline, 0), axis="index").round(12)
+    others = scores.columns.drop(baseline) if baseline in scores else scores.columns[:0]
+    gains = pd.DataFrame({name: _gains(scores[name], scores[baseline]) for name in others})
     wilcoxon = pd.Series([wilcoxon_p_value(gains[name]) for name in gains], gains.columns, float)
     gaps = mean[gains.columns] - mean.get(baseline, np.nan)
     p_values = pd.Series([_rank_p_value(ranks, gap) for gap in gaps], gains.columns, float)
@@ -42,6 +40,16 @@ def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
         "losses": (gains < 0).sum().astype("Int64"),
     }
     return pd.DataFrame(columns, mean.index)
+
+
+def _ranks(scores: pd.DataFrame) -> pd.DataFrame:
+    by_data_set = np.reshape([tied(row) for row in scores.to_numpy(np.float64)], scores.shape)
+    table = pd.DataFrame(by_data_set, scores.index, scores.columns)
+    return table.rank(axis="columns", ascending=False)
+
+
+def _gains(ours: "pd.Series[float]", theirs: "pd.Series[float]") -> "pd.Series[float]":
+    return pd.Series(tied_differences(ours.to_numpy(np.float64), theirs.to_numpy(np.float64)))
 
 
 def _rank_p_value(ranks: pd.DataFrame, mean_gap: float) -> float:
@@ -74,12 +82,13 @@ def overall_p_values(scores: pd.DataFrame) -> tuple[float, float]:
     n_datasets, n_methods = scores.shape
     if min(scores.shape) < 2:
         return np.nan, np.nan
-    if n_methods == 2 or not (scores.nunique(axis="columns") > 1).any():
-        p_value = wilcoxon_p_value((scores.iloc[:, 0] - scores.iloc[:, 1]).round(12))
+    ranks = _ranks(scores).to_numpy()
+    if n_methods == 2 or not np.ptp(ranks):
+        p_value = wilcoxon_p_value(_gains(scores.iloc[:, 0], scores.iloc[:, 1]))
         return p_value, p_value
-    statistic, p_value = map(float, np.array(stats.friedmanchisquare(*scores.to_numpy().T)))
+    statistic, p_value = map(float, np.array(stats.friedmanchisquare(*ranks.T)))
     if n_datasets <= MOST_DATASETS:
-        exact = permutation_friedman_p_value(scores.rank(axis="columns").to_numpy())
+        exact = permutation_friedman_p_value(ranks)
         return max(p_value, exact), exact
     rest = n_datasets * (n_methods - 1) - statistic
     ratio = (n_datasets - 1) * statistic / rest if rest > 1e-9 else np.inf

@@ -71,7 +71,8 @@ class Comparison:
       mean per numeric attribute, and `seconds` covers training and testing.
     - `leaves`, `tree_size`: of the tree on all rows.
     - `p_value`: the corrected resampled t-test of the metric against the baseline, as in Weka's
-      Experimenter. It is not adjusted for multiple comparisons.
+      Experimenter. It is not adjusted for multiple comparisons. If all folds differ by the same
+      amount it is missing, and the verdict is a tie.
     - `versus_stock`, and `versus_NAME` for another baseline: that test's verdict at 0.05.
     - `error`: why a method has no figures.
     """
@@ -133,7 +134,8 @@ class Comparison:
         verdicts = self._by_dataset(f"versus_{self.baseline}").loc[self._scores.index]
         verdicts = verdicts.drop(columns=self.baseline)
         for name, verdict in _VERDICTS.items():
-            table[f"significant_{name}"] = (verdicts == verdict).sum().astype("Int64")
+            counts = (verdicts == verdict).sum().reindex(table.index)
+            table[f"significant_{name}"] = counts.astype("Int64")
         return table
 
     @property
@@ -281,8 +283,7 @@ class Comparison:
         figures = figures.drop(columns=list(self._repeats), errors="ignore")
         if self._left_out:
             notify(self._left_out)
-        # Rounding keeps float noise from breaking a tie.
-        return METRICS[self.metric].sign * figures.dropna().round(12)
+        return METRICS[self.metric].sign * figures.dropna()
 
     @property
     def _left_out(self) -> str:

@@ -75,12 +75,15 @@ class Run:
         """The p-value, and "win", "tie" or "loss". Folds without a figure are left out."""
         if self is other or self.error or other.error:
             return np.nan, None
-        gains = METRICS[metric].sign * (self.folds[metric] - other.folds[metric]).to_numpy()
+        ours, theirs = (run.folds[metric].to_numpy(np.float64) for run in (self, other))
+        gains = METRICS[metric].sign * (ours - theirs)
+        if np.count_nonzero(~np.isnan(gains)) < 2:
+            return np.nan, None
         test_to_train = self.folds["test_rows"].sum() / self.folds["train_rows"].sum()
-        p_value = corrected_p_value(gains, test_to_train)
+        p_value = corrected_p_value(ours, theirs, test_to_train)
         if p_value < SIGNIFICANCE:
             return p_value, "win" if np.nanmean(gains) > 0 else "loss"
-        return p_value, None if np.isnan(p_value) else "tie"
+        return p_value, "tie"
 
 
 def measures(predictions: Predictions) -> dict[str, float]:

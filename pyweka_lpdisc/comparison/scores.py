@@ -11,6 +11,7 @@ import pandas as pd
 from scipy.special import stdtr
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.comparison.ties import tied_differences
 from pyweka_lpdisc.options import CLASS_METRICS, NUMBER_METRICS
 
 
@@ -165,12 +166,17 @@ def metric_names(is_numeric: bool) -> tuple[str, ...]:
     return NUMBER_METRICS if is_numeric else CLASS_METRICS
 
 
-def corrected_p_value(differences: Floats, test_to_train: float) -> float:
-    """Two-sided, after Nadeau and Bengio: overlapping training sets widen the variance."""
-    differences = differences[~np.isnan(differences)]
+def corrected_p_value(ours: Floats, theirs: Floats, test_to_train: float) -> float:
+    """The two-sided p-value of two methods' figures by fold, after Nadeau and Bengio.
+
+    Overlapping training sets widen the variance. It is NaN if the folds all differ by the same
+    amount, since they then say nothing about the variance.
+    """
+    is_known = ~np.isnan(ours - theirs)
+    differences = tied_differences(ours[is_known], theirs[is_known])
     if len(differences) < 2:
         return np.nan
+    if not np.ptp(differences):
+        return np.nan if differences.any() else 1.0
     variance = (1 / len(differences) + test_to_train) * differences.var(ddof=1)
-    if variance == 0:
-        return float(not differences.any())
     return float(2 * stdtr(len(differences) - 1, -abs(differences.mean()) / math.sqrt(variance)))

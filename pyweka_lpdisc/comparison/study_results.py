@@ -283,8 +283,8 @@ def _write_up(out: _Folder, result: Study) -> None:
         PACKAGES,
         r"\begin{document}",
         r"\input{study-methods}",
-        r"\bibliographystyle{plain}",
-        r"\bibliography{study}",
+        # BibTeX fails if nothing is cited, as when every cell has failed.
+        *([r"\bibliographystyle{plain}", r"\bibliography{study}"] if cells else []),
         # LaTeX can hold back only so many tables, so each is placed before the next is read.
         *(rf"\clearpage\input{{{name}}}" for name in out.table_names),
         r"\end{document}",
