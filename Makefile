@@ -5,11 +5,13 @@ JAVA_SOURCES := $(shell find java -name '*.java')
 
 PARALLEL := --numprocesses auto --dist worksteal
 FLOORS := .venv-floors
+NEWEST := .venv-newest
+NEWEST_PYTHON ?= $(PYTHON)
 PEERS := .venv-peers
 OLD_STACK := .venv-javabridge
 JDK_HOME = $(or $(JAVA_HOME),$(abspath $(dir $(realpath $(shell command -v javac)))..))
 
-.PHONY: demo test test-long docs examples test-floors lint reproduce weka-package test-javabridge benchmark benchmark-trees study benchmark-scorecard benchmark-distilled
+.PHONY: demo test test-long docs examples test-floors test-newest lint reproduce weka-package test-javabridge benchmark benchmark-trees study benchmark-scorecard benchmark-distilled
 
 demo: $(READY)
 	@$(BIN)/python scripts/demo.py
@@ -29,6 +31,13 @@ $(FLOORS)/.ready: pyproject.toml | $(READY)
 	$(PYTHON) scripts/floors.py > $(FLOORS)/floors.txt
 	$(FLOORS)/bin/pip install --quiet --constraint $(FLOORS)/floors.txt --editable '.[test,all]'
 	@touch $@
+
+# A library may blame its own line for a deprecation that we cause, so every one is an error.
+test-newest: $(READY)
+	$(NEWEST_PYTHON) -m venv --clear $(NEWEST)
+	$(NEWEST)/bin/pip install --quiet --editable '.[test,all]'
+	$(NEWEST)/bin/pytest $(PARALLEL) -m "not long" \
+		-W error::DeprecationWarning -W error::PendingDeprecationWarning -W error::FutureWarning
 
 lint: $(READY)
 	$(BIN)/ruff check

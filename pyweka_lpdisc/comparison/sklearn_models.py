@@ -18,7 +18,8 @@ from pyweka_lpdisc.user_estimators import is_ours, weight_keywords
 def takes_labels(estimator: BaseEstimator) -> bool:
     """Whether it may have its own use for categorical columns."""
     return is_ours(estimator) or any(
-        hasattr(estimator, name) for name in ("steps", "transformers", "categorical_features")
+        getattr(estimator, name, None) is not None
+        for name in ("steps", "transformers", "categorical_features")
     )
 
 

@@ -25,6 +25,8 @@ _MOST_DRAWS_TIMES_CLASSES = 400_000
 _FEWEST_SCREENED = 24
 _ROWS_PER_SCREENED = 16
 
+_REGRESSION_ROW_WEIGHT = 0.3
+
 
 class Committee(ClassifierMixin, BaseEstimator):
     """It learns from the numbers of a `TableEncoder`.
@@ -150,8 +152,10 @@ class _Regression:
         """Returns each row's probabilities by cross-validation."""
 
         def fitted(rows: Ints) -> LogisticRegression:
-            model = LogisticRegression(C=0.3, tol=1e-3, max_iter=1000)
-            return model.fit(X[rows].astype(np.float64), y[rows], weights[rows])
+            model = LogisticRegression(tol=1e-3, max_iter=1000)
+            # Lighter rows make the penalty stronger. Its own parameter differs between versions.
+            lighter = _REGRESSION_ROW_WEIGHT * weights[rows]
+            return model.fit(X[rows].astype(np.float64), y[rows], sample_weight=lighter)
 
         def fit_and_answer(train: Ints, test: Ints) -> Floats:
             model = fitted(train)
