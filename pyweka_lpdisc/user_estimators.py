@@ -1,5 +1,6 @@
 """Copy, seed and weight a scikit-learn estimator of any kind that a user has handed us."""
 
+from collections.abc import Mapping
 from inspect import signature
 
 from sklearn import get_config
@@ -12,14 +13,32 @@ def is_ours(estimator: object) -> bool:
 
 
 def parts_of(estimator: object) -> list[object]:
-    """The estimator, and its parameters at any depth."""
-    return [estimator, *_parameters(estimator).values()]
+    """The estimator, and its parameters at any depth, also in lists and in a search's grid."""
+    if isinstance(estimator, Mapping):
+        inner = list(estimator.values())
+    elif isinstance(estimator, list | tuple):
+        inner = list(estimator)
+    else:
+        inner = list(_parameters(estimator, deep=False).values())
+    return [estimator, *(part for value in inner for part in parts_of(value))]
 
 
-def _parameters(estimator: object) -> dict[str, object]:
+def is_frozen(estimator: object) -> bool:
+    """Whether it keeps what it has learned elsewhere, whatever rows it is given."""
+    if isinstance(estimator, type):
+        return False
+    if not hasattr(estimator, "fit"):
+        return hasattr(estimator, "predict_proba")
+    # This is how FrozenEstimator, and any wrapper like it, escapes being made anew.
+    usual = BaseEstimator.__sklearn_clone__
+    own = getattr(type(estimator), "__sklearn_clone__", usual)
+    return own is not usual and own(estimator) is estimator
+
+
+def _parameters(estimator: object, deep: bool = True) -> dict[str, object]:
     if isinstance(estimator, type) or not hasattr(estimator, "get_params"):
         return {}
-    return dict(estimator.get_params())
+    return dict(estimator.get_params(deep=deep))
 
 
 def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:

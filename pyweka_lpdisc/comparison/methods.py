@@ -21,10 +21,18 @@ from pyweka_lpdisc.options import (
     Settings,
 )
 from pyweka_lpdisc.text import listing
-from pyweka_lpdisc.trees.distilled import DistilledJ48, require_fresh_teachers
+from pyweka_lpdisc.trees.distilled import DistilledJ48
 from pyweka_lpdisc.trees.j48 import J48Classifier
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
-from pyweka_lpdisc.weka.commands import DISTILLED_J48, MDL_FILTER, STOCK_J48, is_filter, suited_mode
+from pyweka_lpdisc.user_estimators import is_frozen, parts_of
+from pyweka_lpdisc.weka.commands import (
+    DISTILLED_J48,
+    MDL_FILTER,
+    STOCK_J48,
+    is_filter,
+    loads_model,
+    suited_mode,
+)
 
 STOCK = "stock"
 WEKA_MDL = "weka_mdl"
@@ -133,6 +141,7 @@ def names_for(is_numeric: bool, names: Iterable[str] = DISCRETIZERS) -> list[str
 def as_learner(name: str, method: Method) -> BaseEstimator:
     """An estimator. One that runs in Weka is a checked copy, which the caller may change."""
     method = _command_line(method)
+    _require_unfitted(name, method)
     if isinstance(method, str):
         method = DistilledJ48() if names_distilled_tree(method) else WekaCommand(method)
     if runs_in_weka(method):
@@ -143,8 +152,17 @@ def as_learner(name: str, method: Method) -> BaseEstimator:
             f"the learner {name!r} must be a Weka command, a wrapper object or a scikit-learn "
             f"estimator, not {method!r}"
         )
-    require_fresh_teachers(method)
     return method
+
+
+def _require_unfitted(name: str, method: Method) -> None:
+    """Refuse a method with any part that a fold cannot fit anew, such as a step or a teacher."""
+    for part in parts_of(method):
+        if loads_model(part) if isinstance(part, str) else is_frozen(part):
+            raise InputError(
+                f"{name!r} holds a model that is frozen, is read from a file, or has no fit, and "
+                "so may have seen the rows that are tested; give one that each fold can fit"
+            )
 
 
 def names_distilled_tree(method: Method) -> bool:
@@ -155,6 +173,7 @@ def names_distilled_tree(method: Method) -> bool:
 def as_discretizer(name: str, method: Method, options: Settings) -> FoldDiscretizer:
     """`options` are those with which the built-in size rules are run."""
     method = _command_line(method)
+    _require_unfitted(name, method)
     if isinstance(method, str):
         if is_filter(method):
             return method
@@ -240,6 +259,7 @@ def comparison_cells(
     rows: dict[str, Method] = {STOCK: stock}
     behind: WekaClassifier = WekaCommand(stock, mode="static")
     if isinstance(learner, str | WekaClassifier):
+        _require_unfitted(short_name(learner), learner)
         if isinstance(learner, str):
             behind = WekaClassifier(learner)
         else:

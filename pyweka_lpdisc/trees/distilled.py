@@ -20,11 +20,10 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names
 from pyweka_lpdisc.table.times import under_header, with_time_units
 from pyweka_lpdisc.trees.distilling.steps import Distiller
-from pyweka_lpdisc.trees.distilling.teachers import is_finished, require_teacher
+from pyweka_lpdisc.trees.distilling.teachers import require_teacher
 from pyweka_lpdisc.trees.learner import absent_classes, require_learnable, shares_of_blanks
 from pyweka_lpdisc.trees.saved_model import SavedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
-from pyweka_lpdisc.user_estimators import parts_of
 
 
 class DistilledJ48(TrainedClassifier):
@@ -166,14 +165,4 @@ def _require_within_limits(data: Dataset) -> None:
             raise InputError(
                 f"a distilled tree takes at most {limit:,} {what}, and there are {number:,}; use "
                 "fewer, or a tree that is not distilled"
-            )
-
-
-def require_fresh_teachers(estimator: object) -> None:
-    """For a cross-validation, at any depth of the estimator."""
-    for tree in parts_of(estimator):
-        if isinstance(tree, DistilledJ48) and any(map(is_finished, parts_of(tree.teacher))):
-            raise InputError(
-                "a teacher that is frozen, or has no fit, may have seen the rows that are tested; "
-                "give one that each fold can fit"
             )

@@ -3,6 +3,7 @@
 A command is a list of words: a class name, then its options.
 """
 
+import re
 import threading
 from collections.abc import Iterable, Sequence
 
@@ -27,6 +28,10 @@ FILTERED = "weka.classifiers.meta.FilteredClassifier"
 APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 
 _creating = threading.Lock()
+_LOADS_MODEL = re.compile(
+    r"\.SerializedClassifier\b|\.InputMappedClassifier\b.*\s-L\s|\.Vote\b.*\s-P\s+[^\s\d]"
+    r"|\.AddClassification\b.*\s-serialized\s"
+)
 
 MDL_FILTER = "weka.filters.supervised.attribute.Discretize"
 
@@ -49,6 +54,11 @@ def created(kind: str, command: Sequence[str]) -> JavaObject:
 
 def is_filter(line: str) -> bool:
     return "filters" in line.strip().partition(" ")[0].split(".")
+
+
+def loads_model(line: str) -> bool:
+    """Whether a command line reads a finished model from a file, and does not train it."""
+    return bool(_LOADS_MODEL.search(line))
 
 
 def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> list[str]:

@@ -3,9 +3,16 @@
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.ensemble import VotingClassifier
+from sklearn.frozen import FrozenEstimator
+from sklearn.model_selection import GridSearchCV
+from sklearn.naive_bayes import GaussianNB
+from sklearn.pipeline import Pipeline, make_pipeline
+from sklearn.tree import DecisionTreeClassifier
 
 from pyweka_lpdisc import (
     ClassicDiscretizer,
+    DataWarning,
     InputError,
     J48Classifier,
     LPDiscretizer,
@@ -251,3 +258,37 @@ def test_a_filter_does_not_get_the_class_of_a_test_row():
     assert compare(*noise(), methods=methods, folds=4).summary["accuracy"].max() < CHANCE / 100
     learners = {"bayes": BAYES, "tree": J48Classifier()}
     assert study(noise(), learners, {"copy": copy}, folds=4).table().max(axis=None) < CHANCE
+
+
+def frozen_learners():
+    tree = FrozenEstimator(DecisionTreeClassifier().fit(*noise()))
+    cutter = FrozenEstimator(LPDiscretizer(n_intervals=6, encode="woe").fit(*noise()))
+    return [
+        tree,
+        make_pipeline(cutter, GaussianNB()),
+        VotingClassifier([("tree", tree)]),
+        GridSearchCV(Pipeline([("model", GaussianNB())]), [{"model": [tree]}]),
+        "weka.classifiers.misc.SerializedClassifier -model tree.model",
+        WekaClassifier("weka.classifiers.misc.InputMappedClassifier -L tree.model"),
+        "weka.classifiers.meta.Vote -P tree.model",
+    ]
+
+
+def test_a_model_that_no_fold_can_fit_anew_is_refused():
+    for learner in frozen_learners():
+        with pytest.raises(InputError, match="may have seen the rows that are tested"):
+            study(noise(), {"frozen": learner}, ["raw"])
+        with pytest.warns(DataWarning, match="may have seen the rows that are tested"):
+            summary = compare(*noise(), {"frozen": learner}, folds=2).summary
+        assert np.isnan(summary.loc["frozen", "accuracy"])
+
+
+def test_so_is_a_frozen_discretizer_or_a_frozen_learner_of_a_comparison():
+    cutter = FrozenEstimator(LPDiscretizer(n_intervals=6).fit(*noise()))
+    with pytest.raises(InputError, match="may have seen the rows that are tested"):
+        study(noise(), [BAYES], {"frozen": cutter})
+    tree, *_, in_weka = frozen_learners()
+    with pytest.raises(InputError, match="may have seen the rows that are tested"):
+        compare(*noise(), learner=in_weka)
+    with pytest.warns(DataWarning, match="may have seen the rows that are tested"):
+        assert np.isnan(compare(*noise(), learner=tree, folds=2).summary.loc["raw", "accuracy"])

@@ -6,7 +6,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
-from sklearn.frozen import FrozenEstimator
 from sklearn.pipeline import Pipeline
 
 from pyweka_lpdisc.arrays import Floats, Ints, Table, Values
@@ -19,7 +18,14 @@ from pyweka_lpdisc.trees.distilling.imagined import MixedRows
 from pyweka_lpdisc.trees.distilling.levels import Matrix, TableEncoder
 from pyweka_lpdisc.trees.distilling.mixing import N_FOLDS, Mix, cross_predicted
 from pyweka_lpdisc.trees.distilling.sample import Sample
-from pyweka_lpdisc.user_estimators import is_ours, parts_of, seeded, takes_weights, weight_keywords
+from pyweka_lpdisc.user_estimators import (
+    is_frozen,
+    is_ours,
+    parts_of,
+    seeded,
+    takes_weights,
+    weight_keywords,
+)
 
 
 @dataclass(frozen=True)
@@ -61,7 +67,7 @@ class Classroom:
 
     def teacher_from(self, model: BaseEstimator, advance: Advance) -> Teacher:
         """A fresh copy is fitted, unless the model is one that cannot learn any more."""
-        if is_finished(model):
+        if is_frozen(model):
             advance(1)
             return Teacher(
                 model, lambda rows: self._ask(model, self._as_given(rows)), self._followed_wholly(0)
@@ -132,9 +138,3 @@ class Classroom:
 def require_teacher(model: object) -> None:
     if isinstance(model, type) or not hasattr(model, "predict_proba"):
         raise InputError(f"teacher must be a classifier that has predict_proba, not {model!r}")
-
-
-def is_finished(model: object) -> bool:
-    """Whether it keeps what it has learned elsewhere, whatever rows the tree is given."""
-    can_only_answer = hasattr(model, "predict_proba") and not hasattr(model, "fit")
-    return isinstance(model, FrozenEstimator) or can_only_answer
