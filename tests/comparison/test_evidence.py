@@ -31,7 +31,7 @@ def test_two_folds_that_each_differ_by_one_row_are_no_win(iris):
 
 @pytest.mark.parametrize("unit", [1e-20, 1, 1e9])
 def test_rounding_error_is_no_variance(unit):
-    right = np.array([70, 71, 64, 58, 30])
+    right = np.array([70, 71, 64, 58, 9])
     ours, theirs = (right + 1) / 75 * unit, right / 75 * unit
     assert np.ptp(ours - theirs) > 0
     assert np.isnan(corrected_p_value(ours, theirs, 0.25))

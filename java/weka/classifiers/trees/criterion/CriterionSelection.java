@@ -178,8 +178,14 @@ public final class CriterionSelection extends ModelSelection {
   }
 
   /** The first candidate with the highest positive score, or null if there is none. */
-  private Candidate choose(List<Candidate> candidates, Distribution node) {
-    double leastGain = criterion.needsAverageGain() ? leastGain(candidates) : 0;
+  private Candidate choose(List<Candidate> offered, Distribution node) {
+    List<Candidate> candidates = new ArrayList<>(offered);
+    if (criterion != Criterion.GAIN_RATIO) { // That tree must stay J48's own.
+      candidates.removeIf(candidate -> !HeldOutGain.holds(candidate, node.total()));
+    }
+    // A gain that does not hold must not raise the average for the others.
+    double leastGain =
+        criterion.needsAverageGain() ? Math.min(leastGain(offered), leastGain(candidates)) : 0;
     Candidate best = null;
     double bestScore = 0;
     for (Candidate candidate : candidates) {
