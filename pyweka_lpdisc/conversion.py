@@ -170,7 +170,7 @@ def convert(source: FilePath, target: FilePath, **options: Any) -> None:
     check_outputs([target], [source])
     if plain_name(target).suffix.lower() not in FORMATS and not is_stdout(target):
         raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
-    rows = open_source(Request(source, reading, to_learn_from=False))
+    rows = open_source(Request(source, reading, to_learn_from=False, keeps_codes=True))
     is_text = format_of(source, ".csv").open is FORMATS[".csv"].open
     is_one_column = len(rows.header.attributes) == 1
     if is_text and is_one_column and re.search("[:;|\t]", rows.header.class_name):

@@ -34,6 +34,8 @@ CLASS_METRICS = ("accuracy", "kappa", "auc", "f_measure", "log_loss")
 NUMBER_METRICS = ("rmse", "mae", "r2")
 METRICS = (*CLASS_METRICS, *NUMBER_METRICS)
 ALL_OTHERS = "*"
+ALL_DATES = "(all dates)"
+"""Among the columns that options name, it stands for those whose text is to be read as dates."""
 
 Size = int | str
 Sizes = Size | Sequence[Size] | Mapping[str, Size]
@@ -393,6 +395,8 @@ def named_columns(options: Mapping[str, Any]) -> frozenset[str]:
         is_list = name == "group_labels" and isinstance(value, Collection)
         if is_list or (name in OPTIONS and isinstance(value, Mapping)):
             names.update([value] if isinstance(value, str) else value)
+        elif name == "cut_dates" and value:
+            names.add(ALL_DATES)
     return frozenset(map(str, names)) - {ALL_OTHERS}
 
 

@@ -122,3 +122,8 @@ def weka_cross_validation(classifier, rows, folds=10, seed=1):
     evaluation = java("weka.classifiers.Evaluation")(rows)
     evaluation.crossValidateModel(classifier, rows, folds, java("java.util.Random")(seed))
     return evaluation
+
+
+def with_every_column(path):
+    """The reading options under which a corpus file keeps the column that names its rows."""
+    return {"use": "animal"} if Path(path).stem == "zoo" else {}

@@ -26,7 +26,7 @@ def test_a_rare_label_is_missing_to_a_classifier(classifier, iris):
     later = classifier.fit(X[1:], iris.y[1:]).predict_proba(X)[0]
     assert np.array_equal(later, classifier.predict_proba(X.replace("rare", None))[0])
     with pytest.raises(InputError, match="unseen in training: 'rare'"):
-        J48Classifier(unseen="error").fit(X[1:], iris.y[1:]).predict(X)
+        WekaClassifier(BAYES, unseen="error").fit(X[1:], iris.y[1:]).predict(X)
 
 
 @pytest.mark.parametrize(

@@ -26,13 +26,19 @@ public final class Matching {
     double[] values = new double[sources.length];
     for (int index = 0; index < values.length; index++) {
       Attribute source = sources[index];
-      if (source == null || row.isMissing(source)) {
+      Attribute wanted = trained.attribute(index);
+      if (source == null || row.isMissing(source) || listsNoLabel(wanted)) {
         values[index] = Utils.missingValue();
       } else {
-        values[index] = value(row, source, trained.attribute(index), refusesUnseen);
+        values[index] = value(row, source, wanted, refusesUnseen);
       }
     }
     return values;
+  }
+
+  /** Such an attribute takes every value as missing. */
+  static boolean listsNoLabel(Attribute attribute) {
+    return attribute.isNominal() && attribute.numValues() == 0;
   }
 
   /** The label's number, or -1. As in Python, 1.0 and TRUE will do for 1 if nothing else would. */
@@ -95,7 +101,7 @@ public final class Matching {
       return to.isDate() ? Dates.moved(row.value(from), from, to) : row.value(from);
     }
     boolean isNumber = from.type() == Attribute.NUMERIC;
-    String text = isNumber ? Units.text(from, row.value(from)) : row.stringValue(from);
+    String text = isNumber ? Units.text(from, row.value(from)) : text(row, from);
     if (to.isString()) {
       return to.addStringValue(text);
     }
@@ -110,10 +116,22 @@ public final class Matching {
     return number < 0 ? Utils.missingValue() : number;
   }
 
+  /** The format of a date keeps state, so threads must take turns with it. */
+  private static String text(Instance row, Attribute from) {
+    synchronized (from) {
+      return row.stringValue(from);
+    }
+  }
+
   private static double number(String text, Attribute to) {
     try {
-      return to.isDate() ? to.parseDate(text) : Double.parseDouble(text);
+      synchronized (to) {
+        return to.isDate() ? to.parseDate(text) : Double.parseDouble(text);
+      }
     } catch (NumberFormatException | ParseException unreadable) {
+      if (Units.isBlank(to)) {
+        return Utils.missingValue();
+      }
       throw new IllegalArgumentException(
           "The column '" + to.name() + "' was " + Attribute.typeToString(to) + " in training, "
               + "and now has '" + text + "'");

@@ -13,6 +13,7 @@ import weka.core.Attribute;
 /** A value as a person reads it, with every digit that it has. Internal. */
 public final class Units {
   private static final String UNIT_KEY = "lpdisc.unit";
+  private static final String BLANK_KEY = "lpdisc.blank";
   private static final long MICROSECONDS_A_DAY = 86_400_000_000L;
 
   private Units() {}
@@ -20,6 +21,15 @@ public final class Units {
   /** To Weka it is a number of milliseconds. */
   public static Attribute duration(String name) {
     return new Attribute(name, Notes.of(Map.of(UNIT_KEY, "duration")));
+  }
+
+  /** A column that had no value in training, and so may as well be one of text. */
+  public static Attribute blank(String name) {
+    return new Attribute(name, Notes.of(Map.of(BLANK_KEY, "true")));
+  }
+
+  static boolean isBlank(Attribute attribute) {
+    return Notes.read(attribute, BLANK_KEY) != null;
   }
 
   public static boolean isTime(Attribute attribute) {

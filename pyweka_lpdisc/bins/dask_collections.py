@@ -28,6 +28,7 @@ from pyweka_lpdisc.table.training import (
     no_data,
     require_numbers_apart,
     training_header,
+    without_unique_texts,
 )
 from pyweka_lpdisc.table.weights import WeightSums
 
@@ -40,10 +41,11 @@ _ADDED_AT_ONCE = 8
 
 def count_partitions(
     X: DaskTable, y: DaskOrLocal, sample_weight: DaskOrLocal, settings: Settings
-) -> TableSums:
-    """Two passes: one for the labels, which every partition must number alike, and one to count.
+) -> tuple[TableSums, Iterator[Dataset]]:
+    """The sums of all rows, and the partitions, each of which is computed only if it is asked for.
 
-    Weights take a third.
+    One pass finds the labels, which every partition must number alike, and one counts. Weights
+    take a third.
     """
     named = named_columns(vars(settings))
     whole = _as_dask_frame(X)
@@ -67,13 +69,25 @@ def count_partitions(
     columns = [_joined(parts) for parts in zip(*(samples for _, samples in surveys), strict=True)]
     labels = encode_target(target, len(target), settings.has_numeric_target, rows)[1]
     header = leaving_out(training_header(columns, target, labels, {}), left_out)
-    header = _with_null_labels(header, dict(zip(names, columns, strict=True)))
+    samples = dict(zip(names, columns, strict=True))
+    header = _with_null_labels(header, samples).replacing(
+        replace(header.by_name[name], is_blank=True)
+        for name in header.numeric_names
+        if samples[name].empty and not header.by_name[name].unit
+    )
 
     if sample_weight is None:
         weights = [None] * len(frames)
     else:
         weights = _parts(sample_weight, "sample_weight", X, lengths)
-    parts = list(map(delayed(_Reader(header)), frames, _parts(y, "y", X, lengths), weights))
+    targets = _parts(y, "y", X, lengths)
+
+    def parts_under(header: Header) -> list[Any]:
+        return list(map(delayed(_Reader(header)), frames, targets, weights))
+
+    with_texts = parts_under(header)
+    header = without_unique_texts(header, lambda: (part.compute() for part in with_texts), named)
+    parts = parts_under(header)
     if sample_weight is None:
         weighted = []
     else:
@@ -85,8 +99,7 @@ def count_partitions(
             tallies[at : at + _ADDED_AT_ONCE] for at in range(0, len(tallies), _ADDED_AT_ONCE)
         )
         tallies = list(map(delayed(add_parts), groups))
-    total: TableSums = tallies[0].compute()
-    return total
+    return tallies[0].compute(), (part.compute() for part in parts)
 
 
 def map_rows(
@@ -172,7 +185,7 @@ def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list[pd.Series]]
     samples = []
     for name, column in with_text_names(X).items():
         is_plain = column.dtype.kind in "iufmM" or name in left_out
-        samples.append(column[:1] if is_plain else column.drop_duplicates())
+        samples.append(column.dropna()[:1] if is_plain else column.drop_duplicates())
     return len(X), samples
 
 

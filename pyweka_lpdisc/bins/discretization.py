@@ -1,6 +1,6 @@
 """The bins of a whole table, and how they turn raw rows into binned ones."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 
@@ -23,6 +23,7 @@ from pyweka_lpdisc.table.frames import Notify
 from pyweka_lpdisc.table.header import Attribute, Header, distinct_names
 from pyweka_lpdisc.table.labels import OTHER
 from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.table.training import leaving_out
 from pyweka_lpdisc.text import listing
 
 _FEW_ROWS = 30
@@ -99,6 +100,19 @@ class Discretization:
                     evidence=None,
                 )
         return replace(self, bins=self.bins | bins) if bins else self
+
+    def without(self, names: Collection[str]) -> "Discretization":
+        """The same bins, with these attributes left out as a row identifier is."""
+        present = [name for name in names if name in self.header.by_name]
+        if not present:
+            return self
+        return replace(
+            self,
+            header=leaving_out(self.header, present),
+            bins={name: binning for name, binning in self.bins.items() if name not in names},
+            label_rows={name: rows for name, rows in self.label_rows.items() if name not in names},
+            listed=None,
+        )
 
     def has_seen_class(self, encode: str = "interval") -> bool:
         """Whether the training classes had a say in the bins, or in what stands for them."""

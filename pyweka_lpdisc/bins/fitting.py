@@ -1,7 +1,7 @@
 """Find the bins of a table, of a file, or of a file that is read in chunks."""
 
 import inspect
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, label_rows, running_total, weighed
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
 from pyweka_lpdisc.bins.joint import joint_sizes
+from pyweka_lpdisc.bins.spellings import may_cut_at_values, with_both_spellings
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import MAX_CLASSES, require_flag
 from pyweka_lpdisc.errors import InputError, about, notify, wrong_class
@@ -29,9 +30,14 @@ from pyweka_lpdisc.table.weights import WeightSums
 
 
 def fit_rows(data: Dataset, settings: Settings) -> Discretization:
+    """Find the bins of rows that are in memory."""
+    fit = _fit_classic if settings.method else _fit_optimal
+    fitted = fit(data, settings)
+    return with_both_spellings(fitted, [data]) if may_cut_at_values(settings) else fitted
+
+
+def _fit_optimal(data: Dataset, settings: Settings) -> Discretization:
     """Solve every attribute for all its sizes, and let its size rule pick one."""
-    if settings.method:
-        return _fit_classic(data, settings)
     data = weighed(data, settings)
     data = under_header(data, header_for(settings, data.header))
     constraints = constraints_by_name(settings, data.header)
@@ -82,9 +88,11 @@ def _classic_cuts(settings: Settings, name: str, data: Dataset) -> Cuts:
     return classic.unsupervised_cuts(method, values[weights > 0], weights[weights > 0])
 
 
-def fit_sums(sums: TableSums, settings: Settings) -> Discretization:
+def fit_sums(sums: TableSums, settings: Settings, chunks: Iterable[Dataset]) -> Discretization:
+    """Find the bins from the sums of these chunks, which are read again only in rare cases."""
     solved = solve_table(sums, settings, every_size=False)
-    return replace(solved.bins(), label_rows=sums.label_rows)
+    fitted = replace(solved.bins(), label_rows=sums.label_rows)
+    return with_both_spellings(fitted, chunks) if may_cut_at_values(settings) else fitted
 
 
 def note_nothing_to_cut(path: FilePath | None, header: Header, has_groups: bool = False) -> None:
@@ -143,4 +151,4 @@ def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discreti
 
     sums = running_total(parts())
     with about(path):
-        return fit_sums(sums, settings)
+        return fit_sums(sums, settings, rows.chunks())

@@ -9,6 +9,7 @@ from numpy.typing import ArrayLike
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.bin_tables import counts_frame
 from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.spellings import twins_at
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import ascending_numbers
 from pyweka_lpdisc.options import Settings
@@ -21,6 +22,7 @@ from pyweka_lpdisc.table.columns import as_numbers, as_series, as_weights, requi
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import label_text
+from pyweka_lpdisc.table.short_floats import float_size, moved_clear
 
 
 @dataclass(frozen=True)
@@ -126,13 +128,15 @@ def optimal_partitions(
     sizes: Iterable[int] = optima.sizes
     if trend:  # A size then means at most so many intervals.
         sizes = range(optima.sizes[0], constraints.largest + 1)
+    all_cuts = {cut for size in optima.sizes for cut in optima.cuts(size)}
+    twins = twins_at({data.header.by_name["x"]: all_cuts}, [data])["x"]
     partitions = {}
     for most in sizes:
         size = optima.size_by(most)
         table = optima.table(size)
         gap = optima.gap(most, size, OBJECTIVES[objective])
         partitions[most] = Partition(
-            optima.cuts(size),
+            moved_clear(optima.cuts(size), twins),
             OBJECTIVES[objective].score(table),
             table,
             classes or solved.target,
@@ -146,11 +150,12 @@ def _as_table(
     x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, is_numeric: bool
 ) -> tuple[Dataset, tuple[Hashable, ...]]:
     """The column as a table of one attribute, and the classes in the user's own type."""
-    values = as_numbers(x, "x")
-    require_apart(as_series(x, "x"), values, "x")
+    column = as_series(x, "x")
+    values = as_numbers(column, "x")
+    require_apart(column, values, "x")
     targets, classes = encode_target(y, len(values), is_numeric)
     labels = tuple(map(label_text, classes))
     target = Attribute("y", "numeric" if is_numeric else "nominal", labels)
-    header = Header("column", (Attribute("x"), target), "y")
+    header = Header("column", (Attribute("x", float_size=float_size(column.dtype)), target), "y")
     weights = as_weights(sample_weight, len(values))
     return Dataset(header, {"x": values, "y": targets}, weights), tuple(classes)

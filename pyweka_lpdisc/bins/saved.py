@@ -29,7 +29,7 @@ from pyweka_lpdisc.solver.targets import Classes, Target
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.text import number_text
 
-_VERSION = 4
+_VERSION = 5
 
 
 @dataclass(frozen=True)

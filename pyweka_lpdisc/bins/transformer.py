@@ -115,8 +115,8 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
             from pyweka_lpdisc.bins.dask_collections import count_partitions
 
             # The solver needs only each value's sums, and those of the partitions add up.
-            sums = count_partitions(X, y, sample_weight, settings)
-            fitted = fit_sums(sums, settings)
+            sums, chunks = count_partitions(X, y, sample_weight, settings)
+            fitted = fit_sums(sums, settings, chunks)
         else:
             data, _ = as_dataset(X, y, sample_weight, settings.has_numeric_target, named_by(self))
             fitted = fit_rows(data, settings)

@@ -21,7 +21,7 @@ from pyweka_lpdisc.cli.shared_options import (
     Unseen,
 )
 from pyweka_lpdisc.errors import InputError, require_extra
-from pyweka_lpdisc.options import DISCRETIZERS, METRICS, NUMBER_METRICS
+from pyweka_lpdisc.options import ALL_DATES, DISCRETIZERS, METRICS, NUMBER_METRICS
 from pyweka_lpdisc.text import visible
 
 if TYPE_CHECKING:
@@ -55,7 +55,8 @@ class ReadingSeveral(TrainingRows):
         for path in paths:
             options = replace(self.options(), class_column=class_of[path])
             name = readable(path.stem if stems_differ else path)
-            sets[name] = read_training_set(path, options, numeric_target, named)
+            # The comparison decides on dates, since it knows whether any method reads them.
+            sets[name] = read_training_set(path, options, numeric_target, named | {ALL_DATES})
         return sets
 
     def read_test_set(self, path: Path, training: "Dataset", unseen: str) -> "Dataset":

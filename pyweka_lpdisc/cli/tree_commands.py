@@ -22,7 +22,7 @@ from pyweka_lpdisc.cli.shared_options import (
     TreeFlags,
 )
 from pyweka_lpdisc.errors import InputError, about, notify
-from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS, UNSEEN
+from pyweka_lpdisc.options import ALL_DATES, CRITERIA, TREE_OPTIONS, UNSEEN
 from pyweka_lpdisc.text import visible_lines
 
 if TYPE_CHECKING:
@@ -161,7 +161,7 @@ def tree(
         _require_nothing_ignored(bin_flags, tree_flags, searching)
         require_jobs(jobs)
         distilled = distilling.classifier(bin_flags, criterion=criterion)
-        rows, _ = _training_rows(source, reading, bin_flags)
+        rows, _ = _training_rows(source, reading, frozenset([ALL_DATES]))
         fit = _fit_of(distilled)
     else:
         criterion = criterion or "gain_ratio"
@@ -169,7 +169,7 @@ def tree(
         if searching.search:
             classifier = tree_flags.classifier(bin_flags, jobs).set_params(criterion=criterion)
             search = searching.around(classifier, jobs)
-        rows, labels = _training_rows(source, reading, bin_flags)
+        rows, labels = _training_rows(source, reading, bin_flags.named())
         fit = _fit_of(search) if search else partial(learner.fit, labels=labels)
 
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
@@ -219,7 +219,7 @@ def train(
     mode = learner_flags.mode or "static"
     chosen = Learner(split_command(learner), parameters, mode, settings, drops_weightless_rows=True)
 
-    rows, labels = _training_rows(source, reading, bin_flags)
+    rows, labels = _training_rows(source, reading, bin_flags.named())
     fit = partial(chosen.fit, labels=labels)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
@@ -262,15 +262,15 @@ def _require_nothing_ignored(
 
 
 def _training_rows(
-    source: Path, reading: Reading, bin_flags: BinFlags
+    source: Path, reading: Reading, named: frozenset[str]
 ) -> tuple["Dataset", "Values"]:
     """Just the rows and the classes that an estimator would make of the file's X and y."""
     from pyweka_lpdisc.table.training import training_set
 
     # Java has Python look for garbage, which among the modules alone takes a tenth of a second.
     gc.freeze()
-    data = reading.read(source, bin_flags.named())
-    return training_set(data.X, data.y, data.weights, named=bin_flags.named())
+    data = reading.read(source, named)
+    return training_set(data.X, data.y, data.weights, named=named)
 
 
 def _fit_of(estimator: "SizeSearch | DistilledJ48") -> Fit:

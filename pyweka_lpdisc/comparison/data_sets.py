@@ -89,7 +89,7 @@ def _training_set(
             sample_weight = weights
         data, labels = as_dataset(X, y, sample_weight, is_numeric, named)
         classes = list(labels)
-    if not all(isinstance(label, str) for label in classes):
+    if not all(isinstance(label, str | bytes) for label in classes):
         data = replace(data, header=replace(data.header, given_classes=tuple(classes)))
     return without_identifiers(data, named)
 

@@ -16,6 +16,7 @@ from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import weighed
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows, note_nothing_to_cut
+from pyweka_lpdisc.bins.spellings import may_cut_at_values, twins_at
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.display.figures import figure_in, given_or_new, legend, style
@@ -23,8 +24,11 @@ from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import Settings, named_columns
 from pyweka_lpdisc.solver import measures
+from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.solver.optima import Optima
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.short_floats import moved_clear
 from pyweka_lpdisc.table.sklearn_input import as_dataset
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.text import listing
@@ -112,11 +116,23 @@ def size_table(
     optima = solve_table(data, settings, numeric).optima
     rows = [row for name, best in optima.items() for row in _rows(name, best)]
     table = pd.DataFrame(rows, columns=["attribute", "intervals", *_MEASURES, "picked_by", "cuts"])
+    if may_cut_at_values(settings):
+        table["cuts"] = _clear_of_spellings(table, data)
     if not weka_mdl:
         return table
     table = table.merge(_beside_mdl_filter(data), how="outer", on=["attribute", "intervals"])
     place = table["attribute"].map({name: at for at, name in enumerate(optima)})
     return table.iloc[np.lexsort([table["intervals"], place])].reset_index(drop=True)
+
+
+def _clear_of_spellings(table: pd.DataFrame, data: Dataset) -> list[Cuts]:
+    """The cuts of each row of the table, moved as a fit moves them."""
+    edges: dict[Attribute, list[float]] = {}
+    pairs = list(zip(table["attribute"], table["cuts"], strict=True))
+    for name, cuts in pairs:
+        edges.setdefault(data.header.by_name[name], []).extend(cuts)
+    twins = twins_at(edges, [data])
+    return [moved_clear(cuts, twins[name]) for name, cuts in pairs]
 
 
 def _rows(name: str, best: Optima) -> Iterator[list[object]]:

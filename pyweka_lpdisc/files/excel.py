@@ -3,6 +3,7 @@
 import gc
 import io
 import math
+import re
 import sys
 import warnings
 import zipfile
@@ -25,7 +26,7 @@ from pyweka_lpdisc.files.safe_writing import replacing
 from pyweka_lpdisc.files.source import Request, Source, find_place
 from pyweka_lpdisc.options import ColumnId
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.header import Header, is_marked
 from pyweka_lpdisc.table.text_numbers import plain_number, split_unit
 from pyweka_lpdisc.text import listing
 
@@ -39,6 +40,10 @@ _ROWS = 1_048_576
 _COLUMNS = 16_384
 _CHARACTERS = 32_767
 _ALWAYS_UNPACKED = 10_000_000
+
+_MARK = "lpdisc.supervised_cuts"
+"""A workbook of discretized rows has it among its keywords."""
+_ZEROS = re.compile("00+")
 
 
 @dataclass(frozen=True)
@@ -62,6 +67,7 @@ def open_excel(request: Request) -> Source:
             with closing(library.load_workbook(stream, read_only=True)) as book:
                 sheet, others = _chosen_sheet(book, options.sheet)
                 rows = _cells(sheet)
+                has_mark = _MARK in (book.properties.keywords or "")
             if any(isinstance(cell, _Formula) for row in rows for cell in row):
                 _compute(rows, stream, sheet.title)
         except (InputError, MemoryError):
@@ -75,7 +81,7 @@ def open_excel(request: Request) -> Source:
         )
     options = replace(options, decimal=options.decimal or _decimal_mark(rows))
     lines = _as_csv(rows, str(options.decimal), keeps_empty_rows=bool(request.trained))
-    return open_lines(replace(request, options=options), lines)
+    return open_lines(replace(request, options=options), lines, has_mark)
 
 
 def _chosen_sheet(book: "Workbook", wanted: ColumnId | None) -> tuple["Worksheet", list[str]]:
@@ -157,6 +163,9 @@ def _value(cell: "Cell") -> object:
         return _Formula(cell.coordinate)
     if cell.data_type == "str" and cell.value is None:
         return ""
+    # A spreadsheet keeps the zeros of a code such as 02100 in the cell's format.
+    if type(cell.value) is int and _ZEROS.fullmatch(cell.number_format or ""):
+        return f"{cell.value:0{len(cell.number_format)}}"
     return cell.value
 
 
@@ -189,6 +198,8 @@ def write_excel(
 ) -> None:
     library = _openpyxl()
     book = library.Workbook()
+    if is_marked(header):
+        book.properties.keywords = _MARK
     held = []
     n_rows = 1
     # The size is checked first, because making cells is slow.

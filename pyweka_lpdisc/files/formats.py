@@ -17,7 +17,7 @@ from pyweka_lpdisc.files.parquet import open_parquet, write_parquet
 from pyweka_lpdisc.files.paths import FilePath, nearest_suffix, plain_name
 from pyweka_lpdisc.files.screening import screened
 from pyweka_lpdisc.files.source import Request, Source
-from pyweka_lpdisc.options import READ_OPTIONS, ReadOptions, with_parameters
+from pyweka_lpdisc.options import ALL_DATES, READ_OPTIONS, ReadOptions, with_parameters
 from pyweka_lpdisc.table.dataset import Dataset, ready_for
 from pyweka_lpdisc.table.header import Header
 
@@ -81,7 +81,8 @@ def read_dataset(path: FilePath, **options: Any) -> Dataset:
     """
     reading = ReadOptions(**options)
     reading.require_no_keep("read_dataset")
-    return open_source(Request(path, reading)).whole()
+    # Only the fit knows whether it reads dates, so it decides what becomes of those.
+    return open_source(Request(path, reading, named=frozenset([ALL_DATES]))).whole()
 
 
 read_dataset.__doc__ = with_parameters(read_dataset.__doc__, READ_OPTIONS)

@@ -34,7 +34,8 @@ from pyweka_lpdisc.table.header import (
     require_distinct,
 )
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, MISSING_ANYWHERE
-from pyweka_lpdisc.table.text_numbers import PADDED, holds_numbers
+from pyweka_lpdisc.table.text_numbers import CODE, PADDED, holds_numbers
+from pyweka_lpdisc.table.training import numbers_in_text
 
 if TYPE_CHECKING:
     import pyarrow as pa
@@ -85,6 +86,13 @@ def open_parquet(request: Request) -> Source:
         with about(request.path):
             header = header.replacing(_survey(held or read(), roles, header))
     types = {new: schema.field(old).type for old, new in wanted.items()}
+    if request.to_learn_from and not request.trained:
+        header = header.replacing(
+            Attribute(attribute.name, unit="duration")
+            for attribute in header.features
+            if str(types[attribute.name]).startswith("duration")
+            and attribute.name not in roles.nominal
+        )
     dates = (attribute for attribute in header.features if attribute.kind == "date")
     header = header.replacing(
         replace(attribute, zone=getattr(types[attribute.name], "tz", None)) for attribute in dates
@@ -154,20 +162,23 @@ def _as_text(column: "pa.Array") -> "pa.Array":
 
 
 def _survey(tables: Iterable["pa.Table"], roles: Roles, header: Header) -> Iterator[Attribute]:
-    """The attributes that are not numeric. Labels keep any declared order."""
+    """The attributes that are not plain doubles. Labels keep any declared order."""
     types = _pyarrow()[0].types
     n_rows = 0
     labels: dict[str, dict[Any, None]] = {}
     texts: dict[str, Counter[str]] = {}
     dates = set()
     ordered = set()
+    float_sizes = {}
     for table in tables:
         n_rows += len(table)
         for name in roles.attributes:
             column = table[name]
             is_class = name == roles.class_name and not roles.numeric_target
             kind = _kind(name, column, types, name in roles.nominal)
-            if kind == "date":
+            if kind == "numeric" and types.is_floating(column.type) and not is_class:
+                float_sizes[name] = column.type.bit_width // 8
+            elif kind == "date":
                 dates.add(name)
             elif kind == "nominal" or (is_class and len(labels.get(name, ())) <= MAX_CLASSES):
                 declared = types.is_dictionary(column.type)
@@ -189,7 +200,10 @@ def _survey(tables: Iterable["pa.Table"], roles: Roles, header: Header) -> Itera
         values = [value for value in distinct if value != ""]
         if name in texts:
             values = [value for value in values if value.strip() not in MISSING_ANYWHERE]
-            if _holds_amounts(texts[name], name == roles.class_of_labels):
+            has_codes = roles.keeps_codes and any(map(CODE.fullmatch, texts[name]))
+            is_class = name == roles.class_of_labels
+            if values and not has_codes and _holds_amounts(texts[name], is_class):
+                yield numbers_in_text(name, values)
                 continue
         if name not in ordered and values and not any(isinstance(value, str) for value in values):
             values.sort()
@@ -198,6 +212,7 @@ def _survey(tables: Iterable["pa.Table"], roles: Roles, header: Header) -> Itera
                     continue
                 note_many_classes(f"the class {name!r}", len(values))
         yield replace(nominal(name, values, header.marks(name)), is_ordered=name in ordered)
+    yield from (Attribute(name, float_size=size) for name, size in float_sizes.items())
     yield from (Attribute(name, "date", date_format=f"{ISO_FORMAT}.SSS") for name in dates)
 
 

@@ -38,6 +38,8 @@ class AttributeJson(TypedDict):
     first: NotRequired[DateOrder]
     null_label: NotRequired[str | None]
     has_other: NotRequired[bool]
+    blank: NotRequired[bool]
+    respelling: NotRequired[tuple[tuple[str, str], ...] | None]
 
 
 HeaderJson = TypedDict(
@@ -158,6 +160,10 @@ def _attribute_to_json(attribute: Attribute) -> AttributeJson:
         content["null_label"] = attribute.null_label
     if attribute.has_other:
         content["has_other"] = True
+    if attribute.is_blank:
+        content["blank"] = True
+    if attribute.respelling != ():
+        content["respelling"] = attribute.respelling
     return content
 
 
@@ -191,6 +197,8 @@ def _attribute_from_json(content: AttributeJson) -> Attribute:
         date_order=content.get("first", ""),
         null_label=content.get("null_label"),
         has_other=content.get("has_other", False),
+        is_blank=content.get("blank", False),
+        respelling=content.get("respelling", ()),
     )
     stand_ins = {attribute.null_label, OTHER if attribute.has_other else None}
     if not stand_ins <= {None, *attribute.labels}:

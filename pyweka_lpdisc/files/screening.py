@@ -9,24 +9,26 @@ import pandas as pd
 from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.files.source import Request, Roles, Source
+from pyweka_lpdisc.options import ALL_DATES
 from pyweka_lpdisc.table.classes import require_no_slips, settle_classes
 from pyweka_lpdisc.table.columns import as_numbers, as_weights
-from pyweka_lpdisc.table.dataset import Dataset, concatenate, with_null_labels
+from pyweka_lpdisc.table.dataset import Dataset, concatenate, with_blanks_noted, with_null_labels
 from pyweka_lpdisc.table.frames import align
 from pyweka_lpdisc.table.header import Attribute, Header
-from pyweka_lpdisc.table.labels import MISSING, label_text
-from pyweka_lpdisc.table.not_data import (
-    MOST_TOTALS,
-    TELLING_COLUMNS,
-    Foot,
+from pyweka_lpdisc.table.identifiers import (
     about_identifiers,
+    about_unique_texts,
     find_identifiers,
+    find_unique_texts,
     suspects,
 )
+from pyweka_lpdisc.table.labels import MISSING, label_text
 from pyweka_lpdisc.table.times import under_header, with_durations
+from pyweka_lpdisc.table.totals import MOST_TOTALS, TELLING_COLUMNS, Foot
 from pyweka_lpdisc.table.training import require_numbers_apart
 
 _TOTALS_CURE = "if it is data, pass skip_totals=False"
+_TO_USE = "name it with use=, and to carry it through, with keep="
 
 
 def screened(source: Source, request: Request) -> Source:
@@ -41,9 +43,12 @@ def screened(source: Source, request: Request) -> Source:
     if roles.class_name not in roles.nominal and not source.declares_classes:
         with about(request.path):
             require_no_slips(source.header.class_attribute.labels)
-    source = _without_identifiers(source, request, roles.named | request.named)
-    header = with_null_labels(with_durations(source.header, roles.nominal), source.chunks)
-    return _changed(source, header, lambda rows: under_header(rows, header))
+    named = roles.named | request.named
+    source = _without_identifiers(source, request, named)
+    header = with_blanks_noted(source.header, source.chunks())
+    header = with_null_labels(with_durations(header, roles.nominal), source.chunks)
+    source = _changed(source, header, lambda rows: under_header(rows, header))
+    return _without_unique_texts(source, request, named)
 
 
 def _changed(source: Source, header: Header, change: Callable[[Dataset], Dataset]) -> Source:
@@ -93,11 +98,20 @@ def _without_identifiers(source: Source, request: Request, named: frozenset[str]
     with about(request.path):
         identifiers = find_identifiers(names, columns.__getitem__, named, source.index)
     if identifiers:
-        cure = "name it with use=, and to carry it through, with keep="
-        request.notify_of_file(f"column {about_identifiers(identifiers, cure)}")
-    if not identifiers and not named:
+        request.notify_of_file(f"column {about_identifiers(identifiers, _TO_USE)}")
+    confirmed = named - {ALL_DATES}
+    if not identifiers and not confirmed:
         return source
-    header = replace(source.header.without(identifiers), confirmed=named)
+    header = replace(source.header.without(identifiers), confirmed=confirmed)
+    return _changed(source, header, lambda rows: rows.under(header))
+
+
+def _without_unique_texts(source: Source, request: Request, named: frozenset[str]) -> Source:
+    names = find_unique_texts(source.header, source.chunks, named)
+    if not names:
+        return source
+    request.notify_of_file(f"column {about_unique_texts(source.header, names, _TO_USE)}")
+    header = source.header.without(names)
     return _changed(source, header, lambda rows: rows.under(header))
 
 

@@ -29,6 +29,8 @@ class Roles:
     named: frozenset[str]
     """The columns that a reading option names, which shows that they are wanted."""
     numeric_target: bool = False
+    keeps_codes: bool = False
+    """As in `Request`."""
 
     @property
     def class_of_labels(self) -> str | None:
@@ -129,6 +131,8 @@ class Request:
     idle: tuple[str, ...] = ()
     """Columns that training had, but that its result does not use."""
     to_learn_from: bool = True
+    keeps_codes: bool = False
+    """Whether a column with a code such as 02100 is labels, so that it is written as it came."""
     numeric_target: bool = False
     """Whether the class column is to be read like any other, even if it has few values."""
     named: frozenset[str] = frozenset()
@@ -167,14 +171,16 @@ class Request:
                         f"{self.path}: columns that training did not have are left out: "
                         f"{listing(extra)}"
                     )
-            elif len(roles.attributes) < 2 and self.to_learn_from:
+            elif len(roles.attributes) + len(roles.kept) < 2 and self.to_learn_from:
                 raise InputError(
                     f"it needs an attribute beside the class, but has only "
                     f"{listing(roles.attributes)}",
                     "if the separator was missed, name it",
                     option="delimiter",
                 )
-        return names, replace(roles, numeric_target=self.numeric_target)
+        return names, replace(
+            roles, numeric_target=self.numeric_target, keeps_codes=self.keeps_codes
+        )
 
     def _respelled(self, trained: list[str], actual: list[str]) -> list[str]:
         """Names that differ from those of training only in letter case get its spelling."""

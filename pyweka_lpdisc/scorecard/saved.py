@@ -23,7 +23,7 @@ from pyweka_lpdisc.scorecard.card import Card, Screened, TrainingRows
 from pyweka_lpdisc.scorecard.groups import ScoreGroups
 from pyweka_lpdisc.scorecard.options import card_options
 
-_VERSION = 2
+_VERSION = 3
 # No fit gives points this far beyond the scores of its own rows.
 _FAR_BEYOND = 1e9
 _MOST_POINTS = 1e12

@@ -7,10 +7,11 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Floats, Ints, Values
+from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, label_text
-from pyweka_lpdisc.table.text_numbers import IN_A_FRAME, read_numbers
+from pyweka_lpdisc.table.short_floats import DOUBLE, as_printed, float_size
+from pyweka_lpdisc.table.text_numbers import IN_A_FRAME, loosely, read_numbers
 from pyweka_lpdisc.table.weights import MarkedWeights
 
 
@@ -69,18 +70,24 @@ def as_numbers(column: ArrayLike, what: str) -> Floats:
         texts = [label_text(cell).strip() for cell in cells]
         return np.append(read_numbers(texts, what), np.nan)[codes]
     try:
-        size = _short_float_size(series.dtype)
-        if size:
-            return _as_printed(series.to_numpy(f"f{size}", na_value=np.nan))
+        size = float_size(series.dtype)
+        if size < DOUBLE:
+            return as_printed(series.to_numpy(f"f{size}", na_value=np.nan))
         return series.to_numpy(dtype=np.float64, na_value=np.nan)
     except (TypeError, ValueError, OverflowError) as error:
         raise InputError(f"{what} must hold numbers: {error}") from None
 
 
+def numbers_or_missing(column: pd.Series, what: str) -> Floats:
+    """The column as doubles, with NaN for whatever is no number."""
+    codes, cells = as_codes(column, what)
+    return np.array([*(loosely(label_text(cell)) for cell in cells), np.nan])[codes]
+
+
 def has_text(column: pd.Series) -> bool:
     is_categorical = isinstance(column.dtype, pd.CategoricalDtype)
     kind = pd.api.types.infer_dtype(column.cat.categories if is_categorical else column)
-    return kind in ("string", "mixed", "mixed-integer")
+    return kind in ("string", "bytes", "mixed", "mixed-integer")
 
 
 def as_codes(column: pd.Series, what: str, sort: bool = False) -> tuple[Ints, pd.Index]:
@@ -101,17 +108,6 @@ def require_apart(column: pd.Series, doubles: Floats, what: str) -> None:
             f"{what} has whole numbers that differ only in more digits than a double holds; "
             f"subtract a constant or, if they are codes, {IN_A_FRAME}"
         )
-
-
-def _short_float_size(dtype: Any) -> int:
-    size = getattr(dtype, "itemsize", 8) if dtype.kind == "f" else 8
-    return size if size < 8 else 0
-
-
-def _as_printed(values: Values) -> Floats:
-    """Widened, a float32 0.3 would be 0.30000001192, and above a cut at 0.3."""
-    distinct, places = np.unique(values, return_inverse=True)
-    return distinct.astype(str).astype(np.float64)[places]
 
 
 def as_weights(

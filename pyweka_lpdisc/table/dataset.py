@@ -1,5 +1,6 @@
 """A table of rows under a header."""
 
+import math
 from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field, replace
@@ -14,6 +15,7 @@ from pyweka_lpdisc.table.classes import encode_classes, encode_target, looks_con
 from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import MISSING, UNSEEN_LABEL, label_text
+from pyweka_lpdisc.table.short_floats import DOUBLE
 from pyweka_lpdisc.table.weights import WeightSums, WekaWeights, usable_weights
 from pyweka_lpdisc.text import listing
 
@@ -68,6 +70,11 @@ class Dataset:
                 attribute.name: attribute.date_format
                 for attribute in features
                 if attribute.kind == "date"
+            },
+            "numbers": {
+                attribute.name: (attribute.float_size, attribute.respelling)
+                for attribute in features
+                if (attribute.float_size, attribute.respelling) != (DOUBLE, ())
             },
         }
         return table
@@ -166,7 +173,7 @@ class Dataset:
     def with_gaps(self, name: str) -> pd.Series:
         """A column in which pandas sees what is missing. Labels stay their numbers."""
         column = pd.Series(self.columns[name])
-        if self.header.by_name[name].labels:
+        if self.header.by_name[name].kind == "nominal":
             return column.where(column >= 0)
         return column
 
@@ -273,6 +280,19 @@ def with_null_labels(header: Header, chunks: Callable[[], Iterable[Dataset]]) ->
             if MISSING not in seen and attribute.labels.index(label) in seen:
                 changed.append(replace(attribute, null_label=label))
     return header.replacing(changed) if changed else header
+
+
+def with_blanks_noted(header: Header, chunks: Iterable[Dataset]) -> Header:
+    """Training's header, in which the numeric attributes that have no value at all say so."""
+    names = [name for name in header.numeric_names if not header.by_name[name].unit]
+    for rows in chunks if names else ():
+        if rows.n_rows:  # The first value settles nearly every column.
+            names = [name for name in names if math.isnan(rows.columns[name][0])]
+            names = [name for name in names if np.isnan(rows.columns[name]).all()]
+        if not names:
+            break
+    blank = [replace(header.by_name[name], is_blank=True) for name in names]
+    return header.replacing(blank) if blank else header
 
 
 def _for_pandas(column: Values, attribute: Attribute, parse_dates: bool) -> object:

@@ -10,7 +10,7 @@ from pyweka_lpdisc.arrays import Ints, Values
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import UNSEEN
-from pyweka_lpdisc.table.columns import as_codes, as_numbers
+from pyweka_lpdisc.table.columns import as_codes, as_numbers, numbers_or_missing
 from pyweka_lpdisc.table.dataset import Columns, Dataset, from_label_numbers
 from pyweka_lpdisc.table.dates import as_times, respelled
 from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers, require_distinct
@@ -85,13 +85,20 @@ def align(
             columns[name] = np.full(len(table), MISSING if attribute.labels else np.nan)
         elif attribute.kind == "nominal":
             codes, distinct = as_codes(table[name], f"column {name!r}")
-            texts = [*map(label_text, distinct), None]
+            texts = [*(_later_text(cell, attribute) for cell in distinct), None]
             columns[name] = known_labels(
                 attribute, texts, header.label_marks(attribute), unseen, say
             )[codes]
         else:
             columns[name] = _conform(table[name], attribute, header.marks(name))
     return from_label_numbers(header, columns, None)
+
+
+def _later_text(cell: object, attribute: Attribute) -> str:
+    """A file that was saved before version 5 spells a label of bytes as b'up'."""
+    if isinstance(cell, bytes) and str(cell) in attribute.labels:
+        return str(cell)
+    return label_text(cell)
 
 
 def known_labels(
@@ -134,7 +141,8 @@ def _conform(column: pd.Series, attribute: Attribute, marks: Sequence[str]) -> V
     if attribute.kind == "numeric":
         if marks and column.dtype.kind not in "iufb":
             column = column.astype(object).mask(column.astype(str).str.strip().isin(marks))
-        values = as_numbers(column, f"column {attribute.name!r}")
+        read = numbers_or_missing if attribute.is_blank else as_numbers
+        values = read(column, f"column {attribute.name!r}")
         if marks:
             return np.where(np.isin(values, marked_numbers(marks)), np.nan, values)
         return values

@@ -15,6 +15,9 @@ from pyweka_lpdisc.text import listing
 DateOrder = Literal["", "day", "month"]
 """Which comes first in a date of three numbers that ends in its year, if that is known."""
 
+Respelling = tuple[tuple[str, str], ...] | None
+"""Replacements that make plain numbers of a column's texts. None if they need more than that."""
+
 Kind = Literal["numeric", "nominal", "string", "date"]
 Mark = tuple[str | None, str]
 """A column's name, or None for all, and a text that stands for a missing value in it."""
@@ -32,6 +35,7 @@ class Attribute:
     name: str
     kind: Kind = "numeric"
     labels: tuple[str, ...] = ()
+    """A nominal attribute that has none takes every value as missing."""
     date_format: str = ""
     is_ordered: bool = False
     """Whether the order of the labels means something."""
@@ -46,6 +50,12 @@ class Attribute:
     """Of a column that is only carried through, its type in the Parquet file."""
     zone: str | None = field(default=None, compare=False)
     """Of times from a Parquet file, the zone in which to write them again."""
+    is_blank: bool = field(default=False, compare=False, repr=False)
+    """Whether training had no value. It may be a column of text, so later text is missing."""
+    float_size: int = field(default=8, compare=False, repr=False)
+    """The bytes of the floats that training had. Only the fit needs it, so it is not saved."""
+    respelling: Respelling = field(default=(), compare=False, repr=False)
+    """For a query, if training had its numbers or times as text."""
 
     def __post_init__(self) -> None:
         if self.labels:
@@ -141,6 +151,12 @@ class Header:
         kept = tuple(attribute for attribute in self.attributes if attribute.name not in names)
         return replace(self, attributes=kept, left_out=(*self.left_out, *names))
 
+    def without_labels(self, names: Iterable[str]) -> "Header":
+        """The same header, in which these nominal attributes list no label."""
+        return self.replacing(
+            Attribute(name, "nominal", is_ordered=self.by_name[name].is_ordered) for name in names
+        )
+
     def replacing(self, attributes: Iterable[Attribute]) -> "Header":
         """The same header with these attributes in the place of their namesakes."""
         new = {attribute.name: attribute for attribute in attributes}
@@ -198,7 +214,7 @@ def require_unmarked(header: Header) -> None:
     if is_marked(header):
         raw = re.split(r"-lpdisc\.|-weka\.filters\.", header.relation)[0]
         raise InputError(
-            "these rows were discretized with cuts that have seen their classes, so a "
-            f"cross-validation would come out too high; give the raw file ({raw!r}), "
-            "so that each fold finds its own cuts"
+            f"these rows ({raw!r}) were discretized with cuts that have seen their classes, so a "
+            "cross-validation would come out too high; give the raw file, so that each fold finds "
+            "its own cuts"
         )

@@ -30,7 +30,12 @@ def label_text(value: object) -> str:
     """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
     if isinstance(value, float | np.floating):
         return number_text(float(str(value)))
-    return str(value)
+    return str(decoded(value))
+
+
+def decoded(value: object) -> object:
+    """Bytes as text, since that is how SciPy's reader of ARFF gives labels. All else stays."""
+    return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
 
 
 def label_key(text: str) -> Hashable:
@@ -89,6 +94,8 @@ def label_numbers(
 
     A text is the label that is spelled the same, or else the only one that has its key.
     """
+    if not labels:
+        return np.full(len(texts), MISSING, dtype=np.int64)
     exact: dict[str | None, int] = {label: at for at, label in enumerate(labels)}
     exact[None] = MISSING
     numbers = np.array([exact.get(text, UNSEEN_LABEL) for text in texts], dtype=np.int64)

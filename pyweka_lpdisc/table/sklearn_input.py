@@ -14,12 +14,13 @@ from sklearn.utils.validation import check_array, column_or_1d
 
 from pyweka_lpdisc.arrays import Table, Values
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import named_columns
+from pyweka_lpdisc.options import ALL_DATES, named_columns
 from pyweka_lpdisc.table.columns import as_series, as_weights, is_partitioned, library_of
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align, array_names, with_text_names
 from pyweka_lpdisc.table.header import Header, require_distinct
 from pyweka_lpdisc.table.training import training_set
+from pyweka_lpdisc.user_estimators import parts_of
 
 
 def as_frame(X: Table) -> pd.DataFrame:
@@ -69,14 +70,15 @@ def with_edits(data: Dataset) -> Dataset:
     return edited.under(replace(edited.header, confirmed=data.header.confirmed))
 
 
-def named_by(*estimators: BaseEstimator) -> frozenset[str]:
+def named_by(*estimators: object) -> frozenset[str]:
     """The columns that their options name, at any depth."""
-    ours = (
-        estimator
-        for estimator in estimators
-        if hasattr(estimator, "get_params") and not isclass(estimator)
-    )
-    return frozenset().union(*(named_columns(estimator.get_params()) for estimator in ours))
+    named: set[str] = set()
+    for part in parts_of(estimators):
+        if hasattr(part, "get_params") and not isclass(part):
+            named |= named_columns(part.get_params(deep=False))
+            if getattr(part, "_always_cuts_dates", False):
+                named.add(ALL_DATES)
+    return frozenset(named)
 
 
 def record_features(estimator: BaseEstimator, header: Header, named: bool) -> None:

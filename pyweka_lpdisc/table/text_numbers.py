@@ -14,17 +14,17 @@ LITERAL = "\ufdd0"
 """No text holds this character. Around a CSV cell it means: a label, exactly as it stands."""
 
 _MISSING_UPPER = {marker.upper() for marker in (*MISSING_ANYWHERE, *MISSING_NUMBERS)}
-_SPACERS = " '\u2019\xa0\u202f"
+SPACERS = " '\u2019\xa0\u202f"
 _NUMBER = {
     mark: re.compile(
         rf"(?P<sign>[+\u2212-]?)(?=[{mark}]?[0-9])"
-        rf"(?P<whole>[1-9][0-9]{{0,2}}(?P<group>[{other}{_SPACERS}])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*+"
+        rf"(?P<whole>[1-9][0-9]{{0,2}}(?P<group>[{other}{SPACERS}])[0-9]{{3}}(?:(?P=group)[0-9]{{3}})*+"
         rf"|[0-9]*+)(?:[{mark}](?P<fraction>[0-9]*+))?(?P<power>[eE][+-]?[0-9]++)?"
     )
     for mark, other in (".,", ",.")
 }
 _INFINITY = re.compile(r"[+-]?inf(?:inity)?", re.IGNORECASE)
-_GROUPS = rf"(?:[.,{_SPACERS}]\d{{2,3}})*[.,{_SPACERS}]\d{{3}}(?!\d)"
+_GROUPS = rf"(?:[.,{SPACERS}]\d{{2,3}})*[.,{SPACERS}]\d{{3}}(?!\d)"
 _DIGITS = rf"(?:\d++(?:{_GROUPS})?(?:[.,]\d*+)?|[.,]\d++)"
 _CODES = "USD|EUR|GBP|JPY|CNY|CHF|CAD|AUD|NZD|INR|BRL|MXN|SEK|NOK|DKK|PLN|CZK|ZAR|KRW|RUB|zł|Kč|kr"
 # A sign such as ₩ or R$, or a code. That needs a space, since CAD1 is likelier a label.
@@ -50,6 +50,8 @@ _MOST_LABELS_WITH_UNIT = 20
 _PLAIN = re.compile(NUMBER)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,400}")
 PADDED = re.compile(r"[+-]?0[0-9]+")
+CODE = re.compile(r"0[0-9]+(\.[0-9]+)?|\+[0-9]{7,}")
+"""Digits that a number would not keep as they are: a postcode, a diagnosis, a telephone number."""
 _OTHER_MARK = {".": ",", ",": "."}
 IN_A_FILE = "declare the column with nominal="
 IN_A_FRAME = "make the column a category, or in a file declare it with nominal="
@@ -234,13 +236,15 @@ def read_numbers(texts: Sequence[str], what: str) -> Floats:
         if (np.abs(values) < EXACT_INTEGERS).all():
             return values
     try:
-        reader = NumberReader(what, _decimal_mark(texts), notify, as_labels=IN_A_FRAME)
+        reader = NumberReader(what, decimal_mark(texts), notify, as_labels=IN_A_FRAME)
         return np.array(list(map(reader.number, texts)))
     except InputError as error:
         raise InputError(f"{what} must hold numbers: {error}") from None
 
 
-def _decimal_mark(texts: Sequence[str]) -> str:
+def decimal_mark(texts: Sequence[str]) -> str:
+    if all(map(_PLAIN.fullmatch, texts)):
+        return "."
     bare = [split_unit(text)[0] for text in texts]
     with_point, with_comma = ({text for text in bare if plain_number(text, mark)} for mark in ".,")
     if with_point != with_comma:

@@ -14,13 +14,21 @@ from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.dates import ISO_FORMAT, as_times
 from pyweka_lpdisc.table.header import Attribute, DateOrder, Header
-from pyweka_lpdisc.table.labels import ISO_DATE, MISSING, MISSING_ANYWHERE, NULL_TEXTS, OTHER
+from pyweka_lpdisc.table.labels import (
+    ISO_DATE,
+    MISSING,
+    MISSING_ANYWHERE,
+    NULL_TEXTS,
+    OTHER,
+    decoded,
+)
 from pyweka_lpdisc.text import number_text
 
 _DURATION = re.compile(r"(-?\d+ days?,? \+?)?\d+:\d\d:\d\d(\.\d+)?|-?\d+ days?")
 _YEAR_AND_MONTH = re.compile(r"\d{4}-(0[1-9]|1[0-2])")
+_AS_IN_SQL = re.compile(r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d(:\d\d(\.\d+)?(Z|[+-]\d\d:\d\d)?)?)?")
 _MILLISECOND = pd.Timedelta(1, "ms")
-_GAPS = (*MISSING_ANYWHERE, *NULL_TEXTS, "NaT")
+GAPS = (*MISSING_ANYWHERE, *NULL_TEXTS, "NaT")
 
 _CLOCK = r"(?:[ T,]+\d\d?:\d\d.*)?"
 _MONTH = r"(?i:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[A-Za-z]{0,6}"
@@ -37,15 +45,26 @@ _CLEAR = re.compile(
 
 
 def are_durations(labels: Iterable[str]) -> bool:
-    matches = (_DURATION.fullmatch(label.strip()) for label in labels if label not in _GAPS)
+    matches = (_DURATION.fullmatch(label.strip()) for label in labels if label not in GAPS)
     return next(matches, None) is not None and all(matches)
+
+
+def durations_in_text(name: str) -> Attribute:
+    return Attribute(name, unit="duration", respelling=None)
+
+
+def are_dates(labels: Iterable[str]) -> bool:
+    """Whether most of the labels are dates, or all are a year with its month."""
+    texts = [label.strip() for label in labels if label not in GAPS]
+    are_months = bool(texts) and all(map(_YEAR_AND_MONTH.fullmatch, texts))
+    return are_months or 2 * sum(map(is_date, texts)) > len(texts)
 
 
 def with_durations(header: Header, as_labels: Collection[str] = ()) -> Header:
     """As labels, every later duration would be unseen, so they are always numbers."""
     features = (attribute for attribute in header.features if attribute.name not in as_labels)
     durations = [
-        Attribute(attribute.name, unit="duration")
+        durations_in_text(attribute.name)
         for attribute in features
         if are_durations(attribute.labels)
     ]
@@ -62,18 +81,21 @@ def _as_dates(attribute: Attribute) -> Attribute | None:
     name = attribute.name
     if attribute.kind == "date":
         return Attribute(name, date_format=attribute.date_format, unit="date")
-    texts = [label.strip() for label in attribute.labels if label not in _GAPS]
-    others = [text for text in texts if not is_date(text)]
-    if 2 * len(others) >= len(texts) and not (texts and all(map(_YEAR_AND_MONTH.fullmatch, texts))):
+    if not are_dates(attribute.labels):
         return None
+    texts = [label.strip() for label in attribute.labels if label not in GAPS]
     with about(f"column {name!r}"):
-        stray = [text for text in others if not _YEAR_AND_MONTH.fullmatch(text)]
+        stray = [text for text in texts if not (is_date(text) or _YEAR_AND_MONTH.fullmatch(text))]
         if stray:
             raise InputError(
                 f"{stray[0]!r} is not a date, as most others are; correct it, or make it missing "
                 "with missing="
             )
-        return Attribute(name, date_format=ISO_FORMAT, unit="date", date_order=find_order(texts))
+        order = find_order(texts)
+    respelling = () if all(map(_AS_IN_SQL.fullmatch, texts)) else None
+    return Attribute(
+        name, date_format=ISO_FORMAT, unit="date", date_order=order, respelling=respelling
+    )
 
 
 def under_header(data: Dataset, header: Header) -> Dataset:
@@ -101,7 +123,8 @@ def milliseconds(values: Any, attribute: Attribute) -> Floats:
     column = pd.Series(values)
     try:
         if column.dtype.kind not in "mM":
-            column = column.astype(object).where(column.notna() & ~column.isin(_GAPS), None)
+            column = column.astype(object).map(decoded)
+            column = column.astype(object).where(column.notna() & ~column.isin(GAPS), None)
             is_time = column.map(lambda v: not isinstance(v, int | float))
             if not is_time.all():
                 raise ValueError(f"{column[~is_time].iloc[0]!r} is a number")

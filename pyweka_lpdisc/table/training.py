@@ -1,6 +1,6 @@
 """A user's X and y as a Dataset to learn from: what is data in them, and of which type."""
 
-from collections.abc import Callable, Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -9,21 +9,32 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Floats, Values
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_codes, as_series, as_weights, require_apart
-from pyweka_lpdisc.table.dataset import ORIGIN, Dataset, with_null_labels
+from pyweka_lpdisc.table.dataset import ORIGIN, Dataset, with_blanks_noted, with_null_labels
 from pyweka_lpdisc.table.dates import ISO_FORMAT
 from pyweka_lpdisc.table.frames import align, plain_numbers
 from pyweka_lpdisc.table.header import Attribute, Header, unused_name
+from pyweka_lpdisc.table.identifiers import (
+    about_identifiers,
+    about_unique_texts,
+    find_identifiers,
+    find_unique_texts,
+    has_many_texts,
+    suspects,
+)
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, MISSING_ANYWHERE, label_text
-from pyweka_lpdisc.table.not_data import about_identifiers, find_identifiers, foot_of, suspects
-from pyweka_lpdisc.table.text_numbers import holds_numbers
-from pyweka_lpdisc.table.times import are_durations
+from pyweka_lpdisc.table.respelling import respelling_of
+from pyweka_lpdisc.table.short_floats import float_size
+from pyweka_lpdisc.table.text_numbers import decimal_mark, holds_numbers
+from pyweka_lpdisc.table.times import are_durations, durations_in_text
+from pyweka_lpdisc.table.totals import foot_of
 from pyweka_lpdisc.table.weights import WEIGHT_COLUMN
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty", "complex")
 _TO_USE = "rename it, or name it in an option such as fixed_bins"
+_TO_USE_TEXTS = "name it in an option such as fixed_bins, or with use= when you read its file"
 
 
 def training_set(
@@ -59,7 +70,8 @@ def training_set(
     rows = align(X, header, plain=plain)
     require_numbers_apart(X, rows)
     data = Dataset(header, rows.columns | {header.class_name: codes}, weights)
-    return replace(data, header=with_null_labels(header, lambda: [data])), classes
+    header = with_blanks_noted(without_unique_texts(header, lambda: [data], named), [data])
+    return data.under(_confirming_all(with_null_labels(header, lambda: [data]))), classes
 
 
 def given_weights(
@@ -96,17 +108,35 @@ def no_data(
 def leaving_out(header: Header, names: list[str]) -> Header:
     """An estimator still takes later rows with those columns."""
     if names:
-        return replace(header.without(names), given_names=tuple(header.names))
+        given_names = header.given_names or tuple(header.names)
+        return replace(header.without(names), given_names=given_names)
     return header
 
 
+def without_unique_texts(
+    header: Header, chunks: Callable[[], Iterable[Dataset]], named: Collection[str]
+) -> Header:
+    names = find_unique_texts(header, chunks, named)
+    if names:
+        notify(about_unique_texts(header, names, _TO_USE_TEXTS))
+    return leaving_out(header, names)
+
+
 def without_identifiers(data: Dataset, named: Collection[str]) -> Dataset:
-    """Settled once for all folds, although in some fold any column's values may be distinct."""
+    """The rows as all methods of a comparison get them."""
     header = data.header
-    names = [attribute.name for attribute in data.header.features]
-    header = header.without(no_data(names, data.with_gaps, {*named, *header.confirmed}))
-    confirmed = frozenset(suspects([attribute.name for attribute in header.features]))
-    return data.under(replace(header, confirmed=header.confirmed | confirmed))
+    named = {*named, *header.confirmed}
+    names = [attribute.name for attribute in header.features]
+    header = header.without(no_data(names, data.with_gaps, named))
+    header = without_unique_texts(header, lambda: [data], named)
+    return data.under(_confirming_all(header))
+
+
+def _confirming_all(header: Header) -> Header:
+    """What has stayed then stays in all folds, although in some fold its values may all differ."""
+    with_texts = [attribute.name for attribute in header.features if has_many_texts(attribute)]
+    with_names = suspects([attribute.name for attribute in header.features])
+    return replace(header, confirmed=header.confirmed.union(with_texts, with_names))
 
 
 def require_numbers_apart(frame: pd.DataFrame, rows: Dataset) -> None:
@@ -134,6 +164,7 @@ def training_header(
         Attribute(column) if isinstance(column, str) else describe(column, origin)
         for column in columns
     ]
+    attributes = [_as_it_was_read(attribute, origin) for attribute in attributes]
     name = unused_name(name, [attribute.name for attribute in attributes])
     labels = tuple(map(label_text, classes))
     class_attribute = Attribute(name, "nominal" if labels else "numeric", labels)
@@ -147,6 +178,15 @@ def training_header(
     )
 
 
+def _as_it_was_read(attribute: Attribute, origin: Mapping[str, Any]) -> Attribute:
+    """The attribute with what its file showed, and a column of doubles no longer does."""
+    if attribute.kind != "numeric" or attribute.name not in origin.get("numbers", ()):
+        return attribute
+    size, pairs = origin["numbers"][attribute.name]
+    respelling = None if pairs is None else tuple((old, new) for old, new in pairs)
+    return replace(attribute, float_size=size, respelling=respelling)
+
+
 def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
     """Text is read as in a CSV file. A category is always nominal."""
     name = str(column.name)
@@ -155,8 +195,9 @@ def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
         if name not in origin.get("empty_labels", ()):  # ARFF can declare one.
             declared = tuple(label for label in declared if label)
         return Attribute(name, "nominal", declared, is_ordered=bool(column.cat.ordered))
-    if pd.api.types.infer_dtype(column) in _NUMBERS:
-        return Attribute(name)
+    is_empty_text = column.dtype.kind == "O" and not column.notna().any()
+    if pd.api.types.infer_dtype(column) in _NUMBERS and not is_empty_text:
+        return Attribute(name, float_size=float_size(column.dtype))
     if column.dtype.kind == "m":
         return Attribute(name, unit="duration")
     if column.dtype.kind == "M" or name in origin.get("dates", ()):
@@ -168,9 +209,16 @@ def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
     rows_by_text = dict[str, int]()
     for text, rows in zip(texts, np.bincount(codes + 1)[1:].tolist(), strict=True):
         rows_by_text[text.strip()] = rows_by_text.get(text.strip(), 0) + rows
-    if holds_numbers(rows_by_text):
-        return Attribute(name)
     labels = sorted({text for text in texts if text.strip() not in MISSING_ANYWHERE})
+    if labels and holds_numbers(rows_by_text):
+        return numbers_in_text(name, labels)
     if are_durations(labels):
-        return Attribute(name, unit="duration")
+        return durations_in_text(name)
     return Attribute(name, "nominal", tuple(labels))
+
+
+def numbers_in_text(name: str, texts: Collection[str]) -> Attribute:
+    """The attribute of a table's column that holds numbers as these texts."""
+    with about(f"column {name!r} must hold numbers"):
+        decimal = decimal_mark([text.strip() for text in texts])
+    return Attribute(name, respelling=respelling_of(texts, decimal))

@@ -17,12 +17,12 @@ from pyweka_lpdisc.checks import (
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import CRITERIA, DISTILLING_OPTIONS
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names
+from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names, named_by
 from pyweka_lpdisc.table.times import under_header, with_time_units
 from pyweka_lpdisc.trees.distilling.steps import Distiller
 from pyweka_lpdisc.trees.distilling.teachers import require_teacher
 from pyweka_lpdisc.trees.learner import absent_classes, require_learnable, shares_of_blanks
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.saved_model import SavedModel, header_in_use
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
 
 
@@ -66,6 +66,8 @@ class DistilledJ48(TrainedClassifier):
     ['x0 <= 5', 'x0 > 5']
     """
 
+    _always_cuts_dates = True
+
     def __init__(
         self,
         criterion: str = "cami",
@@ -100,7 +102,7 @@ class DistilledJ48(TrainedClassifier):
         self
         """
         self._check_parameters()
-        data, labels = as_dataset(X, y, sample_weight)
+        data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
         _require_within_limits(data)
         data = under_header(data, with_time_units(data.header))
 
@@ -111,7 +113,7 @@ class DistilledJ48(TrainedClassifier):
 
         trained = SavedModel(
             distilled.model,
-            data.header,
+            header_in_use(distilled.model, data.header, has_cuts=False),
             labels,
             self._parameters(),
             cuts=None,

@@ -14,6 +14,7 @@ from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.bins.monitoring import blank_share
 from pyweka_lpdisc.bins.saved import SavedCuts
+from pyweka_lpdisc.bins.spellings import with_higher_spellings
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, wrong_class
 from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS, Settings
@@ -21,8 +22,8 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.text import listing
-from pyweka_lpdisc.trees.saved_model import SavedModel
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FittedFilter, behind_cuts
+from pyweka_lpdisc.trees.saved_model import SavedModel, header_in_use, untested
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FittedFilter, behind_cuts, cuts_at_values
 from pyweka_lpdisc.weka.model import Model
 from pyweka_lpdisc.weka.rows import BinnedColumns
 
@@ -59,7 +60,7 @@ class Learner:
 
         return SavedModel(
             model,
-            data.header,
+            header_in_use(model, data.header, has_cuts=fitted is not None),
             labels,
             dict(self.parameters),
             cuts,
@@ -83,6 +84,8 @@ class Learner:
         if self.drops_weightless_rows and data.weights is not None:
             data = data.take(np.flatnonzero(data.weights))
         data = data.with_weights_for_weka(self.parameters.get("relative_weights"))
+        if fitted is None and cuts_at_values(command):
+            data = with_higher_spellings(data)
         return Model.train(command, data, behind, binned)
 
 
@@ -126,7 +129,5 @@ def shares_of_blanks(
     names = {attribute.name for attribute in data.header.features}
     if fitted:
         names -= {name for name, binning in fitted.bins.items() if binning.n_used < 2}
-    tested = model.tested_attributes()
-    if tested is not None:
-        names &= tested
+    names.difference_update(untested(model, data.header, has_cuts=fitted is not None))
     return {name: blank_share(data, name) for name in data.header.names if name in names}

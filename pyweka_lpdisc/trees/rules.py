@@ -5,6 +5,7 @@ import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.labels import decoded
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.trees.structure import Node, Route, Tree
 
@@ -13,7 +14,7 @@ def rule_table(tree: Tree) -> pd.DataFrame:
     leaves = tree.leaves
     table = {
         "rule": rule_texts(tree),
-        "predicted": tree.classes[[leaf.predicted for leaf in leaves]],
+        "predicted": [decoded(tree.classes[leaf.predicted]) for leaf in leaves],
         "count": [leaf.count for leaf in leaves],
         "errors": [leaf.errors for leaf in leaves],
     }

@@ -4,7 +4,7 @@ Every version of the note is released: a later one must still read the earlier.
 """
 
 import json
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NotRequired, TypedDict
 
 import numpy as np
@@ -34,7 +34,7 @@ from pyweka_lpdisc.weka.recipe import Recipe
 from pyweka_lpdisc.weka.rows import BinnedColumns
 
 _FORMAT = "lpdisc-model"
-_VERSION = 4
+_VERSION = 5
 
 
 class BinnedJson(TypedDict):
@@ -93,15 +93,35 @@ class SavedModel:
             return likeliest(distributions)
         return np.asarray(distributions.argmax(axis=1))
 
+    def without_unused_labels(self) -> "SavedModel":
+        """The same tree, which names no label of a column that it never tests.
+
+        Labels may be private, so this is the form in which a model is saved or handed on.
+        """
+        unused = untested(self.model, self.header, has_cuts=self.cuts is not None)
+        names = [name for name in unused if self.header.by_name[name].kind == "nominal"]
+        header = self.header.without_labels(names)
+        cuts = self.cuts and replace(self.cuts, fitted=self.cuts.fitted.without(names))
+        binned = self.binned and self.binned.without_labels(unused)
+        if self.binned and binned:
+            names += set(self.binned.names.values()).difference(binned.names.values(), names)
+        if not names:
+            return self
+        model = self.model.without_labels(names, header, cuts.fitted if cuts else None, self.recipe)
+        return replace(self, model=model, header=header, cuts=cuts, binned=binned)
+
     def text(self) -> str:
         """As Weka prints the model. If its rules show numbers for bins, their key follows."""
         text = self.model.text()
+        if self.model.prints_cuts():
+            return text
+        shown = self.without_unused_labels()
         key = []
-        if self.cuts and self.parameters.get("mode") == "dynamic":
-            key = self.cuts.fitted.key("ordinal")
-        elif self.binned:
-            key = self.binned.fitted.key(self.binned.encode)
-        if not key or self.model.prints_cuts():
+        if shown.cuts and self.parameters.get("mode") == "dynamic":
+            key = shown.cuts.fitted.key("ordinal")
+        elif shown.binned:
+            key = shown.binned.fitted.key(shown.binned.encode)
+        if not key:
             return text
         if suited_mode(split_command(self.model.command(skip_filter=bool(self.cuts)))) != "dynamic":
             return text
@@ -115,6 +135,20 @@ class SavedModel:
         return None
 
 
+def untested(model: Model, header: Header, has_cuts: bool) -> list[str]:
+    """The attributes that a J48 tree never tests. Any other model may use them all."""
+    tested = model.tested_attributes(has_cuts)
+    if tested is None:
+        return []
+    return [attribute.name for attribute in header.features if attribute.name not in tested]
+
+
+def header_in_use(model: Model, header: Header, has_cuts: bool) -> Header:
+    """The header without the labels that the model does not use, so that none of them is unseen."""
+    unused = untested(model, header, has_cuts)
+    return header.without_labels(name for name in unused if header.by_name[name].labels)
+
+
 def shown_classes(labels: Values, absent: list[int]) -> Ints:
     """The numbers of the classes that training had, sorted by label as scikit-learn wants."""
     order = np.argsort(pd.factorize(labels, sort=True)[0])
@@ -122,6 +156,7 @@ def shown_classes(labels: Values, absent: list[int]) -> Ints:
 
 
 def save_model(path: FilePath, saved: SavedModel) -> None:
+    saved = saved.without_unused_labels()
     content: NoteJson = {
         "format": _FORMAT,
         "version": _VERSION,

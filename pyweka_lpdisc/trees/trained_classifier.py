@@ -13,6 +13,7 @@ from pyweka_lpdisc.arrays import Floats, Table, Values
 from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.bins.transformer import origin_of, saved_form
 from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.discretizer import restored
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import OPTIONS, UNSEEN
@@ -110,6 +111,16 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
         if measures:
             self.n_leaves_, self.tree_size_ = measures
         return self
+
+    def __getstate__(self) -> dict[str, Any]:
+        """A pickle is a saved file too, so it names no more labels than one of `save` does."""
+        state = dict(super().__getstate__())
+        if "_trained" in state:
+            trained = state["_trained"] = self._trained.without_unused_labels()
+            if trained.cuts and trained is not self._trained:
+                trained_model(self)  # This refuses cuts that were changed, which would be lost.
+                state["discretizer_"] = restored(trained.cuts, hasattr(self, "feature_names_in_"))
+        return state
 
     def __sklearn_tags__(self) -> Tags:
         tags = super().__sklearn_tags__()

@@ -49,7 +49,7 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
         fitted = _with_all_labels(fitted_bins(source))
         return wrapped_filter(fitted, mode, source.unseen == "error")
     if isinstance(source, TrainedClassifier):
-        trained = trained_model(source)
+        trained = trained_model(source).without_unused_labels()
         return trained.model.wrapped(trained.recipe, source.unseen == "error")
     raise InputError(
         f"to_weka takes a Dataset, or a fitted estimator of ours, not {type(source).__name__}"

@@ -61,6 +61,12 @@ def loads_model(line: str) -> bool:
     return bool(_LOADS_MODEL.search(line))
 
 
+def cuts_at_values(command: Sequence[str]) -> bool:
+    """Whether the learner has J48's thresholds, each the highest training value of its branch."""
+    is_like_j48 = command[0] in (CRITERION_J48, STOCK_J48, "weka.classifiers.rules.PART")
+    return is_like_j48 and "-doNotMakeSplitPointActualValue" not in command
+
+
 def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> list[str]:
     """A command for the same classifier with the cuts inside, so that it takes raw rows."""
     cuts, more = bin_lists(with_null_bins(fitted))

@@ -27,6 +27,7 @@ class ExampleColumn:
     bin_ends: Ints
     has_missing: bool
     numbers: Floats | None = None
+    highest_spellings: Floats | None = None
     groups: Ints | None = None
 
 
@@ -53,6 +54,7 @@ def distilled_model(
             _ints(column.bin_ends),
             column.has_missing,
             None if column.numbers is None else doubles(column.numbers),
+            None if column.highest_spellings is None else doubles(column.highest_spellings),
             None if column.groups is None else _ints(column.groups),
         )
         for column in examples.columns

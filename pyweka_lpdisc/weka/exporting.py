@@ -45,7 +45,7 @@ def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) 
     has_cuts = recipe is not None or isinstance(classifier, jpype.JClass(DISTILLED_J48))
     if not has_cuts and not needs_zones(classifier, header):
         return classifier
-    return _assembled(FILTERED, *_parts(classifier, header, recipe))
+    return assembled(FILTERED, *_parts(classifier, header, recipe))
 
 
 def for_wrapper(
@@ -55,7 +55,7 @@ def for_wrapper(
     copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(classifier)
     front, learner = _parts(copied, header, recipe)
     front.refuseUnseen(refuses_unseen)
-    return _assembled(_BY_NAME, front, learner)
+    return assembled(_BY_NAME, front, learner)
 
 
 def needs_zones(classifier: JavaObject, header: JavaObject) -> bool:
@@ -84,7 +84,7 @@ def _parts(
     return fitted_cuts(header, recipe, lists, frozen.getOrdinal()), classifier.getClassifier()
 
 
-def _assembled(class_name: str, front: JavaObject, learner: JavaObject) -> JavaObject:
+def assembled(class_name: str, front: JavaObject, learner: JavaObject) -> JavaObject:
     """Only training gives a FilteredClassifier its header, so it first trains on no rows."""
     whole = jpype.JClass(class_name)()
     whole.setFilter(jpype.JClass("weka.filters.AllFilter")())

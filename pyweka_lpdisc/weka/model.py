@@ -1,13 +1,14 @@
 """A trained Weka classifier, and its file: the classifier and the header, as Weka writes them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 
 import jpype
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
@@ -15,9 +16,10 @@ from pyweka_lpdisc.text import visible
 from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, FittedFilter, created
 from pyweka_lpdisc.weka.exporting import for_file, for_wrapper, has_fitted_cuts, needs_zones
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
-from pyweka_lpdisc.weka.outline import Outline, is_j48, is_our_tree, outline_of, tested_names
+from pyweka_lpdisc.weka.outline import Outline, is_j48, outline_of, tested_names
 from pyweka_lpdisc.weka.recipe import Recipe
-from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances
+from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances, weka_header
+from pyweka_lpdisc.weka.unused_labels import header_for_file, header_with, with_attributes
 
 _NOTE_KEY = "lpdisc.model"
 
@@ -80,11 +82,27 @@ class Model:
         return is_j48(self._learner())
 
     @in_java
-    def tested_attributes(self) -> set[str] | None:
-        """Those that a tree of ours splits on. None for any other classifier."""
-        if not is_our_tree(self._learner()):
-            return None
-        return tested_names(self._learner())
+    def tested_attributes(self, has_cuts: bool) -> set[str] | None:
+        """Those that a J48 tree splits on. None for another learner, or behind a user's filter."""
+        learner = self._behind_our_filter(has_cuts)
+        return tested_names(learner) if is_j48(learner) else None
+
+    @in_java
+    def without_labels(
+        self,
+        names: Iterable[str],
+        header: Header,
+        fitted: Discretization | None,
+        recipe: Recipe | None,
+    ) -> "Model":
+        """A copy of this tree in which the attributes `names` are as bare as in `header`.
+
+        The tree must not test them. `fitted` are the bins of the other attributes, if it has any.
+        """
+        as_given = weka_header(header)
+        bare = [as_given.attribute(name) for name in names]
+        classifier = with_attributes(self._classifier, bare, fitted, recipe)
+        return Model(classifier, header_with(self._header, bare))
 
     @in_java
     def to_bytes(self, note: str, recipe: Recipe | None) -> bytes:
@@ -114,9 +132,7 @@ class Model:
 
     @in_java
     def command(self, skip_filter: bool) -> str:
-        learner = self._classifier
-        if skip_filter or (has_fitted_cuts(learner) and not learner.getFilter().hasRecipe()):
-            learner = learner.getClassifier()
+        learner = self._behind_our_filter(skip_filter)
         return str(jpype.JClass("weka.core.Utils").toCommandLine(learner)).strip()
 
     @in_java
@@ -170,6 +186,13 @@ class Model:
         pattern = "|".join(map(re.escape, longest_first))
         return re.sub(pattern, lambda match: spellings[match[0]], printed)
 
+    def _behind_our_filter(self, has_cuts: bool) -> JavaObject:
+        """The classifier that the user's command made, without a filter that we put before it."""
+        whole = self._classifier
+        if has_cuts or (has_fitted_cuts(whole) and not whole.getFilter().hasRecipe()):
+            return whole.getClassifier()
+        return whole
+
     def _learner(self) -> JavaObject:
         learner = self._classifier
         while isinstance(learner, jpype.JClass(FILTERED)):
@@ -188,7 +211,7 @@ def _unpickle(content: bytes) -> Model:
 def model_bytes(classifier: JavaObject, header: JavaObject, note: str) -> bytes:
     saved = _with_note(jpype.JClass("lpdisc.Dates").headerToSave(header), note)
     stream = jpype.JClass("java.io.ByteArrayOutputStream")()
-    objects = jpype.JArray(jpype.JObject)([classifier, saved])
+    objects = jpype.JArray(jpype.JObject)([classifier, header_for_file(saved, classifier)])
     jpype.JClass("weka.core.SerializationHelper").writeAll(stream, objects)
     return bytes(stream.toByteArray())
 

@@ -58,10 +58,6 @@ def is_j48(learner: JavaObject) -> bool:
     return _class_name(learner) in (STOCK_J48, *OUR_TREES)
 
 
-def is_our_tree(learner: JavaObject) -> bool:
-    return any(isinstance(learner, jpype.JClass(name)) for name in OUR_TREES)
-
-
 def tested_names(tree: JavaObject) -> set[str]:
     outline = jpype.JClass("lpdisc.Outline")(tree, None)
     tested = np.unique(np.array(outline.attributes)[1:]).tolist()

@@ -1,7 +1,7 @@
 """Bins as our Weka filters hold them, and the recipe with which those can fit them again."""
 
 import json
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Mapping, Sequence
 from dataclasses import asdict, dataclass, field, replace
 from typing import Any, Self
 from urllib.parse import quote, unquote
@@ -18,8 +18,13 @@ from pyweka_lpdisc.table.classes import settle_classes
 from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.table.frames import array_names
 from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.identifiers import (
+    about_identifiers,
+    about_unique_texts,
+    find_identifiers,
+    find_unique_texts,
+)
 from pyweka_lpdisc.table.labels import MISSING
-from pyweka_lpdisc.table.not_data import about_identifiers, find_identifiers
 from pyweka_lpdisc.text import number_text
 
 
@@ -62,6 +67,12 @@ class Recipe:
             plain(search or {}),
             fitted.has_seen_class(),
         )
+
+    def without_labels(self, names: Collection[str]) -> Self:
+        """The same, but these attributes take the order of their labels from Weka's header."""
+        orders = self.ordered_labels.items()
+        kept = {name: [] if name in names else labels for name, labels in orders}
+        return replace(self, ordered_labels=kept)
 
     def as_word(self) -> str:
         """It ends up in the name of a relation, where `table/header.py` reads its start."""
@@ -166,6 +177,10 @@ def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> 
     )
     if identifiers:
         notify(about_identifiers(identifiers, "name it in attributeIndices"))
+    texts = find_unique_texts(header, lambda: [data], named.union(identifiers))
+    if texts:
+        notify(about_unique_texts(header, texts, "name it in attributeIndices"))
+    identifiers += texts
     # With fixed bins, an identifier has no say in the joint rule.
     fixed = dict(settings.fixed_bins or {})
     for name in identifiers:

@@ -1,6 +1,6 @@
 """A Dataset as Weka's Instances and back, as one array of doubles. Call these inside `in_java`."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 import jpype
@@ -26,6 +26,8 @@ def weka_header(header: Header) -> JavaObject:
     for at, attribute in enumerate(header.attributes):
         if attribute.unit == "duration":
             created.replaceAttributeAt(jpype.JClass("lpdisc.Units").duration(attribute.name), at)
+        elif attribute.is_blank:
+            created.replaceAttributeAt(jpype.JClass("lpdisc.Units").blank(attribute.name), at)
     return created
 
 
@@ -95,6 +97,17 @@ class BinnedColumns:
     encode: str
     names: dict[str, str]
     """From an attribute's name in `fitted` to that of its column now."""
+
+    def without_labels(self, columns: Collection[str]) -> "BinnedColumns":
+        """The same, without the attributes of labels that these columns stand for."""
+        by_name = self.fitted.header.by_name
+        dropped = [
+            name
+            for name, column in self.names.items()
+            if column in columns and by_name[name].kind == "nominal"
+        ]
+        names = {name: column for name, column in self.names.items() if name not in dropped}
+        return BinnedColumns(self.fitted.without(dropped), self.encode, names)
 
     def attributes(self, header: Header) -> list[JavaObject]:
         """For rows with this header. Call it inside `in_java`."""

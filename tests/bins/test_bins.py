@@ -99,7 +99,7 @@ def test_identifiers_end_as_one_group_and_a_real_signal_does_not(rule, n_classes
     y = np.random.default_rng(0).integers(0, n_classes, 600)
     table = pd.DataFrame({"name": [f"n{at}" for at in range(600)]})
     table["kind"] = [f"k{2 * (at % 5) + (label == 0)}" for at, label in enumerate(y)]
-    bins = LPDiscretizer(n_intervals=rule, group_labels=True, min_label_size=0).fit(table, y)
+    bins = LPDiscretizer(n_intervals=rule, group_labels=list(table), min_label_size=0).fit(table, y)
     assert bins.table("name")["label"].tolist() == ["All"]
     assert set(bins.table("kind")["label"]) == {"k0|k2|k4|k6|k8", "k1|k3|k5|k7|k9"}
 

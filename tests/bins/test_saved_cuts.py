@@ -168,7 +168,7 @@ def test_damaged_bins_are_refused(change, write):
 
 def test_the_evidence_of_version_2_survives_being_saved_again(tmp_path):
     LPDiscretizer.load(VERSION_2).save(tmp_path / "again.json")
-    assert json.loads((tmp_path / "again.json").read_text())["version"] == 4
+    assert json.loads((tmp_path / "again.json").read_text())["version"] == 5
     woe = LPDiscretizer.load(tmp_path / "again.json").table("dose")["woe"]
     assert woe[0] == pytest.approx(np.log(19))
 

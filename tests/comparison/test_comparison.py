@@ -15,7 +15,15 @@ from pyweka_lpdisc import (
 )
 from pyweka_lpdisc.bins import table_optima
 from pyweka_lpdisc.solver.optima import find_optima
-from tests.support import BREAST_CANCER, IRIS, J48, java, weka_cross_validation, weka_load
+from tests.support import (
+    BREAST_CANCER,
+    IRIS,
+    J48,
+    java,
+    weka_cross_validation,
+    weka_load,
+    with_every_column,
+)
 
 
 @pytest.mark.parametrize(
@@ -34,7 +42,7 @@ def test_the_stock_row_equals_wekas_evaluation(corpus_file):
     if not java(J48)().getCapabilities().test(rows):
         pytest.skip("J48 does not accept this file")
     expected = weka_cross_validation(java(J48)(), rows, folds=3, seed=5)
-    data = read_dataset(corpus_file)
+    data = read_dataset(corpus_file, **with_every_column(corpus_file))
     stock = compare(data.X, data.y, {}, folds=3, seed=5).summary.loc["stock"]
     assert stock["accuracy"] == pytest.approx(expected.pctCorrect() / 100, abs=1e-12)
     assert stock["kappa"] == pytest.approx(expected.kappa(), abs=1e-12)

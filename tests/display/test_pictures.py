@@ -74,7 +74,7 @@ def test_a_tree_with_long_names_and_ten_classes_has_no_overlapping_text():
 
 @pytest.mark.parametrize("options", [{}, {"criterion": "effcami"}, {"binary_splits": True}])
 def test_forty_leaves_have_no_overlapping_text(options):
-    tree = J48Classifier(**options).fit(*awkward_table(0))
+    tree = J48Classifier(**options).fit(*awkward_table(0, 800))
     assert tree.n_leaves_ >= 40
     assert len(readable_texts(plot_tree(tree))) == 2 * tree.tree_size_ - 1 + 3
 

@@ -8,7 +8,7 @@ from pyweka_lpdisc import InputError, J48Classifier, csv_to_arff, read_dataset
 from pyweka_lpdisc.files.arff import write_arff
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
-from tests.support import INPUTS, java, weka_load
+from tests.support import INPUTS, java, weka_load, with_every_column
 
 HEAD = "@relation r\n@attribute x numeric\n@attribute c {a,b}\n@data\n"
 SPARSE = """@relation 'sparse rows'
@@ -47,7 +47,7 @@ def assert_as_weka_reads_it(data, path):
 
 
 def assert_read_and_written_as_weka_reads_it(path, folder):
-    data = read_dataset(path)
+    data = read_dataset(path, **with_every_column(path))
     assert_as_weka_reads_it(data, path)
     write_arff(folder / "copy.arff", data.header, [data])
     assert_as_weka_reads_it(data, folder / "copy.arff")

@@ -13,6 +13,7 @@ from pathlib import Path
 import numpy as np
 
 from pyweka_lpdisc import InputError, LPDiscretizer, read_dataset
+from tests.support import with_every_column
 
 RULES = ["auto", "effcami", "joint", 4]
 CONSTRAINTS = {
@@ -37,7 +38,8 @@ def _as_released(data, constraints):
 def digests(path):
     found = {}
     with warnings.catch_warnings(action="ignore"):
-        data = read_dataset(path, class_column="class" if path.stem == "wine" else None)
+        class_column = "class" if path.stem == "wine" else None
+        data = read_dataset(path, class_column=class_column, **with_every_column(path))
         X = data.X.iloc[:, :40]
         weightings = {"plain": None, "weighted": 0.25 + np.arange(len(X)) % 7 / 3}
         for rule, name, weighting in product(RULES, CONSTRAINTS, weightings):

@@ -199,7 +199,7 @@ def test_hard_cases():
         {
             "a": x[:2000, 0],
             "twin": x[:2000, 0],
-            "name": [f"row {at}" for at in range(2000)],
+            "name": [f"row {at % 1500}" for at in range(2000)],
             "gap": np.nan,
         }
     )

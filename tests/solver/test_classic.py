@@ -99,6 +99,7 @@ def test_the_unsupervised_methods_are_wekas_with_weights(path, write):
     agree_with_weka(write(f"{head}@data\n{''.join(weighted)}", "weighted.arff"))
 
 
+@pytest.mark.filterwarnings("ignore:.*is left out as a row identifier")
 def test_the_unsupervised_methods_are_wekas_on_the_corpus(corpus_file):
     agree_with_weka(corpus_file)
 

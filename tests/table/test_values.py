@@ -140,7 +140,7 @@ def test_numbers_as_text_are_read_as_in_a_csv_file(spell, tmp_path):
     assert expected.transform(texts).equals(expected.transform(X))
     texts.assign(y=Y).to_parquet(tmp_path / "in.parquet")
     assert csv_to_arff(tmp_path / "in.parquet", tmp_path / "out.arff") == expected.cuts_
-    assert LPDiscretizer().fit(texts.astype("category"), Y).cuts_ == {}
+    assert LPDiscretizer().fit(texts[:20].astype("category"), Y[:20]).cuts_ == {}
 
 
 @pytest.mark.parametrize(

@@ -175,7 +175,7 @@ def test_typed_cuts_are_still_trained_on_after_weka_has_stored_them():
     assert stored.getFilter().getOutputFormat().attribute(0).value(0) == "(-inf-6]"
 
 
-@pytest.mark.parametrize("name", ["out.arff", "out.parquet"])
+@pytest.mark.parametrize("name", ["out.arff", "out.parquet", "out.csv", "out.tsv", "out.xlsx"])
 def test_a_discretized_file_is_not_cross_validated(name, lpdisc, tmp_path):
     raw, out, cuts = noise_file(tmp_path), tmp_path / name, tmp_path / "cuts.json"
     lpdisc("discretize", raw, "-o", out, "--intervals", 6, "--mode", "dynamic", "--save-cuts", cuts)
@@ -292,3 +292,24 @@ def test_so_is_a_frozen_discretizer_or_a_frozen_learner_of_a_comparison():
         compare(*noise(), learner=in_weka)
     with pytest.warns(DataWarning, match="may have seen the rows that are tested"):
         assert np.isnan(compare(*noise(), learner=tree, folds=2).summary.loc["raw", "accuracy"])
+
+
+@pytest.mark.parametrize("names", [["a", "b", "c"], ["1", "a b", "x,y"], ["é", "NA", "=c"]])
+@pytest.mark.parametrize("suffix", ["csv", "tsv"])
+def test_the_mark_of_a_csv_file_is_unseen_by_other_readers(names, suffix, tmp_path):
+    X, y = noise()
+    raw = X.iloc[:, :2].assign(y=y).set_axis(names, axis="columns")
+    raw.to_csv(tmp_path / "raw.csv", index=False)
+    csv_to_arff(tmp_path / "raw.csv", out := tmp_path / f"out.{suffix}", n_intervals=3, header=True)
+    theirs = pd.read_csv(out, sep="," if suffix == "csv" else "\t")
+    assert [name.lstrip("'") for name in theirs] == names and len(theirs) == len(raw)
+    out.write_bytes(out.read_bytes().replace(b"\n", b"\r\n"))
+    with pytest.raises(InputError, match=LEAK):
+        compare(read_dataset(out, header=True))
+
+
+@pytest.mark.parametrize("header", ['"a","b","c"', '"a a",b,c', 'a,b,"c c"', '1,"b","c"', "a,b,c"])
+def test_the_quotes_of_other_programs_are_no_mark(header, write):
+    rows = "".join(f"{at / 7},{at % 5},{'xy'[at % 2]}\n" for at in range(20))
+    data = read_dataset(write(f"{header}\n{rows}"), header=True)
+    assert "stock" in str(compare(data, folds=2))

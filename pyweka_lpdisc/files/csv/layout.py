@@ -10,7 +10,7 @@ from itertools import chain, islice, pairwise
 
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.csv.dialect import Dialect, find_dialect
-from pyweka_lpdisc.files.csv.writer import unguard
+from pyweka_lpdisc.files.csv.writer import marked_cells, unguard
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.table.header import distinct_names
@@ -53,6 +53,8 @@ class Layout:
     has_row_names: bool
     quotes_labels: bool
     """Whether every label is in quotes, so that NA without them is missing."""
+    is_marked: bool = False
+    """Whether the header shows that we wrote these rows in bins that have seen their classes."""
     keeps_empty_rows: bool = False
     """For a later batch, whose output must line up with it row by row."""
 
@@ -106,10 +108,14 @@ def find_layout(
         )
         names = distinct_names(names)
     above = first.last_line if header else first.line - 1
-    top = sample[first.line - 1 - skipped : above - skipped]
+    top = "".join(sample[first.line - 1 - skipped : above - skipped])
     body = sample[above - skipped :]
-    quotes_labels = dialect.quotes_labels("".join(top), "".join(body))
-    layout = Layout(path, dialect, names, unnamed, first.line, above, bool(short), quotes_labels)
+    marked = marked_cells(names) if '"' in top else None
+    is_marked = marked is not None and top.rstrip("\n") == dialect.delimiter.join(marked)
+    quotes_labels = dialect.quotes_labels("" if is_marked else top, "".join(body))
+    layout = Layout(
+        path, dialect, names, unnamed, first.line, above, bool(short), quotes_labels, is_marked
+    )
     return layout, chain(body, lines)
 
 

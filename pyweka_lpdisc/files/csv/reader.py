@@ -20,25 +20,26 @@ from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset, from_label_numbers
 from pyweka_lpdisc.table.dates import as_times, respelled
 from pyweka_lpdisc.table.frames import UNSEEN_CURE, known_labels
-from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.header import Attribute, marked_as_discretized
 from pyweka_lpdisc.table.labels import MISSING, UNSEEN_LABEL, label_numbers
-from pyweka_lpdisc.table.not_data import MOST_TOTALS, TELLING_COLUMNS, Foot, Row
-from pyweka_lpdisc.table.text_numbers import LITERAL
+from pyweka_lpdisc.table.text_numbers import LITERAL, loosely
 from pyweka_lpdisc.table.times import milliseconds
+from pyweka_lpdisc.table.totals import MOST_TOTALS, TELLING_COLUMNS, Foot, Row
 
 
 def open_csv(request: Request) -> Source:
     return open_lines(request, text_lines(request.path, request.options.encoding))
 
 
-def open_lines(request: Request, lines: Iterator[str]) -> Source:
-    file = _CsvFile(request, lines)
+def open_lines(request: Request, lines: Iterator[str], is_marked: bool = False) -> Source:
+    """`is_marked` says that the file which the lines come from has the mark of discretized rows."""
+    file = _CsvFile(request, lines, is_marked)
     kept = tuple(Attribute(name, "string") for name in file.roles.kept)
     return Source(file.header, file.chunks, kept, file.roles, declares_classes=file.quotes_na_class)
 
 
 class _CsvFile:
-    def __init__(self, request: Request, lines: Iterator[str]) -> None:
+    def __init__(self, request: Request, lines: Iterator[str], is_marked: bool) -> None:
         self._request = request
         self._notify_once = request.notify
         self._rows: int | None = None
@@ -67,6 +68,8 @@ class _CsvFile:
         if self._held:
             self._held = list(self._data.blocks())
         self.header = request.header(relation_name(path), () if trained else self._survey(), roles)
+        if (is_marked or layout.is_marked) and not trained:
+            self.header = marked_as_discretized(self.header)
         self.quotes_na_class = roles.class_name in self._cells.has_quoted_na
 
     def chunks(self) -> Iterator[Dataset]:
@@ -138,6 +141,9 @@ class _CsvFile:
     def _column(self, block: Block, attribute: Attribute, cells: Values) -> Values:
         name = attribute.name
         path = self._request.path
+        if attribute.is_blank and cells.dtype.kind != "f":
+            codes, texts = self._cells.labels(name, cells)
+            return np.array([loosely(text or "", self._cells.decimal) for text in texts])[codes]
         if attribute.kind == "numeric" and not attribute.unit:
             return self._cells.numbers(block, name, cells)
         codes, texts = self._cells.labels(name, cells)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 import numpy as np
 
@@ -17,7 +17,9 @@ from pyweka_lpdisc.files.source import Roles
 from pyweka_lpdisc.table.classes import PLACES, looks_continuous, note_many_classes, numbers_among
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.labels import MISSING_ANYWHERE
+from pyweka_lpdisc.table.respelling import respelling_of
 from pyweka_lpdisc.table.text_numbers import (
+    CODE,
     PADDED,
     WHOLE_WITH_UNIT,
     holds_numbers,
@@ -70,6 +72,9 @@ class _Tally:
 
 def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attribute], set[str]]:
     """The file's attributes, and the names of those that have no value at all."""
+    if roles.keeps_codes:
+        coded = [name for block in blocks() for name in _with_codes(block, roles, cells)]
+        roles = replace(roles, nominal=roles.nominal.union(coded))
     tallies = _tally(blocks, roles, cells, roles.nominal)
     nominal = {name for name, tally in tallies.items() if _is_nominal(name, tally, roles, cells)}
     # A column with a code such as 01 is nominal if it also has 1, which only its texts can show.
@@ -143,6 +148,17 @@ def _drop_missing_marks(
             tally.texts.pop(mark, None)
 
 
+def _with_codes(block: Block, roles: Roles, cells: CellReader) -> Iterator[str]:
+    """The columns of these rows that have a code, which a number would not keep as it came."""
+    starts = (block.layout.delimiter, "\n", " ", '"')
+    text = "\n" + block.text
+    if not any(re.search(rf"{re.escape(start)}(?:0[0-9]|\+[0-9]{{7}})", text) for start in starts):
+        return
+    for name, column in cells.columns(block, [], roles.attributes).items():
+        if any(CODE.fullmatch(text or "") for text in cells.labels(name, column)[1]):
+            yield name
+
+
 def _with_padded_numbers(block: Block, columns: dict[str, Values]) -> list[str]:
     # A search that starts with a fixed character is many times quicker than one for any of them.
     starts = (block.layout.delimiter, "\n", " ")
@@ -176,7 +192,7 @@ def _numeric(name: str, tally: _Tally, cells: CellReader) -> Attribute:
             f"{cells.path}, column {name!r} is read as numbers, so {padded!r} loses its leading "
             "zero; if these are codes, declare the column with nominal="
         )
-    return Attribute(name)
+    return Attribute(name, respelling=respelling_of(tally.texts, cells.decimal))
 
 
 def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attribute:

@@ -3,6 +3,9 @@
 An apostrophe goes before text that a spreadsheet would run as a formula, and our reader takes it
 off again. Text that already looks guarded gets one more, so every label comes back unchanged.
 Numbers, and bare signs such as the class labels + and -, are no formulas and are left alone.
+
+CSV has no place for the mark of discretized rows, and a comment or a column would trouble other
+readers. So the mark is a pair of quotes around one name that needs none, which they all ignore.
 """
 
 import re
@@ -13,8 +16,8 @@ from pyweka_lpdisc.files.cell_text import text_rows, with_weight_column
 from pyweka_lpdisc.files.paths import FilePath, plain_name
 from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.table.labels import MISSING_ANYWHERE, MISSING_NUMBERS
+from pyweka_lpdisc.table.header import Header, is_marked
+from pyweka_lpdisc.table.labels import MISSING_ANYWHERE, MISSING_NUMBERS, NUMBER
 from pyweka_lpdisc.text import listing
 
 _SIGNED = re.compile(r"'*\s*[=+\-@]")
@@ -32,13 +35,42 @@ def write_csv(
     if fragile:
         notify(f"{path}: CSV cannot tell {listing(fragile)} from a missing or an unpadded label")
     delimiter = "\t" if plain_name(path).suffix.lower() == ".tsv" else ","
-    write_text(path, _pieces(chunks, delimiter))
+    write_text(path, _pieces(chunks, delimiter, is_marked(header)))
 
 
-def _pieces(chunks: Iterable[Dataset], delimiter: str) -> Iterator[str]:
+def marked_cells(names: Sequence[str]) -> list[str] | None:
+    """The cells of a header that has the mark, or None if fewer than two can go without quotes.
+
+    The plainest name gets the quotes. Other programs would quote any of the rest sooner.
+    """
+    cells = list(map(csv_cell, names))
+    bare = [at for at, cell in enumerate(cells) if not cell.startswith('"')]
+    if len(bare) < 2:
+        return None
+    plainest = max(bare, key=lambda at: (*_plainness(cells[at]), at))
+    cells[plainest] = f'"{cells[plainest]}"'
+    return cells
+
+
+def _plainness(name: str) -> tuple[bool, bool, bool]:
+    is_word = bool(re.fullmatch(r"\w+", name, re.ASCII)) and name not in MISSING_NUMBERS
+    return bool(re.fullmatch(NUMBER, name)), is_word, " " not in name
+
+
+def _header_cells(names: Sequence[str], has_mark: bool) -> list[str]:
+    marked = marked_cells(names) if has_mark else None
+    if has_mark and not marked:
+        notify(
+            "nearly all names need quotes, so this CSV cannot show that its cuts have seen its "
+            "classes; do not cross-validate on it, or write ARFF"
+        )
+    return marked or list(map(csv_cell, names))
+
+
+def _pieces(chunks: Iterable[Dataset], delimiter: str, has_mark: bool) -> Iterator[str]:
     for number, data in enumerate(with_weight_column(chunks)):
         if number == 0:
-            yield delimiter.join(map(csv_cell, data.header.names)) + "\n"
+            yield delimiter.join(_header_cells(data.header.names, has_mark)) + "\n"
         # A row of bare separators would be skipped as empty.
         all_missing = delimiter.join("?" * len(data.header.attributes))
         for _, rows in text_rows(data, _label_cell, missing=""):

@@ -15,6 +15,7 @@ from pyweka_lpdisc.solver.optima import find_optima
 from pyweka_lpdisc.solver.sums import ValueSums
 from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.short_floats import other_spellings
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, Levels, Numbers
 from pyweka_lpdisc.weka.examples import ExampleColumn
@@ -47,11 +48,13 @@ class Candidates:
             has_missing = levels.name in gaps
             if isinstance(levels, Numbers):
                 ends = self._interval_ends(rows, levels.n_levels)
-                columns.append(ExampleColumn(levels.name, rows, ends, has_missing, levels.numbers))
+                size = self._real.header.by_name[levels.name].float_size
+                spellings = np.sort([levels.numbers, other_spellings(levels.numbers, size)], axis=0)
+                columns.append(ExampleColumn(levels.name, rows, ends, has_missing, *spellings))
             else:
                 ends = np.arange(levels.n_levels)
                 columns.append(
-                    ExampleColumn(levels.name, rows, ends, has_missing, None, levels.groups)
+                    ExampleColumn(levels.name, rows, ends, has_missing, groups=levels.groups)
                 )
             advance(1 / len(chosen))
         return columns

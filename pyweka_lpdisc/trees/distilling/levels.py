@@ -11,7 +11,7 @@ from sklearn.base import BaseEstimator, TransformerMixin
 from pyweka_lpdisc.arrays import Floats, Ints, Table, Values
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.errors import about
-from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.options import ALL_DATES, Settings
 from pyweka_lpdisc.solver.sums import require_finite
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align
@@ -129,7 +129,7 @@ class TableEncoder(TransformerMixin, BaseEstimator):
     """Turns raw rows into the numbers that a teacher learns from."""
 
     def fit(self, X: Table, y: ArrayLike) -> Self:
-        data, _ = as_dataset(X, y, None)
+        data, _ = as_dataset(X, y, None, named=[ALL_DATES])
         return self.fit_rows(under_header(data, with_time_units(data.header)))
 
     def fit_rows(self, data: Dataset) -> Self:

@@ -13,6 +13,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.table.labels import decoded
 from pyweka_lpdisc.trees.distilling.candidates import Candidates
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
@@ -73,7 +74,9 @@ class Distiller:
         with progress_bar("Distilling", 6) as advance:
             encoder = TableEncoder().fit_rows(real)
             as_given = table.iloc[used[sample.origins]]
-            room = Classroom(sample, encoder, as_given, has_names, labels[classes], self.seed)
+            room = Classroom(
+                sample, encoder, as_given, has_names, _for_teacher(labels[classes]), self.seed
+            )
             teacher = self._fitted_teacher(room, lambda share: advance(3 * share))
 
             imagined = imagine(real, encoder, _copies(real.n_rows, width), random)
@@ -96,6 +99,13 @@ class Distiller:
         if self.teacher is None:
             return room.default_teacher(advance)
         return room.teacher_from(self.teacher, advance)
+
+
+def _for_teacher(classes: Values) -> Values:
+    """scikit-learn refuses classes that are bytes."""
+    if isinstance(classes[0], bytes):
+        return np.array(list(map(decoded, classes)), dtype=object)
+    return classes
 
 
 def _encoded_width(header: Header) -> int:

@@ -7,6 +7,7 @@ import java.util.Enumeration;
 import java.util.List;
 import lpdisc.BinNumbers;
 import lpdisc.Citation;
+import lpdisc.HeaderCheck;
 import weka.classifiers.trees.criterion.Criterion;
 import weka.classifiers.trees.criterion.CriterionSelection;
 import weka.classifiers.trees.criterion.QuickPruningTree;
@@ -20,7 +21,7 @@ import weka.core.TechnicalInformation;
 import weka.core.Utils;
 
 /** J48 with a choice of split criterion. Missing values, pruning and statistics are J48's own. */
-public class CriterionJ48 extends J48 implements SplitOptions {
+public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holder {
   private static final long serialVersionUID = 1L;
 
   private static final Tag[] CRITERIA =
@@ -33,8 +34,12 @@ public class CriterionJ48 extends J48 implements SplitOptions {
   private Criterion criterion = Criterion.GAIN_RATIO;
   private int maxBranches = DEFAULT_MAX_BRANCHES;
 
+  /** Null unless Weka's command line has read the model from a file with a SavedHeader. */
+  private transient HeaderCheck headerCheck;
+
   @Override
   public void buildClassifier(Instances given) throws Exception {
+    headerCheck = null;
     Instances data = BinNumbers.forPrinting(given);
     checkOptions(data);
     getCapabilities().testWithFail(data);
@@ -65,6 +70,26 @@ public class CriterionJ48 extends J48 implements SplitOptions {
     } finally {
       m_root = null;
     }
+  }
+
+  /** Internal. */
+  @Override
+  public void checkRows(HeaderCheck check) {
+    headerCheck = check;
+  }
+
+  /** The check is made on a batch, since some versions of J48 let nobody step in for one row. */
+  @Override
+  public boolean implementsMoreEfficientBatchPrediction() {
+    return headerCheck != null;
+  }
+
+  @Override
+  public double[][] distributionsForInstances(Instances rows) throws Exception {
+    if (headerCheck != null) {
+      headerCheck.require(rows);
+    }
+    return super.distributionsForInstances(rows);
   }
 
   public SelectedTag getCriterion() {

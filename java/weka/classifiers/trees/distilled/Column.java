@@ -15,6 +15,9 @@ public final class Column {
   /** The number of each rank, or null for labels. */
   final double[] numbers;
 
+  /** A 32-bit float has two spellings. The above are the lower ones, and these the higher. */
+  final double[] highestSpellings;
+
   /** The group of each label, or null for numbers. */
   final int[] groups;
 
@@ -28,12 +31,19 @@ public final class Column {
   final boolean hasMissing;
 
   public Column(
-      int index, int[] levels, int[] binEnds, boolean hasMissing, double[] numbers, int[] groups) {
+      int index,
+      int[] levels,
+      int[] binEnds,
+      boolean hasMissing,
+      double[] numbers,
+      double[] highestSpellings,
+      int[] groups) {
     this.index = index;
     this.levels = levels;
     this.binEnds = binEnds;
     this.hasMissing = hasMissing;
     this.numbers = numbers;
+    this.highestSpellings = highestSpellings;
     this.groups = groups;
     numLevels = binEnds[binEnds.length - 1] + 1;
     short[] binOfLevel = new short[numLevels + 1];

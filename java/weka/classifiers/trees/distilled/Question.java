@@ -31,7 +31,9 @@ final class Question {
 
   static Question upToCut(Column column, double cut, boolean takesMissing) {
     int place = Arrays.binarySearch(column.numbers, cut);
-    return new Question(column, place >= 0 ? place : -place - 2, cut, null, takesMissing);
+    int highest = place >= 0 ? place : -place - 2;
+    double clear = Math.max(cut, column.highestSpellings[highest]);
+    return new Question(column, highest, clear, null, takesMissing);
   }
 
   static Question isKnown(Column column) {

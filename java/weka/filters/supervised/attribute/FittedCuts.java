@@ -12,7 +12,9 @@ import java.util.stream.Collectors;
 import lpdisc.Bins;
 import lpdisc.Dates;
 import lpdisc.Fitting;
+import lpdisc.HeaderCheck;
 import lpdisc.Matching;
+import lpdisc.PendingRows;
 import weka.core.Attribute;
 import weka.core.Capabilities;
 import weka.core.DenseInstance;
@@ -33,7 +35,10 @@ import weka.gui.GPCIgnore;
  */
 @GPCIgnore
 public class FittedCuts extends Filter
-    implements SupervisedFilter, WeightedInstancesHandler, WeightedAttributesHandler {
+    implements SupervisedFilter,
+        WeightedInstancesHandler,
+        WeightedAttributesHandler,
+        HeaderCheck.Holder {
   private static final long serialVersionUID = 1L;
 
   private String recipe = "";
@@ -46,6 +51,9 @@ public class FittedCuts extends Filter
 
   private Bins bins;
 
+  /** Null unless Weka's command line has read the model from a file with a SavedHeader. */
+  private transient HeaderCheck headerCheck;
+
   /** Makes it ready to use, with the two lists that ApplyCuts describes. Internal. */
   public void adopt(Instances header, String cuts, String moreBins) throws Exception {
     setInputFormat(header);
@@ -56,6 +64,12 @@ public class FittedCuts extends Filter
   /** Whether a label that training lacked is an error, or else is missing. Internal. */
   public void refuseUnseen(boolean refuses) {
     refusesUnseen = refuses;
+  }
+
+  /** Internal. */
+  @Override
+  public void checkRows(HeaderCheck check) {
+    headerCheck = check;
   }
 
   /** Without, it only finds the columns. Internal. */
@@ -78,20 +92,21 @@ public class FittedCuts extends Filter
     super.setInputFormat(header);
     trained = null;
     bins = null;
+    headerCheck = null;
+    PendingRows.of(this).rows().clear();
     return false;
   }
 
   @Override
   public boolean input(Instance row) {
-    if (m_NewBatch) {
-      resetQueue();
-      m_NewBatch = false;
-    }
     if (bins == null) {
       bufferInput(row);
       return false;
     }
-    push(binned(row), false);
+    if (headerCheck != null) {
+      headerCheck.require(row.dataset());
+    }
+    PendingRows.of(this).add(binned(row));
     return true;
   }
 
@@ -102,9 +117,26 @@ public class FittedCuts extends Filter
       Instances rows = toLearnFrom(given);
       Bins fitted = hasRecipe() ? fit(rows) : new Bins("", "", rows);
       use(rows.stringFreeStructure(), fitted);
-      given.forEach(row -> push(binned(row), false));
+      given.forEach(row -> PendingRows.of(this).add(binned(row)));
+      flushInput();
+      m_FirstBatchDone = true;
     }
-    return super.batchFinished();
+    return PendingRows.of(this).finishBatch();
+  }
+
+  @Override
+  public Instance output() {
+    return PendingRows.of(this).rows().poll();
+  }
+
+  @Override
+  public Instance outputPeek() {
+    return PendingRows.of(this).rows().peek();
+  }
+
+  @Override
+  public int numPendingOutput() {
+    return PendingRows.of(this).rows().size();
   }
 
   private void use(Instances header, Bins fitted) {
@@ -121,7 +153,9 @@ public class FittedCuts extends Filter
   private Instance binned(Instance row) {
     double[] values = Matching.values(row, trained, refusesUnseen);
     Instance binned = bins.apply(new DenseInstance(row.weight(), values));
-    return row instanceof SparseInstance ? new SparseInstance(binned) : binned;
+    Instance result = row instanceof SparseInstance ? new SparseInstance(binned) : binned;
+    result.setDataset(outputFormatPeek());
+    return result;
   }
 
   /** Columns that the first fit left out stay out, unless the rows are of another table. */

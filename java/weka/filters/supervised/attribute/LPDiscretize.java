@@ -8,6 +8,7 @@ import lpdisc.Bins;
 import lpdisc.Citation;
 import lpdisc.Dates;
 import lpdisc.Fitting;
+import lpdisc.PendingRows;
 import weka.core.Attribute;
 import weka.core.Capabilities;
 import weka.core.Capabilities.Capability;
@@ -50,17 +51,54 @@ public class LPDiscretize extends CuttingFilter
   /** Dates are kept in UTC, as Python has them, whatever zone they were read in. */
   @Override
   public boolean setInputFormat(Instances header) throws Exception {
+    PendingRows.of(this).rows().clear();
     return super.setInputFormat(Dates.utcHeader(header));
   }
 
   @Override
   public boolean input(Instance row) throws Exception {
-    return super.input(Dates.moved(row, getInputFormat()));
+    Instance inUtc = Dates.moved(row, getInputFormat());
+    if (!isFirstBatchDone()) {
+      return super.input(inUtc);
+    }
+    Instance binned = bins.apply(inUtc);
+    copyValues(binned, false, row.dataset(), outputFormatPeek());
+    binned.setDataset(outputFormatPeek());
+    PendingRows.of(this).add(binned);
+    return true;
   }
 
   @Override
   public boolean input(Instances rows) throws Exception {
-    return super.input(Dates.moved(rows, getInputFormat()));
+    if (!isFirstBatchDone()) {
+      return super.input(Dates.moved(rows, getInputFormat()));
+    }
+    for (Instance row : rows) {
+      input(row);
+    }
+    return true;
+  }
+
+  @Override
+  public boolean batchFinished() throws Exception {
+    return isFirstBatchDone() ? PendingRows.of(this).finishBatch() : super.batchFinished();
+  }
+
+  @Override
+  public Instance output() {
+    Instance row = PendingRows.of(this).rows().poll();
+    return row == null ? super.output() : row;
+  }
+
+  @Override
+  public Instance outputPeek() {
+    Instance row = PendingRows.of(this).rows().peek();
+    return row == null ? super.outputPeek() : row;
+  }
+
+  @Override
+  public int numPendingOutput() {
+    return PendingRows.of(this).rows().size() + super.numPendingOutput();
   }
 
   @Override

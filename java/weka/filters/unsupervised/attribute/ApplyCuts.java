@@ -9,6 +9,7 @@ import java.util.Enumeration;
 import java.util.List;
 import lpdisc.Bins;
 import lpdisc.Dates;
+import lpdisc.PendingRows;
 import weka.core.Attribute;
 import weka.core.Capabilities;
 import weka.core.Instance;
@@ -39,7 +40,7 @@ public class ApplyCuts extends SimpleStreamFilter
   /** Models of version 1 lack this and {@code moreBins}, so both may be null. */
   private Bins bins;
 
-  private transient Instances utcHeader;
+  private transient volatile Instances utcHeader;
 
   @Override
   protected Instances determineOutputFormat(Instances input) {
@@ -84,6 +85,45 @@ public class ApplyCuts extends SimpleStreamFilter
     Instance result = bins().apply(movesDates ? Dates.moved(row, utcHeader()) : row);
     copyValues(result, false, row.dataset(), outputFormatPeek());
     return result;
+  }
+
+  @Override
+  public boolean setInputFormat(Instances header) throws Exception {
+    PendingRows.of(this).rows().clear();
+    return super.setInputFormat(header);
+  }
+
+  @Override
+  public boolean input(Instance row) throws Exception {
+    if (!isFirstBatchDone()) {
+      return super.input(row);
+    }
+    Instance binned = process(row);
+    binned.setDataset(outputFormatPeek());
+    PendingRows.of(this).add(binned);
+    return true;
+  }
+
+  @Override
+  public boolean batchFinished() throws Exception {
+    return isFirstBatchDone() ? PendingRows.of(this).finishBatch() : super.batchFinished();
+  }
+
+  @Override
+  public Instance output() {
+    Instance row = PendingRows.of(this).rows().poll();
+    return row == null ? super.output() : row;
+  }
+
+  @Override
+  public Instance outputPeek() {
+    Instance row = PendingRows.of(this).rows().peek();
+    return row == null ? super.outputPeek() : row;
+  }
+
+  @Override
+  public int numPendingOutput() {
+    return PendingRows.of(this).rows().size() + super.numPendingOutput();
   }
 
   private Instances utcHeader() {

@@ -1,8 +1,8 @@
-"""What a table holds that is no data: columns that name its rows, and totals at its foot."""
+"""Rows at the foot of a table that only sum up the others."""
 
 import math
 import re
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,18 +10,10 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Values
-from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import unused_name
+from pyweka_lpdisc.table.identifiers import names_rows
 from pyweka_lpdisc.table.text_numbers import is_missing_number, loosely
-from pyweka_lpdisc.text import listing, number_text
-
-_ID_WORD = re.compile(
-    r"(?<![^\W\d_])(?i:id)(?![^\W\d_])|(?<=[a-z])I[Dd](?![a-z])|^(?:id|ID)[A-Z][a-z]"
-)
-# What pandas and R call an index that they wrote, or that they read back.
-_INDEX = re.compile(r"index|level_0|Unnamed: 0(\.\d+)?|__index_level_\d+__|row[._]?names|\.\.\.1")
-_INDEX_IN_R = "X"
-_FIRST_UNNAMED = "column1"
+from pyweka_lpdisc.text import number_text
 
 MOST_TOTALS = 3
 # In a wide table, so many columns tell totals from data.
@@ -31,63 +23,6 @@ _TOTAL = re.compile(r"\W*(?:grand |sub)?(?:totals?|sums?)\b", re.IGNORECASE)
 _MEAN = re.compile(r"\W*(?:averages?|avg|means?)\W*$", re.IGNORECASE)
 
 Row = Mapping[str, Any]
-
-
-def names_rows(name: str) -> bool:
-    """
-    >>> [names_rows(name) for name in ("loan_id", "LoanID", "Unnamed: 0", "paid", "VALID")]
-    [True, True, True, False, False]
-    """
-    return bool(_ID_WORD.search(name) or _INDEX.fullmatch(name))
-
-
-def suspects(names: Sequence[str]) -> list[str]:
-    """The attributes whose names say that they identify the rows."""
-    suspected = [name for name in names if names_rows(name)]
-    # A file without a header has numbered names throughout.
-    has_header = not all(re.fullmatch(r"column\d+", name) for name in names)
-    if len(names) > 1 and has_header and names[0] in ("", _FIRST_UNNAMED, _INDEX_IN_R):
-        suspected.insert(0, names[0])
-    return suspected
-
-
-def find_identifiers(
-    names: Sequence[str],
-    read: Callable[[str], pd.Series],
-    named: Collection[str] = (),
-    index: Collection[str] = (),
-) -> list[str]:
-    """Among the attributes `names`, but for those that an option has `named`.
-
-    `index` has any that the file itself calls its index.
-    """
-    candidates = {*suspects(names), *index}.difference(named)
-    identifiers = [name for name in names if name in candidates and _are_distinct(name, read(name))]
-    if identifiers and len(identifiers) == len(names):
-        raise InputError(
-            f"{listing(identifiers)} only identifies the rows, and there is no other attribute; "
-            "to learn from it all the same, rename it, or in a file name it with use="
-        )
-    return identifiers
-
-
-def _are_distinct(name: str, column: pd.Series) -> bool:
-    known = column.dropna()
-    if len(known) < 2 or 2 * len(known) < len(column) or known.astype(object).duplicated().any():
-        return False
-    # Fractions are a measurement, such as a price index.
-    if known.dtype.kind == "f" and not (known % 1 == 0).all():
-        return False
-    if name == _INDEX_IN_R:  # X may as well be a coordinate, unless it counts the rows.
-        return known.dtype.kind in "iuf" and np.array_equal(known, np.arange(len(known)) + 1)
-    return True
-
-
-def about_identifiers(identifiers: Sequence[str], cure: str) -> str:
-    return (
-        f"{listing(identifiers)} is left out as a row identifier, since its name says so and "
-        f"no value repeats; to learn from it, {cure}"
-    )
 
 
 @dataclass(frozen=True)
