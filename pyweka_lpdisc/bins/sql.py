@@ -10,6 +10,7 @@ import numpy as np
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.databases.dialect import Dialect, case, is_label
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.source import require_unused
 from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers
 from pyweka_lpdisc.table.labels import (
@@ -21,7 +22,7 @@ from pyweka_lpdisc.table.labels import (
     label_key,
     missing_texts,
 )
-from pyweka_lpdisc.table.times import value_text
+from pyweka_lpdisc.table.times import GAPS, value_text
 
 Tests = list[tuple[str, int]]
 """In order, a condition and the bin that it leads to. The last always holds."""
@@ -102,23 +103,19 @@ def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
         other = attribute.stand_ins.get(UNSEEN_LABEL)
         unseen = UNSEEN if other is None else binning.groups[other]
         return [*tests, *zip(groups, range(len(groups)), strict=True), ("", unseen)]
+    _require_readable(sql, attribute)
     # Going by its text finds NaN in every database, and serves a column of numbers kept as text.
-    texts = [*MISSING_ANYWHERE, *MISSING_NUMBERS, "-nan", *marks]
+    texts = [*MISSING_ANYWHERE, *MISSING_NUMBERS, "-nan", *marks, *(GAPS if attribute.unit else ())]
     words = [text for text in texts if isinstance(label_key(text), str | datetime)]
     tests = [(f"{column} IS NULL OR {is_label(sql, column, [], words)}", missing)]
-    # These two take any other text for 0.
-    if sql.name in ("sqlite", "mysql") and not attribute.unit:
-        tests.append((f"NOT ({sql.is_number(column)})", NO_BIN))
-    if attribute.unit == "date" and (is_time := sql.is_time(column)):
-        tests.append((f"NOT ({is_time})", NO_BIN))
     value, literal = _comparable(sql, attribute)
-    if sql.is_only_generated:  # Some give NULL for what they cannot read, which is in no interval.
-        tests.append((f"{value} IS NULL", NO_BIN))
+    if_unreadable = missing if attribute.is_blank else NO_BIN
+    tests += [(test, if_unreadable) for test in _unreadable_tests(sql, attribute, value)]
     if attribute.unit:
         numbers = []
     else:
         numbers = list(filter(math.isfinite, marked_numbers(marks)))
-    if not attribute.unit and (is_single := sql.is_single(column)):
+    if _is_plain_number(attribute) and (is_single := sql.is_single(column)):
         tests += [
             (f"{value} = {literal(widened)} AND {is_single}", number)
             for widened, number in _misplaced_singles(binning, numbers)
@@ -130,6 +127,37 @@ def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
     ]
     tests += [(f"{value} <= {literal(cut)}", at) for at, cut in enumerate(binning.cuts)]
     return [*tests, ("", len(binning.cuts))]
+
+
+def _require_readable(sql: Dialect, attribute: Attribute) -> None:
+    """Refuse a column whose training texts this database would not read as we did."""
+    is_duration = attribute.unit == "duration"
+    if attribute.respelling is not None or (is_duration and not sql.is_only_generated):
+        return
+    kind = f"{attribute.unit or 'number'}s"
+    raise InputError(
+        f"column {attribute.name!r} had its {kind} as text in a form that a {sql.name} query "
+        f"cannot read; convert it to real {kind}, here and in the database, and fit again"
+    )
+
+
+def _is_plain_number(attribute: Attribute) -> bool:
+    return not (attribute.unit or attribute.respelling or attribute.is_blank)
+
+
+def _unreadable_tests(sql: Dialect, attribute: Attribute, value: str) -> Iterator[str]:
+    """The tests that find a value which is not missing, and yet is in no interval."""
+    column = sql.column(attribute.name)
+    if attribute.unit == "date":
+        if is_time := sql.is_time(column):
+            yield f"NOT ({is_time})"
+    elif not _is_plain_number(attribute):
+        yield f"{value} IS NULL"
+        return
+    elif sql.name in ("sqlite", "mysql"):  # These two take any other text for 0.
+        yield f"NOT ({sql.is_number(column)})"
+    if sql.is_only_generated:  # Some give NULL for what they cannot read.
+        yield f"{value} IS NULL"
 
 
 def _is_missing_label(sql: Dialect, attribute: Attribute, header: Header) -> str:
@@ -159,8 +187,16 @@ def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[floa
     if attribute.unit == "date":
         return sql.in_utc(attribute.name), lambda cut: sql.time(value_text(cut, attribute))
     if attribute.unit == "duration":
-        return sql.as_seconds(column), lambda cut: sql.number(cut / 1000)
-    return sql.as_number(column), sql.number
+        return sql.as_seconds(column), lambda cut: sql.number(_seconds_above(cut))
+    if _is_plain_number(attribute):
+        return sql.as_number(column), sql.number
+    return sql.as_amount_or_null(column, attribute.respelling or ()), sql.number
+
+
+def _seconds_above(milliseconds: float) -> float:
+    """A cut midway between two microseconds, where a database's rounding cannot cross it."""
+    nearest = round(milliseconds * 1000)
+    return (nearest + (0.5 if nearest / 1000 <= milliseconds else -0.5)) / 1e6
 
 
 def _label_tests(sql: Dialect, attribute: Attribute, groups: Sequence[Sequence[str]]) -> list[str]:

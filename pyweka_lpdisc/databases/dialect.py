@@ -11,6 +11,7 @@ from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
+from pyweka_lpdisc.databases.durations import SECONDS
 from pyweka_lpdisc.databases.vendors import VENDORS, WHITE_SPACE
 from pyweka_lpdisc.errors import InputError, notify, require_extra
 from pyweka_lpdisc.table.labels import NUMBER, label_key
@@ -29,6 +30,16 @@ _LONGEST_NAME = {
     "oracle": 128,
     "snowflake": 255,
     "bigquery": 300,
+}
+# The size of a query that a vendor states as its limit, or as the default of that limit.
+_MOST_BYTES = {
+    "athena": 2**18,
+    "clickhouse": 2**18,
+    "presto": 10**6,
+    "trino": 10**6,
+    "bigquery": 2**20,
+    "databricks": 2**24,
+    "redshift": 2**24,
 }
 _TABLE = "t"
 _NO_MERGING = {
@@ -82,7 +93,13 @@ class Dialect:
         else:
             source = self._spell(table.as_(_TABLE))
         lines = (f"  {value} AS {self._output_name(name)}" for name, value in columns)
-        return "SELECT\n" + ",\n".join(lines) + f"\nFROM {source}"
+        statement = "SELECT\n" + ",\n".join(lines) + f"\nFROM {source}"
+        if self.name in _MOST_BYTES and len(statement.encode()) > _MOST_BYTES[self.name]:
+            raise InputError(
+                f"the query would be longer than the {_MOST_BYTES[self.name]:,} bytes that "
+                f"{self.name} takes; fit a model with fewer attributes, labels or leaves"
+            )
+        return statement
 
     def computed_once(self, query: str) -> str:
         """Or else the database may copy a subquery's expressions into every use of its columns."""
@@ -91,6 +108,9 @@ class Dialect:
     def greatest(self, values: Sequence[str]) -> str:
         if len(values) == 1:
             return values[0]
+        if self.name == "tsql":  # SQL Server has had GREATEST only since 2022.
+            rows = ", ".join(f"({value})" for value in values)
+            return f"(SELECT MAX(v) FROM (VALUES {rows}) AS choices(v))"
         return f"{'MAX' if self.name == 'sqlite' else 'GREATEST'}({', '.join(values)})"
 
     def column(self, name: str) -> str:
@@ -195,6 +215,16 @@ class Dialect:
             return f"CASE WHEN {test} THEN {self.cast(value, 'double')} END"
         return self.cast(self.as_text(column), "double", safely=True)
 
+    def as_amount_or_null(self, column: str, replacements: Sequence[tuple[str, str]]) -> str:
+        """The column's number, or else that of its text after these replacements."""
+        plain = self.as_number_or_null(column)
+        if not replacements:
+            return plain
+        text = self.trimmed(self.as_text(column))
+        for old, new in replacements:
+            text = f"REPLACE({text}, {self.text(old)}, {self.text(new)})"
+        return f"COALESCE({plain}, {self.as_number_or_null(text)})"
+
     def is_single(self, column: str) -> str | None:
         """Whether the column holds 32-bit floats, whose text is another number than they are."""
         if self.name == "sqlite":  # SQLite has no such floats.
@@ -260,11 +290,12 @@ class Dialect:
         )
 
     def as_seconds(self, column: str) -> str:
-        """Of a duration. SQLite has no type for one, so there the column must hold seconds."""
+        """Of a duration. The dialects that we run also read its text, and give NULL for others."""
         if self._vendor:
             return self._vendor.seconds.format(column)
-        by_dialect = {"sqlite": f"CAST({column} AS REAL)", "mysql": f"TIME_TO_SEC({column})"}
-        return by_dialect.get(self.name, f"EXTRACT(EPOCH FROM {column})")
+        if self.is_only_generated:
+            return f"EXTRACT(EPOCH FROM {column})"
+        return SECONDS[self.name].format(column=column, text=self.as_text(column))
 
     def _quoted(self, name: str) -> Any:
         return self._exp.to_identifier(name, quoted=True)

@@ -2,9 +2,10 @@
 
 import math
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Collection, Iterable, Iterator
 from datetime import datetime, time
 
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
     NUMBER_TYPE,
@@ -16,10 +17,20 @@ from pyweka_lpdisc.files.pmml_syntax import (
 from pyweka_lpdisc.files.xml_text import element
 from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers, unused_name
 from pyweka_lpdisc.table.labels import by_unique_key, is_matched_exactly, missing_texts
-from pyweka_lpdisc.text import number_text
+from pyweka_lpdisc.text import listing, number_text
 
 _UNITS = {"date": "milliseconds since 1970 in UTC", "duration": "milliseconds"}
 _BOOLEANS = {0.0: "false", 1.0: "true"}
+
+
+def require_free(outputs: Iterable[str], columns: Collection[str]) -> None:
+    """Refuse a column that has the name of an output, since all fields share one set of names."""
+    both = [name for name in outputs if name in columns]
+    if both:
+        raise InputError(
+            f"column {listing(both)} has the name of one of the PMML's outputs; rename the "
+            "column, and fit again"
+        )
 
 
 def tested_field(attribute: Attribute, header: Header) -> str:

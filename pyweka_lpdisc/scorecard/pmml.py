@@ -6,7 +6,13 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyweka_lpdisc.bins.binning import Binning
-from pyweka_lpdisc.files.pmml_fields import data_field, label_fields, mining_field, tested_field
+from pyweka_lpdisc.files.pmml_fields import (
+    data_field,
+    label_fields,
+    mining_field,
+    require_free,
+    tested_field,
+)
 from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
     NUMBER_TYPE,
@@ -34,7 +40,9 @@ _HAIR = 1e-11
 def card_pmml(card: Card) -> list[str]:
     """The lines of the file."""
     header = card.fitted.header
-    # Our own fields share one set of names with the user's columns.
+    columns = [attribute.name for attribute in header.features]
+    require_free([*card.scale.outputs, *_reason_names(card)], columns)
+    # The target is no output, so it can give way to a column.
     score = unused_name("score", header.by_name)
     data_fields = [data_field(attribute, header) for attribute in header.features]
     data_fields.append(element("DataField", name=score, **NUMBER_TYPE))
@@ -77,22 +85,26 @@ def _partial_score(card: Card, points: float) -> str:
 
 def _score_outputs(card: Card) -> Iterator[str]:
     scale = card.scale
-    taken = card.fitted.header.by_name
-    total = unused_name("log(prediction)" if card.is_tariff else scale.outputs[0], taken)
+    total = scale.outputs[0]
+    if card.is_tariff:
+        total = unused_name("log(prediction)", card.fitted.header.by_name)
     yield element("OutputField", name=total, feature="predictedValue", **NUMBER_TYPE)
     if card.is_tariff:
         rate = call("exp", field_value(total))
-        yield computed_output(unused_name("prediction", taken), rate, NUMBER_TYPE)
+        yield computed_output("prediction", rate, NUMBER_TYPE)
     if isinstance(scale, Points):
         above_even = call("-", field_value(total), number_constant(scale.even))
         odds = call("exp", call("*", above_even, number_constant(scale.slope)))
         chance = call("/", number_constant(1), call("+", number_constant(1), odds))
-        yield computed_output(unused_name("probability", taken), chance, NUMBER_TYPE)
+        yield computed_output("probability", chance, NUMBER_TYPE)
+
+
+def _reason_names(card: Card) -> list[str]:
+    return [f"reason_{rank}" for rank in range(1, min(_MOST_REASONS, len(card.points)) + 1)]
 
 
 def _reason_outputs(card: Card) -> Iterator[str]:
-    for rank in range(1, min(_MOST_REASONS, len(card.points)) + 1):
-        name = unused_name(f"reason_{rank}", card.fitted.header.by_name)
+    for rank, name in enumerate(_reason_names(card), 1):
         yield element("OutputField", name=name, feature="reasonCode", rank=str(rank), **LABEL_TYPE)
 
 

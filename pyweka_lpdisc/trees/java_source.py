@@ -13,7 +13,9 @@ from pyweka_lpdisc.trees.structure import TIE, Node, Tree
 
 # Java limits the size of a method, and the number of constants in a class.
 _MOST_LABELS = 1000
+_MOST_TESTED = 3000
 _CONSTANTS_PER_CLASS = 20_000
+_CHARACTERS_PER_CONSTANT = 10_000
 
 _SIGNS = {"<=": "<=", ">": ">", "=": "==", "!=": "!="}
 _CLASS = Template("""\
@@ -40,6 +42,18 @@ $reading
     double[] p = new double[CLASSES.length];
     Part0.node0(x, 1, p);
 $rescaling    return p;
+  }
+
+  /** Each name stands after its length and a colon. Java limits how long a list of them can be. */
+  private static String[] unpacked(String... parts) {
+    String all = String.join("", parts);
+    java.util.List<String> names = new java.util.ArrayList<>();
+    for (int at = 0; at < all.length(); ) {
+      int start = all.indexOf(':', at) + 1;
+      at = start + Integer.parseInt(all.substring(at, start - 1));
+      names.add(all.substring(start, at));
+    }
+    return names.toArray(new String[0]);
   }
 
   private static double number(Object value, String[] missingTexts, double... missingNumbers) {
@@ -95,7 +109,8 @@ _RESERVED = """abstract assert boolean break byte case catch char class const co
     double else enum extends false final finally float for goto if implements import instanceof int
     interface long native new null package permits private protected public record return sealed
     short static strictfp super switch synchronized this throw throws transient true try var void
-    volatile while yield _ java Double Object String NumberFormatException IllegalArgumentException
+    volatile while yield _ java Double Integer Object String
+    NumberFormatException IllegalArgumentException
 """
 
 
@@ -107,6 +122,11 @@ def java_source(tree: Tree, class_name: str) -> str:
         or re.fullmatch(r"(Part|Column)\d+", class_name)
     ):
         raise InputError(f"{class_name!r} cannot name the Java class; use a word such as LoanTree")
+    if len(tree.binnings) > _MOST_TESTED:
+        raise InputError(
+            f"the tree tests {len(tree.binnings):,} attributes, and Java source holds "
+            f"{_MOST_TESTED:,}; use to_sql, or load the saved model in Weka"
+        )
     places = {name: at for at, name in enumerate(tree.header.input_names)}
     reading = [f"    x[{places[name]}] = Column{places[name]}.of(row);" for name in tree.binnings]
     parts = [
@@ -116,7 +136,7 @@ def java_source(tree: Tree, class_name: str) -> str:
     parts += _node_classes(tree, places)
     return _CLASS.substitute(
         name=class_name,
-        columns=_array(places),
+        columns=_array(places) if len(places) <= _MOST_LABELS else _packed(places),
         classes=_array(tree.labels),
         tie=TIE,
         reading="\n".join(reading),
@@ -220,11 +240,22 @@ def _array(texts: Iterable[str]) -> str:
     return "{" + ", ".join(map(_literal, texts)) + "}"
 
 
+def _packed(texts: Iterable[str]) -> str:
+    """The call that gives these texts as an array, however many they are."""
+    whole = "".join(f"{len(_code_units(text))}:{text}" for text in texts)
+    size = _CHARACTERS_PER_CONSTANT
+    parts = (_literal(whole[start : start + size]) for start in range(0, len(whole), size))
+    return "unpacked(\n      " + ",\n      ".join(parts) + ")"
+
+
+def _code_units(text: str) -> memoryview:
+    return memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("H")
+
+
 def _literal(text: str) -> str:
     """In ASCII. A quote or a line end gets an octal escape, as Java reads Unicode ones first."""
-    units = memoryview(text.encode("utf-16", "surrogatepass")[2:]).cast("H")
     parts = []
-    for unit in units:
+    for unit in _code_units(text):
         if unit > 126:
             parts.append(f"\\u{unit:04x}")
         elif unit < 32 or chr(unit) in '"\\':

@@ -1,14 +1,21 @@
 """The tree as a PMML 4.4 TreeModel.
 
 PMML's name for J48's way with a missing value is weightedConfidence, but JPMML refuses that, and
-PMML4S follows it only one level down. So the nodes decide only complete rows. For the others the
-outputs add up the leaves, from derived fields that hold how much of the row reaches each node.
+PMML4S follows it only one level down. So derived fields hold how much of a row reaches each node,
+and the probabilities add up the leaves. A row that is shared among branches does not enter the
+tree's own nodes. It ends in one of the root's first children, of which each class has one.
 """
 
 from collections.abc import Iterator, Sequence
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.files.pmml_fields import data_field, label_fields, mining_field, tested_field
+from pyweka_lpdisc.files.pmml_fields import (
+    data_field,
+    label_fields,
+    mining_field,
+    require_free,
+    tested_field,
+)
 from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
     NUMBER_TYPE,
@@ -42,8 +49,8 @@ def pmml_lines(tree: Tree) -> list[str]:
             missingValueStrategy="nullPrediction",
         ),
         *section("MiningSchema", writer.mining_fields()),
-        *section("Output", [*writer.probability_outputs(), *writer.class_outputs()]),
-        *section("LocalTransformations", [*writer.labels(), *writer.weights()]),
+        *section("Output", writer.outputs()),
+        *section("LocalTransformations", writer.derived_fields()),
         *writer.nodes(),
         "</TreeModel>",
     ]
@@ -56,9 +63,14 @@ class _Writer:
         self._attributes = [binning.attribute for binning in tree.binnings.values()]
         self._classes = sorted(tree.probability_names)
         self._numbers = {node: number for number, node in enumerate(tree.nodes)}
+        self._sharing = [
+            node
+            for node in tree.nodes
+            if node.branches and node.branches[0].step.condition.shares_missing
+        ]
 
     def _name(self, wanted: str) -> str:
-        """Of a field of ours. It shares one set of names with the user's columns."""
+        """Of a field that only we read. It shares one set of names with the user's columns."""
         return unused_name(wanted, self._tree.header.by_name)
 
     def _tested(self, attribute: Attribute) -> str:
@@ -66,6 +78,9 @@ class _Writer:
 
     def _weight(self, node: Node) -> str:
         return self._name(f"weight({self._numbers[node]})")
+
+    def _chance(self, label: int) -> str:
+        return self._name(f"chance({label})")
 
     def data_fields(self) -> Iterator[str]:
         header = self._tree.header
@@ -79,12 +94,25 @@ class _Writer:
             yield mining_field(attribute, self._tree.refuses_unseen)
         yield element("MiningField", name=self._tree.header.class_name, usageType="target")
 
-    def labels(self) -> Iterator[str]:
+    def derived_fields(self) -> Iterator[str]:
         for attribute in self._attributes:
             if attribute.kind == "nominal":
                 yield from label_fields(attribute, self._tree.header)
+        yield from self._weights()
+        yield from self._chances()
+        yield from self._winner()
+        if self._sharing:
+            yield self._winner_if_shared()
 
-    def weights(self) -> Iterator[str]:
+    def outputs(self) -> Iterator[str]:
+        tree = self._tree
+        fields = [*tree.binnings, tree.header.class_name]
+        require_free(["predicted", *tree.probability_names.values()], fields)
+        for at, name in tree.probability_names.items():
+            yield computed_output(name, field_value(self._chance(at)), NUMBER_TYPE)
+        yield computed_output("predicted", field_value(self._name("winner(class)")), LABEL_TYPE)
+
+    def _weights(self) -> Iterator[str]:
         root = self._weight(self._tree.root)
         yield element("DerivedField", number_constant(1), name=root, **NUMBER_TYPE)
         for node in self._tree.nodes:
@@ -108,24 +136,14 @@ class _Writer:
         if_known = call("if", is_met, number_constant(1), number_constant(0))
         return call("if", call("isMissing", value), number_constant(if_missing), if_known)
 
-    def probability_outputs(self) -> Iterator[str]:
+    def _chances(self) -> Iterator[str]:
         tree = self._tree
-        gaps = [
-            call("isMissing", field_value(self._tested(binning.attribute)))
-            for binning in tree.binnings.values()
-            if binning.missing_number < 0
-        ]
-        for at, name in tree.probability_names.items():
-            of_leaf = self._name(f"leaf({at})")
-            yield _helper_output(of_leaf, feature="probability", value=tree.labels[at])
-            probability = field_value(of_leaf)
-            if gaps:
-                spread = self._sum_of_leaves([leaf.probabilities[at] for leaf in tree.leaves])
-                if tree.needs_rescaling:
-                    total = self._sum_of_leaves([leaf.probabilities.sum() for leaf in tree.leaves])
-                    spread = call("/", spread, total)
-                probability = call("if", call_on_all("or", gaps), spread, probability)
-            yield computed_output(self._name(name), probability, NUMBER_TYPE)
+        for at in self._classes:
+            chance = self._sum_of_leaves([leaf.probabilities[at] for leaf in tree.leaves])
+            if tree.needs_rescaling:
+                total = self._sum_of_leaves([leaf.probabilities.sum() for leaf in tree.leaves])
+                chance = call("/", chance, total)
+            yield element("DerivedField", chance, name=self._chance(at), **NUMBER_TYPE)
 
     def _sum_of_leaves(self, factors: Sequence[float] | Floats) -> str:
         terms = [
@@ -135,21 +153,43 @@ class _Writer:
         ]
         return call_on_all("sum", terms, number_constant(0))
 
-    def class_outputs(self) -> Iterator[str]:
+    def _winner(self) -> Iterator[str]:
         """The first of the likeliest classes."""
-        tree = self._tree
-        chances = {at: field_value(self._name(name)) for at, name in tree.probability_names.items()}
+        labels = self._tree.labels
+        chances = {at: field_value(self._chance(at)) for at in self._classes}
         enough = self._name("least(winner)")
-        highest = call_on_all("max", list(chances.values()))
-        yield _helper_output(
-            enough, call("-", highest, number_constant(TIE)), feature="transformedValue"
-        )
+        least = call("-", call_on_all("max", list(chances.values())), number_constant(TIE))
+        yield element("DerivedField", least, name=enough, **NUMBER_TYPE)
         *earlier, last = self._classes
-        choice = text_constant(tree.labels[last])
+        choice = text_constant(labels[last])
         for at in reversed(earlier):
             wins = call("greaterOrEqual", chances[at], field_value(enough))
-            choice = call("if", wins, text_constant(tree.labels[at]), choice)
-        yield computed_output(self._name("predicted"), choice, LABEL_TYPE)
+            choice = call("if", wins, text_constant(labels[at]), choice)
+        yield element("DerivedField", choice, name=self._name("winner(class)"), **LABEL_TYPE)
+
+    def _winner_if_shared(self) -> str:
+        """It has a value only for a row that reaches a test of a value which it lacks."""
+        gaps = [
+            call(
+                "and",
+                call(
+                    "isMissing",
+                    field_value(self._tested(node.branches[0].step.condition.attribute)),
+                ),
+                call("greaterThan", field_value(self._weight(node)), number_constant(0)),
+            )
+            for node in self._sharing
+        ]
+        winner = call("if", call_on_all("or", gaps), field_value(self._name("winner(class)")))
+        return element("DerivedField", winner, name=self._name("shared(class)"), **LABEL_TYPE)
+
+    def _nodes_for_shared_rows(self) -> Iterator[str]:
+        field = self._name("shared(class)")
+        is_shared = element("SimplePredicate", field=field, operator="isNotMissing")
+        for at in self._classes if self._sharing else ():
+            label = self._tree.labels[at]
+            wins = element("SimplePredicate", field=field, operator="equal", value=label)
+            yield element("Node", compound("and", [is_shared, wins]), id=f"shared{at}", score=label)
 
     def nodes(self) -> Iterator[str]:
         tree = self._tree
@@ -173,6 +213,8 @@ class _Writer:
                     recordCount=number_text(node.counts[at]),
                     probability=number_text(probabilities[at]),
                 )
+            if node is tree.root:
+                yield from (f" {line}" for line in self._nodes_for_shared_rows())
             for depth in range(node.depth, following.depth - 1, -1):
                 yield " " * min(depth, _DEEPEST_INDENT) + "</Node>"
 
@@ -197,11 +239,6 @@ class _Writer:
         if condition.takes_missing:
             alternatives.insert(0, simple("isMissing"))
         return compound("or", alternatives) if alternatives else element("False")
-
-
-def _helper_output(name: str, *expression: str, **attributes: str) -> str:
-    described = {**attributes, **NUMBER_TYPE, "isFinalResult": "false"}
-    return element("OutputField", *expression, name=name, **described)
 
 
 def _constant(attribute: Attribute, value: float) -> str:

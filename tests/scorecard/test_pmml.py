@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 from pypmml import Model
 
-from pyweka_lpdisc import Scorecard, ScorecardRegressor
+from pyweka_lpdisc import InputError, Scorecard, ScorecardRegressor
 from tests.databases import plain_rows
 from tests.pmml_reader import read_back, stop_the_readers_jvm  # noqa: F401
 from tests.scorecard.loans import LATER, ODD, OPTIONS, RISK, X, Y
@@ -77,8 +77,11 @@ def test_pooled_labels_a_null_label_dates_and_marks(tmp_path):
 
 def test_columns_with_the_names_of_our_fields_and_a_card_without_attributes(tmp_path):
     rows = X[["age", "income"]].set_axis(["score", "points"], axis="columns")
+    with pytest.raises(InputError, match="column 'points' has the name of one of the PMML's"):
+        Scorecard().fit(rows, Y).to_pmml(tmp_path / "a.pmml")
+    rows = rows.rename(columns={"points": "income"})
     card = Scorecard().fit(rows, Y)
-    assert answers(card, rows[:20], tmp_path / "a.pmml")["points_"].tolist() == [
+    assert answers(card, rows[:20], tmp_path / "a.pmml")["points"].tolist() == [
         *card.points(rows[:20])
     ]
     empty = Scorecard().fit(X[["flat"]], Y)

@@ -44,6 +44,15 @@ def test_every_kind_of_tree(tmp_path):
         assert_agrees(tree_class, tree, rows)
 
 
+def test_a_table_of_many_thousand_columns(tmp_path):
+    names = [f'{at}:é "😀" {"x" * (at % 9)}' for at in range(20_000)]
+    X = pd.DataFrame(np.zeros((8, len(names))), columns=names)
+    X[names[-2]] = np.arange(8.0)
+    tree = J48Classifier().fit(X, list("aaaabbbb"))
+    (tree_class,) = compiled([tree], tmp_path)
+    assert_agrees(tree_class, tree, X)
+
+
 def test_labels_are_matched_and_refused_as_in_python(tmp_path):
     X = pd.DataFrame({"site": pd.Categorical(["Été", "7"] * 5)})
     tree = J48Classifier(unseen="error").fit(X, ["a", "b"] * 5)
