@@ -111,7 +111,8 @@ REGRESSOR_OPTIONS = {
         "auto",
         "For a numeric target. squared_error gives amounts that add up. poisson gives a base rate "
         "and factors, with exposure as the weight. auto takes poisson if the target is never "
-        "negative, and is zero in a tenth of the rows or more.",
+        "negative, and either is zero in a tenth of the rows or more, or could get a negative sum "
+        "of amounts.",
         choices=("auto", "squared_error", "poisson"),
     ),
     **_OF_EVERY_CARD,

@@ -191,3 +191,46 @@ def test_a_saved_factor_below_zero_is_damage(tariff, tmp_path):
     path.write_text(json.dumps(content))
     with pytest.raises(InputError, match="is damaged"):
         ScorecardRegressor.load(path)
+
+
+def cells_of_policies(seed, n=60_000):
+    """Policies, and the same summed to 720 cells. The column noise has no effect."""
+    rng = np.random.default_rng(seed)
+    sizes = {"age": 12, "area": 5, "power": 6, "noise": 2}
+    rows = pd.DataFrame({name: rng.integers(0, size, n) for name, size in sizes.items()})
+    rows["years"] = rng.uniform(0.1, 1, n)
+    rate = 0.05 * np.exp(0.6 * rows.area + 0.4 * rows.power - 0.15 * rows.age)
+    rows["claims"] = rng.poisson(rate * rows.years)
+    return rows, rows.groupby(list(sizes), as_index=False).sum()
+
+
+def fitted_on(rows, **options):
+    X = rows.drop(columns=["years", "claims"])
+    return ScorecardRegressor(**options).fit(X, rows.claims / rows.years, rows.years), X
+
+
+def test_a_target_that_is_never_negative_gets_no_negative_prediction():
+    cells = cells_of_policies(0)[1]
+    assert len(cells) == 720 and (cells.claims == 0).mean() < 0.1
+    amounts, X = fitted_on(cells, objective="squared_error")
+    assert amounts.predict(X).min() < 0 < fitted_on(cells)[0].predict(X).min()
+
+
+def test_nor_does_a_combination_of_values_that_training_lacked():
+    X = pd.DataFrame({"a": [0, 1, 0] * 100, "b": [0, 0, 1] * 100})
+    y = 10 - 8 * X.a - 8 * X.b + np.random.default_rng(0).random(300)
+    both = pd.DataFrame({"a": [1], "b": [1]})
+    assert ScorecardRegressor().fit(X, y).predict(both)[0] > 0
+    assert ScorecardRegressor().fit(X, y + 20).objective_ == "squared_error"
+
+
+def test_noise_is_kept_no_more_often_in_sums_than_in_the_rows_themselves():
+    kept = [
+        [
+            "noise" in fitted_on(rows, objective="poisson")[0].bins_
+            for rows in cells_of_policies(seed)
+        ]
+        for seed in range(6)
+    ]
+    in_rows, in_cells = np.sum(kept, axis=0)
+    assert in_cells <= in_rows + 1 <= 2

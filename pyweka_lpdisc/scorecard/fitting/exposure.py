@@ -15,7 +15,11 @@ def is_rate(data: Dataset) -> bool:
     y, weights = _used(data)
     rows = weights if weights_count_rows(data) else np.ones(len(y))
     is_often_zero = 10 * rows[y == 0].sum() >= rows.sum()
-    return bool(is_often_zero and (y >= 0).all() and y.any())
+    return bool(is_often_zero and is_never_negative(data) and y.any())
+
+
+def is_never_negative(data: Dataset) -> bool:
+    return bool((_used(data)[0] >= 0).all())
 
 
 def weights_count_rows(data: Dataset) -> bool:

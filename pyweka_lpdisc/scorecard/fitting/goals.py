@@ -26,6 +26,8 @@ _HIGHEST_LOG_RATE = 100
 # not. So a tariff is fitted as if so many rows, up to this share, had independent attributes.
 _STRAY_ROWS = 100
 _MOST_STRAY_SHARE = 0.05
+# Rows that are sums of others count as if one in so many of those had an event.
+_ROWS_PER_EVENT = 10
 
 
 class Goal(ABC):
@@ -52,6 +54,10 @@ class Goal(ABC):
     def noise(self, scores: Floats, rows_left: float) -> float:
         """What divides the loss. `rows_left` are the rows, less the parameters that were fitted."""
         return 1.0
+
+    def worth_in_rows(self, curvatures: Floats) -> float:
+        """The size of the table, by which a bin is priced. `curvatures` are those of the fit."""
+        return float(self.weights.sum())
 
     def gain(self, null_scores: Floats, scores: Floats, noise: float) -> float:
         """The log-likelihood that the scores earn over those without effects."""
@@ -182,6 +188,14 @@ class RateGoal(Goal):
         self.stray_share = min(_STRAY_ROWS / rows.sum(), _MOST_STRAY_SHARE)
         self._rows = rows
         self._mean = mean
+        self._has_exposure = not np.array_equal(exposure, rows)
+
+    def worth_in_rows(self, curvatures: Floats) -> float:
+        """With exposure a row may be the sum of many, which only its events can show."""
+        rows = float(self._rows.sum())
+        if not self._has_exposure:
+            return rows
+        return max(rows, _ROWS_PER_EVENT * float(curvatures.sum()))
 
     def intercept(self, offsets: Floats) -> float:
         return -math.log(np.average(self._rates(offsets), weights=self.weights))

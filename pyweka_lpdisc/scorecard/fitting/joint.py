@@ -62,7 +62,7 @@ class JointFit:
         with progress_bar("Fitting the card", smoothing.N_STEPS) as advance:
             self.smooth = smoothing.smooth_fit(rows, shapes, advance)
 
-        size = n_rows / _USUAL_ROWS
+        size = goal.worth_in_rows(self.smooth.curvatures) / _USUAL_ROWS
         self._bin_price = rules.bin_cost * min(size, math.sqrt(size))
         self._attribute_price = self._bin_price
         if self.smooth.evidence < 0:

@@ -11,13 +11,19 @@ from pyweka_lpdisc.bins.attribute_options import header_for
 from pyweka_lpdisc.bins.chunks import target_of, weighed
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
 from pyweka_lpdisc.bins.monitoring import row_counts
+from pyweka_lpdisc.bins.spellings import with_both_spellings
 from pyweka_lpdisc.checks import MAX_CARD_ATTRIBUTES
 from pyweka_lpdisc.errors import InputError, notify, wrong_class
 from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Settings
 from pyweka_lpdisc.scorecard.card import Card, TrainingRows
 from pyweka_lpdisc.scorecard.fitting.cells import table_cells
 from pyweka_lpdisc.scorecard.fitting.edits import edited_steps
-from pyweka_lpdisc.scorecard.fitting.exposure import is_rate, require_divided, weights_count_rows
+from pyweka_lpdisc.scorecard.fitting.exposure import (
+    is_never_negative,
+    is_rate,
+    require_divided,
+    weights_count_rows,
+)
 from pyweka_lpdisc.scorecard.fitting.goals import AmountGoal, EventGoal, Goal, RateGoal
 from pyweka_lpdisc.scorecard.fitting.joint import Rules
 from pyweka_lpdisc.scorecard.fitting.outcomes import Steps, kept_steps
@@ -52,13 +58,42 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
         for name, value in options.items()
         if name not in BIN_OPTIONS
     }
+    if not data.header.has_numeric_target:
+        card = _fitted_card(data, "cami", options, checked)
+    elif checked["objective"] == "auto":
+        card = _card_by_default(data, options, checked)
+    else:
+        card = _fitted_card(data, checked["objective"], options, checked)
+    for name in leaks(card):
+        notify(about_leak(name))
+    return card
+
+
+def _card_by_default(data: Dataset, options: Mapping[str, Any], checked: Mapping[str, Any]) -> Card:
+    """Amounts, unless the target is a rate, or is never negative while their sum can be."""
+    if is_rate(data):
+        return _fitted_card(data, "poisson", options, checked)
+    # Points that are set by hand mean amounts or factors, and so must have no say in which.
+    amounts = _fitted_card(data, "squared_error", options, {**checked, "fixed_points": None})
+    lowest = amounts.base + sum(min(points.min(), 0) for points in amounts.points.values())
+    if lowest < 0 and is_never_negative(data):
+        return _fitted_card(data, "poisson", options, checked)
+    if checked["fixed_points"]:
+        return _fitted_card(data, "squared_error", options, checked)
+    return amounts
+
+
+def _fitted_card(
+    data: Dataset, objective: str, options: Mapping[str, Any], checked: Mapping[str, Any]
+) -> Card:
+    """`checked` are the options that are not about bins, with their values checked."""
     rules = Rules(
         checked["bin_cost"],
         checked["max_attributes"],
         checked["max_bins"],
         checked["allow_reversals"],
     )
-    settings = _settings(_objective(data, checked), options)
+    settings = _settings(objective, options)
     n_given = data.n_rows
     data = _usable_rows(data, settings)
     target, goal = _goal(data, settings, checked)
@@ -68,6 +103,7 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
     kept = kept_steps(steps)
     binnings = [stepped.binning for stepped in kept.values()]
     fitted = Discretization.of(data.with_columns(kept), binnings, settings, target)
+    fitted = with_both_spellings(fitted, [data])
 
     card = Card(
         fitted,
@@ -84,18 +120,7 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
     if checked.get("event_rate"):
         card = recalibrated(card, checked["event_rate"])
     # A card never goes to Weka, so not even a pickle of it needs to hold the rare labels.
-    card = replace(card, fitted=replace(unlisted(fitted), listed=None))
-    for name in leaks(card):
-        notify(about_leak(name))
-    return card
-
-
-def _objective(data: Dataset, options: Mapping[str, Any]) -> str:
-    if not data.header.has_numeric_target:
-        return "cami"
-    if options["objective"] != "auto":
-        return str(options["objective"])
-    return "poisson" if is_rate(data) else "squared_error"
+    return replace(card, fitted=replace(unlisted(fitted), listed=None))
 
 
 def _settings(objective: str, options: Mapping[str, Any]) -> Settings:
