@@ -49,7 +49,7 @@ def _ranks(scores: pd.DataFrame) -> pd.DataFrame:
 
 
 def _gains(ours: "pd.Series[float]", theirs: "pd.Series[float]") -> "pd.Series[float]":
-    return pd.Series(tied_differences(ours.to_numpy(np.float64), theirs.to_numpy(np.float64)))
+    return pd.Series(tied_differences(np.asarray(ours, np.float64), np.asarray(theirs, np.float64)))
 
 
 def _rank_p_value(ranks: pd.DataFrame, mean_gap: float) -> float:
