@@ -1,7 +1,7 @@
 """Tests over several data sets, after Demšar (JMLR, 2006). Rank 1 is best."""
 
 import math
-from itertools import permutations
+from itertools import permutations, product
 
 import numpy as np
 import pandas as pd
@@ -15,6 +15,8 @@ SIGNIFICANCE = 0.05
 MOST_DATASETS = 10
 """Demšar trusts the approximations with more than these."""
 _DRAWS = 200_000
+# Up to so many tied gains, every choice of their signs is counted, as in SciPy.
+_MOST_ENUMERATED = 13
 
 
 def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
@@ -69,12 +71,21 @@ def _holm(p_values: "pd.Series[float]") -> "pd.Series[float]":
 
 
 def wilcoxon_p_value(gains: "pd.Series[float]") -> float:
-    """Data sets on which the two tie take no part."""
+    """The two-sided p-value of the signed ranks. Data sets on which the two tie take no part."""
     if len(gains) < 2:
         return np.nan
-    if gains.any():
-        return float(stats.wilcoxon(gains[gains != 0]).pvalue)
-    return 1.0
+    differing = gains[gains != 0]
+    if differing.empty:
+        return 1.0
+    if differing.abs().is_unique:
+        return float(stats.wilcoxon(differing).pvalue)
+    # Older versions of SciPy take tied ranks for untied ones.
+    ranks = stats.rankdata(differing.abs())
+    signed_sum = abs(ranks @ np.sign(differing))
+    if len(ranks) > _MOST_ENUMERATED:
+        return float(2 * stats.norm.sf(signed_sum / math.sqrt(ranks @ ranks)))
+    all_signs = np.array(list(product((-1, 1), repeat=len(ranks))))
+    return float(np.mean(np.abs(all_signs @ ranks) >= signed_sum))
 
 
 def overall_p_values(scores: pd.DataFrame) -> tuple[float, float]:

@@ -42,14 +42,20 @@ def test_rounding_error_is_no_variance(unit):
 
 
 @pytest.mark.parametrize("unit", [1e-20, 1, 1e9])
+@pytest.mark.parametrize("n_sets", [12, 24])
 @pytest.mark.parametrize("seed", range(5))
-def test_ranks_tie_what_is_equal_as_fractions(seed, unit):
+def test_ranks_tie_what_is_equal_as_fractions(seed, n_sets, unit):
     random = np.random.default_rng(seed)
-    sizes = random.choice([150, 300, 450], 16)
-    right = random.integers(100, 140, (16, 1)) + random.integers(-3, 6, (16, 3))
+    sizes = random.choice([150, 300, 450], n_sets)
+    right = random.integers(100, 140, (n_sets, 1)) + random.integers(-3, 6, (n_sets, 3))
     scores = pd.DataFrame(right / sizes[:, None] * unit, columns=list("abc"))
     exact = [Fraction(int(b - a), int(n)) for (a, b, _), n in zip(right, sizes, strict=True)]
-    expected = stats.wilcoxon([float(gain) for gain in exact if gain]).pvalue
+    gains = [float(gain) for gain in exact if gain]
+    if n_sets > 13:
+        expected = stats.wilcoxon(gains, method="approx").pvalue
+    else:
+        signed = np.sign(gains) * stats.rankdata(np.abs(gains))
+        expected = stats.permutation_test([signed], np.sum, permutation_type="samples").pvalue
     assert rank_table(scores, "a").loc["b", "wilcoxon_p_value"] == pytest.approx(expected)
     assert overall_p_values(scores[["a", "b"]])[0] == pytest.approx(expected)
 

@@ -37,7 +37,7 @@ def test_the_default_teacher_takes_raw_rows_and_beats_its_tree():
     [
         RandomForestClassifier(20),
         HistGradientBoostingClassifier(max_iter=20),
-        GridSearchCV(LogisticRegression(), {"C": [0.1, 1]}, cv=2),
+        GridSearchCV(LogisticRegression(), {"fit_intercept": [True, False]}, cv=2),
         WekaClassifier(BAYES),
     ],
 )
