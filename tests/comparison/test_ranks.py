@@ -18,6 +18,13 @@ AUC = pd.DataFrame(
 )
 
 
+def by_every_sign(gains):
+    """Wilcoxon's exact p-value. The oldest SciPy's own `wilcoxon` is wrong where ranks tie."""
+    differing = gains[gains != 0].to_numpy()
+    signed = np.sign(differing) * stats.rankdata(np.abs(differing))
+    return stats.permutation_test([signed], np.sum, permutation_type="samples").pvalue
+
+
 def test_demsars_table():
     table = rank_table(AUC, "C4.5")
     assert table["mean_rank"].round(3).tolist() == [3.143, 2.0, 2.893, 1.964]
@@ -28,9 +35,7 @@ def test_demsars_table():
     statistic = 9.28 / ties
     expected = stats.chi2.sf(statistic, 3), stats.f.sf(13 * statistic / (42 - statistic), 3, 39)
     assert overall_p_values(AUC) == pytest.approx(expected, rel=0.01)
-    plain = [
-        stats.wilcoxon([*filter(None, AUC[name] - AUC["C4.5"])]).pvalue for name in AUC.columns[1:]
-    ]
+    plain = [by_every_sign(AUC[name] - AUC["C4.5"]) for name in AUC.columns[1:]]
     assert table["wilcoxon_p_value"].iloc[1:].tolist() == pytest.approx(plain)
     assert table["wilcoxon_holm_p_value"].min() == pytest.approx(3 * min(plain))
 
