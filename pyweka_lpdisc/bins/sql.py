@@ -130,15 +130,21 @@ def bin_tests(sql: Dialect, binning: Binning, header: Header) -> Tests:
 
 
 def _require_readable(sql: Dialect, attribute: Attribute) -> None:
-    """Refuse a column whose training texts this database would not read as we did."""
+    """Refuse a column whose training values this database would not read as we did."""
+    name = attribute.name
     is_duration = attribute.unit == "duration"
-    if attribute.respelling is not None or (is_duration and not sql.is_only_generated):
-        return
-    kind = f"{attribute.unit or 'number'}s"
-    raise InputError(
-        f"column {attribute.name!r} had its {kind} as text in a form that a {sql.name} query "
-        f"cannot read; convert it to real {kind}, here and in the database, and fit again"
-    )
+    is_odd_text = attribute.respelling is None
+    if is_duration and not is_odd_text and not sql.has_durations:
+        raise InputError(
+            f"column {name!r} holds durations, for which {sql.name} has no type, so a number there "
+            "could be in any unit; convert it to seconds, here and in the database, and fit again"
+        )
+    if is_odd_text and (sql.is_only_generated or not is_duration):
+        kind = f"{attribute.unit or 'number'}s"
+        raise InputError(
+            f"column {name!r} had its {kind} as text in a form that a {sql.name} query cannot "
+            f"read; convert it to real {kind}, here and in the database, and fit again"
+        )
 
 
 def _is_plain_number(attribute: Attribute) -> bool:

@@ -11,6 +11,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from pyweka_lpdisc.arrays import Floats, Table
+from pyweka_lpdisc.bins.transformer import origin_of
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, about, wrong_class
 from pyweka_lpdisc.options import NUMBER_METRICS
@@ -18,6 +19,7 @@ from pyweka_lpdisc.table.classes import looks_continuous
 from pyweka_lpdisc.table.columns import as_series
 from pyweka_lpdisc.table.dataset import Dataset, ready_for
 from pyweka_lpdisc.table.frames import align
+from pyweka_lpdisc.table.header import marked_as_discretized
 from pyweka_lpdisc.table.labels import label_text
 from pyweka_lpdisc.table.sklearn_input import as_dataset, features_of, with_edits
 from pyweka_lpdisc.table.training import without_identifiers
@@ -89,6 +91,9 @@ def _training_set(
             sample_weight = weights
         data, labels = as_dataset(X, y, sample_weight, is_numeric, named)
         classes = list(labels)
+        origin = origin_of(X)
+        if origin and origin.fitted.has_seen_class(origin.encode):
+            data = replace(data, header=marked_as_discretized(data.header))
     if not all(isinstance(label, str | bytes) for label in classes):
         data = replace(data, header=replace(data.header, given_classes=tuple(classes)))
     return without_identifiers(data, named)

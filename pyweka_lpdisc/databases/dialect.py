@@ -84,6 +84,11 @@ class Dialect:
     def is_only_generated(self) -> bool:
         return self.name not in _RUN_IN_TESTS
 
+    @property
+    def has_durations(self) -> bool:
+        """Whether it has a type for them."""
+        return self.name != "sqlite" and not (self._vendor and self._vendor.seconds is None)
+
     def select(self, columns: Iterable[tuple[str, str]], query: str | None = None) -> str:
         """Each output's name and expression, from the table or else from a query."""
         parts = map(self._quoted, self._table[::-1])
@@ -291,7 +296,7 @@ class Dialect:
 
     def as_seconds(self, column: str) -> str:
         """Of a duration. The dialects that we run also read its text, and give NULL for others."""
-        if self._vendor:
+        if self._vendor and self._vendor.seconds:
             return self._vendor.seconds.format(column)
         if self.is_only_generated:
             return f"EXTRACT(EPOCH FROM {column})"

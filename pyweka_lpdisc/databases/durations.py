@@ -11,8 +11,7 @@ _SQLITE = (
     f"THEN 86400 * {_SQLITE_DAYS} + 3600 * CAST({_SQLITE_CLOCK} AS INTEGER) "
     "+ 60 * CAST(SUBSTR({text}, INSTR({text}, ':') + 1, 2) AS INTEGER) "
     "+ CAST(SUBSTR({text}, INSTR({text}, ':') + 4) AS REAL) "
-    f"WHEN {_SQLITE_CLOCK} = '' THEN 86400 * CAST({{text}} AS INTEGER) "
-    "WHEN CAST({column} AS NUMERIC) = {column} THEN CAST({column} AS REAL) END"
+    f"WHEN {_SQLITE_CLOCK} = '' THEN 86400 * CAST({{text}} AS INTEGER) END"
 )
 
 # TIME_TO_SEC knows no days, and stops at 838 hours.

@@ -18,8 +18,8 @@ class Vendor:
     number_or_null: str
     time: str
     """In a type with a zone, since a cast to one without would drop a value's offset."""
-    seconds: str
-    """Of a duration. Where there is no type for one, the column must hold seconds."""
+    seconds: str | None = None
+    """Of a duration, if there is a type for one."""
     time_literal: str = "'{0}'"
     unpadded: str = "{0}"
     """Keeps a comparison from ignoring spaces at the end."""
@@ -42,7 +42,6 @@ _SQL_SERVER = Vendor(
     number="CAST({0} AS FLOAT)",
     number_or_null="TRY_CAST({0} AS FLOAT)",  # The text of a float has only six digits.
     time="CAST({0} AS DATETIMEOFFSET)",
-    seconds="CAST({0} AS FLOAT)",
     unpadded="{0} + '|'",
     text_prefix="N",
 )
@@ -66,7 +65,6 @@ _SNOWFLAKE = Vendor(
     number="CAST({0} AS DOUBLE)",
     number_or_null="TRY_CAST(CAST({0} AS VARCHAR) AS DOUBLE)",
     time="CAST({0} AS TIMESTAMP_TZ)",
-    seconds="CAST({0} AS DOUBLE)",
     longest_list=16384,
 )
 _BIGQUERY = Vendor(

@@ -28,6 +28,9 @@ FILTERED = "weka.classifiers.meta.FilteredClassifier"
 APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 
 _creating = threading.Lock()
+_CUTTING_LIKE_J48 = frozenset(
+    [CRITERION_J48, STOCK_J48, "weka.classifiers.rules.PART", "weka.classifiers.trees.LMT"]
+)
 _LOADS_MODEL = re.compile(
     r"\.SerializedClassifier\b|\.InputMappedClassifier\b.*\s-L\s|\.Vote\b.*\s-P\s+[^\s\d]"
     r"|\.AddClassification\b.*\s-serialized\s"
@@ -62,9 +65,9 @@ def loads_model(line: str) -> bool:
 
 
 def cuts_at_values(command: Sequence[str]) -> bool:
-    """Whether the learner has J48's thresholds, each the highest training value of its branch."""
-    is_like_j48 = command[0] in (CRITERION_J48, STOCK_J48, "weka.classifiers.rules.PART")
-    return is_like_j48 and "-doNotMakeSplitPointActualValue" not in command
+    """Whether the learner, or one inside it, has J48's thresholds, which are training values."""
+    has_such = not _CUTTING_LIKE_J48.isdisjoint(command)
+    return has_such and "-doNotMakeSplitPointActualValue" not in command
 
 
 def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> list[str]:

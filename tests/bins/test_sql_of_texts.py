@@ -91,6 +91,25 @@ def test_what_a_query_cannot_read_is_refused(spell, dialect):
             model.fit(X, Y).to_sql("t", dialect)
 
 
+WAITS = pd.DataFrame({"x": pd.to_timedelta(NUMBERS + 40, "min")})
+
+
+@pytest.mark.parametrize("dialect", ["sqlite", "tsql", "snowflake"])
+def test_real_durations_are_refused_where_a_number_could_be_in_any_unit(dialect):
+    for model in (LPDiscretizer(), J48Classifier(), Scorecard(trend=None)):
+        with pytest.raises(InputError, match="column 'x' holds durations"):
+            model.fit(WAITS, Y).to_sql("t", dialect)
+
+
+def test_real_durations_elsewhere_and_their_seconds_in_sqlite(database):
+    kind = {"sqlite": "DOUBLE", "mysql": "TIME"}.get(database.dialect, "INTERVAL")
+    X = WAITS.assign(x=WAITS.x.dt.total_seconds()) if kind == "DOUBLE" else WAITS
+    cells = X.x.tolist() if kind == "DOUBLE" else [wait.to_pytimedelta() for wait in X.x]
+    database.load("t", {"id": "INT", "x": kind}, list(enumerate(cells)))
+    query = J48Classifier().fit(X, Y).to_sql("t", database.dialect, keep=["id"])
+    assert [row[1] for row in database.select(query + " ORDER BY 1")[1]] == Y.tolist()
+
+
 def test_sql_server_gets_no_function_of_2022(iris):
     query = J48Classifier().fit(iris.X, iris.y).to_sql("t", "tsql")
     assert "GREATEST" not in query and parsed(query, "tsql").find(exp.Values)

@@ -123,3 +123,9 @@ def test_and_in_tables_and_cards(from_scipy):
     bins = LPDiscretizer(group_labels=True).fit(*from_scipy)
     printed = [card.table(), bins.table("move"), compare(*from_scipy, folds=2)]
     assert "up" in str(printed[0]) and "b'" not in "".join(map(str, printed))
+
+
+def test_labels_as_an_earlier_release_saved_them_still_match(from_scipy):
+    X, y = from_scipy
+    tree = J48Classifier().fit(X.map(repr), y)
+    assert "b'up'" in tree.to_text() and (tree.predict(X) == y).all()

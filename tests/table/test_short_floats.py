@@ -25,6 +25,8 @@ MODELS = [
     J48Classifier(discretizer=LPDiscretizer(resolution=0.1)),
     WekaClassifier(J48),
     WekaClassifier("weka.classifiers.rules.PART"),
+    WekaClassifier(f"weka.classifiers.meta.Bagging -W {J48}"),
+    WekaClassifier(f"weka.classifiers.meta.AdaBoostM1 -W {J48}"),
     DistilledJ48(),
     Scorecard(resolution=0.1),
     LPDiscretizer(),
@@ -61,6 +63,14 @@ def test_a_special_value_has_both_spellings():
     short = TENTHS.astype(np.float32)
     cutter = LPDiscretizer(special_values=[0.1]).fit(pd.DataFrame({"x": short}), TENTHS < 0.5)
     assert_one_result(cutter, short)
+
+
+def test_a_tree_with_models_in_its_leaves():
+    short = TENTHS.astype(np.float32)[:, None]
+    y = (TENTHS < 0.15) | (TENTHS > 0.75)
+    tree = WekaClassifier("weka.classifiers.trees.LMT").fit(short, y)
+    predicted = tree.predict(short)
+    assert len(set(predicted)) == 2 and np.array_equal(tree.predict(short.astype(float)), predicted)
 
 
 def test_four_rows():

@@ -313,3 +313,19 @@ def test_the_quotes_of_other_programs_are_no_mark(header, write):
     rows = "".join(f"{at / 7},{at % 5},{'xy'[at % 2]}\n" for at in range(20))
     data = read_dataset(write(f"{header}\n{rows}"), header=True)
     assert "stock" in str(compare(data, folds=2))
+
+
+def test_a_csv_file_that_could_not_have_the_mark_is_not_written(write, tmp_path):
+    raw = write('"dose, mg",y\n1,a\n2,a\n8,b\n9,b\n')
+    with pytest.raises(InputError, match="could not show that its cuts have seen"):
+        csv_to_arff(raw, tmp_path / "out.csv")
+    assert not (tmp_path / "out.csv").exists()
+
+
+@pytest.mark.parametrize("encode", ["ordinal", "interval", "woe"])
+def test_the_result_of_fit_transform_is_not_cross_validated(encode):
+    X, y = noise()
+    binned = LPDiscretizer(n_intervals=4, encode=encode).fit_transform(X, y)
+    for attempt in (lambda: compare(binned, y), lambda: study((binned, y), [BAYES])):
+        with pytest.raises(InputError, match=LEAK):
+            attempt()

@@ -11,7 +11,7 @@ readers. So the mark is a pair of quotes around one name that needs none, which 
 import re
 from collections.abc import Iterable, Iterator, Sequence
 
-from pyweka_lpdisc.errors import notify
+from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.cell_text import text_rows, with_weight_column
 from pyweka_lpdisc.files.paths import FilePath, plain_name
 from pyweka_lpdisc.files.safe_writing import write_text
@@ -58,13 +58,15 @@ def _plainness(name: str) -> tuple[bool, bool, bool]:
 
 
 def _header_cells(names: Sequence[str], has_mark: bool) -> list[str]:
-    marked = marked_cells(names) if has_mark else None
-    if has_mark and not marked:
-        notify(
-            "nearly all names need quotes, so this CSV cannot show that its cuts have seen its "
-            "classes; do not cross-validate on it, or write ARFF"
+    if not has_mark:
+        return list(map(csv_cell, names))
+    marked = marked_cells(names)
+    if marked is None:
+        raise InputError(
+            "nearly all names need quotes, so a CSV file could not show that its cuts have seen "
+            "its classes; rename a column, or write ARFF, Parquet or Excel"
         )
-    return marked or list(map(csv_cell, names))
+    return marked
 
 
 def _pieces(chunks: Iterable[Dataset], delimiter: str, has_mark: bool) -> Iterator[str]:
