@@ -4,6 +4,7 @@ import java.util.ArrayDeque;
 import java.util.Map;
 import java.util.Queue;
 import java.util.WeakHashMap;
+import java.util.function.Supplier;
 import weka.core.Instance;
 import weka.filters.Filter;
 
@@ -39,7 +40,20 @@ public final class PendingRows {
     return !rows.isEmpty();
   }
 
-  public Queue<Instance> rows() {
-    return rows;
+  /** Takes the next row. Rows of the first batch wait in Weka's own queue, which is asked next. */
+  public Instance poll(Supplier<Instance> fromWeka) {
+    return rows.isEmpty() ? fromWeka.get() : rows.poll();
+  }
+
+  public Instance peek(Supplier<Instance> fromWeka) {
+    return rows.isEmpty() ? fromWeka.get() : rows.peek();
+  }
+
+  public int size() {
+    return rows.size();
+  }
+
+  public void clear() {
+    rows.clear();
   }
 }

@@ -9,7 +9,10 @@ import numpy as np
 
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.saved import SavedCuts
-from pyweka_lpdisc.databases.dialect import Dialect, case, is_label
+from pyweka_lpdisc.databases.dates import in_utc, is_time, time_literal
+from pyweka_lpdisc.databases.dialect import Dialect, case
+from pyweka_lpdisc.databases.durations import as_seconds, has_durations
+from pyweka_lpdisc.databases.labels import is_label
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.source import require_unused
 from pyweka_lpdisc.table.header import Attribute, Header, marked_numbers
@@ -134,7 +137,7 @@ def _require_readable(sql: Dialect, attribute: Attribute) -> None:
     name = attribute.name
     is_duration = attribute.unit == "duration"
     is_odd_text = attribute.respelling is None
-    if is_duration and not is_odd_text and not sql.has_durations:
+    if is_duration and not is_odd_text and not has_durations(sql):
         raise InputError(
             f"column {name!r} holds durations, for which {sql.name} has no type, so a number there "
             "could be in any unit; convert it to seconds, here and in the database, and fit again"
@@ -154,15 +157,14 @@ def _is_plain_number(attribute: Attribute) -> bool:
 def _unreadable_tests(sql: Dialect, attribute: Attribute, value: str) -> Iterator[str]:
     """The tests that find a value which is not missing, and yet is in no interval."""
     column = sql.column(attribute.name)
-    if attribute.unit == "date":
-        if is_time := sql.is_time(column):
-            yield f"NOT ({is_time})"
-    elif not _is_plain_number(attribute):
-        yield f"{value} IS NULL"
-        return
-    elif sql.name in ("sqlite", "mysql"):  # These two take any other text for 0.
+    is_date = attribute.unit == "date"
+    is_plain = _is_plain_number(attribute)
+    if is_date and (test := is_time(sql, column)):
+        yield f"NOT ({test})"
+    if is_plain and sql.name in ("sqlite", "mysql"):  # These two take any other text for 0.
         yield f"NOT ({sql.is_number(column)})"
-    if sql.is_only_generated:  # Some give NULL for what they cannot read.
+    # Amounts and durations are NULL if they cannot be read, and in some databases so is all else.
+    if sql.is_only_generated or not (is_date or is_plain):
         yield f"{value} IS NULL"
 
 
@@ -191,9 +193,11 @@ def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[floa
     """The column, and the way to write a cut beside it."""
     column = sql.column(attribute.name)
     if attribute.unit == "date":
-        return sql.in_utc(attribute.name), lambda cut: sql.time(value_text(cut, attribute))
+        return in_utc(sql, attribute.name), lambda cut: time_literal(
+            sql, value_text(cut, attribute)
+        )
     if attribute.unit == "duration":
-        return sql.as_seconds(column), lambda cut: sql.number(_seconds_above(cut))
+        return as_seconds(sql, column), lambda cut: sql.number(_seconds_above(cut))
     if _is_plain_number(attribute):
         return sql.as_number(column), sql.number
     return sql.as_amount_or_null(column, attribute.respelling or ()), sql.number

@@ -3,18 +3,14 @@
 import hashlib
 import math
 import re
-import string
-import unicodedata
-from collections.abc import Hashable, Iterable, Sequence
-from datetime import datetime
+from collections.abc import Iterable, Sequence
 from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
-from pyweka_lpdisc.databases.durations import SECONDS
 from pyweka_lpdisc.databases.vendors import VENDORS, WHITE_SPACE
 from pyweka_lpdisc.errors import InputError, notify, require_extra
-from pyweka_lpdisc.table.labels import NUMBER, label_key
+from pyweka_lpdisc.table.labels import NUMBER
 from pyweka_lpdisc.text import listing, number_text
 
 _ALIASES = {"postgresql": "postgres", "mariadb": "mysql"}
@@ -47,14 +43,11 @@ _NO_MERGING = {
     "postgres": "\nOFFSET 0",
     "mysql": f"\nLIMIT {2**63 - 1}",
 }
-_AT_UTC = " AT TIME ZONE 'UTC'"
 _SPACE_PATTERNS = {
     "postgres": r"[\s\u00a0\u202f\u3000]",
     "duckdb": r"[\s\v\pZ]",
     "mysql": "[[:space:]]",
 }
-
-_ASCII_LOWER = str.maketrans(string.ascii_uppercase, string.ascii_lowercase)
 
 
 class Dialect:
@@ -72,26 +65,21 @@ class Dialect:
         ]
         if self.name not in known:
             raise InputError(f"the dialect must be one of {listing(known, 99)}, not {name!r}")
-        self._vendor = VENDORS.get(self.name)
+        self.vendor = VENDORS.get(self.name)
         self._spell = sqlglot.Dialect.get_or_raise(self.name).generator().generate
         # Only plain words with dots between them are taken as schema.table.
         if re.fullmatch(r"\w+(\.\w+){1,2}", table):
-            self._table = table.split(".")
+            self.table = table.split(".")
         else:
-            self._table = [table]
+            self.table = [table]
 
     @property
     def is_only_generated(self) -> bool:
         return self.name not in _RUN_IN_TESTS
 
-    @property
-    def has_durations(self) -> bool:
-        """Whether it has a type for them."""
-        return self.name != "sqlite" and not (self._vendor and self._vendor.seconds is None)
-
     def select(self, columns: Iterable[tuple[str, str]], query: str | None = None) -> str:
         """Each output's name and expression, from the table or else from a query."""
-        parts = map(self._quoted, self._table[::-1])
+        parts = map(self._quoted, self.table[::-1])
         table = self._exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
         if query:
             source = f"(\n{query}\n) {_TABLE}"
@@ -124,16 +112,16 @@ class Dialect:
 
     def allowed_name(self, name: str) -> str:
         """For a column that we make up, whose name may hold a label or an interval."""
-        if not self._vendor or set(name).isdisjoint(self._vendor.not_in_names):
+        if not self.vendor or set(name).isdisjoint(self.vendor.not_in_names):
             return name
         notify(f"{name!r} is not a name that {self.name} takes, so it is changed")
-        allowed = re.sub(f"[{re.escape(self._vendor.not_in_names)}]", "_", name)
+        allowed = re.sub(f"[{re.escape(self.vendor.not_in_names)}]", "_", name)
         return f"{allowed}_{hashlib.sha256(name.encode()).hexdigest()[:8]}"
 
     def text(self, text: str) -> str:
         literal = self._spell(self._exp.Literal.string(text))
-        if self._vendor:
-            return f"{self._vendor.text_prefix}{literal}"
+        if self.vendor:
+            return f"{self.vendor.text_prefix}{literal}"
         return str(literal)
 
     def number(self, number: float) -> str:
@@ -153,17 +141,17 @@ class Dialect:
         return str(self._spell(cast(this=self._exp.Var(this=value), to=to)))
 
     def as_number(self, column: str) -> str:
-        if self._vendor:
-            return self._vendor.number.format(column)
+        if self.vendor:
+            return self.vendor.number.format(column)
         return self.cast(column, "double")
 
     def as_label(self, column: str) -> str:
         """The column as one result of a CASE whose others are our texts."""
-        return self.as_text(column) if self._vendor else column
+        return self.as_text(column) if self.vendor else column
 
     def as_text(self, column: str) -> str:
-        if self._vendor:
-            return self._vendor.text.format(column)
+        if self.vendor:
+            return self.vendor.text.format(column)
         # The bytes would otherwise be those of the column's own character set.
         if self.name == "mysql":
             return f"CONVERT({column} USING utf8mb4)"
@@ -173,8 +161,8 @@ class Dialect:
         """Without any white space around it. TRIM alone takes off only spaces."""
         if self.name == "sqlite":
             return f"TRIM({text}, CHAR({', '.join(map(str, WHITE_SPACE))}))"
-        if self._vendor:
-            return self._vendor.trimmed.format(text)
+        if self.vendor:
+            return self.vendor.trimmed.format(text)
         space = _SPACE_PATTERNS.get(self.name, r"\s")
         every = ", 'g'" if self.name in ("postgres", "duckdb") else ""
         return f"REGEXP_REPLACE({text}, {self.text(f'^{space}+|{space}+$')}, ''{every})"
@@ -191,15 +179,15 @@ class Dialect:
         literals = list(map(self.text, texts))
         if self.name == "mysql":  # MySQL would ignore letter case, accents and trailing spaces.
             text = f"CAST({text} AS BINARY)"
-        if self._vendor and not is_trimmed:
-            text = self._vendor.unpadded.format(text)
-            literals = list(map(self._vendor.unpadded.format, literals))
-        if self._vendor and self._vendor.empty_is_null and "" in texts:
+        if self.vendor and not is_trimmed:
+            text = self.vendor.unpadded.format(text)
+            literals = list(map(self.vendor.unpadded.format, literals))
+        if self.vendor and self.vendor.empty_is_null and "" in texts:
             return f"{text} IS NULL OR {self.is_in(text, literals)}"
         return self.is_in(text, literals)
 
     def is_in(self, value: str, literals: list[str]) -> str:
-        size = (self._vendor and self._vendor.longest_list) or len(literals)
+        size = (self.vendor and self.vendor.longest_list) or len(literals)
         lists = (literals[start : start + size] for start in range(0, len(literals), size))
         return " OR ".join(f"{value} IN ({', '.join(part)})" for part in lists)
 
@@ -212,8 +200,8 @@ class Dialect:
         return self.matches(self.as_text(column), f"^[[:space:]]*{NUMBER}[[:space:]]*$")
 
     def as_number_or_null(self, column: str) -> str:
-        if self._vendor:
-            return self._vendor.number_or_null.format(column)
+        if self.vendor:
+            return self.vendor.number_or_null.format(column)
         test = self.is_number(column)
         if test:
             value = self.as_text(column) if self.name == "postgres" else column
@@ -236,71 +224,8 @@ class Dialect:
             return None
         # MariaDB would skip a conversion to text that is cast back at once.
         text = f"CONCAT({column})" if self.name == "mysql" else column
-        printed = self.as_number_or_null(self.as_text(column) if self._vendor else text)
+        printed = self.as_number_or_null(self.as_text(column) if self.vendor else text)
         return f"{printed} <> {self.as_number(column)}"
-
-    def as_time(self, value: str) -> str:
-        """For comparing a date, a timestamp or the text of one, none of which has a zone."""
-        if self.name == "sqlite":
-            return f"JULIANDAY({value})"
-        if self.name == "mysql":
-            return f"CAST({value} AS DATETIME(6))"
-        if self._vendor:
-            return self._vendor.time.format(value)
-        return self.cast(value, "timestamp")
-
-    def time(self, text: str) -> str:
-        """From a day, with or without its time."""
-        if not self._vendor:
-            return self.as_time(self.text(text))
-        whole = text if " " in text else f"{text} 00:00:00"
-        return self.as_time(self._vendor.time_literal.format(whole))
-
-    def is_time(self, column: str) -> str | None:
-        """A database would make something else of a text such as 03/04/23, or nothing."""
-        if self.name == "sqlite":
-            return f"JULIANDAY({column}) IS NOT NULL"
-        return self.matches(self.as_text(column), "^[[:space:]]*[0-9]{4}")
-
-    def in_utc(self, name: str) -> str:
-        """A column's times. With a zone, a plain cast would give them in that of the session."""
-        column = self.column(name)
-        plain = self.as_time(column)
-        text = self.as_text(column)
-        if self.name == "mysql":
-            has_offset = self.matches(text, ":[0-9.]+[+-][0-9]{2}:[0-9]{2}$")
-            local = self.as_time(f"LEFT({text}, CHAR_LENGTH({text}) - 6)")
-            return (
-                f"CASE WHEN {self._is_mysql_timestamp(name)} "
-                f"THEN CONVERT_TZ({column}, @@session.time_zone, '+00:00') "
-                f"WHEN {has_offset} THEN CONVERT_TZ({local}, RIGHT({text}, 6), '+00:00') "
-                f"ELSE {plain} END"
-            )
-        has_zone = self.matches(text, ":[0-9.]+ ?([+-][0-9]|Z|UTC)")
-        if not has_zone:
-            return plain
-        moment = f"CAST({column} AS TIMESTAMPTZ)"
-        in_utc = {"duckdb": f"MAKE_TIMESTAMP(EPOCH_US({moment}))"}
-        return (
-            f"CASE WHEN {has_zone} THEN {in_utc.get(self.name, moment + _AT_UTC)} ELSE {plain} END"
-        )
-
-    def _is_mysql_timestamp(self, name: str) -> str:
-        """That type follows the session's zone. DATETIME does not, and its values look the same."""
-        *schema, table = map(self.text, self._table)
-        return (
-            "EXISTS (SELECT 1 FROM information_schema.columns WHERE data_type = 'timestamp' AND "
-            f"table_schema = {schema[-1] if schema else 'DATABASE()'} AND table_name = {table} AND "
-            f"column_name = {self.text(name)})"
-        )
-
-    def as_seconds(self, column: str) -> str:
-        """Of a duration. The dialects that we run also read its text, and give NULL for others."""
-        if self._vendor and self._vendor.seconds:
-            return self._vendor.seconds.format(column)
-        if self.is_only_generated:
-            return f"EXTRACT(EPOCH FROM {column})"
-        return SECONDS[self.name].format(column=column, text=self.as_text(column))
 
     def _quoted(self, name: str) -> Any:
         return self._exp.to_identifier(name, quoted=True)
@@ -336,40 +261,3 @@ def _from_powers_of_two(number: float) -> str:
         value += f" {'*' if power > 0 else '/'} {2**step}"
         power -= int(math.copysign(step, power))
     return value
-
-
-def is_label(sql: Dialect, column: str, exact: Iterable[str], loose: Iterable[str]) -> str:
-    """Whether the column is spelled as one of `exact`, or has the key of one of `loose`."""
-    text = sql.as_text(column)
-    keys = {label: label_key(label) for label in loose}
-    tests = [sql.is_among(text, exact)] if (exact := list(exact)) else []
-    spellings = [spelling for label, key in keys.items() for spelling in _spellings(label, key)]
-    if spellings:
-        tests.append(sql.is_among(f"LOWER({sql.trimmed(text)})", spellings, is_trimmed=True))
-    numbers = dict.fromkeys(key for key in keys.values() if isinstance(key, float))
-    if numbers:
-        tests.append(sql.is_in(sql.as_number_or_null(column), list(map(sql.number, numbers))))
-    return " OR ".join(tests) or "1 = 0"
-
-
-def _spellings(label: str, key: Hashable) -> list[str]:
-    """In lower case. SQL has no function for the key, so the likely spellings are listed."""
-    if isinstance(key, float):
-        return {0.0: ["false"], 1.0: ["true"]}.get(key, [])
-    if isinstance(key, int):
-        return [label.strip().lower(), str(key), f"{key}.0"]
-    if isinstance(key, datetime):
-        full = key.isoformat(" ")
-        forms = [label.strip(), full, full.replace(" ", "T"), f"{full}+00", f"{full}+00:00"]
-        forms += [key.isoformat(" ", precision) for precision in ("milliseconds", "microseconds")]
-        forms += [full.removesuffix(" 00:00:00"), full.rstrip("0") if key.microsecond else full]
-        return [form.lower() for form in forms if form == label.strip() or label_key(form) == key]
-    # Some databases lower only the letters of ASCII.
-    cases = (label.strip(), label.strip().lower(), label.strip().upper(), label.strip().title())
-    forms = [unicodedata.normalize(form, cased) for form in ("NFC", "NFD") for cased in cases]
-    lowered = (
-        new
-        for variant in (cases[0], *forms)
-        for new in (variant.lower(), variant.translate(_ASCII_LOWER))
-    )
-    return [spelling for spelling in lowered if label_key(spelling) == key]

@@ -1,7 +1,9 @@
 """SQL for the seconds of a duration, which may be text such as 01:30:00 or -2 days +10:30:00.
 
-In each, {column} stands for the column, and {text} for its text.
+In each template, {column} stands for the column, and {text} for its text.
 """
+
+from pyweka_lpdisc.databases.dialect import Dialect
 
 # A cast reads the number that a text starts with.
 _SQLITE_DAYS = "CASE WHEN {text} GLOB '*[0-9] day*' THEN CAST({text} AS INTEGER) ELSE 0 END"
@@ -32,4 +34,20 @@ _BY_INTERVAL = (
     "THEN EXTRACT(EPOCH FROM CAST(TRIM(TRANSLATE({text}, ',+', '')) AS INTERVAL)) END"
 )
 
-SECONDS = {"sqlite": _SQLITE, "mysql": _MYSQL, "postgres": _BY_INTERVAL, "duckdb": _BY_INTERVAL}
+_SECONDS = {"sqlite": _SQLITE, "mysql": _MYSQL, "postgres": _BY_INTERVAL, "duckdb": _BY_INTERVAL}
+
+
+def has_durations(sql: Dialect) -> bool:
+    """Whether the database has a type for them."""
+    if sql.vendor:
+        return sql.vendor.seconds is not None
+    return sql.name != "sqlite"
+
+
+def as_seconds(sql: Dialect, column: str) -> str:
+    """The column's seconds. The dialects that we run also read text, and give NULL for the rest."""
+    if sql.vendor and sql.vendor.seconds:
+        return sql.vendor.seconds.format(column)
+    if sql.is_only_generated:
+        return f"EXTRACT(EPOCH FROM {column})"
+    return _SECONDS[sql.name].format(column=column, text=sql.as_text(column))

@@ -14,6 +14,7 @@ from pyweka_lpdisc.trees.structure import TIE, Node, Tree
 # Java limits the size of a method, and the number of constants in a class.
 _MOST_LABELS = 1000
 _MOST_TESTED = 3000
+_MOST_LISTED_COLUMNS = 1000
 _CONSTANTS_PER_CLASS = 20_000
 _CHARACTERS_PER_CONSTANT = 10_000
 
@@ -136,7 +137,7 @@ def java_source(tree: Tree, class_name: str) -> str:
     parts += _node_classes(tree, places)
     return _CLASS.substitute(
         name=class_name,
-        columns=_array(places) if len(places) <= _MOST_LABELS else _packed(places),
+        columns=_array(places) if len(places) <= _MOST_LISTED_COLUMNS else _packed(places),
         classes=_array(tree.labels),
         tie=TIE,
         reading="\n".join(reading),

@@ -63,6 +63,8 @@ class _Writer:
         self._attributes = [binning.attribute for binning in tree.binnings.values()]
         self._classes = sorted(tree.probability_names)
         self._numbers = {node: number for number, node in enumerate(tree.nodes)}
+        self._winner_field = self._name("winner(class)")
+        self._shared_field = self._name("shared(class)")
         self._sharing = [
             node
             for node in tree.nodes
@@ -110,7 +112,7 @@ class _Writer:
         require_free(["predicted", *tree.probability_names.values()], fields)
         for at, name in tree.probability_names.items():
             yield computed_output(name, field_value(self._chance(at)), NUMBER_TYPE)
-        yield computed_output("predicted", field_value(self._name("winner(class)")), LABEL_TYPE)
+        yield computed_output("predicted", field_value(self._winner_field), LABEL_TYPE)
 
     def _weights(self) -> Iterator[str]:
         root = self._weight(self._tree.root)
@@ -165,26 +167,22 @@ class _Writer:
         for at in reversed(earlier):
             wins = call("greaterOrEqual", chances[at], field_value(enough))
             choice = call("if", wins, text_constant(labels[at]), choice)
-        yield element("DerivedField", choice, name=self._name("winner(class)"), **LABEL_TYPE)
+        yield element("DerivedField", choice, name=self._winner_field, **LABEL_TYPE)
 
     def _winner_if_shared(self) -> str:
         """It has a value only for a row that reaches a test of a value which it lacks."""
-        gaps = [
-            call(
-                "and",
-                call(
-                    "isMissing",
-                    field_value(self._tested(node.branches[0].step.condition.attribute)),
-                ),
-                call("greaterThan", field_value(self._weight(node)), number_constant(0)),
-            )
-            for node in self._sharing
-        ]
-        winner = call("if", call_on_all("or", gaps), field_value(self._name("winner(class)")))
-        return element("DerivedField", winner, name=self._name("shared(class)"), **LABEL_TYPE)
+        gaps = list(map(self._is_shared_at, self._sharing))
+        winner = call("if", call_on_all("or", gaps), field_value(self._winner_field))
+        return element("DerivedField", winner, name=self._shared_field, **LABEL_TYPE)
+
+    def _is_shared_at(self, node: Node) -> str:
+        attribute = node.branches[0].step.condition.attribute
+        lacks_value = call("isMissing", field_value(self._tested(attribute)))
+        reaches_node = call("greaterThan", field_value(self._weight(node)), number_constant(0))
+        return call("and", lacks_value, reaches_node)
 
     def _nodes_for_shared_rows(self) -> Iterator[str]:
-        field = self._name("shared(class)")
+        field = self._shared_field
         is_shared = element("SimplePredicate", field=field, operator="isNotMissing")
         for at in self._classes if self._sharing else ():
             label = self._tree.labels[at]

@@ -102,9 +102,12 @@ class SavedModel:
         names = [name for name in unused if self.header.by_name[name].kind == "nominal"]
         header = self.header.without_labels(names)
         cuts = self.cuts and replace(self.cuts, fitted=self.cuts.fitted.without(names))
-        binned = self.binned and self.binned.without_labels(unused)
-        if self.binned and binned:
-            names += set(self.binned.names.values()).difference(binned.names.values(), names)
+        binned = None
+        if self.binned:
+            binned = self.binned.without_labels(unused)
+            # A column of bin numbers is numeric, and yet Weka's notes on it name the labels.
+            grouped = set(self.binned.names.values()) - set(binned.names.values())
+            names = sorted(grouped.union(names))
         if not names:
             return self
         model = self.model.without_labels(names, header, cuts.fitted if cuts else None, self.recipe)

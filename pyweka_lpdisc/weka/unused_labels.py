@@ -25,19 +25,28 @@ def with_attributes(
         _replace(jpype.JClass("lpdisc.Outline")(tree, None).header, attributes)
     if not has_filter:
         return tree
+    return assembled(
+        FILTERED, _new_filter(classifier.getFilter(), attributes, fitted, recipe), tree
+    )
 
-    old = classifier.getFilter()
+
+def _new_filter(
+    old: JavaObject,
+    attributes: Sequence[JavaObject],
+    fitted: Discretization | None,
+    recipe: Recipe | None,
+) -> JavaObject:
+    """A filter that does the old one's work for all attributes but these."""
     header = header_with(old.getCopyOfInputFormat(), attributes)
     if fitted is None or recipe is None:
-        return assembled(FILTERED, fitted_cuts(header), tree)
+        return fitted_cuts(header)
     options = list(map(str, old.getOptions()))
-    if "-recipe" in options:  # The tree comes from a file, in which only its filter knows it all.
+    if "-recipe" in options:  # Of a loaded tree, only the filter has the whole recipe.
         recipe = Recipe.from_word(options[options.index("-recipe") + 1])
     recipe = recipe.without_labels([str(attribute.name()) for attribute in attributes])
     numbers = [header.attribute(name).index() + 1 for name in fitted.header.names]
     lists = bin_lists(with_null_bins(fitted), numbers)
-    front = fitted_cuts(header, recipe, lists, "-ordinal" in options)
-    return assembled(FILTERED, front, tree)
+    return fitted_cuts(header, recipe, lists, "-ordinal" in options)
 
 
 def header_with(header: JavaObject, attributes: Sequence[JavaObject]) -> JavaObject:

@@ -49,8 +49,10 @@ class Candidates:
             if isinstance(levels, Numbers):
                 ends = self._interval_ends(rows, levels.n_levels)
                 size = self._real.header.by_name[levels.name].float_size
-                spellings = np.sort([levels.numbers, other_spellings(levels.numbers, size)], axis=0)
-                columns.append(ExampleColumn(levels.name, rows, ends, has_missing, *spellings))
+                others = other_spellings(levels.numbers, size)
+                lower = np.minimum(levels.numbers, others)
+                higher = np.maximum(levels.numbers, others)
+                columns.append(ExampleColumn(levels.name, rows, ends, has_missing, lower, higher))
             else:
                 ends = np.arange(levels.n_levels)
                 columns.append(

@@ -93,7 +93,7 @@ public class FittedCuts extends Filter
     trained = null;
     bins = null;
     headerCheck = null;
-    PendingRows.of(this).rows().clear();
+    PendingRows.of(this).clear();
     return false;
   }
 
@@ -126,17 +126,17 @@ public class FittedCuts extends Filter
 
   @Override
   public Instance output() {
-    return PendingRows.of(this).rows().poll();
+    return PendingRows.of(this).poll(super::output);
   }
 
   @Override
   public Instance outputPeek() {
-    return PendingRows.of(this).rows().peek();
+    return PendingRows.of(this).peek(super::outputPeek);
   }
 
   @Override
   public int numPendingOutput() {
-    return PendingRows.of(this).rows().size();
+    return PendingRows.of(this).size();
   }
 
   private void use(Instances header, Bins fitted) {

@@ -51,7 +51,7 @@ public class LPDiscretize extends CuttingFilter
   /** Dates are kept in UTC, as Python has them, whatever zone they were read in. */
   @Override
   public boolean setInputFormat(Instances header) throws Exception {
-    PendingRows.of(this).rows().clear();
+    PendingRows.of(this).clear();
     return super.setInputFormat(Dates.utcHeader(header));
   }
 
@@ -86,19 +86,17 @@ public class LPDiscretize extends CuttingFilter
 
   @Override
   public Instance output() {
-    Instance row = PendingRows.of(this).rows().poll();
-    return row == null ? super.output() : row;
+    return PendingRows.of(this).poll(super::output);
   }
 
   @Override
   public Instance outputPeek() {
-    Instance row = PendingRows.of(this).rows().peek();
-    return row == null ? super.outputPeek() : row;
+    return PendingRows.of(this).peek(super::outputPeek);
   }
 
   @Override
   public int numPendingOutput() {
-    return PendingRows.of(this).rows().size() + super.numPendingOutput();
+    return PendingRows.of(this).size() + super.numPendingOutput();
   }
 
   @Override

@@ -89,7 +89,7 @@ public class ApplyCuts extends SimpleStreamFilter
 
   @Override
   public boolean setInputFormat(Instances header) throws Exception {
-    PendingRows.of(this).rows().clear();
+    PendingRows.of(this).clear();
     return super.setInputFormat(header);
   }
 
@@ -111,19 +111,17 @@ public class ApplyCuts extends SimpleStreamFilter
 
   @Override
   public Instance output() {
-    Instance row = PendingRows.of(this).rows().poll();
-    return row == null ? super.output() : row;
+    return PendingRows.of(this).poll(super::output);
   }
 
   @Override
   public Instance outputPeek() {
-    Instance row = PendingRows.of(this).rows().peek();
-    return row == null ? super.outputPeek() : row;
+    return PendingRows.of(this).peek(super::outputPeek);
   }
 
   @Override
   public int numPendingOutput() {
-    return PendingRows.of(this).rows().size() + super.numPendingOutput();
+    return PendingRows.of(this).size() + super.numPendingOutput();
   }
 
   private Instances utcHeader() {
