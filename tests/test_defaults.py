@@ -52,11 +52,15 @@ def test_what_weka_and_a_users_function_say_is_passed_on(lpdisc, write, tmp_path
 
 @pytest.fixture(scope="module")
 def cutter():
+    return cutter_of_waits(pd.to_timedelta([1, 2, 30, 40], "h"))
+
+
+def cutter_of_waits(waits):
     X = pd.DataFrame(
         {
             "site": ["a", "A", "é", "1"],
             "day": pd.to_datetime(["2024-01-01", "2024-01-02", "2024-03-01", "2024-03-02"]),
-            "wait": pd.to_timedelta([1, 2, 30, 40], "h"),
+            "wait": waits,
         }
     )
     options = {"group_labels": True, "cut_dates": True, "encode": "interval"}
@@ -75,6 +79,10 @@ def cutter():
     ],
 )
 def test_a_generated_dialect_has_its_vendors_forms(dialect, parts, cutter):
+    if dialect in ("tsql", "snowflake"):
+        with pytest.raises(InputError, match="'wait' holds durations"):
+            cutter.to_sql("loans", dialect)
+        cutter = cutter_of_waits([3600.0, 7200, 108_000, 144_000])
     query = cutter.to_sql("loans", dialect)
     assert [part for part in parts if part not in query] == [] and "EPOCH" not in query
     assert parsed(query, dialect).named_selects == ["site", "day", "wait"]

@@ -188,7 +188,13 @@ def test_durations(database):
     kind = {"sqlite": "REAL", "mysql": "TIME"}.get(database.dialect, "INTERVAL")
     values = [[3600 * hours if kind == "REAL" else f"{hours}:00:00"] for hours in (31, 32)]
     database.load("calls", {"wait": kind}, values)
-    expected = bins.transform(pd.DataFrame({"wait": pd.to_timedelta([31, 32], "h")}))
+    later = pd.DataFrame({"wait": pd.to_timedelta([31, 32], "h")})
+    if kind == "REAL":
+        with pytest.raises(InputError, match="'wait' holds durations"):
+            bins.to_sql("calls", database.dialect)
+        bins.fit(waits / pd.Timedelta(1, "s"), np.arange(20) > 10)
+        later = pd.DataFrame({"wait": [31 * 3600.0, 32 * 3600.0]})
+    expected = bins.transform(later)
     assert database.select(bins.to_sql("calls", database.dialect))[1] == plain_rows(expected)
 
 

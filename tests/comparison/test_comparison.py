@@ -56,7 +56,9 @@ def test_random_labels_give_chance_because_cuts_are_fitted_inside_each_fold():
     assert honest.summary.loc["tree", "accuracy"] == pytest.approx(0.5, abs=0.06)
 
     seen_first = discretizer.set_params(encode="interval").fit_transform(X, y)
-    assert compare(seen_first, y, {}).summary.loc["stock", "accuracy"] > 0.62
+    with pytest.raises(InputError, match="cuts that have seen their classes"):
+        compare(seen_first, y, {})
+    assert compare(seen_first.copy(), y, {}).summary.loc["stock", "accuracy"] > 0.62
 
 
 @pytest.fixture(scope="module")
