@@ -46,5 +46,6 @@ def test_discretizing_first_is_labelled_optimistic(lpdisc, iris):
     table = as_table(lpdisc("reproduce", "--format", "csv", "--discretize-first"))
     assert table["cuts_fitted"].str.contains("optimistic").all()
     intervals = LPDiscretizer(n_intervals=5, encode="interval").fit_transform(iris.X, iris.y)
-    expected = compare(intervals, iris.y, {}).summary.loc["stock", "accuracy"]
+    # The table itself would be refused, and here its leak is what is measured.
+    expected = compare(intervals.copy(), iris.y, {}).summary.loc["stock", "accuracy"]
     assert table.loc[(4, "Iris", "5555"), "static_gain_ratio"] == expected
