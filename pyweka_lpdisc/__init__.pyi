@@ -23,9 +23,10 @@ from .display.tables import format_table as format_table
 from .errors import DataWarning as DataWarning
 from .errors import InputError as InputError
 from .errors import WekaError as WekaError
-from .files.formats import read_dataset as read_dataset
+from .explorer import open_explorer as open_explorer
 from .files.samples import sample_file as sample_file
 from .prediction import predict_file as predict_file
+from .reading import read_dataset as read_dataset
 from .scorecard.estimator import Scorecard as Scorecard
 from .scorecard.estimator import ScorecardRegressor as ScorecardRegressor
 from .table.dataset import Dataset as Dataset
@@ -35,7 +36,6 @@ from .trees.picture import plot_tree as plot_tree
 from .trees.weka_classifier import WekaClassifier as WekaClassifier
 from .trees.wrapper_objects import from_weka as from_weka
 from .trees.wrapper_objects import to_weka as to_weka
-from .weka.desktop import open_explorer as open_explorer
 from .weka.desktop import write_weka_package as write_weka_package
 from .weka.jars import classpath as classpath
 

@@ -22,6 +22,7 @@ MAX_LP_VARIABLES = 500_000
 MAX_TABLE_CELLS = 500_000_000
 # Rows times columns of a file that can be far smaller than its table: 4 GB of doubles.
 MAX_FILE_CELLS = 500_000_000
+MAX_SPARSE_COLUMNS = 1_000_000
 MAX_SHEET_CELLS = 50_000_000
 MAX_UNPACKED_BYTES = 1_000_000_000
 # A workbook may unpack to so many times its size. Real ones reach about 20.

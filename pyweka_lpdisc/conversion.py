@@ -1,18 +1,18 @@
 """From one file to another: discretize it, apply saved cuts to it, or only change its format."""
 
-import re
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
 from pyweka_lpdisc.bins.discretization import Discretization, unlisted
-from pyweka_lpdisc.bins.fitting import fit_file, fit_rows, note_nothing_to_cut
+from pyweka_lpdisc.bins.fitting import fit_rows, note_nothing_to_cut
 from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.file_bins import fit_file
 from pyweka_lpdisc.files.arff_syntax import quote
-from pyweka_lpdisc.files.formats import FORMATS, format_of, open_source, ready_to_learn, write_table
+from pyweka_lpdisc.files.formats import WRITERS, write_table
 from pyweka_lpdisc.files.paths import FilePath, plain_name
 from pyweka_lpdisc.files.safe_writing import check_outputs, is_stdout, together
 from pyweka_lpdisc.files.source import Request, Source
@@ -28,6 +28,7 @@ from pyweka_lpdisc.options import (
     named_columns,
 )
 from pyweka_lpdisc.progress import progress_bar
+from pyweka_lpdisc.reading import open_source, ready_to_learn
 from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import cross_validation
@@ -168,15 +169,12 @@ def convert(source: FilePath, target: FilePath, **options: Any) -> None:
     reading = ReadOptions(**options)
     reading.require_no_keep("convert")
     check_outputs([target], [source])
-    if plain_name(target).suffix.lower() not in FORMATS and not is_stdout(target):
-        raise InputError(f"the name {target} must end in one of {', '.join(FORMATS)}")
+    if plain_name(target).suffix.lower() not in WRITERS and not is_stdout(target):
+        raise InputError(f"the name {target} must end in one of {', '.join(WRITERS)}")
     rows = open_source(Request(source, reading, to_learn_from=False, keeps_codes=True))
-    is_text = format_of(source, ".csv").open is FORMATS[".csv"].open
-    is_one_column = len(rows.header.attributes) == 1
-    if is_text and is_one_column and re.search("[:;|\t]", rows.header.class_name):
-        notify(
-            f"{source} is read as one column; if it has more, name the separator with delimiter="
-        )
+    header = rows.header
+    if reading.class_column is None and header.class_name != header.names[-1]:
+        notify(f"the class {header.class_name!r} is not last, so name it when you read {target}")
     write_table(target, ".arff", rows.header, rows.chunks())
 
 

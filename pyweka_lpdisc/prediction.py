@@ -9,12 +9,13 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares
 from pyweka_lpdisc.checks import require_count
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.files.formats import open_in_parts, open_source, write_table
+from pyweka_lpdisc.files.formats import write_table
 from pyweka_lpdisc.files.paths import FilePath, read_saved
 from pyweka_lpdisc.files.safe_writing import check_outputs
 from pyweka_lpdisc.files.saved_json import is_card
 from pyweka_lpdisc.files.source import Request, Source
 from pyweka_lpdisc.options import ReadOptions
+from pyweka_lpdisc.reading import open_in_parts, open_source
 from pyweka_lpdisc.scorecard.card import Card
 from pyweka_lpdisc.scorecard.saved import load_card
 from pyweka_lpdisc.table.dataset import Dataset

@@ -13,8 +13,9 @@ from tests.support import ROOT
 PACKAGE = "pyweka_lpdisc"
 LAYERS = [
     *("arrays", "text", "errors", "checks", "options", "progress", "user_estimators"),
-    *("table", "solver", "files", "databases", "display", "bins", "discretizer", "conversion"),
-    *("weka", "trees", "scorecard", "prediction", "comparison", "cli", "__main__"),
+    *("table", "solver", "files", "databases", "display", "bins", "discretizer", "weka"),
+    *("reading", "file_bins", "conversion", "explorer"),
+    *("trees", "scorecard", "prediction", "comparison", "cli", "__main__"),
 ]
 MODULES = {
     ".".join(path.relative_to(ROOT).with_suffix("").parts).removesuffix(".__init__"): path

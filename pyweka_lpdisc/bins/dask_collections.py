@@ -13,7 +13,7 @@ import pandas as pd
 from dask.delayed import delayed
 from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, add_parts
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import Settings, named_columns
@@ -65,11 +65,11 @@ def count_partitions(
     if not sum(lengths):
         raise InputError("X needs at least one row")
     target = _joined([part for part, _ in classes])
-    rows = np.concatenate([n for _, n in classes])
     columns = [_joined(parts) for parts in zip(*(samples for _, samples in surveys), strict=True)]
-    labels = encode_target(target, len(target), settings.has_numeric_target, rows)[1]
-    header = leaving_out(training_header(columns, target, labels, {}), left_out)
+    labels = encode_target(target, len(target), settings.has_numeric_target, sum(lengths))[1]
     samples = dict(zip(names, columns, strict=True))
+    origin = {"rows": {name: sample.index.to_numpy() for name, sample in samples.items()}}
+    header = leaving_out(training_header(columns, target, labels, origin), left_out)
     header = _with_null_labels(header, samples).replacing(
         replace(header.by_name[name], is_blank=True)
         for name in header.numeric_names
@@ -140,8 +140,7 @@ class _Reader:
             raise InputError("X and y must be partitioned alike; take both from one DataFrame")
         table = with_text_names(X).assign(**{self._header.class_name: classes.array})
         weights = as_weights(sample_weight, len(X), may_all_be_zero=True)
-        # A class that was spelled twice has been reported once already.
-        rows = align(table, self._header, say=lambda notice: None)
+        rows = align(table, self._header)
         require_numbers_apart(table, rows)
         return replace(rows, weights=weights)
 
@@ -181,20 +180,24 @@ def _column_parts(column: dd.Series | da.Array, what: str, X: DaskTable, count: 
 
 
 def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list[pd.Series]]:
-    """The number of rows, and of each column as much as shows its type and its labels."""
+    """The number of rows, and of each column as much as shows its type and its labels.
+
+    The index of such a sample says how many rows have each value.
+    """
     samples = []
     for name, column in with_text_names(X).items():
         is_plain = column.dtype.kind in "iufmM" or name in left_out
-        samples.append(column.dropna()[:1] if is_plain else column.drop_duplicates())
+        values, rows = _counted(column.dropna()[:1] if is_plain else column)
+        samples.append(values.set_axis(rows))
     return len(X), samples
 
 
-def _counted(column: DaskOrLocal) -> tuple[pd.Series, Floats]:
-    """The distinct values, and the number of rows of each."""
+def _counted(column: DaskOrLocal) -> tuple[pd.Series, Ints]:
+    """Return the distinct values, and the number of rows of each."""
     series = as_series(column, "y")
     codes, _ = pd.factorize(series, use_na_sentinel=False)
     _, firsts, counts = np.unique(codes, return_index=True, return_counts=True)
-    return series.iloc[firsts], counts.astype(np.float64)
+    return series.iloc[firsts], counts
 
 
 def _with_null_labels(header: Header, samples: dict[str, pd.Series]) -> Header:
@@ -210,5 +213,5 @@ def _with_null_labels(header: Header, samples: dict[str, pd.Series]) -> Header:
 def _joined(parts: Sequence[pd.Series]) -> pd.Series:
     if isinstance(parts[0].dtype, pd.CategoricalDtype):
         return pd.Series(pd.api.types.union_categoricals(list(parts)), name=parts[0].name)
-    joined: pd.Series = pd.concat(parts, ignore_index=True)
+    joined: pd.Series = pd.concat(parts)
     return joined

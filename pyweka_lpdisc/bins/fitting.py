@@ -1,24 +1,22 @@
-"""Find the bins of a table, of a file, or of a file that is read in chunks."""
+"""Find the bins of a table, from its rows or from their sums."""
 
 import inspect
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 
 import numpy as np
 
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.bins.binning import Binning
-from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, label_rows, running_total, weighed
-from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.chunks import TableSums, label_rows, weighed
+from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.joint import joint_sizes
 from pyweka_lpdisc.bins.spellings import may_cut_at_values, with_both_spellings
 from pyweka_lpdisc.bins.table_optima import solve_table
-from pyweka_lpdisc.checks import MAX_CLASSES, require_flag
+from pyweka_lpdisc.checks import require_flag
 from pyweka_lpdisc.errors import InputError, about, notify, wrong_class
-from pyweka_lpdisc.files.formats import note_rows_without_class, open_source, ready_to_learn
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.source import Request, Source
-from pyweka_lpdisc.options import SUPERVISED_METHODS, ReadOptions, Settings, named_columns
+from pyweka_lpdisc.options import SUPERVISED_METHODS, Settings
 from pyweka_lpdisc.solver import classic
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
 from pyweka_lpdisc.solver.sums import RowTerms, require_finite
@@ -26,7 +24,6 @@ from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.times import under_header
-from pyweka_lpdisc.table.weights import WeightSums
 
 
 def fit_rows(data: Dataset, settings: Settings) -> Discretization:
@@ -104,51 +101,3 @@ def note_nothing_to_cut(path: FilePath | None, header: Header, has_groups: bool 
         notify(problem.message(names_option=path is not None))
     elif not header.numeric_names and not has_groups:
         notify(f"{source} has no numeric attribute to discretize")
-
-
-def fit_file(
-    path: FilePath, reading: ReadOptions, settings: Settings, chunk_rows: int | None = None
-) -> tuple[Discretization, Source]:
-    is_numeric = settings.has_numeric_target
-    named = named_columns(vars(settings))
-    request = Request(path, reading, chunk_rows, numeric_target=is_numeric, named=named)
-    if chunk_rows is None:
-        opened = open_source(request)
-        data = ready_to_learn(path, opened.whole(), is_numeric)
-        rows = Source(data.header, lambda: iter([data]), opened.kept)
-        with about(path):
-            fitted = fit_rows(data, settings)
-    else:
-        rows = open_source(request)
-        fitted = _fit_in_chunks(path, rows, settings)
-    note_nothing_to_cut(path, fitted.header, bool(fitted.bins))
-    return unlisted(fitted), rows
-
-
-def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:
-    header = rows.header
-    first = next(rows.chunks())
-    with about(path):
-        n_classes = len(header.class_attribute.labels)
-        if not settings.has_numeric_target and not 0 < n_classes <= MAX_CLASSES:
-            raise InputError(
-                f"the class {header.class_name!r} looks continuous, is empty, or has more than "
-                f"{MAX_CLASSES:,} labels; name the real class with class_column=, or if these are "
-                "labels, confirm them with nominal="
-            )
-        weighted = rows.chunks() if first.weights is not None else ()
-        weights = (chunk.weight_sums for chunk in weighted)
-        summer = PartSummer(header, settings, first.classes, lambda: WeightSums.added(weights))
-
-    def parts() -> Iterator[TableSums]:
-        without_class = 0
-        for chunk in rows.chunks():
-            without_class += int((~chunk.has_target).sum())
-            with about(path):
-                part = summer(chunk)
-            yield part
-        note_rows_without_class(path, header, without_class)
-
-    sums = running_total(parts())
-    with about(path):
-        return fit_sums(sums, settings, rows.chunks())

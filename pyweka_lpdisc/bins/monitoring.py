@@ -11,10 +11,7 @@ from numpy.typing import ArrayLike
 from pyweka_lpdisc.arrays import Flags, Floats, Table
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.discretization import Discretization
-from pyweka_lpdisc.errors import InputError, about, notify
-from pyweka_lpdisc.files.formats import open_in_parts
-from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.options import ReadOptions
+from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.solver.sums import RowTerms
 from pyweka_lpdisc.solver.targets import Classes, Rates, Target
 from pyweka_lpdisc.table.columns import is_partitioned
@@ -31,7 +28,7 @@ class LaterCounts:
     """An attribute's cells are its bins or labels, then missing values, then unseen labels."""
 
     def __init__(self, fitted: Discretization) -> None:
-        self._fitted = fitted
+        self.fitted = fitted
         by_name = fitted.header.by_name
         self._bins = {
             name: fitted.bins.get(name)
@@ -51,7 +48,7 @@ class LaterCounts:
         """The sums of all rows that have a target."""
 
     def add(self, data: Dataset) -> Self:
-        target = self._fitted.target
+        target = self.fitted.target
         terms = RowTerms.of(target, data.classes, data.weights)
         self.has_target |= terms.n_rows > 0
         self.totals += terms.totals
@@ -69,16 +66,6 @@ class LaterCounts:
                 self._sums[name] += terms.by_cell(cells[terms.used], n_cells)
         return self
 
-    def add_file(self, path: FilePath, reading: ReadOptions, idle: Iterable[str] = ()) -> Self:
-        """A part at a time. `idle` columns are not needed, and are no surprise either."""
-        n_rows = 0
-        for chunk in open_in_parts(path, reading, self._fitted.header, idle=tuple(idle)).chunks():
-            with about(path):
-                chunk.require_known_classes(n_rows)
-                self.add(chunk)
-            n_rows += chunk.n_rows
-        return self
-
     def sums_with_unseen(self, name: str) -> Floats:
         """Of each bin, and last of the unseen labels. Without a target they are only the rows."""
         cells = self._as_rows(self._sums[name] if self.has_target else self._rows[name][:, None])
@@ -90,7 +77,7 @@ class LaterCounts:
 
     def counted(self, unseen: str) -> Discretization:
         """The same bins with the later counts. Without a target, all rows are of one class."""
-        fitted = self._fitted
+        fitted = self.fitted
         bins = {}
         for name, binning in fitted.bins.items():
             sums = self.sums_with_unseen(name)
@@ -120,15 +107,15 @@ class LaterCounts:
 
     def _as_rows(self, sums: Floats) -> Floats:
         """Relative weights are scaled as in training, which can be done once all are added up."""
-        if isinstance(self._fitted.target, Rates):
+        if isinstance(self.fitted.target, Rates):
             return sums
-        return self._weights.as_counts(sums, self._fitted.settings.relative_weights)
+        return self._weights.as_counts(sums, self.fitted.settings.relative_weights)
 
     def _training_rows(self, name: str) -> Floats:
-        if name not in self._fitted.bins:
-            return np.append(self._fitted.label_rows[name], 0)
+        if name not in self.fitted.bins:
+            return np.append(self.fitted.label_rows[name], 0)
         binning = self._bins[name]
-        rows = self._fitted.target.weight(self._fitted.counts(name)).copy()
+        rows = self.fitted.target.weight(self.fitted.counts(name)).copy()
         missing = rows[-1] if binning.missing_bin else binning.missing_rows
         if np.isnan(missing) and self._rows[name][-2]:
             notify(f"these cuts do not say how often {name!r} was missing, so that counts as never")

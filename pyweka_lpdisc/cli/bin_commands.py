@@ -52,13 +52,13 @@ def bins(
     from pandas import DataFrame
 
     from pyweka_lpdisc.bins.bin_tables import bin_summary, bins_report
-    from pyweka_lpdisc.bins.fitting import fit_file
     from pyweka_lpdisc.bins.monitoring import LaterCounts
     from pyweka_lpdisc.bins.pictures import save_bins_picture
     from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts
     from pyweka_lpdisc.bins.saved import save_cuts as write_cuts
     from pyweka_lpdisc.display.figures import check_picture
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS
+    from pyweka_lpdisc.file_bins import count_file, fit_file
     from pyweka_lpdisc.files.paths import plain_name, read_saved
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.files.saved_json import is_card
@@ -85,7 +85,8 @@ def bins(
     fitted = saved.fitted
     later = None
     if on:
-        counts = LaterCounts(fitted).add_file(on, later_reading)
+        counts = LaterCounts(fitted)
+        count_file(counts, on, later_reading)
         later = counts.counted(saved.unseen)
         summary = counts.stability()
         if attribute:

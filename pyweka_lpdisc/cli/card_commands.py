@@ -90,7 +90,7 @@ def scorecard(
 
 
 def _fitted_card(source: Path, reading: ReadOptions, card_flags: CardFlags) -> "Card":
-    from pyweka_lpdisc.files.formats import read_training_set
+    from pyweka_lpdisc.reading import read_training_set
     from pyweka_lpdisc.scorecard.fitting.procedure import fit_card
     from pyweka_lpdisc.table.classes import numbers_among
     from pyweka_lpdisc.table.dataset import ready_for
@@ -142,6 +142,7 @@ def show_card(
     from pyweka_lpdisc.bins import saved
     from pyweka_lpdisc.bins.pictures import save_bins_picture
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table, sentence
+    from pyweka_lpdisc.file_bins import count_file
     from pyweka_lpdisc.scorecard.monitoring import CardMonitor
     from pyweka_lpdisc.scorecard.saved import load_card
     from pyweka_lpdisc.scorecard.sentences import about_changes, how_to_read
@@ -153,7 +154,8 @@ def show_card(
     later = None
     texts = [how_to_read(card)]
     if on:
-        monitor = CardMonitor(card).add_file(on, reading, idle=card.dropped)
+        monitor = CardMonitor(card)
+        count_file(monitor, on, reading, idle=card.dropped)
         overview = monitor.stability()
         table = monitor.table()
         later = monitor.counted("error")

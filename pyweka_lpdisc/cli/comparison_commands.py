@@ -62,8 +62,8 @@ class ReadingSeveral(TrainingRows):
     def read(
         self, paths: list[Path], numeric_target: bool | None, named: frozenset[str] = frozenset()
     ) -> dict[str, "Dataset"]:
-        from pyweka_lpdisc.files.formats import read_training_set
         from pyweka_lpdisc.files.paths import readable
+        from pyweka_lpdisc.reading import read_training_set
 
         class_of = self._class_by_file(paths)
         stems_differ = len({path.stem for path in paths}) == len(paths)
@@ -76,8 +76,8 @@ class ReadingSeveral(TrainingRows):
         return sets
 
     def read_test_set(self, path: Path, training: "Dataset", unseen: str) -> "Dataset":
-        from pyweka_lpdisc.files.formats import open_source
         from pyweka_lpdisc.files.source import Request
+        from pyweka_lpdisc.reading import open_source
 
         options = self.options().for_later_rows()
         return open_source(Request(path, options, trained=training.header, unseen=unseen)).whole()

@@ -59,11 +59,11 @@ def discretize(
     """
     from pyweka_lpdisc import conversion
     from pyweka_lpdisc.bins.bin_tables import cuts_table
-    from pyweka_lpdisc.bins.fitting import fit_file
     from pyweka_lpdisc.bins.pictures import save_cuts_picture
     from pyweka_lpdisc.bins.saved import SavedCuts
     from pyweka_lpdisc.display.figures import check_picture
     from pyweka_lpdisc.display.tables import format_table
+    from pyweka_lpdisc.file_bins import fit_file
     from pyweka_lpdisc.files.safe_writing import check_outputs
 
     # These are the steps of csv_to_arff, taken singly so that the cuts print even if a file fails.

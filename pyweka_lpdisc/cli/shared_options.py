@@ -26,7 +26,7 @@ if TYPE_CHECKING:
 
 
 Mode = Literal[MODES]
-Source = Annotated[Path, Argument(metavar="IN", help="A CSV, ARFF, Parquet or Excel file.")]
+Source = Annotated[Path, Argument(metavar="IN", help="A table, such as a CSV or an ARFF file.")]
 Target = Annotated[
     Path, Option("-o", "--output", metavar="FILE", help="The file to write; - is standard output.")
 ]
@@ -80,7 +80,7 @@ class TrainingRows(NewRows):
 @with_flags({"class_column": READ_OPTIONS["class_column"]}, _ABOUT_READING)
 class Reading(TrainingRows):
     def read(self, path: Path, named: frozenset[str]) -> "Dataset":
-        from pyweka_lpdisc.files.formats import read_training_set
+        from pyweka_lpdisc.reading import read_training_set
 
         return read_training_set(path, self.options(), named=named)
 

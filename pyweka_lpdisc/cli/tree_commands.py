@@ -81,8 +81,8 @@ class Testing:
         self, reading: Reading, rows: "Dataset", fit: Fit, trained: "SavedModel"
     ) -> list[str]:
         """`trained` is what `fit` gives for all the rows."""
-        from pyweka_lpdisc.files.formats import open_source
         from pyweka_lpdisc.files.source import Request
+        from pyweka_lpdisc.reading import open_source
         from pyweka_lpdisc.trees.evaluation import cross_validation_text, held_out_text
 
         if self.folds is not None:

@@ -14,9 +14,9 @@ from pyweka_lpdisc.checks import MAX_JAVA_INT, require_count
 from pyweka_lpdisc.comparison import scores
 from pyweka_lpdisc.comparison.trials import Cell, Fold, run_all
 from pyweka_lpdisc.display.tables import Bold, format_table
-from pyweka_lpdisc.files.formats import read_dataset
 from pyweka_lpdisc.files.samples import sample_file
 from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.reading import read_dataset
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split, cross_validation
 from pyweka_lpdisc.trees.j48 import PAPER_TREES

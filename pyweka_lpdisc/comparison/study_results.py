@@ -145,12 +145,12 @@ class _Folder:
     """Each table and picture goes into files of its own, and onto the page."""
 
     def __init__(self, folder: Path) -> None:
-        self.files = ReportFolder(folder, _TITLE)
+        self.files = ReportFolder(folder)
         self.page = Page(_TITLE)
         self.table_names: list[str] = []
 
-    def text(self, name: str, content: str, is_new: bool = False) -> None:
-        write_text(self.files.path(name, is_new), [content, "\n"])
+    def text(self, name: str, content: str) -> None:
+        write_text(self.files.path(name), [content, "\n"])
 
     def table(
         self, name: str, exact: pd.DataFrame, shown: pd.DataFrame, for_paper: PaperTable
@@ -289,6 +289,6 @@ def _write_up(out: _Folder, result: Study) -> None:
         *(rf"\clearpage\input{{{name}}}" for name in out.table_names),
         r"\end{document}",
     ]
-    out.text("study-methods.tex", paragraph.text, is_new=True)
-    out.text("study.bib", paragraph.bibliography.bibtex(), is_new=True)
-    out.text("study.tex", "\n".join(document), is_new=True)
+    out.text("study-methods.tex", paragraph.text)
+    out.text("study.bib", paragraph.bibliography.bibtex())
+    out.text("study.tex", "\n".join(document))

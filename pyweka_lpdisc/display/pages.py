@@ -106,22 +106,17 @@ class Page:
 
 
 class ReportFolder:
-    def __init__(self, folder: Path, title: str) -> None:
+    def __init__(self, folder: Path) -> None:
         self._folder = folder
         self._written: list[str] = []
         self._earlier: dict[str, str] = {}
         with suppress(OSError, ValueError, TypeError):  # Without a record, nothing is removed.
             self._earlier = dict(json.loads((folder / _RECORD).read_bytes()))
-        self._has_unlisted_report = False
-        with suppress(OSError):  # Releases before 0.4 kept no record.
-            is_ours = f"<title>{title}</title>".encode() in (folder / "index.html").read_bytes()
-            self._has_unlisted_report = is_ours and not self._earlier
 
-    def path(self, name: str, is_new: bool = False) -> Path:
-        """Where to write this file. One that `is_new` was in no report without a record."""
+    def path(self, name: str) -> Path:
+        """Return where to write this file."""
         path = self._folder / name
-        is_ours = name in self._earlier or (self._has_unlisted_report and not is_new)
-        if path.exists() and not is_ours:
+        if path.exists() and name not in self._earlier:
             raise InputError(
                 f"the report would overwrite {path}, which no earlier report wrote; move that "
                 "file, or choose another folder"

@@ -1,9 +1,8 @@
-"""Read and write ARFF as Weka does. liac-arff refuses or misreads much that Weka takes."""
+"""Read and write ARFF as Weka does, and read KEEL's. liac-arff refuses or misreads much of it."""
 
 import csv
 import re
 from collections.abc import Callable, Iterable, Iterator
-from dataclasses import replace
 from itertools import chain, islice, pairwise
 
 import numpy as np
@@ -14,24 +13,25 @@ from pyweka_lpdisc.checks import MAX_FILE_CELLS, require_cells
 from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.files.arff_syntax import quote, read_header, tokens, unquote
 from pyweka_lpdisc.files.cell_text import parse_text, text_rows
-from pyweka_lpdisc.files.paths import FilePath, text_lines
+from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
-from pyweka_lpdisc.files.screening import nominal, note_text_options, rows_under, without_totals
 from pyweka_lpdisc.files.source import Request, Source
+from pyweka_lpdisc.files.typed_columns import with_roles
 from pyweka_lpdisc.table.dataset import Dataset, from_numbers
-from pyweka_lpdisc.table.dates import as_times, require_nothing_after, start_of_1970
+from pyweka_lpdisc.table.dates import require_nothing_after, start_of_1970
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.text import listing, number_text
 
 _DECIMAL = r"[+-]?+(?:[0-9]++\.?+[0-9]*+|\.[0-9]++)(?:[eE][+-]?+[0-9]++)?+"
 _JAVA_NUMBER = re.compile(rf"\s*(?:({_DECIMAL})[dDfF]?|([+-]?(?:NaN|Infinity)))\s*")
+_KEEL_NULL = "<null>"
 _HAS_WORDS = re.compile(r"[\x00-\x20,]*+[^%]")
 
 
-def open_arff(request: Request) -> Source:
-    lines = enumerate(text_lines(request.path, request.options.encoding), start=1)
-    header = read_header(request.path, lines)
-    return with_roles(request, _read_rows(request.path, header, lines))
+def open_arff(request: Request, lines: Iterator[str]) -> Source:
+    numbered = enumerate(lines, start=1)
+    header = read_header(request.path, numbered)
+    return with_roles(request, _read_rows(request.path, header, numbered))
 
 
 def _read_rows(path: FilePath, header: Header, lines: Iterator[tuple[int, str]]) -> Dataset:
@@ -114,12 +114,13 @@ class _Table:
         return indices
 
     def _cell(self, attribute: Attribute, word: str) -> float:
-        if word == "?":
+        numbers = self._numbers[attribute.name]
+        is_null = word == _KEEL_NULL and word not in numbers and attribute.kind != "string"
+        if word == "?" or is_null:
             return np.nan
         if attribute.kind == "numeric":
             return _number(word, f"column {attribute.name!r}")
         text = unquote(word)
-        numbers = self._numbers[attribute.name]
         if attribute.kind == "nominal" and text not in numbers:
             raise InputError(
                 f"column {attribute.name!r}: {text!r} is not among the declared labels "
@@ -149,7 +150,9 @@ def decode_dense(
     }
     options = {
         "header": None,
-        "na_values": ["?"],
+        "na_values": {
+            at: ["?"] if at in labelled else ["?", _KEEL_NULL] for at in range(len(attributes))
+        },
         "skipinitialspace": True,
         "quoting": csv.QUOTE_NONE,
     }
@@ -180,54 +183,6 @@ def _dense_labels(
     if any(tokens(f"{cell},") != [cell.strip(" \t")] for cell in cells):
         raise ValueError
     return np.array([*(decode(attribute, cell.strip(" \t")) for cell in cells), np.nan]).take(codes)
-
-
-def with_roles(request: Request, data: Dataset) -> Source:
-    note_text_options(request)
-    names, roles = request.roles(data.header.names)
-    declared = {
-        name: replace(attribute, name=name)
-        for name, attribute in zip(names, data.header.attributes, strict=True)
-    }
-    columns = dict(zip(names, data.columns.values(), strict=True))
-    if roles.weights is not None and data.weights is not None:
-        raise InputError(
-            f"{request.path}: its rows have weights already, so weights= cannot be used"
-        )
-    header = request.header(
-        data.header.relation, [declared[name] for name in roles.attributes], roles
-    )
-    for attribute in header.features:
-        if attribute.kind == "date" and declared[attribute.name] != attribute:
-            raise InputError(
-                f"{request.path}: {attribute.name!r} must be a date in the format "
-                f"{attribute.date_format!r}"
-            )
-    rows = Dataset(header, {name: columns[name] for name in roles.attributes})
-    dates = [attribute.name for attribute in header.features if attribute.kind == "date"]
-    if request.trained or roles.nominal or roles.marks or roles.weights:
-        frame = data.frame.set_axis(names, axis="columns")
-        frame[dates] = None  # Dates stay as the file spells them.
-        for attribute in header.features:
-            if attribute.unit and declared[attribute.name].kind == "date":
-                frame[attribute.name] = as_times(columns[attribute.name], declared[attribute.name])
-        if not request.trained:
-            header = header.replacing(
-                nominal(
-                    attribute.name,
-                    attribute.labels or frame[attribute.name].dropna().unique(),
-                    header.marks(attribute.name),
-                )
-                for attribute in header.attributes
-                if attribute.kind == "nominal" or attribute.name in roles.nominal
-            )
-        rows = rows_under(header, frame, roles, request)
-    kept = {name: columns[name] for name in (*dates, *roles.kept)}
-    weights = data.weights if rows.weights is None else rows.weights
-    rows = replace(rows, header=header, columns=rows.columns | kept, weights=weights)
-    carried = tuple(declared[name] for name in roles.kept)
-    source = Source(header, lambda: iter([rows]), carried, roles, declares_classes=True)
-    return without_totals(source, request)
 
 
 def write_arff(

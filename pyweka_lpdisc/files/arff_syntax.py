@@ -1,4 +1,4 @@
-"""ARFF's words, quotes and header, as Weka's loader reads them."""
+"""ARFF's words, quotes and header, as Weka's loader reads them, with what KEEL adds."""
 
 import re
 from collections.abc import Iterator
@@ -7,6 +7,9 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.table.dates import ISO_FORMAT
 from pyweka_lpdisc.table.header import Attribute, Header, require_distinct
+from pyweka_lpdisc.text import listing
+
+FIRST_LINE = re.compile(r"\s*@relation\s.*", re.IGNORECASE | re.DOTALL)
 
 # Commas and white space only separate. A quote may be closed by the end of the line.
 _TOKEN = re.compile(r"""%.*|[{}]|'(?:\\.|[^'\\\n])*+'?|"(?:\\.|[^"\\\n])*+"?|[^\x00-\x20,%'"{}]+""")
@@ -51,8 +54,9 @@ def quote(text: str) -> str:
 
 
 def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:
-    """Consume `lines` up to and including @data. The last attribute is taken as the class."""
+    """Return the header, and consume `lines` up to and including @data."""
     relation = None
+    listed: dict[str, list[str]] = {}
     attributes: dict[str, Attribute] = {}
     for number, line in lines:
         words = tokens(line)
@@ -69,8 +73,12 @@ def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:
                     if attribute.name in attributes:
                         require_distinct([*attributes, attribute.name], "attribute name")
                     attributes[attribute.name] = attribute
+                case [("@input" | "@inputs" | "@output" | "@outputs") as role, *names] if names:
+                    listed[role.removesuffix("s")] = names = list(map(unquote, names))
+                    if unknown := [name for name in names if name not in attributes]:
+                        raise InputError(f"{role} names {listing(unknown)}, which is not declared")
                 case ["@data"] if attributes:
-                    return Header(relation, tuple(attributes.values()), list(attributes)[-1])
+                    return _with_listed_roles(relation, attributes, listed)
                 case _:
                     raise InputError("expected @attribute with a name and a type, or @data alone")
         except InputError as error:
@@ -78,11 +86,23 @@ def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:
     raise InputError(f"{path} has no @data line: it is empty, cut short, or not ARFF")
 
 
+def _with_listed_roles(
+    relation: str, attributes: dict[str, Attribute], listed: dict[str, list[str]]
+) -> Header:
+    """Return the header whose class is the last output. Without KEEL's lists, that is the last."""
+    others = [name for name in attributes if name not in listed.get("@input", ())]
+    outputs = listed.get("@output") or (others or list(attributes))[-1:]
+    unused = others if "@input" in listed else outputs
+    left_out = tuple(name for name in unused if name != outputs[-1])
+    return Header(relation, tuple(attributes.values()), outputs[-1], left_out=left_out)
+
+
 def _attribute(name: str, declaration: list[str]) -> Attribute:
     if len(declaration) > 3 and declaration[-3] == "{":
         notify(f"the attribute weight of {name!r} is left out; only row weights are used")
         declaration = declaration[:-3]
-    match [declaration[0].lower(), *declaration[1:]]:
+    kind = declaration[0].lower().partition("[")[0]  # KEEL adds a range, as in integer[0,3].
+    match [kind, *declaration[1:]]:
         case ["numeric" | "real" | "integer", *_]:
             return Attribute(name)
         case ["string", *_]:

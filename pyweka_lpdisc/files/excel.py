@@ -19,7 +19,7 @@ from typing import TYPE_CHECKING
 from pyweka_lpdisc.checks import MAX_SHEET_CELLS, MAX_UNPACKED_BYTES, MAX_UNPACKING, require_cells
 from pyweka_lpdisc.errors import InputError, about, notify, require_extra
 from pyweka_lpdisc.files.cell_text import text_rows, with_weight_column
-from pyweka_lpdisc.files.csv.reader import open_lines
+from pyweka_lpdisc.files.csv.reader import open_csv
 from pyweka_lpdisc.files.csv.writer import csv_cell
 from pyweka_lpdisc.files.paths import FilePath, open_binary
 from pyweka_lpdisc.files.safe_writing import replacing
@@ -81,7 +81,7 @@ def open_excel(request: Request) -> Source:
         )
     options = replace(options, decimal=options.decimal or _decimal_mark(rows))
     lines = _as_csv(rows, str(options.decimal), keeps_empty_rows=bool(request.trained))
-    return open_lines(replace(request, options=options), lines, has_mark)
+    return open_csv(replace(request, options=options), lines, has_mark)
 
 
 def _chosen_sheet(book: "Workbook", wanted: ColumnId | None) -> tuple["Worksheet", list[str]]:

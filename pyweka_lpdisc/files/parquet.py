@@ -20,8 +20,8 @@ from pyweka_lpdisc.errors import InputError, about, require_extra
 from pyweka_lpdisc.files.cell_text import with_weight_column
 from pyweka_lpdisc.files.paths import FilePath, open_binary, relation_name
 from pyweka_lpdisc.files.safe_writing import replacing
-from pyweka_lpdisc.files.screening import nominal, note_text_options, rows_under, without_totals
 from pyweka_lpdisc.files.source import Request, Roles, Source
+from pyweka_lpdisc.files.typed_columns import nominal, note_text_options, rows_under
 from pyweka_lpdisc.table.classes import looks_continuous, note_many_classes, numbers_among
 from pyweka_lpdisc.table.columns import as_series
 from pyweka_lpdisc.table.dataset import Dataset
@@ -111,7 +111,7 @@ def open_parquet(request: Request) -> Source:
     kept = tuple(Attribute(name, "string", stored_type=types[name]) for name in roles.kept)
     is_declared = str(types.get(roles.class_name)).startswith("dictionary")
     named_index = tuple(name for name in roles.attributes if name in index)
-    return without_totals(Source(header, chunks, kept, roles, named_index, is_declared), request)
+    return Source(header, chunks, kept, roles, index=named_index, declares_classes=is_declared)
 
 
 @contextmanager

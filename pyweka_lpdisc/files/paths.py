@@ -4,6 +4,7 @@ import codecs
 import gzip
 import io
 import os
+import re
 import zlib
 from collections.abc import Iterator
 from functools import partial
@@ -15,11 +16,12 @@ from pyweka_lpdisc.errors import InputError
 FilePath = str | os.PathLike[str]
 
 _GZIP_ERRORS = (gzip.BadGzipFile, EOFError, zlib.error)
-# Formats that people have and we lack, each with the nearest of ours.
+# Formats that people have and we do not write, each with the nearest of ours.
 _NEAREST = (
     dict.fromkeys([".xls", ".xlsm", ".xlsb", ".ods", ".numbers"], ".xlsx")
     | dict.fromkeys([".pq", ".feather", ".arrow", ".orc"], ".parquet")
-    | dict.fromkeys([".json", ".xrff", ".sav", ".dta", ".sas7bdat", ".rds", ".rdata"], ".csv")
+    | dict.fromkeys([".json", ".sav", ".dta", ".sas7bdat", ".rds", ".rdata"], ".csv")
+    | dict.fromkeys([".xrff", ".names", ".libsvm"], ".arff")
     | dict.fromkeys([".zip", ".bz2", ".xz", ".zst", ".7z"], ".csv.gz")
 )
 
@@ -37,6 +39,12 @@ def readable(name: FilePath) -> str:
 
 def relation_name(path: FilePath) -> str:
     return readable(plain_name(path).stem)
+
+
+def c45_rows_file(path: FilePath) -> Path:
+    """Return the .data file that goes with a .names file. For any other, it is the file itself."""
+    name = re.sub(r"\.names(?=(\.gz)?$)", ".data", Path(path).name, flags=re.IGNORECASE)
+    return Path(path).parent / name
 
 
 def is_gzip(path: FilePath) -> bool:
@@ -71,7 +79,8 @@ def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
         raise InputError(f"unknown encoding {encoding!r}") from None
     except UnicodeError as error:
         nearest = nearest_suffix(path)
-        if nearest:  # The suffix counts only now, because many an .xls file is really text.
+        # The suffix counts only now, because many an .xls file is really text.
+        if nearest and nearest != ".arff":
             raise InputError(
                 f"{path} is in a format that cannot be read; save it as {nearest}, or if it is "
                 "text, name its encoding with encoding="

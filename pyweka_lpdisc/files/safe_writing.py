@@ -16,7 +16,7 @@ from pathlib import Path
 from typing import IO, Any
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.files.paths import FilePath, is_gzip
+from pyweka_lpdisc.files.paths import FilePath, c45_rows_file, is_gzip
 
 _HELD_OPEN = "if another program, such as Excel, has it open, close it there"
 _ENDING_SIGNALS = [number for number in signal.Signals if number.name in ("SIGTERM", "SIGHUP")]
@@ -40,7 +40,7 @@ def is_stdout(path: FilePath | None) -> bool:
 
 def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]) -> None:
     """Refuse, before any work is done, outputs that would destroy something or cannot be made."""
-    taken = [Path(path) for path in inputs]
+    taken = [file for path in inputs for file in (Path(path), c45_rows_file(path))]
     for output in (Path(path) for path in outputs if path is not None and not is_stdout(path)):
         for other in taken:
             same = output.exists() and other.exists() and output.samefile(other)

@@ -38,9 +38,12 @@ class Roles:
 
 
 def find_roles(
-    options: ReadOptions, names: Sequence[str], trained_class: str | None = None
+    options: ReadOptions,
+    names: Sequence[str],
+    trained_class: str | None = None,
+    declared_class: str | None = None,
 ) -> Roles:
-    """Rows for a fitted model keep its class, which the file may lack."""
+    """Return what becomes of each column. Rows for a fitted model keep its class."""
     if options.weights is None:
         weights = None
     else:
@@ -60,7 +63,7 @@ def find_roles(
     if trained_class is not None:
         class_name = trained_class
     elif options.class_column is None:
-        class_name = attributes[-1]
+        class_name = declared_class if declared_class in attributes else attributes[-1]
     else:
         class_name = find_place(options.class_column, names)
         if class_name in left_out:
@@ -148,13 +151,17 @@ class Request:
     def notify_of_file(self, message: str) -> None:
         self.notify(f"{self.path}, {message}")
 
-    def roles(self, names: list[str], unnamed: Iterable[str] = ()) -> tuple[list[str], Roles]:
-        """The file's names as training spelled them, and what becomes of each."""
+    def roles(
+        self, names: list[str], unnamed: Iterable[str] = (), declared_class: str | None = None
+    ) -> tuple[list[str], Roles]:
+        """Return the file's names as training spelled them, and what becomes of each."""
         trained = self.trained
         with about(self.path, is_file=True):
             if trained:
                 names = self._respelled(trained.names, names)
-            roles = find_roles(self.options, names, trained.class_name if trained else None)
+            roles = find_roles(
+                self.options, names, trained.class_name if trained else None, declared_class
+            )
             if trained:
                 options = self.options
                 if options.class_column is not None or options.nominal or options.use:
@@ -217,10 +224,14 @@ class Source:
     kept: tuple[Attribute, ...] = ()
     """Columns that are only carried through. The chunks have them, and the header does not."""
     roles: Roles | None = None
+    unused: tuple[str, ...] = ()
+    """The columns that the file itself says are no inputs."""
     index: tuple[str, ...] = ()
     """The columns that the file itself calls its index."""
     declares_classes: bool = False
     """Whether the file shows that a class such as NA is meant as one."""
+    may_have_totals: bool = True
+    """False if the reader has had to look for them itself."""
 
     def whole(self) -> Dataset:
         return concatenate(list(self.chunks()))

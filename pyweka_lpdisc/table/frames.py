@@ -22,10 +22,6 @@ UNSEEN_CURE = "correct it, or make such labels missing with unseen='missing'"
 Notify = Callable[[str], None]
 
 
-def no_rows(header: Header) -> Dataset:
-    return align(pd.DataFrame(columns=header.names), header)
-
-
 def array_names(count: int) -> list[str]:
     return [f"x{index}" for index in range(count)]
 

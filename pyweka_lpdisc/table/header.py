@@ -22,6 +22,9 @@ Kind = Literal["numeric", "nominal", "string", "date"]
 Mark = tuple[str | None, str]
 """A column's name, or None for all, and a text that stands for a missing value in it."""
 
+FIRST_UNNAMED = "column1"
+"""What the first column of a file is called if the file gives it no name."""
+
 # Weka keeps the name of a relation, and each of its filters adds its own name to it.
 _MARK = "-lpdisc.SupervisedCuts"
 _ANY_MARK = re.compile(

@@ -9,17 +9,18 @@ import pandas as pd
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import ALL_DATES
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.header import FIRST_UNNAMED, Attribute, Header
 from pyweka_lpdisc.table.times import are_dates
 from pyweka_lpdisc.text import listing
 
+# The word must be the first or the last. In the middle it is likelier a term, as in pipe_ID_mm.
 _ID_WORD = re.compile(
-    r"(?<![^\W\d_])(?i:id)(?![^\W\d_])|(?<=[a-z])I[Dd](?![a-z])|^(?:id|ID)[A-Z][a-z]"
+    r"^[\W_]*(?:(?i:id)(?![^\W\d_])|(?:id|ID)[A-Z][a-z])"
+    r"|(?:(?<![^\W\d_])(?i:id)|(?<=[a-z])I[Dd])[\W\d_]*$"
 )
 # What pandas and R call an index that they wrote, or that they read back.
 _INDEX = re.compile(r"index|level_0|Unnamed: 0(\.\d+)?|__index_level_\d+__|row[._]?names|\.\.\.1")
 _INDEX_IN_R = "X"
-_FIRST_UNNAMED = "column1"
 
 # In a small table, the labels of an ordinary attribute may all differ.
 _FEWEST_TEXTS = 30
@@ -27,7 +28,8 @@ _NEARLY_ALL = 0.9
 
 
 def names_rows(name: str) -> bool:
-    """
+    """Return whether a column of this name is likely to identify the rows.
+
     >>> [names_rows(name) for name in ("loan_id", "LoanID", "Unnamed: 0", "paid", "VALID")]
     [True, True, True, False, False]
     """
@@ -39,7 +41,7 @@ def suspects(names: Sequence[str]) -> list[str]:
     suspected = [name for name in names if names_rows(name)]
     # A file without a header has numbered names throughout.
     has_header = not all(re.fullmatch(r"column\d+", name) for name in names)
-    if len(names) > 1 and has_header and names[0] in ("", _FIRST_UNNAMED, _INDEX_IN_R):
+    if len(names) > 1 and has_header and names[0] in ("", FIRST_UNNAMED, _INDEX_IN_R):
         suspected.insert(0, names[0])
     return suspected
 

@@ -39,14 +39,16 @@ _AMOUNT = re.compile(
     rf"(?P<open>\(?)(?P<sign>[+\u2212-]?)(?P<before>{_MONEY}?)\s?(?P<inner>\(?)"
     rf"(?P<number>[+\u2212-]?{_DIGITS})\s?(?P<after>%|{_MONEY}|)(?P<close>\)?)"
 )
-WHOLE_WITH_UNIT = re.compile(rf"[+-]?\d++(?:{_UNIT})")
+_WHOLE_WITH_UNIT = re.compile(rf"[+-]?\d++(?:{_UNIT})")
 
-# So many distinct numbers for each distinct word mean measurements, however rare they are.
+# Up to so many different numbers may well be labels, such as grades or counts.
+FEW_NUMBERS = 20
+# A word that occurs only once is likelier a slip, so fewer numbers beside it are many.
+_FEW_BESIDE_ONE_WORD = 5
 _NUMBERS_PER_WORD = 3
+_FRACTIONS_PER_WORD = 10
 _LETTERED_CODE = re.compile(r"(?=.*[A-Z]).*[0-9]")
 _FEWEST_CODES = 3
-# More distinct texts such as "36 months" than this are measurements, and not labels.
-_MOST_LABELS_WITH_UNIT = 20
 _PLAIN = re.compile(NUMBER)
 _WHOLE = re.compile(r"[+-]?[0-9]{1,400}")
 PADDED = re.compile(r"[+-]?0[0-9]+")
@@ -100,23 +102,48 @@ def reads_both_ways(text: str) -> bool:
     return bool(re.fullmatch(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text))
 
 
-def is_mostly_numeric(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
-    """`plain_rows` are further rows that are known to hold numbers."""
+def has_unit(text: str) -> bool:
+    """Return whether this is a quantity that we cannot read, such as 5 mg, 1935- or (5)."""
+    is_quantity = resembles_number(text) or bool(_WHOLE_WITH_UNIT.fullmatch(text))
+    return is_quantity and not _is_readable(text)
+
+
+def _is_readable(text: str) -> bool:
+    number = split_unit(text)[0]
+    return any(plain_number(number, mark) for mark in ".,")
+
+
+def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
+    """Return whether a column with these texts is numeric, so that any other text is an error.
+
+    It is if all its texts are numbers, or if a few stray ones stand among measurements: numbers
+    that are many, that hardly repeat, or that have fractions and fill nearly all rows.
+    `plain_rows` are further rows that are known to hold numbers.
+    """
     known = [text for text in rows_by_text if not is_missing_number(text)]
-    words = [text for text in known if not resembles_number(text)]
+    others = [text for text in known if not (_PLAIN.fullmatch(text) or _is_readable(text))]
+    if not others:
+        return not padded_twins(known)
+    words = [text for text in others if not resembles_number(text)]
     if _are_measurements(words):
         return True
     if _are_codes(known, words):
         return False
+    n_numbers = len(known) - len(words)
     in_words = sum(rows_by_text[word] for word in words)
     in_numbers = sum(rows_by_text[text] for text in known) - in_words + plain_rows
-    return in_numbers >= in_words or len(known) - len(words) > _NUMBERS_PER_WORD * len(words)
+    if in_words == 1 or n_numbers > _NUMBERS_PER_WORD * len(words):
+        is_many = n_numbers > (_FEW_BESIDE_ONE_WORD if in_words == 1 else FEW_NUMBERS)
+        marks_gaps = bool(words) and not any(map(str.isalnum, "".join(words)))  # A dot or a dash.
+        if is_many or 2 * n_numbers > in_numbers or marks_gaps:
+            return True
+    has_fractions = any(loosely(text) % 1 > 0 for text in known)
+    return has_fractions and in_numbers > _FRACTIONS_PER_WORD * in_words
 
 
 def _are_measurements(words: list[str]) -> bool:
-    if len(words) <= _MOST_LABELS_WITH_UNIT:
-        return False
-    if not all(map(WHOLE_WITH_UNIT.fullmatch, words)):
+    """Return whether these are many whole numbers with one unit, such as 5 mg."""
+    if len(words) <= FEW_NUMBERS or not all(map(_WHOLE_WITH_UNIT.fullmatch, words)):
         return False
     return len({word.lstrip("+-0123456789 ") for word in words}) == 1
 
@@ -138,10 +165,6 @@ def padded_twins(texts: Iterable[str]) -> tuple[str, ...]:
         if first != text and (PADDED.fullmatch(first) or PADDED.fullmatch(text)):
             return first, text
     return ()
-
-
-def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
-    return is_mostly_numeric(rows_by_text, plain_rows) and not padded_twins(rows_by_text)
 
 
 class NumberReader:
@@ -216,7 +239,7 @@ class NumberReader:
         other = _OTHER_MARK[self._decimal]
         if plain_number(split_unit(text)[0], other):
             cure = f"use one decimal mark throughout, or name it with decimal={other!r}"
-        elif resembles_number(text) or WHOLE_WITH_UNIT.fullmatch(text):
+        elif has_unit(text):
             cure = "write it as a plain number, without units or signs other than a leading minus"
         else:
             cure = (

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Floats, Values
+from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_codes, as_series, as_weights, require_apart
@@ -29,7 +29,6 @@ from pyweka_lpdisc.table.respelling import respelling_of
 from pyweka_lpdisc.table.short_floats import float_size
 from pyweka_lpdisc.table.text_numbers import decimal_mark, holds_numbers
 from pyweka_lpdisc.table.times import are_durations, durations_in_text
-from pyweka_lpdisc.table.totals import foot_of
 from pyweka_lpdisc.table.weights import WEIGHT_COLUMN
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty", "complex")
@@ -54,8 +53,6 @@ def training_set(
     origin = X.attrs.get(ORIGIN, {})
     named = {*named, *origin.get("confirmed", ())}
     weights = as_weights(given_weights(X, sample_weight, named), len(X))
-    if not origin and len(target) == len(X):  # A file's totals were left out as it was read.
-        X, target, weights = _without_totals(X, target, weights)
     codes, classes = encode_target(target, len(X), numeric_target)
     left_out = no_data(X.columns.tolist(), X.__getitem__, named)
     plain = plain_numbers(X)
@@ -81,17 +78,6 @@ def given_weights(
     if sample_weight is None and WEIGHT_COLUMN in X.columns and WEIGHT_COLUMN not in named:
         return X[WEIGHT_COLUMN]
     return sample_weight
-
-
-def _without_totals(
-    X: pd.DataFrame, target: pd.Series, weights: Floats | None
-) -> tuple[pd.DataFrame, pd.Series, Floats | None]:
-    count = foot_of(X, target).count_totals()
-    if not count:
-        return X, target, weights
-    notify(f"the last {count} of the rows only sum up the others, and are left out")
-    weights = None if weights is None else weights[:-count]
-    return X.iloc[:-count], target.iloc[:-count], weights
 
 
 def no_data(
@@ -207,8 +193,9 @@ def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
     codes, cells = as_codes(column, f"column {name!r}")
     texts = list(map(label_text, cells))
     rows_by_text = dict[str, int]()
-    for text, rows in zip(texts, np.bincount(codes + 1)[1:].tolist(), strict=True):
-        rows_by_text[text.strip()] = rows_by_text.get(text.strip(), 0) + rows
+    stands_for = origin.get("rows", {}).get(name)  # Dask gives each value only once.
+    for text, rows in zip(texts, np.bincount(codes + 1, stands_for)[1:].tolist(), strict=True):
+        rows_by_text[text.strip()] = rows_by_text.get(text.strip(), 0) + int(rows)
     labels = sorted({text for text in texts if text.strip() not in MISSING_ANYWHERE})
     if labels and holds_numbers(rows_by_text):
         return numbers_in_text(name, labels)

@@ -4,18 +4,12 @@ import os
 import subprocess
 import sys
 import zipfile
-from dataclasses import replace
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import Any
 
 from pyweka_lpdisc import __version__
-from pyweka_lpdisc.errors import InputError, WekaError
-from pyweka_lpdisc.files.formats import FORMATS, open_source
+from pyweka_lpdisc.errors import WekaError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import replacing
-from pyweka_lpdisc.files.source import Request
-from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.weka.installed_java import GET_JAVA
 from pyweka_lpdisc.weka.jars import (
     JAVA_SOURCES,
@@ -48,38 +42,15 @@ DoNotLoadIfClassNotPresentMessage=lpdisc needs Java 11 or later
 """
 
 
-def open_explorer(path: FilePath | None = None, **options: Any) -> int:
-    """Open Weka's Explorer with our filter and our tree in its lists, and wait until it closes.
-
-    Parameters
-    ----------
-    path : str or path, optional
-        A table to open, in any format that `read_dataset` reads.
-    **options
-        The keywords of `read_dataset`.
-
-    Returns
-    -------
-    int
-        Java's exit status.
-    """
-    reading = ReadOptions(**options)
-    reading.require_no_keep("open_explorer")
-    if path is None and options:
-        raise InputError("the options for reading a table need a table to open")
-    command = _explorer_command()
-    with TemporaryDirectory() as folder:
-        if path is not None:  # Weka's own CSV loader misreads much that ours does not.
-            copy = Path(folder, "table.arff")
-            _copy_for_weka(path, copy, reading)
-            command.append(for_java(copy))
-        status = subprocess.run(command, check=False).returncode
+def run_explorer(command: list[str], *files: Path) -> int:
+    """Run the Explorer on these ARFF files until it closes, and return Java's exit status."""
+    status = subprocess.run([*command, *map(for_java, files)], check=False).returncode
     if status in _CAUSES:
         raise WekaError(_CAUSES[status])
     return status
 
 
-def _explorer_command() -> list[str]:
+def explorer_command() -> list[str]:
     if sys.platform == "linux" and not os.environ.get("DISPLAY"):
         raise WekaError(_NO_DISPLAY)
     java = usable_java()
@@ -89,13 +60,6 @@ def _explorer_command() -> list[str]:
     flags = [*QUIET_FLAGS, f"-Dlpdisc.python={for_java(sys.executable)}", "-Duser.timezone=UTC"]
     opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # Weka's own launcher passes it too.
     return [str(program), *flags, opens, "-cp", classpath(), "lpdisc.Gui"]
-
-
-def _copy_for_weka(source: FilePath, target: FilePath, reading: ReadOptions) -> None:
-    """As ARFF with the class last, where the Explorer expects it."""
-    data = open_source(Request(source, reading, to_learn_from=False)).whole()
-    header = replace(data.header, attributes=(*data.header.features, data.header.class_attribute))
-    FORMATS[".arff"].write(target, header, [replace(data, header=header)], ())
 
 
 def write_weka_package(path: FilePath) -> None:

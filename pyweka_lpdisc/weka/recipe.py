@@ -14,7 +14,6 @@ from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.options import OPTIONS, Settings, Sizes
-from pyweka_lpdisc.table.classes import settle_classes
 from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.table.frames import array_names
 from pyweka_lpdisc.table.header import Attribute
@@ -171,7 +170,7 @@ def _in_order_of(declared: Attribute, binning: Binning) -> Binning:
 def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> Discretization:
     """An identifier gets one bin for all its values, so that no learner can use it."""
     header = with_null_labels(data.header, lambda: [data])
-    data = _with_one_spelling(data.under(header))
+    data = data.under(header)
     identifiers = find_identifiers(
         [attribute.name for attribute in header.features], data.with_gaps, named
     )
@@ -194,18 +193,6 @@ def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> 
 def _single_bin(binning: Binning) -> Binning:
     """Without the special and missing bins that the options give to all attributes."""
     return Binning(binning.attribute, groups=(0,) * len(binning.groups))
-
-
-def _with_one_spelling(data: Dataset) -> Dataset:
-    """Rows of a class that is spelled twice count as rows of its commoner spelling."""
-    name = data.header.class_name
-    labels = data.header.class_attribute.labels
-    if not labels:
-        return data
-    rows = np.bincount(data.classes + 1, minlength=len(labels) + 1)[1:].astype(np.float64)
-    kept, numbers = settle_classes(labels, rows.copy, notify, are_declared=True)
-    classes = np.append(np.array(kept)[numbers], MISSING)[data.classes]
-    return replace(data, columns=data.columns | {name: classes})
 
 
 def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> tuple[str, str]:

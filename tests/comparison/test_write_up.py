@@ -162,8 +162,7 @@ def test_the_source_of_every_weka_learner_and_filter_compiles(tmp_path):
     assert "undefined" not in compiled_body(body, tmp_path)
 
 
-def test_a_report_of_an_earlier_release_does_not_cost_the_user_a_file(iris, tmp_path):
-    (tmp_path / "index.html").write_text("<title>Discretization study</title>")
+def test_a_report_does_not_cost_the_user_a_file(iris, tmp_path):
     (tmp_path / "study.bib").write_text("the user's")
     with pytest.raises(InputError, match=r"would overwrite .*study\.bib"):
         study(iris, [GaussianNB()], ["raw"], folds=2).report(tmp_path)

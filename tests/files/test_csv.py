@@ -233,7 +233,7 @@ def test_random_tables_come_back_as_pythons_csv_module_wrote_them(write):
         (CLEAN + ",\n", r"skipped \(1, the first on line 8\)"),
         ("site,x,c\nn,1,a\nn,2,b\nTotal,3,\n", "line 4.*totals"),
         ("x,c\n1,0\n2,1\n3,NA\n", "'NA' is read as missing"),
-        ("x,c\n1,0\n2,1\n3,oops\n", "'oops' is kept as a class"),
+        ("x,c\n1,0\n2,1\n3,oops\n", "labels, because of 'oops'"),
         ("a,,c\n1,2,x\n", "called 'column2'"),
     ],
     ids=lambda value: str(value)[:30],

@@ -57,7 +57,7 @@ def test_totals_that_do_not_add_up_are_refused(write):
 
 @pytest.mark.parametrize("n_rows", [40, 999, 1000, 1200])
 @pytest.mark.parametrize("suffix", [".csv", ".parquet", ".xlsx"])
-def test_totals_in_every_format_in_chunks_and_in_a_frame(n_rows, suffix, tmp_path):
+def test_totals_in_every_format_and_in_chunks(n_rows, suffix, tmp_path):
     rng, path = np.random.default_rng(0), tmp_path / f"in{suffix}"
     x = rng.normal(size=n_rows).round(2)
     table = pd.DataFrame({"site": rng.choice(["n", "s"], n_rows), "x": x, "y": 50 + 9 * (x > 0)})
@@ -73,8 +73,6 @@ def test_totals_in_every_format_in_chunks_and_in_a_frame(n_rows, suffix, tmp_pat
                 csv_to_arff(path, tmp_path / "o.arff", chunk_rows=chunk_rows, **options) == expected
             )
         assert "Total" not in (tmp_path / "o.arff").read_text()
-    with pytest.warns(DataWarning, match="only sum up the others"):
-        assert LPDiscretizer(**options).fit(table[["site", "x"]], table["y"]).cuts_ == expected
 
 
 @pytest.mark.parametrize(

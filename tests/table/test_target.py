@@ -1,5 +1,7 @@
 """Which class is the event, which texts are classes, and which numbers are."""
 
+import warnings
+
 import dask.dataframe as dd
 import numpy as np
 import pandas as pd
@@ -14,7 +16,7 @@ from pyweka_lpdisc import (
     csv_to_arff,
     read_dataset,
 )
-from tests.support import INPUTS, LP_FILTER, weka_filter, weka_load
+from tests.support import INPUTS
 
 RNG = np.random.default_rng(0)
 X = pd.DataFrame({"x": RNG.normal(size=600).round(2)})
@@ -81,10 +83,6 @@ def test_a_class_spelled_twice_and_a_missing_one_in_every_format(suffix, tmp_pat
     with pytest.warns(DataWarning, match="one class each|is read as missing"):
         found = read_dataset(path).y
         assert csv_to_arff(path, tmp_path / "out.arff", n_intervals=2) == {"x": (5,)}
-        assert J48Classifier().fit(table[["x"]], y).classes_.tolist() == ["no", "yes"]
-        lazy = dd.from_pandas(table, 3)
-        bins = LPDiscretizer(n_intervals=2).fit(lazy[["x"]], lazy["y"])
-    assert (bins.cuts_, bins.pos_label_) == ({"x": (5,)}, "yes")
     assert found.cat.codes.tolist() == [0, 0, 0, -1, -1, 1, 1, 1]
     assert list(found.cat.categories) == ["no", "yes"]
     assert len(read_dataset(path, nominal="y").y.cat.categories) == 6
@@ -96,8 +94,6 @@ def test_declared_classes_that_are_spelled_twice(write):
     path = write(header + rows, "twice.arff")
     with pytest.warns(DataWarning, match="one class each"):
         assert list(read_dataset(path).y.cat.categories) == ["No", "yes"]
-    binned = weka_filter(f"{LP_FILTER} -intervals 3 -objective inconsistency", weka_load(path))
-    assert binned.attribute(0).numValues() == 2
 
 
 def test_a_number_spelled_twice_is_one_class(write):
@@ -105,14 +101,31 @@ def test_a_number_spelled_twice_is_one_class(write):
         assert read_dataset(write("x,y\n1,0\n5,1\n6,1.0\n7,1\n")).y.tolist() == ["0", "1", "1", "1"]
 
 
-@pytest.mark.parametrize("slip", ["no.", "\uff4e\uff4f"])
-def test_other_slips_in_a_class_are_refused(slip, write):
-    path = write(f"x,y\n1,no\n2,{slip}\n3,yes\n")
-    with pytest.raises(InputError, match="spelled in two ways"):
+@pytest.mark.parametrize(
+    "classes",
+    [
+        ["no", "no.", "yes"],
+        ["no", "\uff4e\uff4f", "yes"],
+        ["AA", "Aa", "aa"],
+        ["y", "Y", "n"],
+        ["NA", "EU", "APAC"],
+    ],
+)
+def test_classes_that_may_or_may_not_be_slips_are_asked_about(classes, write, lpdisc, tmp_path):
+    path = write("x,y\n" + "".join(f"{at}.5,{label}\n" for at, label in enumerate(classes)))
+    with pytest.raises(InputError, match=r"may be .*nominal="):
         read_dataset(path)
-    with pytest.raises(InputError, match="spelled in two ways"):
-        LPDiscretizer().fit(X[:3], ["no", slip, "yes"])
-    assert read_dataset(path, nominal="y").y.nunique() == 3
+    with warnings.catch_warnings(action="ignore"):
+        assert read_dataset(path, nominal="y").y.tolist() == classes
+    lpdisc("convert", path, "-o", tmp_path / "out.arff")
+    assert read_dataset(tmp_path / "out.arff").y.tolist() == classes
+
+
+@pytest.mark.parametrize("classes", [["YES", "NO"], ["TRUE", "FALSE"], ["MALE", "FEMALE"]])
+def test_na_among_words_in_capitals_is_a_missing_class(classes, write):
+    with pytest.warns(DataWarning, match="is read as missing"):
+        y = read_dataset(write("x,y\n1,{}\n2,{}\n3,NA\n".format(*classes))).y
+    assert y.cat.codes.tolist() == [0, 1, -1]
 
 
 def test_the_shared_file_with_a_class_spelled_twice():
@@ -125,10 +138,7 @@ def test_the_shared_file_with_a_class_spelled_twice():
     "classes",
     [
         ["hid", "hId", "hEd", "hed", "hAd", "had"],
-        ["AA", "Aa", "aa"],
-        [*"abcdefghijklmABCDEFGHIJKLM"],
         ["01", "1", "2"],
-        ["NA", "EU", "APAC"],
         ["None", "some", "all"],
     ],
 )

@@ -13,7 +13,7 @@ from pyweka_lpdisc.files.csv.dialect import Dialect, find_dialect
 from pyweka_lpdisc.files.csv.writer import marked_cells, unguard
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ReadOptions
-from pyweka_lpdisc.table.header import distinct_names
+from pyweka_lpdisc.table.header import FIRST_UNNAMED, Header, distinct_names
 from pyweka_lpdisc.table.text_numbers import LITERAL, is_missing_number, loosely, resembles_number
 from pyweka_lpdisc.text import listing
 
@@ -64,12 +64,13 @@ class Layout:
 
 
 def find_layout(
-    path: FilePath, lines: Iterator[str], options: ReadOptions, known_names: Collection[str] = ()
+    path: FilePath, lines: Iterator[str], options: ReadOptions, trained: Header | None
 ) -> tuple[Layout, Iterator[str]]:
-    """The layout, and the lines from the first row of data on.
+    """Return the layout, and the lines from the first row of data on.
 
-    A row that has all the `known_names` is the header, whatever it looks like.
+    A row that names all the attributes of `trained` is the header, whatever it looks like.
     """
+    known_names = [attribute.name for attribute in trained.features] if trained else []
     skipped, sample = _sample(lines)
     declared = sample and _SEP_LINE.fullmatch(sample[0])
     if declared:
@@ -82,21 +83,22 @@ def find_layout(
     rows = list(_filled_rows(sample, dialect, skipped))
     if not rows:
         raise InputError(f"{path} is empty: it has no data rows")
-    if options.header is False:
-        short = None
-    else:
-        short = find_header_of_named_rows(rows, dialect.delimiter)
+    was_kept = trained is not None and FIRST_UNNAMED in trained.by_name
+    short = None if options.header is False else find_short_header(rows, dialect, was_kept)
+    has_row_names = short is not None and not was_kept and _start_differently(rows, short)
     header = None if options.header is False else short or find_header(rows)
     if header and options.header is None and not short:
         header = _unless_data(path, header, rows, known_names)
     first = header or find_first_row(rows)
-    if short:
+    if has_row_names:
         notify(f"{path}: the header is a cell short, as R writes it, so the row names are left out")
     if first is not rows[0]:
         notify(f"{path}: the text above line {first.line} is skipped as a title")
     below = [row for row in rows if row.line >= first.line]
     width = max(row.span for row in below if len(row.cells) == len(first.cells))
     titles = first.cells[: first.span] if header else [""] * width
+    if short and not has_row_names:
+        titles.insert(0, "")
     names = [
         unguard(name).strip(LITERAL) or f"column{at}" for at, name in enumerate(titles, start=1)
     ]
@@ -114,7 +116,7 @@ def find_layout(
     is_marked = marked is not None and top.rstrip("\n") == dialect.delimiter.join(marked)
     quotes_labels = dialect.quotes_labels("" if is_marked else top, "".join(body))
     layout = Layout(
-        path, dialect, names, unnamed, first.line, above, bool(short), quotes_labels, is_marked
+        path, dialect, names, unnamed, first.line, above, has_row_names, quotes_labels, is_marked
     )
     return layout, chain(body, lines)
 
@@ -184,28 +186,30 @@ def find_first_row(rows: list[Row]) -> Row:
     )
 
 
-def find_header_of_named_rows(rows: list[Row], delimiter: str) -> Row | None:
-    """R writes a name before each row, and none for that column in the header."""
+def find_short_header(rows: list[Row], dialect: Dialect, is_expected: bool) -> Row | None:
+    """Return a header that has no cell for the first column, as R writes it above row names."""
     width = len(rows[-1].cells)
     at = next((at for at in reversed(range(len(rows))) if len(rows[at].cells) != width), 0)
     header = rows[at]
     body = rows[at + 1 :]
-    names = [row.cells[0] for row in body]
-    # Between commas and without quotes, a cell too many is likelier a decimal comma.
-    is_like_r = all(row.is_quoted for row in (header, *body)) or (
-        delimiter != "," and _are_row_names(names)
-    )
     fits = len(header.cells) == header.span == width - 1 and any(row.cells[-1] for row in body)
     is_first = at == 0 or header.follows_gap or rows[at - 1].span < width - 1
-    if is_like_r and fits and is_first and len(set(names)) == len(names):
+    if not fits or not is_first:
+        return None
+    if is_expected or all(row.is_quoted for row in (header, *body)):
         return header
-    return None
+    firsts = [row.cells[0] for row in body]
+    are_words = len(firsts) > 1 and not any(map(resembles_number, firsts))
+    if dialect.delimiter == ",":  # R would quote its names, so this is likelier a decimal comma.
+        return header if are_words and not _start_differently(rows, header) else None
+    are_numbered = firsts == [str(number + 1) for number in range(len(firsts))]
+    return header if are_words or are_numbered else None
 
 
-def _are_row_names(cells: list[str]) -> bool:
-    """Words, or the numbers of all the rows from the first."""
-    counting = [str(number + 1) for number in range(len(cells))]
-    return cells == counting or (len(cells) > 1 and not any(map(resembles_number, cells)))
+def _start_differently(rows: list[Row], header: Row) -> bool:
+    """Return whether no two rows below the header have the same first cell."""
+    firsts = [row.cells[0] for row in rows if row.line > header.line]
+    return len(set(firsts)) == len(firsts)
 
 
 def find_header(rows: list[Row]) -> Row:
@@ -282,11 +286,11 @@ def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | N
     n_strangers = sum(_is_out_of_place(cell, column) for cell, column in numbers)
     if is_series and 2 * n_strangers >= len(numbers):
         return True
-    counts_years = steps == {1} and values[0] in _YEARS
-    counts_columns = steps == {1} and values[0] == 0 and len(values) > 3
-    if counts_columns or (counts_years and has_name):
+    counts_years = is_series and len(values) > 1 and all(value in _YEARS for value in values)
+    counts_columns = steps == {1} and values[0] == 0
+    if (counts_columns and len(values) > 3) or (counts_years and has_name):
         return True
-    if has_name or (is_series and len(values) > 3):
+    if has_name or counts_columns or (is_series and len(values) > 3):
         return None
     return False
 

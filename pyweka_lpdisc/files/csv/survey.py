@@ -1,7 +1,6 @@
 """Decide from all of a file's rows what its decimal mark is, and which columns are numeric."""
 
 import re
-import unicodedata
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Iterator
 from dataclasses import dataclass, field, replace
@@ -13,18 +12,18 @@ from pyweka_lpdisc.checks import MAX_CLASSES
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.csv.blocks import Block, CellReader
 from pyweka_lpdisc.files.csv.layout import Layout
+from pyweka_lpdisc.files.guesses.class_spellings import look_alikes, may_abbreviate
 from pyweka_lpdisc.files.source import Roles
-from pyweka_lpdisc.table.classes import PLACES, looks_continuous, note_many_classes, numbers_among
+from pyweka_lpdisc.table.classes import looks_continuous, note_many_classes, numbers_among
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.labels import MISSING_ANYWHERE
 from pyweka_lpdisc.table.respelling import respelling_of
 from pyweka_lpdisc.table.text_numbers import (
     CODE,
     PADDED,
-    WHOLE_WITH_UNIT,
+    has_unit,
     holds_numbers,
     is_missing_number,
-    is_mostly_numeric,
     padded_twins,
     plain_number,
     reads_both_ways,
@@ -65,9 +64,6 @@ class _Tally:
     def has_quoted_mark(self) -> bool:
         """Only Weka's apostrophes make ? a text, and Weka does that only to a label."""
         return "?" in self.texts
-
-    def is_mostly_numeric(self) -> bool:
-        return is_mostly_numeric(self.texts, self.plain_numbers)
 
 
 def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attribute], set[str]]:
@@ -130,7 +126,7 @@ def _drop_missing_marks(
     of_labels = [
         tallies[name]
         for name in nominal - settled
-        if PLACES.isdisjoint(tallies[name].texts) and not tallies[name].has_quoted_mark
+        if not may_abbreviate(tallies[name].texts) and not tallies[name].has_quoted_mark
     ]
     in_doubt = {text for tally in of_labels for text in tally.texts if is_missing_number(text)}
     if not in_doubt:
@@ -179,7 +175,10 @@ def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bo
     if name in roles.nominal or tally.has_quoted_mark:
         return True
     if name != roles.class_of_labels:
-        return not holds_numbers(tally.texts, tally.plain_numbers)
+        # The column's own name is no label: it is a second header, from files that were joined.
+        texts = {text: rows for text, rows in tally.texts.items() if text != name}
+        has_others = bool(texts or tally.plain_numbers or not tally.texts)
+        return not (has_others and holds_numbers(texts, tally.plain_numbers))
     values = numbers_among(tally.known, cells.decimal)
     return len(values) <= MAX_CLASSES and not looks_continuous(values, tally.texts.total())
 
@@ -215,16 +214,14 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
         )
     if not declared and (codes := padded_twins(known)):
         notify(f"{where} is read as labels, since it has both of {listing(codes)}")
-    elif not declared and word is not None and tally.is_mostly_numeric():
-        notify(f"{where}: {word!r} is kept as a class among numbers; confirm with nominal=")
-    elif not declared and word is not None and 2 * sum(map(str.isdecimal, known)) > len(known):
+    elif not declared and word is not None and 2 * sum(map(resembles_number, known)) >= len(known):
         notify(f"{where} is read as labels, because of {word!r}; confirm with nominal=")
-    elif not declared and known and all(map(WHOLE_WITH_UNIT.fullmatch, known)):
+    elif not declared and known and all(map(has_unit, known)):
         notify(
-            f"{where} is nominal because of text such as {word!r}; remove the units to have "
+            f"{where} is nominal because of text such as {known[0]!r}; remove the units to have "
             "numbers, or confirm with nominal="
         )
-    if not declared and name != roles.class_name and (twins := _look_alikes(known)):
+    if not declared and name != roles.class_name and (twins := look_alikes(known)):
         notify(
             f"{where}: {listing(twins)} are kept as different labels; correct them, or confirm "
             "with nominal="
@@ -237,16 +234,6 @@ def _in_order(labels: list[str], cells: CellReader) -> tuple[str, ...]:
     if all(plain_number(label, cells.decimal) for label in labels):
         labels.sort(key=lambda label: float(plain_number(label, cells.decimal) or 0))
     return tuple(labels)
-
-
-def _look_alikes(labels: list[str]) -> tuple[str, ...]:
-    """Two labels that differ only in case, Unicode form or a final full stop, if there are any."""
-    seen: dict[str, str] = {}
-    for label in labels:
-        first = seen.setdefault(unicodedata.normalize("NFKC", label).casefold().rstrip("."), label)
-        if first != label:
-            return first, label
-    return ()
 
 
 def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collection[str]) -> str:

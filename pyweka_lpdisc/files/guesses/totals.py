@@ -1,16 +1,19 @@
-"""Rows at the foot of a table that only sum up the others."""
+"""Rows at the foot of a file that only sum up the others."""
 
 import math
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Values
-from pyweka_lpdisc.table.header import unused_name
+from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.files.source import Request, Source
+from pyweka_lpdisc.table.dataset import Dataset, concatenate
+from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.identifiers import names_rows
 from pyweka_lpdisc.table.text_numbers import is_missing_number, loosely
 from pyweka_lpdisc.text import number_text
@@ -19,8 +22,8 @@ MOST_TOTALS = 3
 # In a wide table, so many columns tell totals from data.
 TELLING_COLUMNS = 30
 _FIRST_ROWS = 200
-_TOTAL = re.compile(r"\W*(?:grand |sub)?(?:totals?|sums?)\b", re.IGNORECASE)
-_MEAN = re.compile(r"\W*(?:averages?|avg|means?)\W*$", re.IGNORECASE)
+_TITLE = re.compile(r"\W*(?:(?:grand |sub)?(?:total|sum)|average|avg|mean)s?\W*", re.IGNORECASE)
+_CURE = "if it is data, pass skip_totals=False"
 
 Row = Mapping[str, Any]
 
@@ -45,12 +48,12 @@ class Foot:
         return 0
 
     def has_other_totals(self) -> bool:
-        """Whether the last row is called a total, and tops all the others in every number."""
+        """Return whether the last row is called a total, and tops all others in each number."""
         last = self.rows[-1]
         n_above = self.n_rows - 1
         title = self._title(last)
         numbers = self._numbers(last)
-        if not title or not _TOTAL.match(last[title]) or not numbers or n_above < 2:
+        if not title or not numbers or n_above < 2:
             return False
         return not self._occurs_above(title, last[title], n_above) and not any(
             (part >= value).any()
@@ -64,20 +67,20 @@ class Foot:
             return self._is_bare_sum(row, n_above)
         if self._occurs_above(title, row[title], n_above):
             return False
-        n_sums = n_means = 0
         numbers = self._numbers(row)
+        n_sums = n_means = 0
         for name, value in numbers.items():
             total, n_known, _ = self._sum(name, n_above)
-            is_sum = _rounds_to(total, value)
-            n_sums += is_sum and value != 0
-            n_means += _rounds_to(total / max(n_known, 1), value) and not (is_sum and value)
-        # Beside other labels, a word such as Average is likelier a grade.
-        if _MEAN.match(row[title]):
-            return 0 < n_means == len(numbers) and len(self._texts(row)) == 1
-        return n_sums > 0 and 2 * (n_sums + n_means) >= len(numbers)
+            is_sum = value != 0 and _rounds_to(total, value)
+            n_sums += is_sum
+            n_means += not is_sum and _rounds_to(total / max(n_known, 1), value)
+        if n_sums:
+            return 2 * (n_sums + n_means) >= len(numbers)
+        # An ordinary row may lie at the means, but it would have other labels than its title.
+        return 0 < n_means == len(numbers) and len(self._texts(row)) == 1
 
     def _is_bare_sum(self, row: Row, n_above: int) -> bool:
-        """Without a title, every number must be a sum, and no label may be that of another row."""
+        """Return whether every number is a sum, and no label is that of another row."""
         numbers = self._numbers(row)
         texts = self._texts(row)
         n_telling = 0
@@ -89,8 +92,8 @@ class Foot:
             if not math.isclose(total, value, rel_tol=1e-6, abs_tol=1e-300):
                 return False
             n_telling += n_terms > 2
-        has_gap = any(map(_is_empty, row.values()))
-        if n_telling < (1 if has_gap and not texts else 2):
+        # One sum may be chance, unless the row also lacks a value, as a row of totals does.
+        if n_telling < (1 if any(map(_is_empty, row.values())) else 2):
             return False
         return not any(self._occurs_above(name, text, n_above) for name, text in texts.items())
 
@@ -143,11 +146,9 @@ class Foot:
         return {name: str(cell) for name, cell in filled.items() if math.isnan(self._number(cell))}
 
     def _title(self, row: Row) -> str | None:
-        """The column in which the row is called a total or a mean."""
+        """Return the column whose cell is only a word such as Total or Mean."""
         texts = {name: cell for name, cell in row.items() if isinstance(cell, str)}
-        return next(
-            (name for name, text in texts.items() if _TOTAL.match(text) or _MEAN.match(text)), None
-        )
+        return next((name for name, text in texts.items() if _TITLE.fullmatch(text)), None)
 
 
 def _is_empty(cell: object) -> bool:
@@ -162,19 +163,70 @@ def _rounds_to(exact: float, shown: float) -> bool:
     return abs(exact - shown) < max(0.501 * 10.0**-decimals, 1e-3 * abs(exact))
 
 
-def foot_of(table: pd.DataFrame, target: pd.Series) -> Foot:
-    """The index counts as a column, since pandas puts the title of a row there."""
-    names = table.columns[:TELLING_COLUMNS].tolist()
-    beside: dict[str, Any] = {unused_name("target", names): target.array}
-    if table.index.dtype.kind == "O" and table.index.nlevels == 1:
-        beside[unused_name("row id", names)] = table.index
-    rows = [
-        dict(zip(names, table.iloc[at], strict=False))
-        | {name: column[at] for name, column in beside.items()}
-        for at in range(len(table))[-MOST_TOTALS:]
-    ]
+def count_totals(foot: Foot, request: Request, where: str) -> int:
+    """Return how many last rows to leave out, and say so. `where` names the last row."""
+    if not request.options.skip_totals:
+        return 0
+    count = foot.count_totals()
+    if count:
+        above = f", as are the {count - 1} above it" if count > 1 else ""
+        request.notify_of_file(f"{where} is left out as a row of totals or means{above}; {_CURE}")
+    elif foot.has_other_totals():
+        raise InputError(
+            f"{request.path}, {where} looks like a row of totals, but they are not those of the "
+            f"rows above it; delete it or, {_CURE}"
+        )
+    return count
 
-    def read(name: str) -> list[Values]:
-        return [np.asarray(beside[name] if name in beside else table[name])]
 
-    return Foot(rows, len(table), read)
+def without_totals(source: Source, request: Request) -> Source:
+    """Return a source of typed columns without its rows of totals."""
+    n_rows = 0
+    ends = list[Dataset]()
+    for rows in source.chunks():
+        n_rows += rows.n_rows
+        ends = [*ends[-MOST_TOTALS:], rows.take(np.arange(rows.n_rows)[-MOST_TOTALS:])]
+    end = concatenate(ends)
+    names = source.header.names[:TELLING_COLUMNS]
+    last_cells = zip(*(_cells(end, name)[-MOST_TOTALS:] for name in names), strict=True)
+    foot = Foot(
+        [dict(zip(names, cells, strict=True)) for cells in last_cells],
+        n_rows,
+        lambda name: (_cells(rows, name) for rows in source.chunks()),
+    )
+    count = count_totals(foot, request, f"data row {n_rows:,}")
+    if not count:
+        return source
+
+    def data_rows() -> Iterator[Dataset]:
+        left = n_rows - count
+        for rows in source.chunks():
+            if left > 0:
+                yield rows.take(np.arange(min(left, rows.n_rows)))
+            left -= rows.n_rows
+
+    header = _without_titles(source.header, end.take(np.arange(end.n_rows)[-count:]), data_rows)
+    return replace(
+        source, header=header, chunks=lambda: (chunk.under(header) for chunk in data_rows())
+    )
+
+
+def _cells(rows: Dataset, name: str) -> Values:
+    labels = rows.header.by_name[name].labels
+    column = rows.columns[name]
+    if labels:
+        return np.array([*labels, None], dtype=object)[column]
+    return column
+
+
+def _without_titles(
+    header: Header, totals: Dataset, data_rows: Callable[[], Iterator[Dataset]]
+) -> Header:
+    """A label that only the totals have was the last to appear, so no other is numbered anew."""
+    changed = []
+    for attribute in header.attributes:
+        if attribute.labels and (totals.columns[attribute.name] >= 0).any():
+            n_used = 1 + max(rows.columns[attribute.name].max() for rows in data_rows())
+            if set(range(n_used, len(attribute.labels))) <= set(totals.columns[attribute.name]):
+                changed.append(replace(attribute, labels=attribute.labels[:n_used]))
+    return header.replacing(changed)
