@@ -1,13 +1,8 @@
 package lpdisc;
 
-import java.math.BigDecimal;
-import java.text.Normalizer;
 import java.text.ParseException;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.stream.Collectors;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -28,7 +23,7 @@ public final class Matching {
       Attribute source = sources[index];
       Attribute wanted = trained.attribute(index);
       if (source == null || row.isMissing(source) || listsNoLabel(wanted)) {
-        values[index] = Utils.missingValue();
+        values[index] = Labels.ofNull(wanted);
       } else {
         values[index] = value(row, source, wanted, refusesUnseen);
       }
@@ -39,18 +34,6 @@ public final class Matching {
   /** Such an attribute takes every value as missing. */
   static boolean listsNoLabel(Attribute attribute) {
     return attribute.isNominal() && attribute.numValues() == 0;
-  }
-
-  /** The label's number, or -1. As in Python, 1.0 and TRUE will do for 1 if nothing else would. */
-  public static int numberOf(String label, Attribute nominal) {
-    int found = nominal.indexOfValue(label);
-    if (found >= 0) {
-      return found;
-    }
-    List<String> keys =
-        Arrays.stream(Bulk.values(nominal)).map(Matching::key).collect(Collectors.toList());
-    found = keys.indexOf(key(label));
-    return found == keys.lastIndexOf(key(label)) ? found : -1;
   }
 
   /** For each attribute of training, that of the rows. Only the class may be null. */
@@ -108,7 +91,10 @@ public final class Matching {
     if (!to.isNominal()) {
       return number(text, to);
     }
-    int number = numberOf(text, to);
+    int number = Labels.numberOf(text, to);
+    if (number < 0 && Labels.meansNull(text, to)) {
+      return Labels.ofNull(to);
+    }
     if (number < 0 && refusesUnseen) {
       throw new IllegalArgumentException(
           "The column '" + to.name() + "' has a label unseen in training: '" + text + "'");
@@ -135,18 +121,6 @@ public final class Matching {
       throw new IllegalArgumentException(
           "The column '" + to.name() + "' was " + Attribute.typeToString(to) + " in training, "
               + "and now has '" + text + "'");
-    }
-  }
-
-  private static String key(String label) {
-    String text = Normalizer.normalize(label, Normalizer.Form.NFC).strip().toLowerCase(Locale.ROOT);
-    if (text.equals("true") || text.equals("false")) {
-      return text.equals("true") ? "1" : "0";
-    }
-    try {
-      return new BigDecimal(text).stripTrailingZeros().toString();
-    } catch (NumberFormatException notANumber) {
-      return text;
     }
   }
 

@@ -8,7 +8,7 @@ from fractions import Fraction
 from importlib import import_module
 from typing import Any
 
-from pyweka_lpdisc.databases.vendors import VENDORS, WHITE_SPACE
+from pyweka_lpdisc.databases.vendors import SPACE_CODES, VENDORS
 from pyweka_lpdisc.errors import InputError, notify, require_extra
 from pyweka_lpdisc.table.labels import NUMBER
 from pyweka_lpdisc.text import listing, number_text
@@ -44,9 +44,8 @@ _NO_MERGING = {
     "mysql": f"\nLIMIT {2**63 - 1}",
 }
 _SPACE_PATTERNS = {
-    "postgres": r"[\s\u00a0\u202f\u3000]",
-    "duckdb": r"[\s\v\pZ]",
-    "mysql": "[[:space:]]",
+    "postgres": r"[\t-\r \u00a0\u202f\u3000]",
+    **dict.fromkeys(["duckdb", "mysql"], r"[\t-\r \x{a0}\x{202f}\x{3000}]"),
 }
 
 
@@ -160,7 +159,7 @@ class Dialect:
     def trimmed(self, text: str) -> str:
         """Without any white space around it. TRIM alone takes off only spaces."""
         if self.name == "sqlite":
-            return f"TRIM({text}, CHAR({', '.join(map(str, WHITE_SPACE))}))"
+            return f"TRIM({text}, CHAR({', '.join(map(str, SPACE_CODES))}))"
         if self.vendor:
             return self.vendor.trimmed.format(text)
         space = _SPACE_PATTERNS.get(self.name, r"\s")
@@ -206,12 +205,17 @@ class Dialect:
         if test:
             value = self.as_text(column) if self.name == "postgres" else column
             return f"CASE WHEN {test} THEN {self.cast(value, 'double')} END"
-        return self.cast(self.as_text(column), "double", safely=True)
+        text = self.as_text(column)
+        if self.name == "duckdb":  # It would take 1_0 for 10.
+            text = f"REPLACE({text}, '_', 'x')"
+        return self.cast(text, "double", safely=True)
 
-    def as_amount_or_null(self, column: str, replacements: Sequence[tuple[str, str]]) -> str:
+    def as_amount_or_null(
+        self, column: str, replacements: Sequence[tuple[str, str]], trims: bool = False
+    ) -> str:
         """The column's number, or else that of its text after these replacements."""
         plain = self.as_number_or_null(column)
-        if not replacements:
+        if not replacements and not trims:
             return plain
         text = self.trimmed(self.as_text(column))
         for old, new in replacements:

@@ -2,7 +2,9 @@
 
 from dataclasses import dataclass, replace
 
-WHITE_SPACE = (9, 10, 11, 12, 13, 32, 160, 8239, 12288)
+from pyweka_lpdisc.table.labels import WHITE_SPACE
+
+SPACE_CODES = tuple(map(ord, WHITE_SPACE))
 _SECONDS_BY_PARTS = (
     "(EXTRACT(DAY FROM {0}) * 86400e0 + EXTRACT(HOUR FROM {0}) * 3600 "
     "+ EXTRACT(MINUTE FROM {0}) * 60 + EXTRACT(SECOND FROM {0})%s)"
@@ -32,7 +34,7 @@ class Vendor:
 
 
 def _characters(function: str, joiner: str) -> str:
-    return joiner.join(f"{function}({code})" for code in WHITE_SPACE)
+    return joiner.join(f"{function}({code})" for code in SPACE_CODES)
 
 
 _SQL_SERVER = Vendor(
@@ -45,7 +47,7 @@ _SQL_SERVER = Vendor(
     unpadded="{0} + '|'",
     text_prefix="N",
 )
-_ORACLE_SPACES = "UNISTR('" + "".join(f"\\{code:04X}" for code in WHITE_SPACE) + "')"
+_ORACLE_SPACES = "UNISTR('" + "".join(f"\\{code:04X}" for code in SPACE_CODES) + "')"
 _ORACLE = Vendor(
     text="TO_NCHAR({0})",
     trimmed=f"LTRIM(RTRIM({{0}}, {_ORACLE_SPACES}), {_ORACLE_SPACES})",

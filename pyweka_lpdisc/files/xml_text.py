@@ -5,6 +5,7 @@ from xml.sax.saxutils import escape, quoteattr
 
 from pyweka_lpdisc.errors import InputError
 
+_IS_PLAIN = re.compile("[^][<>&\U00010000-\U0010ffff]*")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
@@ -22,11 +23,13 @@ def element(tag: str, *children: str, **attributes: str) -> str:
 
 
 def content(text: str) -> str:
-    """CDATA goes before entities where it can, since PMML4S drops all up to the last entity."""
-    # A parser would turn a bare carriage return into a line feed.
-    escaped = escape(_checked(text), {"\r": "&#13;"})
-    if escaped == text or "\r" in text or "]]>" in text:
-        return escaped
+    """Return the text for use inside an element.
+
+    It is CDATA where it can be, since PMML4S drops all up to the last entity, bracket or emoji.
+    """
+    if _IS_PLAIN.fullmatch(_checked(text)) or "\r" in text or "]]>" in text:
+        # A parser would turn a bare carriage return into a line feed.
+        return escape(text, {"\r": "&#13;"})
     return f"<![CDATA[{text}]]>"
 
 

@@ -12,6 +12,7 @@ from pyweka_lpdisc.files.pmml_fields import (
     mining_field,
     require_free,
     tested_field,
+    tested_value,
 )
 from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
@@ -152,7 +153,12 @@ def _bin_predicates(binning: Binning, header: Header) -> Iterator[tuple[str, int
     if binning.groups:
         for number, labels in enumerate(binning.members):
             if labels:
-                yield compound("or", [simple("equal", value=label) for label in labels]), number
+                yield (
+                    compound(
+                        "or", [simple("equal", value=tested_value(label)) for label in labels]
+                    ),
+                    number,
+                )
         return
     for code, at in binning.special.pairs:
         yield simple("equal", value=number_text(code)), binning.n_ordinary + at

@@ -4,6 +4,7 @@ A file's dates stay text, and become times only where a number is needed.
 """
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime, time
 from functools import lru_cache
 from typing import Any
@@ -15,8 +16,8 @@ from numpy.typing import NDArray
 from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.table.header import Attribute
-from pyweka_lpdisc.table.labels import label_key
 
+ISO_DATE = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?"
 ISO_FORMAT = "yyyy-MM-dd'T'HH:mm:ss"
 _ISO_UNITS: dict[str, Any] = {ISO_FORMAT: "s", f"{ISO_FORMAT}.SSS": "ms"}
 
@@ -103,6 +104,15 @@ def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> Values:
     return np.where(np.isnat(times), np.array(None), texts.astype(object))
 
 
+def _iso_moment(text: str) -> datetime | None:
+    """Return the time that an ISO text stands for. One with a zone is given in UTC."""
+    if re.fullmatch(ISO_DATE, text):
+        with suppress(ValueError, OverflowError):
+            time = datetime.fromisoformat(text)
+            return time.astimezone(UTC).replace(tzinfo=None) if time.tzinfo else time
+    return None
+
+
 def respelled(texts: Values, attribute: Attribute) -> Values:
     """Under an ISO format any ISO spelling will do, such as a day alone. Others stay as given."""
     if attribute.date_format not in _ISO_UNITS:
@@ -112,7 +122,7 @@ def respelled(texts: Values, attribute: Attribute) -> Values:
     fits = re.compile(digits).fullmatch
     new = {}
     for text in dict.fromkeys(texts.tolist()):
-        if not fits(str(text)) and isinstance(moment := label_key(str(text)), datetime):
+        if not fits(str(text)) and (moment := _iso_moment(str(text).strip())):
             new[text] = moment
     if not new:
         return texts

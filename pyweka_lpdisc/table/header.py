@@ -9,7 +9,7 @@ from functools import cached_property
 from typing import Any, Literal
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.table.labels import MISSING, NULL_TEXTS, OTHER, UNSEEN_LABEL
+from pyweka_lpdisc.table.labels import MISSING, NULL_TEXTS, OTHER, UNSEEN_LABEL, WHITE_SPACE
 from pyweka_lpdisc.text import listing
 
 DateOrder = Literal["", "day", "month"]
@@ -145,8 +145,8 @@ class Header:
         """The marks of a nominal attribute, with the texts for a null that are not its labels."""
         if not self.na_is_missing:
             return self.marks(attribute.name)
-        known = {label.strip().casefold() for label in attribute.labels}
-        nulls = (text for text in NULL_TEXTS if text.casefold() not in known)
+        known = {label.strip(WHITE_SPACE).lower() for label in attribute.labels}
+        nulls = (text for text in NULL_TEXTS if text.lower() not in known)
         return (*self.marks(attribute.name), *nulls)
 
     def without(self, names: Sequence[str]) -> "Header":

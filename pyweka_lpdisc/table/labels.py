@@ -1,11 +1,14 @@
-"""How labels are spelled, and when two of them are the same."""
+"""How labels are spelled, and when two of them are the same.
+
+Weka, SQL, PMML and Java source each need code for that rule too. One table of cases, in
+tests/test_label_matching.py, holds all five to it.
+"""
 
 import re
 import unicodedata
 from collections.abc import Callable, Collection, Hashable, Sequence
 from contextlib import suppress
-from datetime import UTC, datetime
-from decimal import Decimal
+from datetime import datetime
 
 import numpy as np
 
@@ -23,7 +26,17 @@ NUMBER = r"[+-]?([0-9]+[.]?[0-9]*|[.][0-9]+)([eE][+-]?[0-9]{1,3})?"
 MISSING = -1
 UNSEEN_LABEL = -2
 
-ISO_DATE = r"\d{4}-\d\d-\d\d([ T]\d\d:\d\d.*)?"
+WHITE_SPACE = "\t\n\v\f\r \xa0\u202f\u3000"
+NO_PART_OF_A_LABEL = r"^[\t-\r \u00a0\u202f\u3000]+|[\t-\r \u00a0\u202f\u3000]+$|\r(\n)"
+"""For Java's regular expressions: white space around a text, and the CR of a line break."""
+_LONG_INTEGER = re.compile(r"(-?[1-9][0-9]{15,400})(?:\.0)?")
+# What pandas, Parquet and the databases put after the seconds.
+_TIME_ENDINGS = ("", ".000", ".000000", "z", "+00", "+00:00")
+TIME = (
+    r"([0-9]{4}-[0-9]{2}-[0-9]{2})"
+    r"(?:[ t]([0-9]{2}:[0-9]{2})(?::([0-9]{2})(?:[.]000|[.]000000|z|[+]00|[+]00:00)?)?)?"
+)
+_BOOLEANS = {"true": 1.0, "false": 0.0}
 
 
 def label_text(value: object) -> str:
@@ -39,29 +52,43 @@ def decoded(value: object) -> object:
 
 
 def label_key(text: str) -> Hashable:
-    """What is left of a label without its spelling. Labels with equal keys are the same label.
+    """Return what is left of a label without its spelling. Equal keys mean the same label.
 
     >>> [label_key(text) for text in ("1.0", "TRUE", " Yes", "9007199254740993.0")]
     [1.0, 1.0, 'yes', 9007199254740993]
     """
-    text = text.strip()
-    if len(text) < 400 and re.fullmatch(NUMBER, text):
-        if abs(float(text)) < EXACT_INTEGERS:
-            return float(text)
-        return int(Decimal(text))
-    if re.fullmatch(ISO_DATE, text):
-        with suppress(ValueError, OverflowError):
-            time = datetime.fromisoformat(text)
-            if time.tzinfo:
-                return time.astimezone(UTC).replace(tzinfo=None)
-            return time
-    text = folded(text)
-    return {"true": 1.0, "false": 0.0}.get(text, text)
+    text = folded(text.strip(WHITE_SPACE).replace("\r\n", "\n"))
+    if re.fullmatch(NUMBER, text) and abs(float(text)) < EXACT_INTEGERS:
+        return float(text)
+    if digits := _LONG_INTEGER.fullmatch(text):
+        return int(digits[1])
+    if time := re.fullmatch(TIME, text):
+        with suppress(ValueError):
+            return datetime.fromisoformat(f"{time[1]} {time[2] or '00:00'}:{time[3] or '00'}")
+    return _BOOLEANS.get(text, text)
+
+
+def spellings(label: str) -> list[str]:
+    """Return the texts in lower case that have the label's key, for routes that need a list.
+
+    They are trimmed, and their line breaks are LF. A double has too many, and must go by value.
+    """
+    key = label_key(label)
+    if isinstance(key, float):
+        return [word for word, value in _BOOLEANS.items() if value == key]
+    if isinstance(key, int):
+        return [str(key), f"{key}.0"]
+    if isinstance(key, datetime):
+        full = [key.isoformat(separator) for separator in " t"]
+        texts = [time + ending for time in full for ending in _TIME_ENDINGS]
+        shorter = [*(time[:-3] for time in full), full[0][:10]]
+        return texts + [text for text in shorter if label_key(text) == key]
+    return list(dict.fromkeys([unicodedata.normalize("NFC", str(key)), str(key)]))
 
 
 def folded(text: str) -> str:
-    """Without letter case, and with each accent apart from its letter, as macOS may store it."""
-    return unicodedata.normalize("NFD", text).casefold()
+    """Return the text in lower case, with each accent apart from its letter, as macOS has it."""
+    return unicodedata.normalize("NFD", text).lower()
 
 
 def by_unique_key(labels: Sequence[str]) -> dict[Hashable, int]:
@@ -109,7 +136,7 @@ def label_numbers(
             key = label_key(text)
             numbers[at] = number = MISSING if text in missing else by_key.get(key, UNSEEN_LABEL)
             other_case |= (
-                number >= 0 and isinstance(key, str) and text.strip() != labels[number].strip()
+                number >= 0 and isinstance(key, str) and text.split() != labels[number].split()
             )
         if other_case:
             notify("labels are matched ignoring letter case and Unicode form")

@@ -12,10 +12,9 @@ import pandas as pd
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.dates import ISO_FORMAT, as_times
+from pyweka_lpdisc.table.dates import ISO_DATE, ISO_FORMAT, as_times
 from pyweka_lpdisc.table.header import Attribute, DateOrder, Header
 from pyweka_lpdisc.table.labels import (
-    ISO_DATE,
     MISSING,
     MISSING_ANYWHERE,
     NULL_TEXTS,

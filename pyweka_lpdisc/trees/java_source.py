@@ -6,7 +6,15 @@ from string import Template
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import Attribute, marked_numbers
-from pyweka_lpdisc.table.labels import MISSING, MISSING_ANYWHERE, MISSING_NUMBERS, missing_texts
+from pyweka_lpdisc.table.labels import (
+    MISSING,
+    MISSING_ANYWHERE,
+    MISSING_NUMBERS,
+    NO_PART_OF_A_LABEL,
+    NUMBER,
+    TIME,
+    missing_texts,
+)
 from pyweka_lpdisc.text import number_text
 from pyweka_lpdisc.trees.conditions import Condition
 from pyweka_lpdisc.trees.structure import TIE, Node, Tree
@@ -81,23 +89,18 @@ $rescaling    return p;
     $if_unseen
   }
 
+  /** What is left of a label without its spelling. */
   private static String key(String label) {
     String text = java.text.Normalizer.normalize(label, java.text.Normalizer.Form.NFD)
-        .replaceAll("^[\\\\s\\\\p{Z}]+|[\\\\s\\\\p{Z}]+$$", "").toLowerCase(java.util.Locale.ROOT);
-    if (text.equals("true") || text.equals("false")) return text.equals("true") ? "1" : "0";
-    try {
-      if (text.matches("[0-9]{4}-[0-9]{2}-[0-9]{2}([ t].*)?")) return timeKey(text);
-      return new java.math.BigDecimal(text).stripTrailingZeros().toString();
-    } catch (NumberFormatException | java.time.DateTimeException neither) {
-      return text;
+        .replaceAll($no_part, "$$1").toLowerCase(java.util.Locale.ROOT);
+    if (text.equals("true") || text.equals("false")) text = text.equals("true") ? "1" : "0";
+    if (text.matches($number) && Math.abs(Double.parseDouble(text)) < 0x1p53) {
+      return Double.toString(Double.parseDouble(text) + 0.0);
     }
-  }
-
-  private static String timeKey(String text) {
-    String time = text.length() == 10 ? "00:00" : text.substring(11);
-    String zone = time.matches(".*[z+-].*") ? "" : "Z";
-    return java.time.OffsetDateTime.parse(text.substring(0, 10) + "T" + time + zone)
-        .toInstant().toString();
+    java.util.regex.Matcher time = java.util.regex.Pattern.compile($time).matcher(text);
+    if (!time.matches()) return text.replaceAll("^(-?[1-9][0-9]{15,})[.]0$$", "$$1");
+    return time.group(1) + " " + java.util.Objects.toString(time.group(2), "00:00") + ":"
+        + java.util.Objects.toString(time.group(3), "00");
   }
 $parts}
 """)
@@ -110,7 +113,7 @@ _RESERVED = """abstract assert boolean break byte case catch char class const co
     double else enum extends false final finally float for goto if implements import instanceof int
     interface long native new null package permits private protected public record return sealed
     short static strictfp super switch synchronized this throw throws transient true try var void
-    volatile while yield _ java Double Integer Object String
+    volatile while yield _ java Double Integer Math Object String
     NumberFormatException IllegalArgumentException
 """
 
@@ -140,6 +143,9 @@ def java_source(tree: Tree, class_name: str) -> str:
         columns=_array(places) if len(places) <= _MOST_LISTED_COLUMNS else _packed(places),
         classes=_array(tree.labels),
         tie=TIE,
+        no_part=_literal(NO_PART_OF_A_LABEL),
+        number=_literal(NUMBER),
+        time=_literal(TIME),
         reading="\n".join(reading),
         rescaling=_RESCALING if tree.needs_rescaling else "",
         if_unseen=_REFUSAL if tree.refuses_unseen else "return Double.NaN;",

@@ -15,6 +15,7 @@ from pyweka_lpdisc.files.pmml_fields import (
     mining_field,
     require_free,
     tested_field,
+    tested_value,
 )
 from pyweka_lpdisc.files.pmml_syntax import (
     LABEL_TYPE,
@@ -241,11 +242,11 @@ class _Writer:
 
 def _constant(attribute: Attribute, value: float) -> str:
     if attribute.kind == "nominal":
-        return text_constant(attribute.labels[int(value)])
+        return text_constant(_value_text(attribute, value))
     return number_constant(value)
 
 
 def _value_text(attribute: Attribute, value: float) -> str:
     if attribute.kind == "nominal":
-        return attribute.labels[int(value)]
+        return tested_value(attribute.labels[int(value)])
     return number_text(value)

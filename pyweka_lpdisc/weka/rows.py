@@ -14,6 +14,7 @@ from pyweka_lpdisc.files.arff import header_text
 from pyweka_lpdisc.table.dataset import Dataset, from_numbers
 from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.labels import missing_texts
 from pyweka_lpdisc.weka.jvm import JavaObject
 from pyweka_lpdisc.weka.recipe import bin_lists
 
@@ -28,6 +29,12 @@ def weka_header(header: Header) -> JavaObject:
             created.replaceAttributeAt(jpype.JClass("lpdisc.Units").duration(attribute.name), at)
         elif attribute.is_blank:
             created.replaceAttributeAt(jpype.JClass("lpdisc.Units").blank(attribute.name), at)
+        elif attribute.null_label is not None and attribute.null_label in attribute.labels:
+            nulls = missing_texts(attribute.labels, header.label_marks(attribute))
+            noting = jpype.JClass("lpdisc.Labels").withNullLabel
+            created.replaceAttributeAt(
+                noting(created.attribute(at), attribute.null_label, nulls), at
+            )
     return created
 
 

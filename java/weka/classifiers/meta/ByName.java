@@ -1,6 +1,6 @@
 package weka.classifiers.meta;
 
-import lpdisc.Matching;
+import lpdisc.Labels;
 import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
@@ -40,7 +40,7 @@ public class ByName extends FilteredClassifier {
     }
     double[] ordered = new double[declared.numValues()];
     for (int at = 0; at < shares.length; at++) {
-      int place = declared.isNominal() ? Matching.numberOf(trained.value(at), declared) : -1;
+      int place = declared.isNominal() ? Labels.numberOf(trained.value(at), declared) : -1;
       if (place >= 0) {
         ordered[place] += shares[at];
       } else if (shares[at] > 0) {
