@@ -5,7 +5,7 @@ from functools import cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.discretization import Discretization, with_rare_labels_pooled
 from pyweka_lpdisc.bins.fitting import fit_rows, note_nothing_to_cut
 from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.checks import require_choice
@@ -245,7 +245,7 @@ def write_folds(
     with about(source), progress_bar("Finding cuts", len(splits)) as advance:
         by_fold = []
         for split in splits:
-            by_fold.append(unlisted(fit_rows(data.take(split.train), settings)))
+            by_fold.append(with_rare_labels_pooled(fit_rows(data.take(split.train), settings)))
             advance(1)
     note_nothing_to_cut(source, by_fold[0].header, bool(by_fold[0].bins))
     Path(folder).mkdir(parents=True, exist_ok=True)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from pyweka_lpdisc.bins.chunks import PartSummer, TableSums, running_total
-from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.discretization import Discretization, with_rare_labels_pooled
 from pyweka_lpdisc.bins.fitting import fit_rows, fit_sums, note_nothing_to_cut
 from pyweka_lpdisc.bins.monitoring import LaterCounts
 from pyweka_lpdisc.checks import MAX_CLASSES
@@ -36,7 +36,7 @@ def fit_file(
         rows = open_source(request)
         fitted = _fit_in_chunks(path, rows, settings)
     note_nothing_to_cut(path, fitted.header, bool(fitted.bins))
-    return unlisted(fitted), rows
+    return with_rare_labels_pooled(fitted), rows
 
 
 def _fit_in_chunks(path: FilePath, rows: Source, settings: Settings) -> Discretization:

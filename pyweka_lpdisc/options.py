@@ -157,8 +157,8 @@ class Settings:
     relative_weights: bool | None = option(
         None,
         "Whether the weights are only relative, and so are scaled to add up to their effective "
-        "sample size. By default they are, unless they are exposure, or whole numbers that vary "
-        "within a class.",
+        "sample size. By default they are if they are not whole, or differ only between the "
+        "classes. Other weights are counts, but you must say if they average more than 4.",
         checks.require_flag,
         bool,
         for_learner=True,

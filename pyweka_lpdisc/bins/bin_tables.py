@@ -12,6 +12,7 @@ from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table, sentence
 from pyweka_lpdisc.solver.measures import cami
 from pyweka_lpdisc.solver.targets import Amounts, Rates, explained
 from pyweka_lpdisc.table.header import distinct_names
+from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS, as_given, what_is_counted
 
 _OWN_COLUMNS = ["bin", "label", "count", "share", "event_rate", "woe", "iv", "members"]
 _TRENDS = {(): "flat", (1,): "increasing", (-1,): "decreasing", (1, -1): "peak", (-1, 1): "valley"}
@@ -29,12 +30,14 @@ def bin_table(fitted: Discretization, name: str) -> pd.DataFrame:
     target = fitted.target
     classes = [fitted.header.class_attribute.labels[number] for number in fitted.classes]
     columns = distinct_names(_OWN_COLUMNS + classes)[len(_OWN_COLUMNS) :]
-    weights = np.column_stack([target.weight(sums), sums[:, list(fitted.classes)]])
+    by_class = as_given(sums[:, list(fitted.classes)], fitted.weight_unit)
+    count_unit = fitted.count_unit(fitted.weight_unit)
+    weights = np.column_stack([as_given(target.weight(sums), count_unit), by_class])
     table = counts_frame(weights, list(binning.labels), ["count", *columns])
     sizes = table["count"]
     table.insert(1, "share", (sizes / sizes.sum()).fillna(0))
     if isinstance(target, Rates):
-        table["exposure"] = target.rate(sums)[1]
+        table["exposure"] = as_given(target.rate(sums)[1], fitted.weight_unit)
     if isinstance(target, Amounts):
         table = table.assign(mean=target.means(sums), standard_error=target.standard_errors(sums))
     elif len(classes) == 2:
@@ -46,7 +49,7 @@ def bin_table(fitted: Discretization, name: str) -> pd.DataFrame:
             members.append(())
         table["members"] = pd.Series(members, table.index)
     table = table.reset_index(names="label").rename_axis("bin")
-    table.attrs["event"] = fitted.event
+    table.attrs.update(event=fitted.event, counts=what_is_counted(count_unit))
     return table
 
 
@@ -116,5 +119,6 @@ def bins_report(
     kind = "target" if fitted.header.has_numeric_target else "class"
     about = f"The {kind} is {fitted.header.class_name!r}."
     about += "" if fitted.event is None else f" The event is {fitted.event!r}."
+    about += f" {ABOUT_GIVEN_WEIGHTS}" if fitted.shows_weights else ""
     parts.append(sentence(about, format))
     return "\n\n".join(parts)

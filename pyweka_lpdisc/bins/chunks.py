@@ -31,9 +31,9 @@ def are_relative(settings: Settings) -> bool | None:
     return settings.relative_weights
 
 
-def weighed(data: Dataset, settings: Settings) -> Dataset:
-    """The rows with weights that count as rows."""
-    return data.with_usable_weights(are_relative(settings))
+def with_counts(data: Dataset, settings: Settings) -> Dataset:
+    """Return the rows with weights that count rows."""
+    return data.with_weights_as_counts(are_relative(settings))
 
 
 def column_sums(
@@ -70,6 +70,7 @@ class TableSums:
     totals: Floats
     label_rows: dict[str, Floats]
     unweighted: Floats
+    weight_unit: float | None
 
     @property
     def length(self) -> int:
@@ -96,6 +97,7 @@ class PartSummer:
         self._target = target_of(header, settings, y)
         self._weights = weights()
         self._relative = are_relative(settings)
+        self._unit = self._weights.unit(self._relative)
 
     def __call__(self, data: Dataset) -> TableSums:
         data = under_header(data, self._header)
@@ -108,7 +110,9 @@ class PartSummer:
             with about(f"attribute {name!r}"):
                 sums[name] = column_sums(data, [name], rows, constraints)
         labels = label_rows(data, self._target, sums, rows)
-        return TableSums(data.header, self._target, sums, rows.totals, labels, rows.unweighted)
+        return TableSums(
+            data.header, self._target, sums, rows.totals, labels, rows.unweighted, self._unit
+        )
 
 
 def add_parts(parts: Sequence[TableSums]) -> TableSums:

@@ -17,7 +17,7 @@ from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
 from pyweka_lpdisc.solver.measures import weights_of_evidence
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.sums import RowTerms
-from pyweka_lpdisc.solver.targets import Target
+from pyweka_lpdisc.solver.targets import Rates, Target
 from pyweka_lpdisc.table.dataset import Columns, Dataset
 from pyweka_lpdisc.table.frames import Notify
 from pyweka_lpdisc.table.header import Attribute, Header, distinct_names
@@ -40,6 +40,8 @@ class Discretization:
     """For nominal attributes without bins, the weight of each label and of missing values."""
     listed: "Discretization | None" = None
     """If rare labels are not listed here, the same bins with them. It is never saved."""
+    weight_unit: float | None = None
+    """If the counts are of rescaled weights, the given weight that each stands for."""
 
     @property
     def method(self) -> str:
@@ -137,6 +139,21 @@ class Discretization:
                 "of version 1; fit again, with fixed_bins= to keep them"
             )
         return counts
+
+    def count_unit(self, weight_unit: float | None) -> float | None:
+        """Return the unit of a count of rows, under such weights. Exposure does not count them."""
+        is_exposure = isinstance(self.target, Rates) and not self.target.weights_count_rows
+        return None if is_exposure else weight_unit
+
+    @property
+    def shows_weights(self) -> bool:
+        return self.count_unit(self.weight_unit) is not None
+
+    def judging_weights(self, relative: bool | None) -> "Discretization":
+        """Return the same bins, for later rows whose weights the user has said more about."""
+        if relative is None:
+            return self
+        return replace(self, settings=replace(self.settings, relative_weights=relative))
 
     def evidence(self, name: str) -> Floats:
         """Each bin's weight of evidence, and its part of the information value."""
@@ -251,19 +268,19 @@ class Discretization:
         return []
 
 
-def unlisted(fitted: Discretization) -> Discretization:
-    """The same bins with `OTHER` for the pooled labels, which any new label then gets too.
+def with_rare_labels_pooled(fitted: Discretization) -> Discretization:
+    """Return the same bins with `OTHER` for the rare labels, which any new label then gets too.
 
     Weka needs every label in its header, so the bins that go there are not changed like this.
     """
-    changed = {name: _unlisted(binning) for name, binning in fitted.bins.items() if binning.pooled}
+    changed = {name: _pooled(binning) for name, binning in fitted.bins.items() if binning.pooled}
     if not changed:
         return fitted
     header = fitted.header.replacing(binning.attribute for binning in changed.values())
     return replace(fitted, header=header, bins=fitted.bins | changed, listed=fitted)
 
 
-def _unlisted(binning: Binning) -> Binning:
+def _pooled(binning: Binning) -> Binning:
     old = binning.attribute
     pooled = set(binning.pooled)
     kept = [at for at, label in enumerate(old.labels) if at not in pooled and label != OTHER]

@@ -8,7 +8,7 @@ import numpy as np
 
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.bins.binning import Binning
-from pyweka_lpdisc.bins.chunks import TableSums, label_rows, weighed
+from pyweka_lpdisc.bins.chunks import TableSums, are_relative, label_rows, with_counts
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.joint import joint_sizes
 from pyweka_lpdisc.bins.spellings import may_cut_at_values, with_both_spellings
@@ -35,7 +35,8 @@ def fit_rows(data: Dataset, settings: Settings) -> Discretization:
 
 def _fit_optimal(data: Dataset, settings: Settings) -> Discretization:
     """Solve every attribute for all its sizes, and let its size rule pick one."""
-    data = weighed(data, settings)
+    unit = data.weight_unit(are_relative(settings))
+    data = with_counts(data, settings)
     data = under_header(data, header_for(settings, data.header))
     constraints = constraints_by_name(settings, data.header)
     if any(wanted.size == "joint" for wanted in constraints.values()):
@@ -44,14 +45,17 @@ def _fit_optimal(data: Dataset, settings: Settings) -> Discretization:
     else:
         solved = solve_table(data, settings, constraints, every_size=False)
         fitted = solved.bins()
-    return replace(fitted, label_rows=label_rows(data, solved.target, constraints))
+    return replace(
+        fitted, label_rows=label_rows(data, solved.target, constraints), weight_unit=unit
+    )
 
 
 def _fit_classic(data: Dataset, settings: Settings) -> Discretization:
+    unit = data.weight_unit(settings.relative_weights, settings.method not in SUPERVISED_METHODS)
     if settings.method in SUPERVISED_METHODS:
         if not data.header.class_attribute.labels:
             raise InputError(f"{settings.method} needs classes, and the target is a number")
-        data = data.with_usable_weights(settings.relative_weights)
+        data = data.with_weights_as_counts(settings.relative_weights)
     else:  # The others must give the cuts of Weka's filters.
         data = data.with_weights_for_weka(settings.relative_weights)
     missing_bin = require_flag("missing_bin", settings.missing_bin)
@@ -61,7 +65,8 @@ def _fit_classic(data: Dataset, settings: Settings) -> Discretization:
             cuts = _classic_cuts(settings, name, data)
         bins.append(Binning(data.header.by_name[name], cuts, missing_bin=missing_bin, gap=np.nan))
     objective = "squared_error" if data.header.has_numeric_target else "cami"
-    return Discretization.of(data, bins, replace(settings, objective=objective))
+    fitted = Discretization.of(data, bins, replace(settings, objective=objective))
+    return replace(fitted, weight_unit=unit)
 
 
 def _classic_cuts(settings: Settings, name: str, data: Dataset) -> Cuts:
@@ -88,7 +93,7 @@ def _classic_cuts(settings: Settings, name: str, data: Dataset) -> Cuts:
 def fit_sums(sums: TableSums, settings: Settings, chunks: Iterable[Dataset]) -> Discretization:
     """Find the bins from the sums of these chunks, which are read again only in rare cases."""
     solved = solve_table(sums, settings, every_size=False)
-    fitted = replace(solved.bins(), label_rows=sums.label_rows)
+    fitted = replace(solved.bins(), label_rows=sums.label_rows, weight_unit=sums.weight_unit)
     return with_both_spellings(fitted, chunks) if may_cut_at_values(settings) else fitted
 
 

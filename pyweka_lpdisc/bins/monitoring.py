@@ -43,6 +43,8 @@ class LaterCounts:
             name: np.zeros((len(self._rows[name]), fitted.target.width)) for name in fitted.bins
         }
         self._weights = WeightSums()
+        is_exposure = isinstance(fitted.target, Rates)
+        self._are_relative = False if is_exposure else fitted.settings.relative_weights
         self.has_target = False
         self.totals = np.zeros(fitted.target.width)
         """The sums of all rows that have a target."""
@@ -91,7 +93,7 @@ class LaterCounts:
             target = replace(
                 target, present=(*target.present, *sorted({*later} - {*target.present}))
             )
-        return replace(fitted, bins=bins, target=target)
+        return replace(fitted, bins=bins, target=target, weight_unit=self.weight_unit)
 
     def stability(self) -> pd.DataFrame:
         rows = {}
@@ -105,11 +107,13 @@ class LaterCounts:
         index = pd.Index(list(rows), name="attribute")
         return pd.DataFrame(list(rows.values()), index, ["psi", "missing", "unseen"])
 
+    @property
+    def weight_unit(self) -> float | None:
+        return self._weights.unit(self._are_relative)
+
     def _as_rows(self, sums: Floats) -> Floats:
-        """Relative weights are scaled as in training, which can be done once all are added up."""
-        if isinstance(self.fitted.target, Rates):
-            return sums
-        return self._weights.as_counts(sums, self.fitted.settings.relative_weights)
+        """Scale relative weights as in training, which can be done once all are added up."""
+        return self._weights.scaled(sums, self._are_relative)
 
     def _training_rows(self, name: str) -> Floats:
         if name not in self.fitted.bins:

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.bin_tables import counts_frame
-from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.chunks import are_relative, with_counts
 from pyweka_lpdisc.bins.spellings import twins_at
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import ascending_numbers
@@ -16,13 +16,14 @@ from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.cuts import Cuts, interval_labels
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
-from pyweka_lpdisc.solver.targets import Target
+from pyweka_lpdisc.solver.targets import Rates, Target
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_numbers, as_series, as_weights, require_apart
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import label_text
 from pyweka_lpdisc.table.short_floats import float_size, moved_clear
+from pyweka_lpdisc.table.weights import as_given
 
 
 @dataclass(frozen=True)
@@ -48,14 +49,21 @@ class Partition:
     _classes: tuple[Hashable, ...] | Target = field(repr=False, compare=False)
     exact: bool = field(default=True, repr=False, compare=False)
     gap: float = field(default=0.0, repr=False, compare=False)
+    _weight_unit: float | None = field(default=None, repr=False, compare=False)
 
     def class_counts(self) -> pd.DataFrame:
         """For each interval (rows), the weight of each class or a number's count and mean."""
         target = self._classes
         if isinstance(target, Target):
-            columns = {"count": target.weight(self._table), "mean": target.means(self._table)}
+            unit = None if isinstance(target, Rates) else self._weight_unit
+            columns = {
+                "count": as_given(target.weight(self._table), unit),
+                "mean": target.means(self._table),
+            }
             return pd.DataFrame(columns, pd.Index(interval_labels(self.cuts), name="interval"))
-        return counts_frame(self._table, interval_labels(self.cuts), target)
+        return counts_frame(
+            as_given(self._table, self._weight_unit), interval_labels(self.cuts), target
+        )
 
 
 def optimal_partitions(
@@ -122,8 +130,9 @@ def optimal_partitions(
     )
     constraints = Constraints.of(vars(settings))
     data, classes = _as_table(x, y, sample_weight, settings.has_numeric_target)
-    solved = solve_table(weighed(data, settings), settings, {"x": constraints})
+    solved = solve_table(with_counts(data, settings), settings, {"x": constraints})
     optima = solved.optima["x"]
+    unit = data.weight_unit(are_relative(settings))
 
     sizes: Iterable[int] = optima.sizes
     if trend:  # A size then means at most so many intervals.
@@ -142,6 +151,7 @@ def optimal_partitions(
             classes or solved.target,
             exact=gap is None,
             gap=gap or 0.0,
+            _weight_unit=unit,
         )
     return partitions
 

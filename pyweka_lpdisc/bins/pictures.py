@@ -15,6 +15,7 @@ from pyweka_lpdisc.display.figures import given_or_new, label, legend, panels_in
 from pyweka_lpdisc.table.classes import encode_classes
 from pyweka_lpdisc.table.columns import as_numbers, as_weights
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.weights import as_given
 from pyweka_lpdisc.text import number_text
 
 if TYPE_CHECKING:
@@ -57,18 +58,17 @@ def draw_bins(fitted: Discretization, name: str, ax: "Axes | None", suffix: str 
     names = [fitted.header.class_attribute.labels[number] for number in fitted.classes]
     below = np.zeros(len(table))
     handles = list[Any]()
-    for weights, class_name in zip(
-        fitted.counts(name)[:, list(fitted.classes)].T, names, strict=True
-    ):
+    by_class = as_given(fitted.counts(name)[:, list(fitted.classes)], fitted.weight_unit)
+    for weights, class_name in zip(by_class.T, names, strict=True):
         colour = style(sorted(names).index(class_name))["color"]
         handles.append(ax.bar(places, weights, bottom=below, color=colour, alpha=0.75))
         below = below + weights
     if not names:
         handles = [ax.bar(places, table["count"], color="C0", alpha=0.6)]
-        names = ["rows"]
+        names = [table.attrs["counts"]]
     ticks = [label(text, 16, 3) for text in table["label"]]
     ax.set_xticks(places, ticks, rotation=30, ha="right", rotation_mode="anchor", fontsize="small")
-    ax.set_ylabel("Rows")
+    ax.set_ylabel("Weight" if fitted.shows_weights else "Rows")
     ax.set_title(
         label(name, 50, 2) + suffix + (f" (IV {table['iv'].sum():.3f})" if "iv" in table else "")
     )

@@ -2,9 +2,10 @@
 
 import json
 from dataclasses import dataclass, replace
-from typing import Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import numpy as np
+from msgspec import Meta
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.binning import Binning
@@ -81,6 +82,7 @@ class CutsJson(TypedDict):
     method: NotRequired[str]
     target: NotRequired[dict[str, float | bool] | None]
     label_rows: NotRequired[dict[str, list[float]]]
+    weight_unit: NotRequired[Annotated[float, Meta(gt=0)] | None]
     mode: NotRequired[str]
     """Only before version 4."""
 
@@ -111,6 +113,7 @@ def cuts_to_json(saved: SavedCuts) -> CutsJson:
         "classes": [fitted.header.class_attribute.labels[number] for number in fitted.classes],
         "target": vars(fitted.target) if fitted.target.is_numeric else None,
         "label_rows": plain(fitted.label_rows),
+        "weight_unit": fitted.weight_unit,
         "header": header_to_json(fitted.header),
         "settings": plain({name: getattr(fitted.settings, name) for name in OPTIONS}),
         "estimator": {"encode": saved.encode, "unseen": saved.unseen},
@@ -143,7 +146,9 @@ def cuts_from_json(content: CutsJson) -> SavedCuts:
             raise ValueError("the counts of labels do not fit them")
         label_rows[name] = np.array(rows, dtype=np.float64)
 
-    fitted = Discretization(header, settings, bins, target, label_rows).with_cuts(content["cuts"])
+    unit = content.get("weight_unit")
+    fitted = Discretization(header, settings, bins, target, label_rows, weight_unit=unit)
+    fitted = fitted.with_cuts(content["cuts"])
     encode = content["estimator"]["encode"]
     unseen = content["estimator"]["unseen"]
     require_choice("encode", encode, ENCODINGS)

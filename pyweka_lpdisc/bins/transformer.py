@@ -16,7 +16,7 @@ from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.bin_tables import bin_summary, bin_table
-from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.discretization import Discretization, with_rare_labels_pooled
 from pyweka_lpdisc.bins.fitting import fit_rows, fit_sums
 from pyweka_lpdisc.bins.monitoring import LaterCounts, in_parts
 from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
@@ -124,7 +124,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         if self.encode in ("woe", "mean") and fitted.bins:
             # This fails now, and not in transform, if the target does not suit the encoding.
             fitted.values(next(iter(fitted.bins)), self.encode)
-        return self._adopt(unlisted(fitted), has_names(X))
+        return self._adopt(with_rare_labels_pooled(fitted), has_names(X))
 
     @property
     def scores_(self) -> dict[str, float]:
@@ -259,7 +259,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
 
     def _later(self, X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None) -> LaterCounts:
         fitted = fitted_bins(self)
-        counts = LaterCounts(fitted)
+        counts = LaterCounts(fitted.judging_weights(self.relative_weights))
         for part in in_parts(X, y, sample_weight):
             counts.add(later_rows(self, fitted.header, *part))
         return counts

@@ -66,12 +66,13 @@ def bins(
     check_outputs([save_cuts, plot], [source, *([on] if on else [])])
     check_picture(plot)
     later_reading = reading.options()
+    relative = bin_flags.given(for_learner=True).get("relative_weights")
     if plain_name(source).suffix.lower() != ".json":
         fitted, _ = fit_file(source, reading.options(), bin_flags.settings(jobs))
         saved = SavedCuts(fitted, "interval")
         later_reading = later_reading.for_later_rows()
     else:
-        if bin_flags.given() or bin_flags.given(for_learner=True):
+        if bin_flags.given() or (relative is not None and not on):
             raise InputError(
                 "saved cuts are already fitted, so they take no option about intervals"
             )
@@ -79,13 +80,15 @@ def bins(
             notify("saved cuts are not a table, so the options for reading one do not apply")
         content = read_saved(source)
         if is_card(content):
-            show_card(source, content, attribute, on, later_reading, format, save_cuts, plot)
+            show_card(
+                source, content, attribute, on, later_reading, relative, format, save_cuts, plot
+            )
             return
         saved = load_cuts(source, content)
     fitted = saved.fitted
     later = None
     if on:
-        counts = LaterCounts(fitted)
+        counts = LaterCounts(fitted.judging_weights(relative))
         count_file(counts, on, later_reading)
         later = counts.counted(saved.unseen)
         summary = counts.stability()

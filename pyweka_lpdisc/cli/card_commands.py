@@ -134,6 +134,7 @@ def show_card(
     attribute: str | None,
     on: Path | None,
     reading: ReadOptions,
+    relative_weights: bool | None,
     format: str,
     save_cuts: Path | None,
     plot: Path | None,
@@ -152,15 +153,15 @@ def show_card(
     if attribute and attribute not in card.points:
         raise InputError(f"{attribute!r} is not on the card; these are: {listing(card.points)}")
     later = None
-    texts = [how_to_read(card)]
     if on:
-        monitor = CardMonitor(card)
+        monitor = CardMonitor(card.judging_weights(relative_weights))
         count_file(monitor, on, reading, idle=card.dropped)
         overview = monitor.stability()
         table = monitor.table()
         later = monitor.counted("error")
-        texts.append(about_changes(card))
+        texts = [how_to_read(card, later), about_changes(card)]
     else:
+        texts = [how_to_read(card)]
         overview = summary_table(card)
         table = training_table(card)
     if attribute:

@@ -13,7 +13,7 @@ from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.bins.bin_tables import counts_frame
 from pyweka_lpdisc.bins.binning import Binning
-from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.chunks import with_counts
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows, note_nothing_to_cut
 from pyweka_lpdisc.bins.spellings import may_cut_at_values, twins_at
@@ -31,6 +31,7 @@ from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.short_floats import moved_clear
 from pyweka_lpdisc.table.sklearn_input import as_dataset
 from pyweka_lpdisc.table.times import under_header
+from pyweka_lpdisc.table.weights import as_given
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.weka.commands import mdl_cuts
 
@@ -107,7 +108,7 @@ def size_table(
 ) -> pd.DataFrame:
     if settings.has_numeric_target:
         raise InputError("explore shows measures of classes; for a numeric target, see the bins")
-    data = under_header(weighed(data, settings), header_for(settings, data.header))
+    data = under_header(with_counts(data, settings), header_for(settings, data.header))
     note_nothing_to_cut(None, data.header)
     constraints = constraints_by_name(replace(settings, n_intervals="auto"), data.header)
     if only is not None:
@@ -167,7 +168,9 @@ def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, forma
         classes = chosen.header.class_attribute.labels
         explored = set(sizes["attribute"])
         tables += [
-            counts_frame(chosen.counts(name), list(binning.labels), classes).rename_axis(name)
+            counts_frame(
+                as_given(chosen.counts(name), chosen.weight_unit), list(binning.labels), classes
+            ).rename_axis(name)
             for name, binning in chosen.bins.items()
             if name in explored
         ]

@@ -15,7 +15,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats, Table, Values
-from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.chunks import with_counts
 from pyweka_lpdisc.bins.table_optima import solve_table
 from pyweka_lpdisc.checks import require_choice, require_count
 from pyweka_lpdisc.comparison import scores
@@ -256,7 +256,7 @@ class _Fold(Fold):
 
     def __init__(self, data: Dataset, split: Split, settings: Settings) -> None:
         super().__init__(data, split)
-        self._solved = solve_table(weighed(self.train, settings), settings)
+        self._solved = solve_table(with_counts(self.train, settings), settings)
         self.optima = self._solved.optima
 
     def sizes(self, rules: Rules) -> dict[str, int]:

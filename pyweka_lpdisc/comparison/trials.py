@@ -20,7 +20,9 @@ from pyweka_lpdisc.comparison.sklearn_models import Answers
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
+from pyweka_lpdisc.table.weights import WekaWeights
 from pyweka_lpdisc.trees.j48 import J48Classifier
+from pyweka_lpdisc.trees.printed_counts import text_as_given
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
 from pyweka_lpdisc.user_estimators import seeded
 from pyweka_lpdisc.weka.jvm import interrupt_all
@@ -84,9 +86,14 @@ class Fold:
         self.split = split
         self.train = data.take(split.train)
         self.test = data.take(split.test)
-        # Unless the user says, each method judges the weights by the same rule.
+        self._weight_unit = None
+        # Weights that are counts in all the rows are so in every fold, whatever their mean there.
+        is_ours = data.weights is not None and not isinstance(data.weights, WekaWeights)
+        if relative_weights is None and is_ours and data.weight_sums.look_relative is False:
+            relative_weights = False
         if relative_weights is not None:
-            self.train = self.train.with_usable_weights(relative_weights)
+            self._weight_unit = self.train.weight_unit(relative_weights)
+            self.train = self.train.with_weights_as_counts(relative_weights)
         self._bins: dict[int, FoldBins | Exception] = {}
 
     def run(self, cell: Cell) -> Outcome:
@@ -128,7 +135,12 @@ class Fold:
             sizes = [len(column.labels) for column in filtered if column and column.labels]
             if sizes:
                 outcome = replace(outcome, intervals=float(np.mean(sizes)))
-        return self._sized(outcome, model.size(), model.tree_measures(), model.text)
+
+        def text() -> str:
+            own_unit = self.train.weight_unit(learner._learner().relative_weights, for_weka=True)
+            return text_as_given(model, self._weight_unit or own_unit)
+
+        return self._sized(outcome, model.size(), model.tree_measures(), text)
 
     def _in_sklearn(self, cell: Cell, bins: FoldBins) -> Outcome:
         started = time.perf_counter()

@@ -189,7 +189,7 @@ class CardEstimator(BaseEstimator):
         Series of float
         """
         rows = self._rows(X, y, sample_weight)
-        return evaluate(self._card, later_groups(self._card, rows))
+        return evaluate(self._card, later_groups(self._for_later_rows(), rows))
 
     def to_sql(
         self,
@@ -231,7 +231,7 @@ class CardEstimator(BaseEstimator):
         sample_weight: ArrayLike | None = None,
     ) -> None:
         """Write one HTML page for a reviewer, on the training rows and on any later ones."""
-        write_report(path, self._fitted(), self._rows_if_given(X, y, sample_weight))
+        write_report(path, self._for_later_rows(), self._rows_if_given(X, y, sample_weight))
 
     def save(self, path: FilePath) -> None:
         """Write the card as JSON, for `load`, `lpdisc predict` or `lpdisc sql`."""
@@ -263,6 +263,10 @@ class CardEstimator(BaseEstimator):
         check_is_fitted(self)
         return self._card
 
+    def _for_later_rows(self) -> Card:
+        """Return the card under `relative_weights` as it is now, which may be set after the fit."""
+        return self._fitted().judging_weights(self.relative_weights)
+
     def _rows(
         self, X: Table, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
     ) -> Dataset:
@@ -281,7 +285,7 @@ class CardEstimator(BaseEstimator):
     def _monitor(
         self, X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None
     ) -> CardMonitor:
-        monitor = CardMonitor(self._fitted())
+        monitor = CardMonitor(self._for_later_rows())
         for part in in_parts(X, y, sample_weight):
             monitor.add(self._rows(*part))
         return monitor

@@ -1,7 +1,7 @@
 """A fitted scorecard as plain data. The base and the points are the model."""
 
 from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -64,6 +64,9 @@ class Card:
     @property
     def scale(self) -> Scale:
         return scale_of(self.objective, self.options)
+
+    def judging_weights(self, relative: bool | None) -> "Card":
+        return replace(self, fitted=self.fitted.judging_weights(relative))
 
     def rows_by_bin(self, name: str) -> Floats:
         return self.fitted.target.weight(self.fitted.counts(name))

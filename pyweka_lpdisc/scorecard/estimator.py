@@ -161,7 +161,7 @@ class Scorecard(ClassifierMixin, CardEstimator):
         later = self._rows_if_given(X, y, sample_weight)
         if later is None:
             return cutoff_table(self._card.training)
-        return cutoff_table(later_groups(self._card, later))
+        return cutoff_table(later_groups(self._for_later_rows(), later))
 
     def recalibrated(self, rate: float) -> Self:
         """A copy for a population with another event rate. Only the base differs.

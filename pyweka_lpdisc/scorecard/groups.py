@@ -30,6 +30,8 @@ class ScoreGroups:
     """Of a tariff, over all rows."""
     class_sizes: tuple[float, ...] = ()
     """With two classes, the effective numbers of non-events and of events."""
+    weight_unit: float | None = None
+    """As in `Discretization`."""
 
     @cached_property
     def band_edges(self) -> Floats:

@@ -38,7 +38,7 @@ class CardMonitor(LaterCounts):
         else:
             whole = self._rows_by_band.sum(keepdims=True)
         sums = {name: self.sums_with_unseen(name) for name in self._card.points}
-        return later_table(self._card, self._as_rows(whole), sums)
+        return later_table(self._card, self._as_rows(whole), sums, self.weight_unit)
 
     def stability(self) -> pd.DataFrame:
         """The score comes first. Its change is that of all attributes together."""

@@ -7,7 +7,7 @@ import pandas as pd
 from scipy.special import expit, kl_div, logit
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.bins.chunks import weighed
+from pyweka_lpdisc.bins.chunks import are_relative, with_counts
 from pyweka_lpdisc.bins.monitoring import row_counts, stability_index
 from pyweka_lpdisc.checks import share
 from pyweka_lpdisc.errors import InputError
@@ -61,7 +61,9 @@ def score_groups(card: Card, data: Dataset, edges: Floats | None = None) -> Scor
 
 
 def later_groups(card: Card, data: Dataset) -> ScoreGroups:
-    return score_groups(card, weighed(data, card.fitted.settings), card.training.scores)
+    settings = card.fitted.settings
+    groups = score_groups(card, with_counts(data, settings), card.training.scores)
+    return replace(groups, weight_unit=data.weight_unit(are_relative(settings)))
 
 
 def _actual(card: Card, data: Dataset) -> Floats:
@@ -146,9 +148,10 @@ def auc_interval(groups: ScoreGroups) -> tuple[float, float]:
 
 
 def samples_of(card: Card, later: Dataset | None) -> dict[str, ScoreGroups]:
+    training = replace(card.training, weight_unit=card.fitted.weight_unit)
     if later is None:
-        return {"training": card.training}
-    return {"training": card.training, "later": later_groups(card, later)}
+        return {"training": training}
+    return {"training": training, "later": later_groups(card, later)}
 
 
 def figures_table(card: Card, samples: dict[str, ScoreGroups]) -> pd.DataFrame:

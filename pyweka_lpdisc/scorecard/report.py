@@ -26,6 +26,7 @@ from pyweka_lpdisc.scorecard.tables import (
     training_table,
 )
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS, as_given
 
 # The page is meant to be printed.
 _DPI = 150
@@ -71,7 +72,7 @@ def _add_data(
         facts["Class"] = header.class_name
         facts["Event"] = str(card.fitted.event)
     n_used = card.n_rows.used if card.n_rows else None
-    facts["Training rows"] = _about_rows(card, card.training, n_used)
+    facts["Training rows"] = _about_rows(card, samples["training"], n_used)
     if card.n_rows and card.n_rows.given > card.n_rows.used:
         n_idle = card.n_rows.given - card.n_rows.used
         facts["Rows left out"] = f"{n_idle:,}, which have no target or a weight of zero"
@@ -89,8 +90,8 @@ def _add_data(
 
 
 def _about_rows(card: Card, groups: ScoreGroups, n_rows: int | None) -> str:
-    weight = groups.weights.sum()
-    actual = groups.actual.sum()
+    weight = as_given(groups.weights, groups.weight_unit).sum()
+    actual = as_given(groups.actual, groups.weight_unit).sum()
     parts = [_number(n_rows or weight)]
     if n_rows and not np.isclose(weight, n_rows, rtol=1e-12):
         parts.append(f"{'an exposure' if card.is_tariff else 'a weight'} of {_number(weight)}")
@@ -184,6 +185,8 @@ def _add_performance(page: Page, card: Card, samples: dict[str, ScoreGroups]) ->
     for name, groups in samples.items():
         page.heading(f"Score bands, {name} rows")
         page.table(band_table(card, groups))
+        if card.fitted.count_unit(groups.weight_unit):
+            page.text(ABOUT_GIVEN_WEIGHTS)
 
 
 def _cutoffs_side_by_side(card: Card, samples: dict[str, ScoreGroups]) -> pd.DataFrame:

@@ -1,10 +1,18 @@
 """What the command line and the report say beside a card's tables."""
 
+from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.scorecard.card import Card
 from pyweka_lpdisc.table.labels import OTHER
+from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS
 
 
-def how_to_read(card: Card) -> str:
+def how_to_read(card: Card, later: Discretization | None = None) -> str:
+    """Return the text beside the card's table, which may have the counts of `later` rows."""
+    has_weights = (later or card.fitted).shows_weights
+    return f"{_how_to_score(card)} {ABOUT_GIVEN_WEIGHTS}" if has_weights else _how_to_score(card)
+
+
+def _how_to_score(card: Card) -> str:
     header = card.fitted.header
     if card.is_tariff:
         rule = "Multiply the base by one row of each attribute; a label that is not listed has 1"

@@ -13,6 +13,7 @@ from pyweka_lpdisc.scorecard.groups import ScoreGroups
 from pyweka_lpdisc.solver.measures import weights_of_evidence
 from pyweka_lpdisc.solver.targets import Target, explained
 from pyweka_lpdisc.table.header import unused_name
+from pyweka_lpdisc.table.weights import as_given, what_is_counted
 
 BASE = "(base)"
 UNSEEN = "(unseen)"
@@ -30,10 +31,12 @@ def training_table(card: Card) -> pd.DataFrame:
     else:
         whole = {"count": weight, "events": actual, "event_rate": actual / weight, "woe": np.nan}
     counts = {name: _counts(card, card.fitted.counts(name)) for name in card.points}
-    return _card_table(card, pd.DataFrame([whole]), counts)
+    return _card_table(card, pd.DataFrame([whole]), counts, card.fitted.weight_unit)
 
 
-def later_table(card: Card, whole: Floats, sums: Mapping[str, Floats]) -> pd.DataFrame:
+def later_table(
+    card: Card, whole: Floats, sums: Mapping[str, Floats], unit: float | None
+) -> pd.DataFrame:
     """From the sums of all rows, and those of each attribute's bins and then its unseen labels.
 
     Without a target, the sums are only the rows.
@@ -42,7 +45,7 @@ def later_table(card: Card, whole: Floats, sums: Mapping[str, Floats]) -> pd.Dat
     of_all = _counts(card, whole[None])
     if "woe" in of_all:
         of_all["woe"] = np.nan
-    return _card_table(card, of_all, counts)
+    return _card_table(card, of_all, counts, unit)
 
 
 def _counts(card: Card, sums: Floats) -> pd.DataFrame:
@@ -59,7 +62,9 @@ def _counts(card: Card, sums: Floats) -> pd.DataFrame:
     return table.assign(events=target.rate(sums)[0], event_rate=target.means(sums), woe=woe)
 
 
-def _card_table(card: Card, whole: pd.DataFrame, counts: dict[str, pd.DataFrame]) -> pd.DataFrame:
+def _card_table(
+    card: Card, whole: pd.DataFrame, counts: dict[str, pd.DataFrame], unit: float | None
+) -> pd.DataFrame:
     scale = card.scale
     parts = [whole]
     names = [BASE]
@@ -79,8 +84,12 @@ def _card_table(card: Card, whole: pd.DataFrame, counts: dict[str, pd.DataFrame]
     table.insert(0, "attribute", names)
     table.insert(1, "label", labels)
     table[scale.unit] = points
+    count_unit = card.fitted.count_unit(unit)
+    for name, its_unit in (("count", count_unit), ("events", unit), ("exposure", unit)):
+        if name in table:
+            table[name] = as_given(table[name].to_numpy(), its_unit)
     table = _with_whole_numbers(table, ["count", "events", "points"])
-    table.attrs["event"] = card.fitted.event
+    table.attrs.update(event=card.fitted.event, counts=what_is_counted(count_unit))
     return table
 
 
@@ -166,7 +175,7 @@ def band_table(card: Card, groups: ScoreGroups) -> pd.DataFrame:
     weights[weights == 0] = np.nan
     table = {
         "score": _band_labels(edges),
-        "count": rows,
+        "count": as_given(rows, card.fitted.count_unit(groups.weight_unit)),
         "share": rows / rows.sum(),
         "predicted": groups.by_band(groups.predicted, edges) / weights,
         card.scale.rate: groups.by_band(groups.actual, edges) / weights,

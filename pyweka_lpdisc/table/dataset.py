@@ -16,7 +16,7 @@ from pyweka_lpdisc.table.dates import as_times
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import MISSING, UNSEEN_LABEL, label_text
 from pyweka_lpdisc.table.short_floats import DOUBLE
-from pyweka_lpdisc.table.weights import WeightSums, WekaWeights, usable_weights
+from pyweka_lpdisc.table.weights import RowCounts, WeightSums, WekaWeights
 from pyweka_lpdisc.text import listing
 
 # The key in DataFrame.attrs for what a file's header says and dtypes cannot.
@@ -144,18 +144,25 @@ class Dataset:
     def weight_sums(self) -> WeightSums:
         return WeightSums.of(self.weights, self.classes, self.has_target)
 
-    def with_usable_weights(self, relative: bool | None) -> "Dataset":
-        """With weights that count as rows. With None, they show whether they are relative."""
-        if self.weights is None:
+    def with_weights_as_counts(self, relative: bool | None) -> "Dataset":
+        """Return the rows with weights that count rows. With None, the weights must show how."""
+        if self.weights is None or (relative is None and isinstance(self.weights, RowCounts)):
             return self
-        weights = usable_weights(self.weights, self.classes, self.has_target, relative)
-        return replace(self, weights=weights)
+        counts = self.weight_sums.as_counts(self.weights, relative)
+        return replace(self, weights=counts.view(RowCounts))
 
     def with_weights_for_weka(self, relative: bool | None) -> "Dataset":
-        """The same, but weights that came from Weka go back to it as they are."""
+        """Return the same, but weights that came from Weka go back to it as they are."""
         if relative is None and isinstance(self.weights, WekaWeights):
             return self
-        return self.with_usable_weights(relative)
+        return self.with_weights_as_counts(relative)
+
+    def weight_unit(self, relative: bool | None, for_weka: bool = False) -> float | None:
+        """Return what `as_given` needs to undo one of those two."""
+        as_they_are = (RowCounts, WekaWeights) if for_weka else RowCounts
+        if self.weights is None or (relative is None and isinstance(self.weights, as_they_are)):
+            return None
+        return self.weight_sums.unit(relative)
 
     def with_columns(self, names: Collection[str]) -> "Dataset":
         """Only these attributes, and the class."""

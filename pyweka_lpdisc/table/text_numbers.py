@@ -132,10 +132,11 @@ def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
     n_numbers = len(known) - len(words)
     in_words = sum(rows_by_text[word] for word in words)
     in_numbers = sum(rows_by_text[text] for text in known) - in_words + plain_rows
+    if 0 < len(words) < n_numbers and not any(map(str.isalnum, "".join(words))):
+        return True  # A dot or a dash only marks a gap.
     if in_words == 1 or n_numbers > _NUMBERS_PER_WORD * len(words):
-        is_many = n_numbers > (_FEW_BESIDE_ONE_WORD if in_words == 1 else FEW_NUMBERS)
-        marks_gaps = bool(words) and not any(map(str.isalnum, "".join(words)))  # A dot or a dash.
-        if is_many or 2 * n_numbers > in_numbers or marks_gaps:
+        few = _FEW_BESIDE_ONE_WORD if in_words == 1 else FEW_NUMBERS
+        if n_numbers > few or 2 * n_numbers > in_numbers:
             return True
     has_fractions = any(loosely(text) % 1 > 0 for text in known)
     return has_fractions and in_numbers > _FRACTIONS_PER_WORD * in_words

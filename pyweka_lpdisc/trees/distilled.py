@@ -121,6 +121,7 @@ class DistilledJ48(TrainedClassifier):
             blank_shares=shares_of_blanks(data, None, distilled.model),
             binned=binned_columns(X),
             fidelity=distilled.fidelity,
+            weight_unit=data.weight_unit(self.relative_weights, for_weka=True),
         )
         self._adopt(trained, has_names(X))
         self.teacher_ = distilled.teacher
@@ -128,7 +129,7 @@ class DistilledJ48(TrainedClassifier):
 
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
-        return trained_model(self).model.dot()
+        return trained_model(self).dot()
 
     def _check_parameters(self) -> None:
         super()._check_parameters()

@@ -96,7 +96,7 @@ class J48Classifier(ClassifierInWeka):
 
     def to_dot(self) -> str:
         """The tree in Graphviz's DOT language."""
-        return trained_model(self).model.dot()
+        return trained_model(self).dot()
 
     @staticmethod
     def _parameters_of(saved: SavedModel) -> dict[str, Any]:

@@ -48,7 +48,10 @@ class Learner:
     """scikit-learn wants a weight of zero to be no row, and some learners look at such rows."""
 
     def fit(self, data: Dataset, labels: Values, binned: BinnedColumns | None = None) -> SavedModel:
-        """`labels` are the classes in the header's order, in the type that the user gave them."""
+        """Fit the cuts, train the classifier behind them, and return the model.
+
+        `labels` are the classes in the header's order, in the type that the user gave them.
+        """
         fitted = None
         cuts = None
         if self.settings is not None:
@@ -67,7 +70,14 @@ class Learner:
             absent=absent_classes(data),
             blank_shares=shares_of_blanks(data, fitted, model),
             binned=binned,
+            weight_unit=data.weight_unit(self.relative_weights, for_weka=True),
         )
+
+    @property
+    def relative_weights(self) -> bool | None:
+        """What the classifier says about the weights, or else what its discretizer says."""
+        relative: bool | None = self.parameters.get("relative_weights")
+        return self.settings.relative_weights if relative is None and self.settings else relative
 
     def train(
         self,
@@ -83,7 +93,7 @@ class Learner:
             command = behind_cuts(fitted, self.mode, command)
         if self.drops_weightless_rows and data.weights is not None:
             data = data.take(np.flatnonzero(data.weights))
-        data = data.with_weights_for_weka(self.parameters.get("relative_weights"))
+        data = data.with_weights_for_weka(self.relative_weights)
         if fitted is None and cuts_at_values(command):
             data = with_higher_spellings(data)
         return Model.train(command, data, behind, binned)

@@ -173,7 +173,7 @@ def plot_tree(
 
 def save_tree(path: Path, trained: SavedModel, max_depth: int | None) -> None:
     if path.suffix.lower() in DOT_SUFFIXES:
-        write_text(path, [trained.model.dot()])
+        write_text(path, [trained.dot()])
         return
     picture = TreePicture(tree_for_reader(trained), max_depth)
     with figure_in(path, picture.size) as figure:
@@ -217,6 +217,8 @@ def _rule_text(branch: Branch, route: Route) -> str:
 
 def _node_text(tree: Tree, node: Node, n_hidden_leaves: int) -> str:
     count = _count_text(node.count)
+    if node is tree.root and tree.counted != "rows":
+        count += " in weight"
     if node.branches and not n_hidden_leaves:
         return f"{label(node.branches[0].step.condition.attribute.name, _WIDTH, 4)}\n{count}"
     name = label(tree.labels[node.predicted], _WIDTH, 4)
@@ -228,7 +230,7 @@ def _node_text(tree: Tree, node: Node, n_hidden_leaves: int) -> str:
 
 
 def _count_text(weight: float) -> str:
-    return f"{weight:,.1f}".removesuffix(".0")
+    return f"{weight:.2g}" if weight < 1 else f"{weight:,.1f}".removesuffix(".0")
 
 
 def _class_colours(tree: Tree) -> tuple[Values, dict[str, str]]:

@@ -11,6 +11,7 @@ from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.table.header import Attribute
+from pyweka_lpdisc.table.weights import as_given, what_is_counted
 from pyweka_lpdisc.trees.conditions import Condition
 from pyweka_lpdisc.trees.saved_model import SavedModel, load_model
 from pyweka_lpdisc.trees.structure import Branch, Node, Step, Tree
@@ -64,7 +65,8 @@ def _read_tree(saved: SavedModel, binned: BinnedColumns | None) -> Tree:
 
     probabilities = outline.probabilities.copy()
     probabilities[:, saved.absent] = 0
-    nodes = [Node(0, outline.counts[0], probabilities[0])]
+    counts = as_given(outline.counts, saved.weight_unit)
+    nodes = [Node(0, counts[0], probabilities[0])]
     highest_so_far: dict[Node, float] = {}
     for at in range(1, len(outline.parents)):
         parent = nodes[outline.parents[at]]
@@ -72,7 +74,7 @@ def _read_tree(saved: SavedModel, binned: BinnedColumns | None) -> Tree:
         bins = _bins_of_branch(view.seen_as, outline, at, highest_so_far.get(parent))
         highest_so_far[parent] = outline.values[at]
         step = Step(Condition(view.binning, bins), float(outline.shares[at]))
-        nodes.append(Node(parent.depth + 1, outline.counts[at], probabilities[at]))
+        nodes.append(Node(parent.depth + 1, counts[at], probabilities[at]))
         parent.branches.append(Branch(step, nodes[-1]))
 
     return Tree(
@@ -83,6 +85,7 @@ def _read_tree(saved: SavedModel, binned: BinnedColumns | None) -> Tree:
         saved.shown,
         refuses_unseen=saved.parameters.get("unseen") == "error",
         needs_rescaling=bool(outline.probabilities[:, saved.absent].any()),
+        counted=what_is_counted(saved.weight_unit),
     )
 
 

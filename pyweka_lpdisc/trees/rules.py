@@ -21,7 +21,9 @@ def rule_table(tree: Tree) -> pd.DataFrame:
     probabilities = np.array([tree.scaled_probabilities(leaf) for leaf in leaves])
     for number, name in tree.probability_names.items():
         table[name] = probabilities[:, number]
-    return pd.DataFrame(table)
+    rules = pd.DataFrame(table)
+    rules.attrs["counts"] = tree.counted
+    return rules
 
 
 def rule_texts(tree: Tree) -> list[str]:

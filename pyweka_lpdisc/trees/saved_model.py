@@ -5,10 +5,11 @@ Every version of the note is released: a later one must still read the earlier.
 
 import json
 from dataclasses import dataclass, field, replace
-from typing import Any, NotRequired, TypedDict
+from typing import Annotated, Any, NotRequired, TypedDict
 
 import numpy as np
 import pandas as pd
+from msgspec import Meta
 
 from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.bins.saved import CutsJson, SavedCuts, cuts_from_json, cuts_to_json
@@ -27,6 +28,7 @@ from pyweka_lpdisc.files.saved_json import (
 )
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
+from pyweka_lpdisc.trees.printed_counts import dot_as_given, text_as_given
 from pyweka_lpdisc.trees.structure import likeliest
 from pyweka_lpdisc.weka.commands import split_command, suited_mode
 from pyweka_lpdisc.weka.model import Model
@@ -53,6 +55,7 @@ class NoteJson(TypedDict):
     blank_shares: NotRequired[dict[str, float]]
     binned: NotRequired[BinnedJson]
     fidelity: NotRequired[float]
+    weight_unit: NotRequired[Annotated[float, Meta(gt=0)] | None]
 
 
 @dataclass
@@ -73,6 +76,8 @@ class SavedModel:
     """What its columns stand for, if an earlier step of a pipeline put them in bins."""
     fidelity: float | None = None
     """Only a distilled tree has one."""
+    weight_unit: float | None = None
+    """If Weka got rescaled weights, the given weight that each of its counts stands for."""
 
     @property
     def shown(self) -> Ints:
@@ -115,7 +120,7 @@ class SavedModel:
 
     def text(self) -> str:
         """As Weka prints the model. If its rules show numbers for bins, their key follows."""
-        text = self.model.text()
+        text = text_as_given(self.model, self.weight_unit)
         if self.model.prints_cuts():
             return text
         shown = self.without_unused_labels()
@@ -130,6 +135,9 @@ class SavedModel:
             return text
         lines = ["In this model, the numbers of these attributes stand for bins:", *key]
         return text.rstrip("\n") + "\n\n" + "\n".join(lines) + "\n"
+
+    def dot(self) -> str:
+        return dot_as_given(self.model, self.weight_unit)
 
     @property
     def recipe(self) -> Recipe | None:
@@ -167,6 +175,7 @@ def save_model(path: FilePath, saved: SavedModel) -> None:
         "classes": labels_to_json(saved.labels, saved.header),
         "absent": saved.absent,
         "blank_shares": saved.blank_shares,
+        "weight_unit": saved.weight_unit,
         "parameters": plain(saved.parameters),
         "discretizer": cuts_to_json(saved.cuts) if saved.cuts else None,
     }
@@ -200,6 +209,7 @@ def load_model(path: FilePath, saved_bytes: bytes | None = None) -> SavedModel:
             content.get("blank_shares", {}),
             binned=_binned_from_json(content["binned"]) if "binned" in content else None,
             fidelity=content.get("fidelity"),
+            weight_unit=content.get("weight_unit"),
         )
 
 

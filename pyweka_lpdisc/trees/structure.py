@@ -72,6 +72,8 @@ class Tree:
     refuses_unseen: bool
     needs_rescaling: bool
     """Whether probabilities add up to less than 1, because smoothing gave an absent class some."""
+    counted: str
+    """What the nodes count: "rows", or the "weights" as they were given."""
 
     @property
     def root(self) -> Node:

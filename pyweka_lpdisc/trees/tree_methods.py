@@ -32,8 +32,9 @@ class TreeMethods:
         -------
         DataFrame
             The `rule`, with the conditions on one attribute merged. The `predicted` class. The
-            training weight of the leaf, as `count`, and that of its other classes, as `errors`.
-            And `p(CLASS)` for each of `classes_`.
+            training rows of the leaf, as `count`, and those of its other classes, as `errors`.
+            And `p(CLASS)` for each of `classes_`. `attrs["counts"]` is "weights" if those two are
+            sums of relative weights, and otherwise "rows".
         """
         return rule_table(tree_for_reader(self._saved()))
 

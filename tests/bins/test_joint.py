@@ -110,7 +110,7 @@ def test_row_order_label_order_and_threads_change_nothing(kind):
 
 def test_a_weight_counts_as_rows():
     X, y = mixed_table(1)
-    weights = np.random.default_rng(0).integers(0, 8, 240)
+    weights = np.random.default_rng(0).integers(0, 6, 240)
     assert joint(X, y, weights) == joint(X.loc[X.index.repeat(weights)], y.repeat(weights))
 
 

@@ -3,8 +3,7 @@
 import pandas as pd
 import pytest
 
-from pyweka_lpdisc import Scorecard, ScorecardRegressor, format_table
-from pyweka_lpdisc.files import formats
+from pyweka_lpdisc import Scorecard, ScorecardRegressor, format_table, reading
 from tests.scorecard.loans import LATER, LATER_Y, OPTIONS, RISK, X, Y
 
 
@@ -29,7 +28,7 @@ def test_the_whole_job(lpdisc, tmp_path, monkeypatch):
     assert "would overwrite" in lpdisc("sql", saved, "--table", "t", "-o", saved, status=1).err
 
     LATER.drop(columns="flat").rename_axis("id").to_csv(later)
-    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 500)
+    monkeypatch.setattr(reading, "_CELLS_AT_ONCE", 500)
     lpdisc("predict", saved, later, "-o", out, "--keep", "id", "--reasons", 2)
     scores = pd.read_csv(out, index_col="id")
     assert scores["points"].tolist() == card.points(LATER).tolist()
@@ -54,7 +53,7 @@ def test_a_new_class_stops_only_the_commands_that_count_classes(lpdisc, tmp_path
     source, later, saved, out = (tmp_path / name for name in ("a.csv", "b.csv", "c.json", "d.csv"))
     X.assign(outcome=Y).to_csv(source, index=False)
     X[:250].assign(outcome=["bad"] * 249 + ["late"]).to_csv(later, index=False)
-    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 500)
+    monkeypatch.setattr(reading, "_CELLS_AT_ONCE", 500)
     for command, flag in (("scorecard", "--test"), ("bins", "--on")):
         assert "row 250, the class" in lpdisc(command, source, flag, later, status=1).err
     lpdisc("scorecard", source, "--save", saved)

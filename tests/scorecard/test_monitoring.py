@@ -7,8 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyweka_lpdisc import LPDiscretizer, Scorecard
-from pyweka_lpdisc.files import formats
+from pyweka_lpdisc import LPDiscretizer, Scorecard, reading
 from tests.scorecard.loans import LATER, LATER_Y, ODD, OPTIONS, X, Y
 
 SHIFTED = LATER.assign(income=LATER["income"] * 0.6, **{ODD: LATER[ODD].replace("home", "boat")})
@@ -40,7 +39,7 @@ def test_stability_and_the_points_that_each_shift_has_cost(card):
 def test_the_command_streams_and_needs_no_outcomes(card, lpdisc, tmp_path, monkeypatch):
     card.save(saved := tmp_path / "card.json")
     SHIFTED.to_csv(later := tmp_path / "later.csv", index=False)
-    monkeypatch.setattr(formats, "_CELLS_AT_ONCE", 500)
+    monkeypatch.setattr(reading, "_CELLS_AT_ONCE", 500)
 
     def printed_table(*flags):
         return pd.read_csv(io.StringIO(lpdisc("bins", saved, *flags, "--format", "csv").out))

@@ -100,7 +100,9 @@ def test_a_weight_equals_repeated_rows(solver, objective):
 @pytest.mark.parametrize("scale", [1e-200, 1e-9, 0.1, 1e15, 1e200])
 def test_the_unit_of_weight_changes_nothing(objective, scale, iris):
     x, weights = iris.X["sepalwidth"], np.full(150, scale)
-    scaled = cuts_by_size(x, iris.y, objective=objective, sample_weight=weights)
+    scaled = cuts_by_size(
+        x, iris.y, objective=objective, sample_weight=weights, relative_weights=True
+    )
     assert scaled == cuts_by_size(x, iris.y, objective=objective)
 
 

@@ -24,7 +24,8 @@ def is_never_negative(data: Dataset) -> bool:
 
 def weights_count_rows(data: Dataset) -> bool:
     """Counts that were divided by whole exposures would not all be whole numbers."""
-    if data.weights is None or data.weight_sums.are_relative:
+    sums = data.weight_sums
+    if not (sums.are_whole and sums.vary_within_a_class):
         return False
     return not (_used(data)[0] % 1).any()
 

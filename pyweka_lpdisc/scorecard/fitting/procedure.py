@@ -8,8 +8,8 @@ from typing import Any
 import numpy as np
 
 from pyweka_lpdisc.bins.attribute_options import header_for
-from pyweka_lpdisc.bins.chunks import target_of, weighed
-from pyweka_lpdisc.bins.discretization import Discretization, unlisted
+from pyweka_lpdisc.bins.chunks import are_relative, target_of, with_counts
+from pyweka_lpdisc.bins.discretization import Discretization, with_rare_labels_pooled
 from pyweka_lpdisc.bins.monitoring import row_counts
 from pyweka_lpdisc.bins.spellings import with_both_spellings
 from pyweka_lpdisc.checks import MAX_CARD_ATTRIBUTES
@@ -95,6 +95,7 @@ def _fitted_card(
     )
     settings = _settings(objective, options)
     n_given = data.n_rows
+    unit = data.weight_unit(are_relative(settings))
     data = _usable_rows(data, settings)
     target, goal = _goal(data, settings, checked)
 
@@ -103,7 +104,7 @@ def _fitted_card(
     kept = kept_steps(steps)
     binnings = [stepped.binning for stepped in kept.values()]
     fitted = Discretization.of(data.with_columns(kept), binnings, settings, target)
-    fitted = with_both_spellings(fitted, [data])
+    fitted = replace(with_both_spellings(fitted, [data]), weight_unit=unit)
 
     card = Card(
         fitted,
@@ -120,7 +121,7 @@ def _fitted_card(
     if checked.get("event_rate"):
         card = recalibrated(card, checked["event_rate"])
     # A card never goes to Weka, so not even a pickle of it needs to hold the rare labels.
-    return replace(card, fitted=replace(unlisted(fitted), listed=None))
+    return replace(card, fitted=replace(with_rare_labels_pooled(fitted), listed=None))
 
 
 def _settings(objective: str, options: Mapping[str, Any]) -> Settings:
@@ -138,7 +139,7 @@ def _with_default(option: str, value: object) -> Any:
 
 
 def _usable_rows(data: Dataset, settings: Settings) -> Dataset:
-    data = under_header(weighed(data, settings), header_for(settings, data.header))
+    data = under_header(with_counts(data, settings), header_for(settings, data.header))
     is_used = data.has_target & (data.row_weights > 0)
     if not is_used.any():
         raise InputError("no row has both a target and a weight above zero")

@@ -66,7 +66,7 @@ class Distiller:
         classes = shown_classes(labels, absent_classes(data))
         width = _encoded_width(data.header)
         most_rows = min(_MOST_REAL_ROWS, _MOST_REAL_CELLS // width)
-        sample = Sample.of(data.with_usable_weights(self.relative_weights), classes, most_rows)
+        sample = Sample.of(data.with_weights_as_counts(self.relative_weights), classes, most_rows)
         real = sample.data
         random = np.random.default_rng(self.seed)
 

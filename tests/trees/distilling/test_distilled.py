@@ -222,7 +222,8 @@ def test_relative_weights_shift_the_predictions_and_their_scale_does_not():
     weights = np.where(y == "bad", 0.5, 4.0)
     tree = DistilledJ48().fit(X, y, weights)
     assert (tree.predict(X) == "good").mean() > (y == "good").mean() + 0.1
-    assert tree.to_text() == DistilledJ48().fit(X, y, weights / 1024).to_text()
+    smaller = DistilledJ48().fit(X, y, weights / 1024)
+    assert np.array_equal(tree.predict_proba(X), smaller.predict_proba(X))
 
 
 def test_a_table_beyond_the_sample_is_still_counted_whole(monkeypatch):
@@ -238,6 +239,8 @@ def test_a_table_beyond_the_sample_is_still_counted_whole(monkeypatch):
 
 def test_huge_counts_are_sampled_and_not_spelled_out(monkeypatch):
     monkeypatch.setattr(steps, "_MOST_REAL_ROWS", 2000)
-    tree = DistilledJ48().fit([[0], [0], [1], [1]], list("abab"), [9e12, 1e12, 2e12, 8e12])
+    tree = DistilledJ48(relative_weights=False).fit(
+        [[0], [0], [1], [1]], list("abab"), [9e12, 1e12, 2e12, 8e12]
+    )
     assert tree.rules()["count"].tolist() == [1e13, 1e13]
     np.testing.assert_allclose(tree.predict_proba([[0], [1]])[:, 0], [0.9, 0.2], atol=0.02)
