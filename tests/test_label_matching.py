@@ -109,9 +109,9 @@ def in_weka(tree, texts):
 
 def assert_as_in_the_table(found, texts, expected, may_refuse):
     wrong = []
-    for text, answer, right in zip(texts, found, expected, strict=True):
+    for at, (text, answer, right) in enumerate(zip(texts, found, expected, strict=True)):
         if answer is None or pd.isna(answer).any():
-            is_label = any(text in labels for labels in TABLE.values())
+            is_label = at < len(expected[0])  # The labels themselves come first.
             is_right = right is None or (may_refuse and not is_label)
         else:
             is_right = right is not None and np.allclose(answer, right)

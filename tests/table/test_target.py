@@ -106,7 +106,6 @@ def test_a_number_spelled_twice_is_one_class(write):
     [
         ["no", "no.", "yes"],
         ["no", "\uff4e\uff4f", "yes"],
-        ["AA", "Aa", "aa"],
         ["y", "Y", "n"],
         ["NA", "EU", "APAC"],
     ],
@@ -138,6 +137,8 @@ def test_the_shared_file_with_a_class_spelled_twice():
     "classes",
     [
         ["hid", "hId", "hEd", "hed", "hAd", "had"],
+        ["AA", "Aa", "aa"],
+        [*"abcdefghijklmABCDEFGHIJKLM"],
         ["01", "1", "2"],
         ["None", "some", "all"],
     ],

@@ -19,6 +19,7 @@ from pyweka_lpdisc.table.text_numbers import PADDED
 from pyweka_lpdisc.text import listing
 
 _ABBREVIATION = re.compile(r"(?!YES|TRUE|FALSE)[A-Z]{2,5}")
+_MOST_CLASSES_WITH_SLIPS = 20
 _CURE = "to keep them as they are, use nominal="
 
 
@@ -69,6 +70,9 @@ def require_no_doubt(labels: Sequence[str]) -> None:
             f"among the classes {listing(labels)}, 'NA' may be a class or a missing one; say "
             "which with nominal= or with missing="
         )
+    # Case is meant if it is all that tells the classes apart, or if there are very many.
+    if len(set(map(folded, labels))) == 1 or len(labels) > _MOST_CLASSES_WITH_SLIPS:
+        return
     if twins := look_alikes(label for label in labels if not _has_inner_capital(label)):
         raise InputError(
             f"the classes {listing(twins)} may be one that is spelled in two ways; correct one "
