@@ -29,7 +29,7 @@ def open_c45(request: Request, lines: Iterator[str]) -> Source:
     if not rows_file.exists():
         raise InputError(f"{request.path} only declares the columns, and there is no {rows_file}")
     # C4.5 ignores the spaces around a value, and lets a list go on in the next line. Weka does not.
-    names = re.sub(r",\s+", ",", "".join(lines))
+    names = re.sub(r",\s+", ",", "\n".join(line.strip() for line in lines))
     rows = "".join(
         ",".join(cell.strip() for cell in line.split(",")) + "\n"
         for line in text_lines(rows_file, request.options.encoding)

@@ -7,6 +7,7 @@ from pyweka_lpdisc import (
     DataWarning,
     InputError,
     apply_cuts,
+    convert,
     csv_to_arff,
     read_dataset,
 )
@@ -38,6 +39,15 @@ def test_the_numbers_that_pandas_gives_as_names():
 def test_years_with_a_gap_as_names(write):
     rows = "".join(f"land{at},{at},{900 * at},{1100 * at},{at % 2}\n" for at in range(9))
     assert list(read_dataset(write("land,1991,1992,1994,1995\n" + rows)).X)[1] == "1991"
+
+
+@pytest.mark.filterwarnings("ignore:.*a column without a name")
+@pytest.mark.parametrize("columns", [{"x": [1.5, 2.5, 7]}, {0: [0, 1, 1], 1: [1, 0, 1]}])
+def test_a_header_whose_first_cell_is_an_index_without_a_name(columns, write, tmp_path):
+    convert(write(pd.DataFrame(columns).to_csv()), out := tmp_path / "out.csv")
+    assert pd.read_csv(out).iloc[:, 1:].to_dict("list") == {
+        str(name): values for name, values in columns.items()
+    }
 
 
 def test_id_inside_a_name(tmp_path):

@@ -68,7 +68,7 @@ def test_c45(lpdisc, tmp_path):
 
 
 def test_c45_as_people_type_it(write):
-    path = write("no, yes.\r\nx: continuous.\r\nsite: New York,\r\n  Zürich.\r\n", "a.names")
+    path = write("no, yes.\r\n  \r\nx: continuous.\r\nsite: New York,\r\n  Zürich.\r\n", "a.names")
     write("\ufeff1, New York, no.\r\n2 , Zürich, yes.", "a.data")
     assert plain_rows(read_dataset(path).frame) == [[1, "New York", "no"], [2, "Zürich", "yes"]]
     for rows in ("1,Zürich\n2,Zürich,no\n", "1,Bern,no\n", "1,Zürich,no,7\n2,Zürich,no\n"):

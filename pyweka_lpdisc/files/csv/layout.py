@@ -202,8 +202,12 @@ def find_short_header(rows: list[Row], dialect: Dialect, is_expected: bool) -> R
     are_words = len(firsts) > 1 and not any(map(resembles_number, firsts))
     if dialect.delimiter == ",":  # R would quote its names, so this is likelier a decimal comma.
         return header if are_words and not _start_differently(rows, header) else None
-    are_numbered = firsts == [str(number + 1) for number in range(len(firsts))]
-    return header if are_words or are_numbered else None
+    return header if are_words or _count_rows(firsts) else None
+
+
+def _count_rows(cells: list[str]) -> bool:
+    """Return whether the cells number their rows, from 0 as in pandas or from 1 as in R."""
+    return any(cells == [str(first + at) for at in range(len(cells))] for first in (0, 1))
 
 
 def _start_differently(rows: list[Row], header: Row) -> bool:
@@ -221,7 +225,9 @@ def find_header(rows: list[Row]) -> Row:
     numeric = _numeric_columns(body)
 
     def is_full(row: Row) -> bool:
-        return len(row.cells) >= span and 2 * sum(map(bool, row.cells)) > used
+        # pandas and R give their index no name.
+        is_complete = span > 1 and all(row.cells[1:span])
+        return len(row.cells) >= span and (is_complete or 2 * sum(map(bool, row.cells)) > used)
 
     def has_numbers(row: Row) -> bool:
         return any(resembles_number(row.cells[at]) for at in numeric if at < len(row.cells))
@@ -256,6 +262,8 @@ def is_header(first: Row, below: list[Row]) -> bool | None:
     """Whether the row names the columns or is data. None if it could be either."""
     cells = dict(enumerate(first.cells[:_TELLING_COLUMNS]))
     columns = {at: [row.cells[at] for row in below if at < len(row.cells)] for at in cells}
+    if not cells[0] and len(below) > 1 and _count_rows(columns[0]):
+        return True
     numeric = [at for at in _numeric_columns(below) if at in cells]
     numbers = [at for at in numeric if resembles_number(cells[at])]
     words = [at for at in cells if at not in numeric and not is_missing_number(cells[at])]
