@@ -121,10 +121,9 @@ def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
     `plain_rows` are further rows that are known to hold numbers.
     """
     known = [text for text in rows_by_text if not is_missing_number(text)]
-    others = [text for text in known if not (_PLAIN.fullmatch(text) or _is_readable(text))]
-    if not others:
+    if all(_PLAIN.fullmatch(text) or _is_readable(text) for text in known):
         return not padded_twins(known)
-    words = [text for text in others if not resembles_number(text)]
+    words = [text for text in known if not resembles_number(text)]
     if _are_measurements(words):
         return True
     if _are_codes(known, words):
@@ -138,8 +137,8 @@ def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
         few = _FEW_BESIDE_ONE_WORD if in_words == 1 else FEW_NUMBERS
         if n_numbers > few or 2 * n_numbers > in_numbers:
             return True
-    has_fractions = any(loosely(text) % 1 > 0 for text in known)
-    return has_fractions and in_numbers > _FRACTIONS_PER_WORD * in_words
+    is_rare = in_numbers > _FRACTIONS_PER_WORD * in_words
+    return is_rare and any(loosely(text) % 1 > 0 for text in known)
 
 
 def _are_measurements(words: list[str]) -> bool:

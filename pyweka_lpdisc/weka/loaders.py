@@ -7,6 +7,7 @@ from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from xml.etree import ElementTree
+from xml.parsers import expat
 
 import jpype
 import numpy as np
@@ -50,19 +51,22 @@ def open_xrff(request: Request, lines: Iterator[str]) -> Source:
         if _OUTSIDE_TEXT.search(xml):  # Java's parser would fetch whatever these name.
             raise InputError("it has an XML entity or an outside DTD, and XRFF needs neither")
         try:
-            root = ElementTree.fromstring(xml)
-        except ElementTree.ParseError as error:
+            expat.ParserCreate().Parse(xml, True)
+        except expat.ExpatError as error:
             raise InputError(f"it is damaged, or is not XML ({error})") from None
         data = _xrff_rows(xml)
-        _require_all_values(root, data)
+        _require_all_values(xml, data)
         as_weights(data.weights, data.n_rows)
     return with_roles(request, data)
 
 
-def _require_all_values(root: ElementTree.Element, data: Dataset) -> None:
+def _require_all_values(xml: str, data: Dataset) -> None:
     """Refuse a short row, which Weka fills up, and an undeclared label, which it makes missing."""
     n_missing = sum(data.with_gaps(name).isna().to_numpy() * 1 for name in data.header.names)
-    for number, row in enumerate(root.iterfind("body/instances/instance")):
+    expected = (data.n_rows * len(data.header.names), np.sum(n_missing))
+    if (xml.count("<value"), xml.count('missing="yes"')) == expected:  # This is far quicker.
+        return
+    for number, row in enumerate(ElementTree.fromstring(xml).iterfind("body/instances/instance")):
         is_short = row.get("type") != "sparse" and len(row) < len(data.header.names)
         n_meant = sum(value.get("missing") == "yes" or value.text == "NaN" for value in row)
         if is_short or np.take(n_missing, number) > n_meant:
