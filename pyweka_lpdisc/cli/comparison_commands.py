@@ -5,12 +5,12 @@ import re
 import runpy
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Literal
+from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     Distilling,
@@ -22,7 +22,7 @@ from pyweka_lpdisc.cli.shared_options import (
     Unseen,
 )
 from pyweka_lpdisc.errors import InputError, require_extra
-from pyweka_lpdisc.options import ALL_DATES, DISCRETIZERS, METRICS, NUMBER_METRICS
+from pyweka_lpdisc.options import ALL_DATES, DISCRETIZERS, METRICS, NUMBER_METRICS, OPTIONS
 from pyweka_lpdisc.text import visible
 
 if TYPE_CHECKING:
@@ -224,6 +224,16 @@ def named_commands(entries: list[str]) -> dict[str, str]:
     return commands
 
 
+_FOR_WEIGHTS = {"relative_weights": OPTIONS["relative_weights"]}
+
+
+@dataclass
+@with_flags(_FOR_WEIGHTS)
+class WeightFlags:
+    def given(self) -> dict[str, Any]:
+        return given_options(self, _FOR_WEIGHTS)
+
+
 def study(
     sources: Tables,
     learner: Annotated[
@@ -240,6 +250,7 @@ def study(
     ],
     reading: ReadingSeveral,
     scoring: ScoringFlags,
+    weight_flags: WeightFlags,
     discretizer: list[str] | None = Option(
         None, metavar="NAME[=FILE.py:FUNCTION]", help=_DISCRETIZER_HELP
     ),
@@ -279,6 +290,7 @@ def study(
         n_jobs=jobs,
         folder=folder,
         **vars(scoring),
+        **weight_flags.given(),
     )
     result.report(folder)
     print(format_table(rounded(result.table(), result.metric)))

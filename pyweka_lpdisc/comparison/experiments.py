@@ -208,6 +208,7 @@ def study(
     seed: int = 1,
     n_jobs: int | None = None,
     folder: FilePath | None = None,
+    relative_weights: bool | None = None,
 ) -> Study:
     """Cross-validate every learner behind every discretizer, on every data set.
 
@@ -227,7 +228,7 @@ def study(
         "static" gives intervals as labels, or one-hot in scikit-learn. "dynamic" gives their
         numbers. That is the default in scikit-learn and for Weka's trees and rules, and static is
         for Weka's other learners.
-    metric, folds, repeats, seed, n_jobs
+    metric, folds, repeats, seed, n_jobs, relative_weights
         As in `compare`.
     folder : str or path, optional
         Where finished folds are kept, so that a second call runs only what is new.
@@ -262,7 +263,7 @@ def study(
     for name, data in tables.items():
         with naming_data_set(name):
             plans[name] = data, cross_validation(data, folds, repeats, seed)
-    results = Runner(plans, cells, n_jobs, folder).run()
+    results = Runner(plans, cells, n_jobs, folder, relative_weights).run()
 
     protocol = Protocol(metric, baseline, folds, repeats, seed)
     finished = Study(plans, results, Design(learners, discretizers, cells, protocol))

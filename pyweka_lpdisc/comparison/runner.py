@@ -22,6 +22,7 @@ from pyweka_lpdisc.comparison.fold_bins import data_checksum
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.trials import Cell, Outcome, run_cells, run_each
 from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.options import OPTIONS
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
 
@@ -148,7 +149,9 @@ class Runner:
         self._cells = cells
         self._n_jobs = n_jobs
         self._store = Store(folder)
-        self._relative_weights = relative_weights
+        self._relative_weights = OPTIONS["relative_weights"].checked(
+            "relative_weights", relative_weights
+        )
         self._keys: dict[Place, str] = {}
         self._user_code: dict[tuple[str, str], set[tuple[str, str]]] = {}
         """For each cell, those of its two parts that hold code of the user's."""
@@ -191,7 +194,7 @@ class Runner:
             self._user_code[names] = {part for part, mark in parts.items() if mark.has_user_code}
             if all(mark.digest for mark in parts.values()):
                 digests[names] = [*(mark.digest for mark in parts.values()), cell.mode]
-        setup = __version__, sorted(get_config().items())
+        setup = __version__, sorted(get_config().items()), self._relative_weights
         for name, (data, splits) in self._sets.items():
             folding = len(splits) // splits[-1].repeat, splits[0].seed
             rows = data_checksum(data), data.header.given_classes, folding

@@ -22,6 +22,7 @@ from pyweka_lpdisc import (
     plot_bins,
     plot_tree,
     read_dataset,
+    study,
 )
 from tests.support import BAYES, J48, LP_FILTER, weka_filter, weka_load, weka_train
 
@@ -147,6 +148,22 @@ def test_counts_stay_counts_in_a_fold_where_they_average_more_than_4():
         for said in (None, False)
     )
     assert next(summaries).equals(next(summaries))
+
+
+def test_a_study_can_be_told_and_keeps_the_two_readings_apart(lpdisc, tmp_path):
+    X.assign(w=IN_DOUBT["survey"], y=Y).to_csv(path := tmp_path / "in.csv", index=False)
+    data, folder = read_dataset(path, weights="w"), tmp_path / "study"
+    sizes = [
+        study(data, [J48], ["raw"], folds=2, folder=folder, relative_weights=said)
+        .results["model_size"]
+        .mean()
+        for said in (True, False)
+    ]
+    assert 2 * sizes[0] < sizes[1]
+    command = ["study", path, "--weights", "w", "--learner", J48, "--discretizer", "raw"]
+    command += ["--folds", 2, "-o", folder, "--jobs", 1]
+    assert "--no-relative-weights" in lpdisc(*command, status=1).err
+    lpdisc(*command, "--relative-weights")
 
 
 def test_bagging_needs_no_option():
