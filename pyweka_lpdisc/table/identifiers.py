@@ -2,11 +2,12 @@
 
 import re
 from collections.abc import Callable, Collection, Iterable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import ALL_DATES
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import FIRST_UNNAMED, Attribute, Header
@@ -25,6 +26,15 @@ _INDEX_IN_R = "X"
 # In a small table, the labels of an ordinary attribute may all differ.
 _FEWEST_TEXTS = 30
 _NEARLY_ALL = 0.9
+
+Chunks = Callable[[], Iterable[Dataset]]
+
+
+class Advice(NamedTuple):
+    """For a message: how to learn from an identifier all the same, and which file it is in."""
+
+    cure: str
+    where: str = ""
 
 
 def names_rows(name: str) -> bool:
@@ -47,20 +57,36 @@ def suspects(names: Sequence[str]) -> list[str]:
 
 
 def find_identifiers(
-    names: Sequence[str],
-    read: Callable[[str], pd.Series],
-    named: Collection[str] = (),
+    header: Header,
+    chunks: Chunks,
+    named: Collection[str],
+    advice: Advice,
     index: Collection[str] = (),
 ) -> list[str]:
-    """Among the attributes `names`, but for those that an option has `named`.
+    """Return the identifiers of both kinds, with a notice.
 
-    `index` has any that the file itself calls its index.
+    Those that an option has `named` are none. `index` has any that a file itself calls its index.
     """
+
+    def read(name: str) -> pd.Series:
+        return pd.concat([rows.with_gaps(name) for rows in chunks()], ignore_index=True)
+
+    names = [attribute.name for attribute in header.features]
+    by_name = find_by_name(names, read, named, advice, index)
+    return by_name + find_by_texts(header.without(by_name), chunks, named, advice)
+
+
+def find_by_name(
+    names: Sequence[str],
+    read: Callable[[str], pd.Series],
+    named: Collection[str],
+    advice: Advice,
+    index: Collection[str] = (),
+) -> list[str]:
+    """Return the columns whose name says that they identify the rows, if no value repeats."""
     candidates = {*suspects(names), *index}.difference(named)
-    identifiers = [name for name in names if name in candidates and _are_distinct(name, read(name))]
-    if identifiers and len(identifiers) == len(names):
-        raise _nothing_else(identifiers, "rename it, or in a file name it with use=")
-    return identifiers
+    found = [name for name in names if name in candidates and _are_distinct(name, read(name))]
+    return _announced(found, len(names), "its name says so and no value repeats", advice)
 
 
 def _are_distinct(name: str, column: pd.Series) -> bool:
@@ -75,18 +101,11 @@ def _are_distinct(name: str, column: pd.Series) -> bool:
     return True
 
 
-def about_identifiers(identifiers: Sequence[str], cure: str) -> str:
-    return (
-        f"{listing(identifiers)} is left out as a row identifier, since its name says so and "
-        f"no value repeats; to learn from it, {cure}"
-    )
-
-
-def find_unique_texts(
-    header: Header, chunks: Callable[[], Iterable[Dataset]], named: Collection[str]
+def find_by_texts(
+    header: Header, chunks: Chunks, named: Collection[str], advice: Advice
 ) -> list[str]:
-    """The columns of text whose values nearly all differ, but for those that an option names."""
-    names = [
+    """Return the columns of text whose values nearly all differ."""
+    found = [
         attribute.name
         for attribute in header.features
         if has_many_texts(attribute)
@@ -94,9 +113,9 @@ def find_unique_texts(
         and _nearly_all_differ(attribute, chunks())
         and not (ALL_DATES in named and are_dates(attribute.labels))
     ]
-    if names and len(names) == len(header.features):
-        raise _nothing_else(names, "name it with use= when you read its file")
-    return names
+    if any(are_dates(header.by_name[name].labels) for name in found):
+        advice = advice._replace(cure=f"read dates as times with cut_dates=, or {advice.cure}")
+    return _announced(found, len(header.features), "its texts nearly all differ", advice)
 
 
 def has_many_texts(attribute: Attribute) -> bool:
@@ -115,16 +134,15 @@ def _nearly_all_differ(attribute: Attribute, chunks: Iterable[Dataset]) -> bool:
     return len(distinct) >= max(_FEWEST_TEXTS, _NEARLY_ALL * n_known)
 
 
-def about_unique_texts(header: Header, names: Sequence[str], cure: str) -> str:
-    has_dates = any(are_dates(header.by_name[name].labels) for name in names)
-    return (
-        f"{listing(names)} is left out as a row identifier, since its texts nearly all differ; to "
-        f"learn from it, {'read dates as times with cut_dates=, or ' if has_dates else ''}{cure}"
-    )
-
-
-def _nothing_else(identifiers: Sequence[str], cure: str) -> InputError:
-    return InputError(
-        f"{listing(identifiers)} only identifies the rows, and there is no other attribute; "
-        f"to learn from it all the same, {cure}"
-    )
+def _announced(found: list[str], n_attributes: int, reason: str, advice: Advice) -> list[str]:
+    if found and len(found) == n_attributes:
+        raise InputError(
+            f"{advice.where}{listing(found)} only identifies the rows, and there is no other "
+            f"attribute; to learn from it all the same, {advice.cure}"
+        )
+    if found:
+        notify(
+            f"{advice.where}{listing(found)} is left out as a row identifier, since {reason}; "
+            f"to learn from it, {advice.cure}"
+        )
+    return found

@@ -9,7 +9,7 @@ import pandas as pd
 from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Values
-from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_codes, as_series, as_weights, require_apart
 from pyweka_lpdisc.table.dataset import ORIGIN, Dataset, with_blanks_noted, with_null_labels
@@ -17,10 +17,9 @@ from pyweka_lpdisc.table.dates import ISO_FORMAT
 from pyweka_lpdisc.table.frames import align, plain_numbers
 from pyweka_lpdisc.table.header import Attribute, Header, unused_name
 from pyweka_lpdisc.table.identifiers import (
-    about_identifiers,
-    about_unique_texts,
-    find_identifiers,
-    find_unique_texts,
+    Advice,
+    find_by_name,
+    find_by_texts,
     has_many_texts,
     suspects,
 )
@@ -32,8 +31,7 @@ from pyweka_lpdisc.table.times import are_durations, durations_in_text
 from pyweka_lpdisc.table.weights import WEIGHT_COLUMN
 
 _NUMBERS = ("integer", "floating", "mixed-integer-float", "decimal", "empty", "complex")
-_TO_USE = "rename it, or name it in an option such as fixed_bins"
-_TO_USE_TEXTS = "name it in an option such as fixed_bins, or with use= when you read its file"
+_TO_USE = Advice("name it in an option such as fixed_bins, or with use= when you read its file")
 
 
 def training_set(
@@ -85,10 +83,8 @@ def no_data(
 ) -> list[str]:
     """The columns of X that are not to be learned from. `read` gives a column by its name."""
     weights = [name for name in names if name == WEIGHT_COLUMN and name not in named]
-    identifiers = find_identifiers([name for name in names if name not in weights], read, named)
-    if identifiers:
-        notify(about_identifiers(identifiers, _TO_USE))
-    return weights + identifiers
+    others = [name for name in names if name not in weights]
+    return weights + find_by_name(others, read, named, _TO_USE)
 
 
 def leaving_out(header: Header, names: list[str]) -> Header:
@@ -102,10 +98,7 @@ def leaving_out(header: Header, names: list[str]) -> Header:
 def without_unique_texts(
     header: Header, chunks: Callable[[], Iterable[Dataset]], named: Collection[str]
 ) -> Header:
-    names = find_unique_texts(header, chunks, named)
-    if names:
-        notify(about_unique_texts(header, names, _TO_USE_TEXTS))
-    return leaving_out(header, names)
+    return leaving_out(header, find_by_texts(header, chunks, named, _TO_USE))
 
 
 def without_identifiers(data: Dataset, named: Collection[str]) -> Dataset:

@@ -11,18 +11,13 @@ import numpy as np
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
-from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.options import OPTIONS, Settings, Sizes
 from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.table.frames import array_names
 from pyweka_lpdisc.table.header import Attribute
-from pyweka_lpdisc.table.identifiers import (
-    about_identifiers,
-    about_unique_texts,
-    find_identifiers,
-    find_unique_texts,
-)
+from pyweka_lpdisc.table.identifiers import Advice, find_identifiers
 from pyweka_lpdisc.table.labels import MISSING
 from pyweka_lpdisc.text import number_text
 
@@ -171,15 +166,8 @@ def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> 
     """An identifier gets one bin for all its values, so that no learner can use it."""
     header = with_null_labels(data.header, lambda: [data])
     data = data.under(header)
-    identifiers = find_identifiers(
-        [attribute.name for attribute in header.features], data.with_gaps, named
-    )
-    if identifiers:
-        notify(about_identifiers(identifiers, "name it in attributeIndices"))
-    texts = find_unique_texts(header, lambda: [data], named.union(identifiers))
-    if texts:
-        notify(about_unique_texts(header, texts, "name it in attributeIndices"))
-    identifiers += texts
+    advice = Advice("name it in attributeIndices")
+    identifiers = find_identifiers(header, lambda: [data], named, advice)
     # With fixed bins, an identifier has no say in the joint rule.
     fixed = dict(settings.fixed_bins or {})
     for name in identifiers:

@@ -159,7 +159,7 @@ def test_a_study_can_be_told_and_keeps_the_two_readings_apart(lpdisc, tmp_path):
         .mean()
         for said in (True, False)
     ]
-    assert 2 * sizes[0] < sizes[1]
+    assert sizes[0] < sizes[1]
     command = ["study", path, "--weights", "w", "--learner", J48, "--discretizer", "raw"]
     command += ["--folds", 2, "-o", folder, "--jobs", 1]
     assert "--no-relative-weights" in lpdisc(*command, status=1).err

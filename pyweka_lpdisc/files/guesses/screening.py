@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import about
@@ -14,13 +13,7 @@ from pyweka_lpdisc.files.source import Request, Source
 from pyweka_lpdisc.options import ALL_DATES
 from pyweka_lpdisc.table.dataset import Dataset, with_blanks_noted, with_null_labels
 from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.table.identifiers import (
-    about_identifiers,
-    about_unique_texts,
-    find_identifiers,
-    find_unique_texts,
-    suspects,
-)
+from pyweka_lpdisc.table.identifiers import Advice, find_identifiers
 from pyweka_lpdisc.table.labels import MISSING
 from pyweka_lpdisc.table.times import under_header, with_durations
 from pyweka_lpdisc.text import listing
@@ -46,11 +39,10 @@ def screened(source: Source, request: Request) -> Source:
         with about(request.path):
             require_no_doubt(source.header.class_attribute.labels)
     named = roles.named | request.named
-    source = _without_identifiers(_without_unused(source, request, named), request, named)
     header = with_blanks_noted(source.header, source.chunks())
     header = with_null_labels(with_durations(header, roles.nominal), source.chunks)
     source = _changed(source, header, lambda rows: under_header(rows, header))
-    return _without_unique_texts(source, request, named)
+    return _without_what_is_no_data(source, request, named)
 
 
 def _changed(source: Source, header: Header, change: Callable[[Dataset], Dataset]) -> Source:
@@ -90,42 +82,17 @@ def _with_settled_classes(source: Source, request: Request) -> Source:
     return _changed(source, header, renumbered)
 
 
-def _without_unused(source: Source, request: Request, named: frozenset[str]) -> Source:
-    features = {attribute.name for attribute in source.header.features}
-    names = [name for name in source.unused if name in features - named]
-    if names:
+def _without_what_is_no_data(source: Source, request: Request, named: frozenset[str]) -> Source:
+    """Leave out the row identifiers, and the columns that the file itself says are no inputs."""
+    advice = Advice(_TO_USE, f"{request.path}, column ")
+    unused = [name for name in source.unused if name not in {*named, source.header.class_name}]
+    unused = [name for name in unused if name in source.header.by_name]
+    if unused:
         request.notify_of_file(
-            f"column {listing(names)} is left out, since the file does not list it as an input; "
+            f"column {listing(unused)} is left out, since the file does not list it as an input; "
             f"to learn from it, {_TO_USE}"
         )
-    return _without(source, names)
-
-
-def _without(source: Source, names: list[str]) -> Source:
-    header = source.header.without(names) if names else source.header
+    header = source.header.without(unused)
+    header = header.without(find_identifiers(header, source.chunks, named, advice, source.index))
+    header = replace(header, confirmed=named - {ALL_DATES})
     return _changed(source, header, lambda rows: rows.under(header))
-
-
-def _without_identifiers(source: Source, request: Request, named: frozenset[str]) -> Source:
-    def read(name: str) -> "pd.Series[float]":
-        return pd.concat([rows.with_gaps(name) for rows in source.chunks()], ignore_index=True)
-
-    names = [attribute.name for attribute in source.header.features]
-    # They are read first, because an error in a row names the file already.
-    columns = {name: read(name) for name in {*suspects(names), *source.index} - named}
-    with about(request.path):
-        identifiers = find_identifiers(names, columns.__getitem__, named, source.index)
-    if identifiers:
-        request.notify_of_file(f"column {about_identifiers(identifiers, _TO_USE)}")
-    confirmed = named - {ALL_DATES}
-    if not identifiers and not confirmed:
-        return source
-    header = replace(source.header.without(identifiers), confirmed=confirmed)
-    return _changed(source, header, lambda rows: rows.under(header))
-
-
-def _without_unique_texts(source: Source, request: Request, named: frozenset[str]) -> Source:
-    names = find_unique_texts(source.header, source.chunks, named)
-    if names:
-        request.notify_of_file(f"column {about_unique_texts(source.header, names, _TO_USE)}")
-    return _without(source, names)
