@@ -200,7 +200,9 @@ def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[floa
         return as_seconds(sql, column), lambda cut: sql.number(_seconds_above(cut))
     if _is_plain_number(attribute):
         return sql.as_number(column), sql.number
-    return sql.as_amount_or_null(column, attribute.respelling or ()), sql.number
+    if attribute.respelling:
+        return sql.as_amount_or_null(column, attribute.respelling), sql.number
+    return sql.as_number_or_null(column), sql.number
 
 
 def _seconds_above(milliseconds: float) -> float:

@@ -210,17 +210,12 @@ class Dialect:
             text = f"REPLACE({text}, '_', 'x')"
         return self.cast(text, "double", safely=True)
 
-    def as_amount_or_null(
-        self, column: str, replacements: Sequence[tuple[str, str]], trims: bool = False
-    ) -> str:
-        """The column's number, or else that of its text after these replacements."""
-        plain = self.as_number_or_null(column)
-        if not replacements and not trims:
-            return plain
+    def as_amount_or_null(self, column: str, replacements: Sequence[tuple[str, str]] = ()) -> str:
+        """Return the column's number, or else that of its trimmed text after these replacements."""
         text = self.trimmed(self.as_text(column))
         for old, new in replacements:
             text = f"REPLACE({text}, {self.text(old)}, {self.text(new)})"
-        return f"COALESCE({plain}, {self.as_number_or_null(text)})"
+        return f"COALESCE({self.as_number_or_null(column)}, {self.as_number_or_null(text)})"
 
     def is_single(self, column: str) -> str | None:
         """Whether the column holds 32-bit floats, whose text is another number than they are."""

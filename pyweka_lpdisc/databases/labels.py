@@ -19,7 +19,7 @@ def is_label(sql: Dialect, column: str, exact: Iterable[str], loose: Iterable[st
         tests.append(sql.is_among(f"LOWER({sql.trimmed(text)})", lowered, is_trimmed=True))
     numbers = dict.fromkeys(key for key in keys.values() if isinstance(key, float))
     if numbers:
-        value = sql.as_amount_or_null(column, (), trims=True)
+        value = sql.as_amount_or_null(column)
         tests.append(sql.is_in(value, list(map(sql.number, numbers))))
     return " OR ".join(tests) or "1 = 0"
 

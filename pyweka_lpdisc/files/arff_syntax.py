@@ -89,12 +89,14 @@ def read_header(path: FilePath, lines: Iterator[tuple[int, str]]) -> Header:
 def _with_listed_roles(
     relation: str, attributes: dict[str, Attribute], listed: dict[str, list[str]]
 ) -> Header:
-    """Return the header whose class is the last output. Without KEEL's lists, that is the last."""
-    others = [name for name in attributes if name not in listed.get("@input", ())]
-    outputs = listed.get("@output") or (others or list(attributes))[-1:]
-    unused = others if "@input" in listed else outputs
-    left_out = tuple(name for name in unused if name != outputs[-1])
-    return Header(relation, tuple(attributes.values()), outputs[-1], left_out=left_out)
+    """Return the header under KEEL's lists of inputs and outputs, of which ARFF has neither."""
+    inputs = listed.get("@input")
+    others = [name for name in attributes if name not in (inputs or ())]
+    outputs = listed.get("@output", [])
+    class_name = (outputs or others or list(attributes))[-1]
+    no_inputs = others if inputs else outputs
+    left_out = tuple(name for name in no_inputs if name != class_name)
+    return Header(relation, tuple(attributes.values()), class_name, left_out=left_out)
 
 
 def _attribute(name: str, declaration: list[str]) -> Attribute:

@@ -32,10 +32,12 @@ NO_PART_OF_A_LABEL = r"^[\t-\r \u00a0\u202f\u3000]+|[\t-\r \u00a0\u202f\u3000]+$
 _LONG_INTEGER = re.compile(r"(-?[1-9][0-9]{15,400})(?:\.0)?")
 # What pandas, Parquet and the databases put after the seconds.
 _TIME_ENDINGS = ("", ".000", ".000000", "z", "+00", "+00:00")
+_ANY_ENDING = "|".join(map(re.escape, _TIME_ENDINGS))
 TIME = (
-    r"([0-9]{4}-[0-9]{2}-[0-9]{2})"
-    r"(?:[ t]([0-9]{2}:[0-9]{2})(?::([0-9]{2})(?:[.]000|[.]000000|z|[+]00|[+]00:00)?)?)?"
+    "([0-9]{4}-[0-9]{2}-[0-9]{2})"
+    "(?:[ t]([0-9]{2}:[0-9]{2})(?::([0-9]{2})(?:" + _ANY_ENDING + "))?)?"
 )
+"""A day, its minute and its second, of which the last two may be absent."""
 _BOOLEANS = {"true": 1.0, "false": 0.0}
 
 

@@ -46,6 +46,7 @@ FEW_NUMBERS = 20
 # A word that occurs only once is likelier a slip, so fewer numbers beside it are many.
 _FEW_BESIDE_ONE_WORD = 5
 _NUMBERS_PER_WORD = 3
+# Beside fractions, words are stray if the numbers have so many times their rows.
 _FRACTIONS_PER_WORD = 10
 _LETTERED_CODE = re.compile(r"(?=.*[A-Z]).*[0-9]")
 _FEWEST_CODES = 3
@@ -116,8 +117,6 @@ def _is_readable(text: str) -> bool:
 def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
     """Return whether a column with these texts is numeric, so that any other text is an error.
 
-    It is if all its texts are numbers, or if a few stray ones stand among measurements: numbers
-    that are many, that hardly repeat, or that have fractions and fill nearly all rows.
     `plain_rows` are further rows that are known to hold numbers.
     """
     known = [text for text in rows_by_text if not is_missing_number(text)]
@@ -128,17 +127,25 @@ def holds_numbers(rows_by_text: Mapping[str, int], plain_rows: int = 0) -> bool:
         return True
     if _are_codes(known, words):
         return False
-    n_numbers = len(known) - len(words)
-    in_words = sum(rows_by_text[word] for word in words)
-    in_numbers = sum(rows_by_text[text] for text in known) - in_words + plain_rows
-    if 0 < len(words) < n_numbers and not any(map(str.isalnum, "".join(words))):
-        return True  # A dot or a dash only marks a gap.
-    if in_words == 1 or n_numbers > _NUMBERS_PER_WORD * len(words):
-        few = _FEW_BESIDE_ONE_WORD if in_words == 1 else FEW_NUMBERS
-        if n_numbers > few or 2 * n_numbers > in_numbers:
-            return True
-    is_rare = in_numbers > _FRACTIONS_PER_WORD * in_words
-    return is_rare and any(loosely(text) % 1 > 0 for text in known)
+    numbers = list(set(known).difference(words))
+    in_numbers = sum(rows_by_text[text] for text in numbers) + plain_rows
+    return _are_stray(words, sum(rows_by_text[word] for word in words), numbers, in_numbers)
+
+
+def _are_stray(words: list[str], in_words: int, numbers: list[str], in_numbers: int) -> bool:
+    """Return whether the words stand among measurements. The counts are of their rows."""
+    is_lone = in_words == 1
+    are_few = is_lone or _NUMBERS_PER_WORD * len(words) < len(numbers)
+    are_rare = _FRACTIONS_PER_WORD * in_words < in_numbers
+    mark_gaps = 0 < len(words) < len(numbers) and not any(map(str.isalnum, "".join(words)))
+
+    are_many_numbers = len(numbers) > (_FEW_BESIDE_ONE_WORD if is_lone else FEW_NUMBERS)
+    hardly_repeat = 2 * len(numbers) > in_numbers
+    return (
+        mark_gaps
+        or (are_few and (are_many_numbers or hardly_repeat))
+        or (are_rare and any(loosely(text) % 1 > 0 for text in numbers))
+    )
 
 
 def _are_measurements(words: list[str]) -> bool:

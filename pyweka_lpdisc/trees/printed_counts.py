@@ -42,7 +42,8 @@ def _recounted(printed: str, model: Model, unit: float) -> str:
             return match[0]  # This is a label that looks like a count.
         counts, label = waiting.pop()
         errors = np.delete(counts, label)
-        return f"({_sum_text(counts, unit)}{f'/{_sum_text(errors, unit)}' if errors.any() else ''})"
+        parts = [counts, errors] if errors.any() else [counts]
+        return f"({'/'.join(_sum_text(part, unit) for part in parts)})"
 
     return _LEAF_COUNTS.sub(replacement, printed)
 

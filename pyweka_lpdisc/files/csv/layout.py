@@ -294,11 +294,13 @@ def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | N
     n_strangers = sum(_is_out_of_place(cell, column) for cell, column in numbers)
     if is_series and 2 * n_strangers >= len(numbers):
         return True
+    # A run of years may skip some.
     counts_years = 0 < len(steps) <= 2 and min(steps) == 1 and values[0] in _YEARS
     counts_columns = steps == {1} and values[0] == 0
-    if ((counts_columns or counts_years) and len(values) > 3) or (counts_years and has_name):
+    is_long = len(values) > 3
+    if (counts_columns and is_long) or (counts_years and (is_long or has_name)):
         return True
-    if has_name or counts_columns or (is_series and len(values) > 3):
+    if has_name or counts_columns or (is_series and is_long):
         return None
     return False
 

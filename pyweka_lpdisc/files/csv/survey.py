@@ -176,9 +176,9 @@ def _is_nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> bo
         return True
     if name != roles.class_of_labels:
         # The column's own name is no label: it is a second header, from files that were joined.
-        texts = {text: rows for text, rows in tally.texts.items() if text != name}
-        has_others = bool(texts or tally.plain_numbers or not tally.texts)
-        return not (has_others and holds_numbers(texts, tally.plain_numbers))
+        others = {text: rows for text, rows in tally.texts.items() if text != name}
+        has_only_its_name = name in tally.texts and not others and not tally.plain_numbers
+        return has_only_its_name or not holds_numbers(others, tally.plain_numbers)
     values = numbers_among(tally.known, cells.decimal)
     return len(values) <= MAX_CLASSES and not looks_continuous(values, tally.texts.total())
 

@@ -85,8 +85,8 @@ def _with_settled_classes(source: Source, request: Request) -> Source:
 def _without_what_is_no_data(source: Source, request: Request, named: frozenset[str]) -> Source:
     """Leave out the row identifiers, and the columns that the file itself says are no inputs."""
     advice = Advice(_TO_USE, f"{request.path}, column ")
-    unused = [name for name in source.unused if name not in {*named, source.header.class_name}]
-    unused = [name for name in unused if name in source.header.by_name]
+    unasked = {attribute.name for attribute in source.header.features} - named
+    unused = [name for name in source.unused if name in unasked]
     if unused:
         request.notify_of_file(
             f"column {listing(unused)} is left out, since the file does not list it as an input; "
