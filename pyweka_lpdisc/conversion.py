@@ -172,9 +172,6 @@ def convert(source: FilePath, target: FilePath, **options: Any) -> None:
     if plain_name(target).suffix.lower() not in WRITERS and not is_stdout(target):
         raise InputError(f"the name {target} must end in one of {', '.join(WRITERS)}")
     rows = open_source(Request(source, reading, to_learn_from=False, keeps_codes=True))
-    header = rows.header
-    if reading.class_column is None and header.class_name != header.names[-1]:
-        notify(f"the class {header.class_name!r} is not last, so name it when you read {target}")
     write_table(target, ".arff", rows.header, rows.chunks())
 
 

@@ -56,9 +56,11 @@ def with_roles(request: Request, data: Dataset) -> Source:
         raise InputError(
             f"{request.path}: its rows have weights already, so weights= cannot be used"
         )
-    header = request.header(
-        data.header.relation, [declared[name] for name in roles.attributes], roles
-    )
+    in_order = roles.attributes
+    if request.options.class_column is None:
+        # No format that we write can name its class, so one that the file names goes last.
+        in_order = sorted(in_order, key=lambda name: name == roles.class_name)
+    header = request.header(data.header.relation, [declared[name] for name in in_order], roles)
     for attribute in header.features:
         if attribute.kind == "date" and declared[attribute.name] != attribute:
             raise InputError(

@@ -39,7 +39,7 @@ class Dataset:
     weights : array of shape (n_rows,), or None
         Each row's weight, if the file has any.
     frame : DataFrame
-        All columns in the file's order, with its strings and dates as text.
+        All columns, the class too, with its strings and dates as text.
     """
 
     header: Header

@@ -37,8 +37,9 @@ def test_keel(gap, write, tmp_path):
     data = read_dataset(path := write(KEEL.replace("<null>", gap), "keel.dat"))
     assert plain_rows(data.X) == [[1, 0], [None, 2], [8, 1], [9, 3]]
     assert (data.y.name, data.y.tolist()) == ("outcome", ["no", "no", "yes", "yes"])
-    with pytest.warns(DataWarning, match="'outcome' is not last"):
-        convert(path, tmp_path / "out.arff")
+    for write_out in (convert, csv_to_arff):
+        write_out(path, out := tmp_path / "out.arff")
+        assert weka_load(out).classAttribute().name() == "outcome"
 
 
 def test_keel_learns_only_from_its_inputs(write):
@@ -81,11 +82,11 @@ def test_xrff(tmp_path, capfd):
     (path := tmp_path / "a.xrff.gz").write_bytes(gzip.compress(XRFF.encode()))
     data = read_dataset(path)
     assert plain_rows(data.frame) == [
-        ["no", 0.1234567890123, "01.03.2024"],
-        ["guéri", None, "02.03.2024"],
+        [0.1234567890123, "01.03.2024", "no"],
+        [None, "02.03.2024", "guéri"],
     ]
     assert (data.y.name, data.weights.tolist(), capfd.readouterr().err) == ("y", [2.5, 1], "")
-    convert(path, tmp_path / "out.arff", class_column="y")
+    convert(path, tmp_path / "out.arff")
     assert plain_rows(read_dataset(tmp_path / "out.arff").frame) == plain_rows(data.frame)
 
 
