@@ -9,9 +9,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from pyweka_lpdisc import InputError, J48Classifier, Scorecard, to_weka
+from pyweka_lpdisc import InputError, J48Classifier, Scorecard, WekaClassifier, to_weka
 from tests.pmml_reader import read_back, stop_the_readers_jvm  # noqa: F401
-from tests.support import java
+from tests.support import J48, java, weka_load
 from tests.trees.test_java_source import compiled
 
 pytestmark = pytest.mark.filterwarnings("ignore::pyweka_lpdisc.DataWarning")
@@ -134,6 +134,22 @@ def test_python(column, unseen):
 def test_weka(column, unseen):
     tree, texts, expected = tree_and_cases(column, unseen)
     assert_as_in_the_table(in_weka(tree, texts), texts, expected, may_refuse=unseen == "error")
+
+
+@pytest.mark.parametrize("make", [J48Classifier, lambda: WekaClassifier(J48)])
+def test_a_saved_model_gives_a_null_its_label_in_plain_weka(make, write, tmp_path):
+    X = pd.DataFrame({"x": ["NA"] * 4 + ["EU"] * 6, "unused": ["u", "v"] * 5})
+    make().fit(X, [*"aaaabbbbbb"]).save(path := tmp_path / "tree.model")
+    header = "@relation r\n@attribute x {EU,NA}\n@attribute unused {u,v}\n@attribute class {a,b}\n"
+    (row,) = weka_load(write(f"{header}@data\n?,u,?\n", "later.arff"))
+    later = pd.DataFrame({"x": [None], "unused": ["u"]})
+    for _ in range(2):  # It must also hold once the model has been loaded and saved again.
+        model = java("weka.core.SerializationHelper").readAll(str(path))[0]
+        assert list(model.distributionForInstance(row)) == [1, 0]
+        loaded = type(make()).load(path)
+        assert (loaded.predict_proba(later).tolist(), len(loaded.rules())) == ([[1, 0]], 2)
+        assert loaded.get_params() == make().get_params()
+        loaded.save(path)
 
 
 @every_case

@@ -2,6 +2,7 @@ package lpdisc;
 
 import java.text.Normalizer;
 import java.util.Arrays;
+import java.util.Collections;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -10,6 +11,7 @@ import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
 import weka.core.Attribute;
+import weka.core.Instances;
 import weka.core.Utils;
 
 /** Finds the label that a text stands for, by the rule of table/labels.py. Internal. */
@@ -45,6 +47,11 @@ public final class Labels {
     Map<String, String> notes =
         Map.of(NULL_LABEL_KEY, label, NULL_TEXTS_KEY, String.join("\0", texts));
     return new Attribute(nominal.name(), List.of(Bulk.values(nominal)), Notes.of(notes));
+  }
+
+  public static boolean hasNullLabel(Instances header) {
+    return Collections.list(header.enumerateAttributes()).stream()
+        .anyMatch(attribute -> !Utils.isMissingValue(ofNull(attribute)));
   }
 
   /** What a missing value becomes. */

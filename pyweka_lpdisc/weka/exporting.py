@@ -43,7 +43,9 @@ def fitted_cuts(
 def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
     """Weka's command line wants a plain FilteredClassifier, or else the learner's own class."""
     has_cuts = recipe is not None or isinstance(classifier, jpype.JClass(DISTILLED_J48))
-    if not has_cuts and not needs_zones(classifier, header):
+    # Only our filter gives a missing value the label NA, as Python does.
+    has_null_label = jpype.JClass("lpdisc.Labels").hasNullLabel(header)
+    if not (has_cuts or has_null_label or needs_zones(classifier, header)):
         return classifier
     return assembled(FILTERED, *_parts(classifier, header, recipe))
 
