@@ -14,7 +14,7 @@ from pyweka_lpdisc import Dataset, DistilledJ48
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.table.folds import cross_validation
 from pyweka_lpdisc.weka.commands import STOCK_J48
-from pyweka_lpdisc.weka.model import Model
+from pyweka_lpdisc.weka.model import WekaModel
 
 NO_LIMIT = 0
 LIMITS = [4, 8, 16, 32, NO_LIMIT]
@@ -41,12 +41,12 @@ def _widened(probabilities: Floats, train: Dataset) -> Floats:
     return wide
 
 
-def _in_weka(method: str, limit: int, model: Model, test: Dataset) -> Answer:
+def _in_weka(method: str, limit: int, model: WekaModel, test: Dataset) -> Answer:
     return Answer(method, limit, model.distributions(test), *model.tree_measures() or ())
 
 
 def stock(train: Dataset, test: Dataset) -> Iterator[Answer]:
-    yield _in_weka("stock J48", NO_LIMIT, Model.train([STOCK_J48], train), test)
+    yield _in_weka("stock J48", NO_LIMIT, WekaModel.train([STOCK_J48], train), test)
 
 
 def distilled(train: Dataset, test: Dataset, limits: list[int]) -> Iterator[Answer]:
@@ -66,10 +66,14 @@ def tuned_j48(train: Dataset, test: Dataset) -> Iterator[Answer]:
     for confidence, leaf_rows in product(_CONFIDENCES, _LEAF_ROWS):
         command = [STOCK_J48, "-C", str(confidence), "-M", str(leaf_rows)]
         hits = sum(
-            int((Model.train(command, rows).distributions(later).argmax(1) == later.classes).sum())
+            int(
+                (
+                    WekaModel.train(command, rows).distributions(later).argmax(1) == later.classes
+                ).sum()
+            )
             for rows, later in inner
         )
-        tried.append((hits, _in_weka("tuned J48", NO_LIMIT, Model.train(command, train), test)))
+        tried.append((hits, _in_weka("tuned J48", NO_LIMIT, WekaModel.train(command, train), test)))
     for limit in LIMITS:
         allowed = [pair for pair in tried if pair[1].leaves <= (limit or np.inf)]
         _, best = max(allowed, key=lambda pair: (pair[0], -pair[1].leaves))

@@ -38,7 +38,7 @@ def predict_file(
     Parameters
     ----------
     model : str or path
-        A saved card, or a saved Weka model that you trust.
+        A saved tree or card, or a Weka model that you trust.
     source, target : str or path
         The file to read, and the file to write. The suffixes say the formats.
     unseen : str, optional
@@ -68,12 +68,12 @@ def predict_file(
 
     if reasons or contributions:
         option = "reasons" if reasons else "contributions"
-        raise InputError(f"{option}= needs a scorecard, and this is a Weka model")
-    from pyweka_lpdisc.trees.saved_model import load_model  # A card needs no Java.
+        raise InputError(f"{option}= needs a scorecard, and this is a model")
+    from pyweka_lpdisc.trees.model_files import load_model  # A card needs none of this.
 
     saved = load_model(model, content)
     unseen = unseen or saved.parameters.get("unseen") or "error"
-    rows = open_source(Request(source, reading, trained=saved.header, unseen=unseen))
+    rows = open_source(Request(source, reading, trained=saved.needed, unseen=unseen))
     if not allow_broken:
         rows = _refused_if_broken(rows, source, saved.blank_shares)
     data = rows.whole()

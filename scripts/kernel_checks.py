@@ -10,9 +10,9 @@ from unittest.mock import patch
 
 import numpy as np
 
+from pyweka_lpdisc.machine import Kernel, KernelError
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.kernels import cross_tables, merging, no_cut
-from pyweka_lpdisc.solver.kernels.machine import Kernel, KernelError
 from pyweka_lpdisc.solver.network import find_positions
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.optima import find_optima

@@ -14,7 +14,7 @@ from numba import types
 from numba.extending import register_jitable
 
 import scripts.kernel_lanes  # noqa: F401
-from pyweka_lpdisc.solver.kernels.machine import (
+from pyweka_lpdisc.machine import (
     BASELINE,
     HELPERS,
     ArrayType,

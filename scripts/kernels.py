@@ -9,7 +9,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from pyweka_lpdisc.solver.kernels.machine import DECLARED, Kernel, library_path, processor_levels
+from pyweka_lpdisc.machine import DECLARED, Kernel, library_path, processor_levels
 from scripts.kernel_checks import check_libraries, use_every_kernel
 from scripts.kernel_compiler import compiled_variants, object_file
 from scripts.platforms import Platform, link, this_platform

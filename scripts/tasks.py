@@ -28,7 +28,8 @@ READY = VENV / ".ready"
 _SOURCES = (
     "pyproject.toml",
     "pyweka_lpdisc/options.py",
-    "pyweka_lpdisc/solver/kernels/*.py",
+    "pyweka_lpdisc/machine.py",
+    "pyweka_lpdisc/*/kernels/*.py",
     "scripts/*.py",
     "java/**/*.java",
     "arff_data/*",

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 
-from pyweka_lpdisc.solver.kernels.machine import BASELINE
+from pyweka_lpdisc.machine import BASELINE
 from scripts.kernel_compiler import object_file
 from scripts.platforms import PLATFORMS
 

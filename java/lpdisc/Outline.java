@@ -35,6 +35,9 @@ public final class Outline {
   /** Whether it takes missing values whole. */
   public final boolean[] takeMissing;
 
+  /** What J48 prints for it after the attribute's name. */
+  public final String[] texts;
+
   /** How much of a row without a value takes it. */
   public final double[] shares;
 
@@ -59,11 +62,13 @@ public final class Outline {
     areOthers = new boolean[numNodes];
     labelSets = new boolean[numNodes][];
     takeMissing = new boolean[numNodes];
+    texts = new String[numNodes];
     shares = new double[numNodes];
     counts = new double[numNodes * header.numClasses()];
     probabilities = new double[counts.length];
 
     parents[0] = -1;
+    texts[0] = "";
     shares[0] = 1;
     Distribution all = new Distribution(countsOf(root.getLocalModel()));
     setClasses(0, all, 0, all, 0);
@@ -79,6 +84,7 @@ public final class Outline {
       int node = size++;
       parents[node] = parentNumber;
       setTest(node, split, branch);
+      texts[node] = split.rightSide(branch, header).substring(1);
       if ((Boolean) Fields.read(IS_EMPTY, child)) { // J48 then asks the parent.
         setClasses(node, branches, branch, branches, branch);
       } else {

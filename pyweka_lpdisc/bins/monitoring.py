@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from pyweka_lpdisc.arrays import Flags, Floats, Table
+from pyweka_lpdisc.arrays import Flags, Floats, Table, Values
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError, notify
@@ -162,15 +162,30 @@ class FeedCheck:
 
     def add(self, rows: Dataset) -> "FeedCheck":
         self._n_rows += rows.n_rows
-        for name in [name for name in self._suspects if not _is_blank(rows, name).all()]:
-            del self._suspects[name]
+        self.clear_filled(rows)
         return self
 
+    def add_numbers(self, columns: Mapping[str, Values], n_rows: int) -> "FeedCheck":
+        """Add rows of which these columns are numbers, with NaN for a blank."""
+        self._n_rows += n_rows
+        for name, column in columns.items() if n_rows > _FEW_ROWS else ():
+            if not (np.isnan(column[0]) and np.isnan(column).all()):
+                self._suspects.pop(name, None)
+        return self
+
+    def clear_filled(self, rows: Dataset) -> None:
+        """Stop suspecting the attributes that have a value in these rows."""
+        for name in self._suspects.keys() & rows.columns.keys():
+            if not _is_blank(rows, name).all():
+                del self._suspects[name]
+
     def problem(self) -> str | None:
+        if self._n_rows <= _FEW_ROWS:
+            return None
         broken = [
             name for name, share in self._suspects.items() if share**self._n_rows < _BY_CHANCE
         ]
-        if not broken or self._n_rows <= _FEW_ROWS:
+        if not broken:
             return None
         return (
             f"in all {self._n_rows:,} rows, {listing(broken)} is blank or has no label that "

@@ -127,21 +127,21 @@ def sql(
     """Print a tree, a card or saved cuts as an SQL query."""
     from pyweka_lpdisc.bins.saved import load_cuts
     from pyweka_lpdisc.bins.sql import select_bins
-    from pyweka_lpdisc.files.paths import is_weka_model, read_saved
+    from pyweka_lpdisc.files.paths import read_saved
     from pyweka_lpdisc.files.safe_writing import check_outputs, write_text
-    from pyweka_lpdisc.files.saved_json import is_card
+    from pyweka_lpdisc.files.saved_json import is_card, is_model
     from pyweka_lpdisc.scorecard.query import select_scores
     from pyweka_lpdisc.scorecard.saved import load_card
 
     check_outputs([target], [saved_file])
     kept = [name for names in keep or () for name in names.split(",")]
     content = read_saved(saved_file)
-    if encode and (is_weka_model(content) or is_card(content)):
+    if encode and (is_model(content) or is_card(content)):
         raise InputError("a tree or a card gives predictions and no bins, so it takes no --encode")
     if contributions and not is_card(content):
         raise InputError("--contributions needs a scorecard")
-    if is_weka_model(content):
-        from pyweka_lpdisc.trees.reading import load_for_export
+    if is_model(content):
+        from pyweka_lpdisc.trees.model_files import load_for_export
         from pyweka_lpdisc.trees.sql import select_predictions
 
         query = select_predictions(load_for_export(saved_file, content), table, dialect, kept)

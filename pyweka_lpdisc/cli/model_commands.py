@@ -21,7 +21,9 @@ from pyweka_lpdisc.options import UNSEEN
 def predict(
     model: Annotated[
         Path,
-        Argument(metavar="MODEL|CARD.json", help="A saved card, or a Weka model that you trust."),
+        Argument(
+            metavar="MODEL|CARD.json", help="A saved tree or card, or a Weka model that you trust."
+        ),
     ],
     source: Source,
     target: Target,
@@ -59,23 +61,23 @@ def pmml(
     model: Annotated[
         Path,
         Argument(
-            metavar="MODEL|CARD.json", help="A saved card, or a saved J48 tree that you trust."
+            metavar="MODEL|CARD.json", help="A saved tree or card, or a J48 model that you trust."
         ),
     ],
     target: Target,
 ) -> None:
     """Write a saved tree or card as PMML."""
-    from pyweka_lpdisc.files.paths import is_weka_model, read_saved
+    from pyweka_lpdisc.files.paths import read_saved
     from pyweka_lpdisc.files.safe_writing import check_outputs, write_text
-    from pyweka_lpdisc.files.saved_json import is_card
+    from pyweka_lpdisc.files.saved_json import is_card, is_model
     from pyweka_lpdisc.scorecard.pmml import card_pmml
     from pyweka_lpdisc.scorecard.saved import load_card
 
     check_outputs([target], [model])
     content = read_saved(model)
-    if is_weka_model(content):
+    if is_model(content):
+        from pyweka_lpdisc.trees.model_files import load_for_export
         from pyweka_lpdisc.trees.pmml import pmml_lines
-        from pyweka_lpdisc.trees.reading import load_for_export
 
         write_text(target, pmml_lines(load_for_export(model, content)))
     elif is_card(content):

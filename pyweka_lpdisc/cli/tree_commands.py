@@ -31,16 +31,17 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.table.dataset import Dataset
     from pyweka_lpdisc.table.folds import Split
     from pyweka_lpdisc.trees.distilled import DistilledJ48
-    from pyweka_lpdisc.trees.learner import Learner
-    from pyweka_lpdisc.trees.saved_model import SavedModel
+    from pyweka_lpdisc.trees.fitted_model import FittedModel
+    from pyweka_lpdisc.trees.weka_trainer import WekaTrainer
 
 
 SaveModel = Annotated[
-    Path | None, Option(metavar="FILE", help="Save a Weka model with the cuts inside.")
+    Path | None,
+    Option(metavar="FILE", help="Save the model: a tree as .json, or else a Weka model."),
 ]
 _SMALL_FILE_BYTES = 5_000_000
 
-Fit = Callable[["Dataset"], "SavedModel"]
+Fit = Callable[["Dataset"], "FittedModel"]
 
 
 @dataclass
@@ -78,7 +79,7 @@ class Testing:
         return cross_validation(rows, self.folds, 1, 1 if self.seed is None else self.seed)
 
     def report(
-        self, reading: Reading, rows: "Dataset", fit: Fit, trained: "SavedModel"
+        self, reading: Reading, rows: "Dataset", fit: Fit, trained: "FittedModel"
     ) -> list[str]:
         """`trained` is what `fit` gives for all the rows."""
         from pyweka_lpdisc.files.source import Request
@@ -145,11 +146,12 @@ def tree(
     jobs: Jobs = -1,
 ) -> None:
     """Grow J48 with CAMI, EffCAMI or CAIR, or distill a tree."""
-    is_one_tree = testing.folds is None and not searching.search and not distilling.distill
-    _warm_up_java(is_one_tree and source.is_file() and source.stat().st_size < _SMALL_FILE_BYTES)
+    if not distilling.distill:
+        is_small = source.is_file() and source.stat().st_size < _SMALL_FILE_BYTES
+        _warm_up_java(is_short_job=is_small and testing.folds is None and not searching.search)
     from pyweka_lpdisc.display.figures import DOT_SUFFIXES, check_picture
     from pyweka_lpdisc.files.safe_writing import check_outputs
-    from pyweka_lpdisc.trees import saved_model
+    from pyweka_lpdisc.trees import model_files
 
     check_outputs([save_model, plot, searching.plot_search], testing.inputs(source))
     check_picture(plot, may_be_dot=True)
@@ -185,7 +187,7 @@ def tree(
         report = [format_table(results), caution, *report]
     with printing_afterwards(*report):
         if save_model:
-            saved_model.save_model(save_model, trained)
+            model_files.save_model(save_model, trained)
         if results is not None and searching.plot_search:
             save_tradeoff(searching.plot_search, results)
         if plot:
@@ -209,15 +211,17 @@ def train(
     """Train any Weka classifier on the optimal intervals."""
     _warm_up_java(is_short_job=False)
     from pyweka_lpdisc.files.safe_writing import check_outputs
-    from pyweka_lpdisc.trees import saved_model
-    from pyweka_lpdisc.trees.learner import Learner
+    from pyweka_lpdisc.trees import model_files
+    from pyweka_lpdisc.trees.weka_trainer import WekaTrainer
     from pyweka_lpdisc.weka.commands import split_command
 
     check_outputs([save_model], testing.inputs(source))
     settings = learner_flags.settings(bin_flags, jobs)
     parameters = {"command": learner, **learner_flags.parameters(bin_flags)}
     mode = learner_flags.mode or "static"
-    chosen = Learner(split_command(learner), parameters, mode, settings, drops_weightless_rows=True)
+    chosen = WekaTrainer(
+        split_command(learner), parameters, mode, settings, drops_weightless_rows=True
+    )
 
     rows, labels = _training_rows(source, reading, bin_flags.named())
     fit = partial(chosen.fit, labels=labels)
@@ -227,7 +231,7 @@ def train(
     evaluation = testing.report(reading, rows, fit, trained)
     with printing_afterwards(visible_lines(trained.text()), *evaluation):
         if save_model:
-            saved_model.save_model(save_model, trained)
+            model_files.save_model(save_model, trained)
 
 
 def _warm_up_java(is_short_job: bool) -> None:
@@ -238,8 +242,8 @@ def _warm_up_java(is_short_job: bool) -> None:
 
 def _j48_learner(
     bin_flags: BinFlags, tree_flags: TreeFlags, criterion: str, jobs: int
-) -> "Learner":
-    from pyweka_lpdisc.trees.learner import Learner, j48_command
+) -> "WekaTrainer":
+    from pyweka_lpdisc.trees.weka_trainer import WekaTrainer, j48_command
 
     parameters = {
         **{name: declared.default for name, declared in TREE_OPTIONS.items()},
@@ -247,7 +251,7 @@ def _j48_learner(
         "criterion": criterion,
     }
     settings = tree_flags.settings(bin_flags, jobs)
-    return Learner(j48_command(parameters), parameters, parameters["mode"], settings)
+    return WekaTrainer(j48_command(parameters), parameters, parameters["mode"], settings)
 
 
 def _require_nothing_ignored(
@@ -277,7 +281,7 @@ def _fit_of(estimator: "SizeSearch | DistilledJ48") -> Fit:
     return lambda part: estimator.fit(part.X, part.y, part.weights)._saved()
 
 
-def _note_remarks(trained: "SavedModel") -> None:
+def _note_remarks(trained: "FittedModel") -> None:
     from pyweka_lpdisc.conversion import about_event
 
     if trained.cuts:

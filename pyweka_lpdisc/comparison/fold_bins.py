@@ -23,7 +23,7 @@ from pyweka_lpdisc.table.training import describe
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
 from pyweka_lpdisc.user_estimators import seeded
 from pyweka_lpdisc.weka.commands import FittedFilter, split_command
-from pyweka_lpdisc.weka.model import Model
+from pyweka_lpdisc.weka.model import WekaModel
 
 FoldDiscretizer: TypeAlias = Settings | str | BaseEstimator | None
 """Our own settings, the command line of a Weka filter, a transformer, or None for raw values."""
@@ -115,15 +115,15 @@ class FoldBins:
         names = [attribute.name for attribute in self._intervals if mode == "dynamic"]
         return _as_numbers(self._training_rows, names), _as_numbers(test, names)
 
-    def weka_model(self, learner: ClassifierInWeka) -> tuple[Model, Dataset]:
+    def weka_model(self, learner: ClassifierInWeka) -> tuple[WekaModel, Dataset]:
         """The trained model, and the test rows as it takes them.
 
         Where it can, it takes raw rows, and so gives just what a FilteredClassifier gives.
         """
         if self.transformed or (self.filter and learner._mode == "dynamic"):
             train, test = self.rows(learner._mode)
-            return learner._learner().train(train, None), test
-        return learner._learner().train(self.train, self.fitted, self.filter), self.test
+            return learner._trainer().train(train, None), test
+        return learner._trainer().train(self.train, self.fitted, self.filter), self.test
 
 
 def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:

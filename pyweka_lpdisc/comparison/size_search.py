@@ -28,11 +28,12 @@ from pyweka_lpdisc.solver.optima import Optima
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
 from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by, record_features
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.j48 import J48Classifier
-from pyweka_lpdisc.trees.learner import require_learnable
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.scorer import Columns
 from pyweka_lpdisc.trees.trained_classifier import trained_model
 from pyweka_lpdisc.trees.tree_methods import TreeMethods
+from pyweka_lpdisc.trees.weka_trainer import require_learnable
 from pyweka_lpdisc.weka.recipe import Recipe
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
@@ -159,7 +160,7 @@ class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
+            Raw rows, as `J48Classifier.predict` takes them.
 
         Returns
         -------
@@ -173,7 +174,7 @@ class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
+            Raw rows, as `J48Classifier.predict` takes them.
 
         Returns
         -------
@@ -193,11 +194,14 @@ class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
         """Save the chosen tree, which `J48Classifier.load` reads."""
         self._best().save(path)
 
-    def _saved(self) -> SavedModel:
+    def _saved(self) -> FittedModel:
         return self._best()._saved()
 
-    def _new_rows(self, X: Table) -> tuple[Dataset, pd.DataFrame]:
-        return self._best()._new_rows(X)
+    def _fitted(self) -> FittedModel:
+        return self._best()._fitted()
+
+    def _columns(self, X: Table) -> Columns:
+        return self._best()._columns(X)
 
     def _best(self) -> J48Classifier:
         check_is_fitted(self)

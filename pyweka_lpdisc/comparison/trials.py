@@ -21,8 +21,8 @@ from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
 from pyweka_lpdisc.table.weights import WekaWeights
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.j48 import J48Classifier
-from pyweka_lpdisc.trees.printed_counts import text_as_given
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka, WekaClassifier, WekaCommand
 from pyweka_lpdisc.user_estimators import seeded
 from pyweka_lpdisc.weka.jvm import interrupt_all
@@ -137,8 +137,12 @@ class Fold:
                 outcome = replace(outcome, intervals=float(np.mean(sizes)))
 
         def text() -> str:
-            own_unit = self.train.weight_unit(learner._learner().relative_weights, for_weka=True)
-            return text_as_given(model, self._weight_unit or own_unit)
+            own_unit = self.train.weight_unit(learner._trainer().relative_weights, for_weka=True)
+            header = model.header()
+            labels = np.array(header.class_attribute.labels)
+            unit = self._weight_unit or own_unit
+            printed = FittedModel(header, labels, [], "", in_weka=model, weight_unit=unit)
+            return printed.with_tree_read().text()
 
         return self._sized(outcome, model.size(), model.tree_measures(), text)
 

@@ -99,11 +99,6 @@ def open_binary(path: FilePath) -> io.BufferedIOBase:
     return Path(path).open("rb")
 
 
-def is_weka_model(content: bytes) -> bool:
-    """Java starts every stream of objects with these bytes."""
-    return content.startswith(b"\xac\xed")
-
-
 def read_saved(path: FilePath) -> bytes:
     """Saved cuts or a model. The first release wrote them unpacked even under a .gz name."""
     content = Path(path).read_bytes()

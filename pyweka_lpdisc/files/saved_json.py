@@ -1,6 +1,7 @@
 """What saved cuts and saved models share: a format version, and the training header."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date, timedelta
@@ -15,7 +16,8 @@ from pyweka_lpdisc.table.labels import OTHER
 
 CUTS = "lpdisc-cuts"
 CARD = "lpdisc-scorecard"
-_KINDS = {CUTS: "saved cuts", CARD: "a scorecard"}
+TREE = "lpdisc-tree"
+_KINDS = {CUTS: "saved cuts", CARD: "a scorecard", TREE: "a tree"}
 
 Label = str | bool | int | float
 """A class as JSON can hold it."""
@@ -57,10 +59,21 @@ HeaderJson = TypedDict(
 )
 
 
+def is_json(content: bytes) -> bool:
+    return content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{")
+
+
 def is_card(content: bytes) -> bool:
-    return (
-        content.lstrip(b"\xef\xbb\xbf \t\r\n").startswith(b"{") and f'"{CARD}"'.encode() in content
-    )
+    return _has_format(content, CARD)
+
+
+def is_model(content: bytes) -> bool:
+    """Whether it is a tree's JSON or a stream of Java's objects, which all start alike."""
+    return content.startswith(b"\xac\xed") or _has_format(content, TREE)
+
+
+def _has_format(content: bytes, format: str) -> bool:
+    return is_json(content) and bool(re.search(rf'"format"\s*:\s*"{format}"'.encode(), content))
 
 
 @contextmanager
@@ -94,7 +107,7 @@ def reading_json(
             f"{path} is damaged, or is another kind of file ({cause}); save it again"
         ) from None
     if actual_format != format:
-        wanted = _KINDS.get(format, "a model")
+        wanted = _KINDS[format] if format in (CUTS, CARD) else "a model"
         raise InputError(f"{path} holds {_KINDS[actual_format]}, and not {wanted}")
     raise InputError(
         f"{path} has format version {version}, and this release reads up to {newest}; "

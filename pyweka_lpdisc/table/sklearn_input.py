@@ -1,10 +1,10 @@
 """scikit-learn's conventions for X and y, on the way to a Dataset."""
 
 import warnings
-from collections.abc import Collection, Hashable, Mapping
+from collections.abc import Collection, Hashable, Mapping, Sequence
 from dataclasses import replace
 from inspect import isclass
-from typing import cast
+from typing import Any, TypeGuard, cast
 
 import numpy as np
 import pandas as pd
@@ -27,6 +27,10 @@ def as_frame(X: Table) -> pd.DataFrame:
     """A table keeps its names and types. Anything else must be numbers, as x0, x1, ..."""
     if isinstance(X, pd.DataFrame):
         return with_text_names(X)
+    if are_records(X):
+        return with_text_names(pd.DataFrame(X))
+    if isinstance(X, Mapping):
+        raise InputError("X is one dict; give a list with a dict for each row, or a DataFrame")
     if type(X).__name__ == "LazyFrame":
         raise InputError("X is a LazyFrame; call collect() on it first")
     if library_of(X) in ("polars", "pyarrow") and _names(X):
@@ -41,6 +45,11 @@ def as_frame(X: Table) -> pd.DataFrame:
         )
     array = check_array(X, dtype=[np.float64, np.float32, np.float16], ensure_all_finite=False)
     return pd.DataFrame(array, columns=_names(X) or array_names(array.shape[1]), copy=False)
+
+
+def are_records(X: object) -> TypeGuard[Sequence[Mapping[str, Any]]]:
+    """Whether it is a list of rows that are each a dict by column."""
+    return isinstance(X, list | tuple) and bool(X) and all(isinstance(row, Mapping) for row in X)
 
 
 def as_dataset(
@@ -94,6 +103,8 @@ def has_names(X: Table) -> bool:
 
 
 def _names(X: Table) -> list[Hashable]:
+    if are_records(X):
+        return list(X[0])
     # Arrow's `columns` are the columns themselves, and not their names.
     member = "column_names" if hasattr(type(X), "column_names") else "columns"
     names = getattr(X, member, [])
@@ -107,11 +118,12 @@ def has_own_names(header: Header) -> bool:
 
 def new_rows(estimator: BaseEstimator, X: Table, header: Header) -> tuple[Dataset, pd.DataFrame]:
     """Rows for a fitted estimator: under its header, and as given but with the training names."""
-    frame = _as_in_training(estimator, X, header)
+    frame = as_in_training(estimator, X, header)
     return align(frame, header, estimator.unseen or "missing"), frame
 
 
-def _as_in_training(estimator: BaseEstimator, X: Table, header: Header) -> pd.DataFrame:
+def as_in_training(estimator: BaseEstimator, X: Table, header: Header) -> pd.DataFrame:
+    """Return new rows under the training names, with a warning if only one side has names."""
     owner = type(estimator).__name__
     was_named = hasattr(estimator, "feature_names_in_")
     frame = features_of(X, header, owner, was_named)
@@ -134,7 +146,7 @@ def later_rows(
     used: Header | None = None,
 ) -> Dataset:
     """Rows with their target if there is one, and only the `used` columns. Labels may be unseen."""
-    rows = align(_as_in_training(estimator, X, header), used or header, "missing")
+    rows = align(as_in_training(estimator, X, header), used or header, "missing")
     if y is not None:
         column = as_series(y, "y")
         alone = replace(header, attributes=(header.class_attribute,))

@@ -1,17 +1,21 @@
 """What a value must be to take a branch, in the user's own units."""
 
+import math
 import re
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import product
 from typing import Literal, NamedTuple
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Flags
+from pyweka_lpdisc.arrays import Flags, Values
 from pyweka_lpdisc.bins.binning import Binning
-from pyweka_lpdisc.solver.cuts import interval_numbers
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.times import value_text
+
+Range = tuple[float, float]
+"""The numbers above one end and up to the other. Minus infinity counts as above itself."""
 
 # Bare, such a label could be taken for a part of the rule.
 _NEEDS_QUOTES = re.compile(r"^$|^\s|\s$|[{}'\"]|, | and | or ")
@@ -25,63 +29,94 @@ class Comparison(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class Condition:
-    """A value meets it by lying in one of some bins."""
+    """Some ranges of a number or some labels, and what becomes of a missing value."""
 
-    binning: Binning
-    """The same for all of a tree's conditions on one attribute."""
-    bins: Flags
+    attribute: Attribute
+    ranges: tuple[Range, ...] = ()
+    """In ascending order."""
+    special: Mapping[float, bool] = field(default_factory=dict)
+    """Whether it takes each of some codes, whatever range they lie in."""
+    labels: tuple[int, ...] = ()
+    """Their numbers, in ascending order."""
+    takes_missing: bool | None = None
+    """With None, a missing value goes down all branches in proportion."""
 
-    @property
-    def attribute(self) -> Attribute:
-        return self.binning.attribute
+    @classmethod
+    def of_bins(cls, binning: Binning, taken: Flags) -> "Condition":
+        """Return the condition that a value lies in one of these bins."""
+        missing = bool(taken[binning.missing_number]) if binning.missing_number >= 0 else None
+        if binning.attribute.kind == "nominal":
+            labels = np.flatnonzero(taken[list(binning.groups)]).tolist()
+            return cls(binning.attribute, labels=tuple(labels), takes_missing=missing)
+        n_intervals = len(binning.cuts) + 1
+        ends = [-math.inf, *binning.cuts, math.inf]
+        ranges = tuple((ends[first], ends[last + 1]) for first, last in runs(taken[:n_intervals]))
+        pairs = sorted(binning.special.pairs)
+        special = {float(value): bool(taken[n_intervals + at]) for value, at in pairs}
+        return cls(binning.attribute, ranges, special, takes_missing=missing)
 
     @property
     def shares_missing(self) -> bool:
-        """Whether a missing value has no bin, and so goes down all branches in proportion."""
-        return self.binning.missing_number < 0
+        return self.takes_missing is None
 
-    @property
-    def takes_missing(self) -> bool:
-        return not self.shares_missing and bool(self.bins[self.binning.missing_number])
-
-    @property
-    def label_numbers(self) -> list[int]:
-        return [at for at, group in enumerate(self.binning.groups) if self.bins[group]]
+    def is_met(self, column: Values) -> Flags:
+        """Return whether each number, or number of a label, takes this branch whole."""
+        if self.attribute.kind == "nominal":
+            by_label = np.zeros(len(self.attribute.labels) + 1, dtype=bool)
+            by_label[list(self.labels)] = True
+            by_label[-1] = bool(self.takes_missing)
+            return np.asarray(by_label[column])
+        is_met = np.isnan(column) & bool(self.takes_missing)
+        for above, up_to in self.ranges:
+            is_met |= ((column > above) | (above == -math.inf)) & (column <= up_to)
+        for value, is_taken in self.special.items():
+            is_met[column == value] = is_taken
+        return np.asarray(is_met)
 
     def within(self, other: "Condition") -> "Condition":
-        return Condition(self.binning, self.bins & other.bins)
+        """Return the condition that a value meets both."""
+        pairs = product(self.ranges, other.ranges)
+        overlaps = ((max(ours[0], theirs[0]), min(ours[1], theirs[1])) for ours, theirs in pairs)
+        return Condition(
+            self.attribute,
+            tuple(sorted((above, up_to) for above, up_to in overlaps if above < up_to)),
+            {
+                value: self._takes(value) and other._takes(value)
+                for value in sorted({*self.special, *other.special})
+            },
+            tuple(sorted(set(self.labels).intersection(other.labels))),
+            self.takes_missing and other.takes_missing,
+        )
+
+    def _takes(self, value: float) -> bool:
+        return self.special.get(value, self._is_in_range(value))
+
+    def _is_in_range(self, value: float) -> bool:
+        return any(above < value <= up_to for above, up_to in self.ranges)
 
     def alternatives(self) -> list[list[Comparison]]:
         """A value that is not missing meets the condition by passing all of any one list."""
         if self.attribute.kind == "nominal":
             return self._label_alternatives()
-        cuts = self.binning.cuts
-        n_intervals = len(cuts) + 1
-        special = {
-            value: bool(self.bins[n_intervals + at]) for value, at in self.binning.special.pairs
-        }
-        intervals = interval_numbers(np.array(list(special)), cuts, -1)
-        interval_of = dict(zip(special, intervals.tolist(), strict=True))
-
         alternatives = []
-        for first, last in runs(self.bins[:n_intervals]):
+        for above, up_to in self.ranges:
             comparisons = []
-            if first > 0:
-                comparisons.append(Comparison(">", cuts[first - 1]))
-            if last < len(cuts):
-                comparisons.append(Comparison("<=", cuts[last]))
-            for value, is_taken in special.items():
-                if not is_taken and first <= interval_of[value] <= last:
+            if above > -math.inf:
+                comparisons.append(Comparison(">", above))
+            if up_to < math.inf:
+                comparisons.append(Comparison("<=", up_to))
+            for value, is_taken in self.special.items():
+                if not is_taken and above < value <= up_to:
                     comparisons.append(Comparison("!=", value))
             alternatives.append(comparisons)
-        for value, is_taken in special.items():
-            if is_taken and not self.bins[interval_of[value]]:
+        for value, is_taken in self.special.items():
+            if is_taken and not self._is_in_range(value):
                 alternatives.append([Comparison("=", value)])
         return alternatives
 
     def _label_alternatives(self) -> list[list[Comparison]]:
         """It names the labels that it takes or those that it refuses, whichever are fewer."""
-        taken = self.label_numbers
+        taken = self.labels
         refused = sorted(set(range(len(self.attribute.labels))).difference(taken))
         if len(refused) < len(taken):
             return [[Comparison("!=", number) for number in refused]]

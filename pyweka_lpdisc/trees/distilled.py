@@ -19,11 +19,13 @@ from pyweka_lpdisc.options import CRITERIA, DISTILLING_OPTIONS
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names, named_by
 from pyweka_lpdisc.table.times import under_header, with_time_units
+from pyweka_lpdisc.trees.costs import Costs, stated_costs
 from pyweka_lpdisc.trees.distilling.steps import Distiller
-from pyweka_lpdisc.trees.distilling.teachers import require_teacher
-from pyweka_lpdisc.trees.learner import absent_classes, require_learnable, shares_of_blanks
-from pyweka_lpdisc.trees.saved_model import SavedModel, header_in_use
+from pyweka_lpdisc.trees.distilling.teachers import require_teacher, without_learning
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
+from pyweka_lpdisc.trees.weka_trainer import absent_classes, require_learnable, with_columns_in_use
+from pyweka_lpdisc.weka.commands import DISTILLED_J48
 
 
 class DistilledJ48(TrainedClassifier):
@@ -38,9 +40,14 @@ class DistilledJ48(TrainedClassifier):
         A copy is fitted anew on the tree's rows, even if the teacher is fitted already. To learn
         from a fitted one as it is, wrap it in scikit-learn's `FrozenEstimator`.
     max_leaves : int, optional
-        The most leaves. With or without it, a leaf is kept only if it saves enough errors.
+        The most leaves. With or without it, a leaf is kept only if it saves enough errors, or
+        tells enough about the risk.
     seed : int, default=1
         Of the imagined rows, and of a teacher whose `random_state` is None.
+    costs : dict or DataFrame, optional
+        With {"yes": 10}, missing a "yes" costs 10 and any other error 1. A DataFrame has a row for
+        each true class and a column for each predicted one. The tree then predicts the class of
+        least expected cost, and its probabilities stay true.
     unseen : str, optional
         A nominal label that training did not have is missing, unless this is "error".
     relative_weights : bool, optional
@@ -51,7 +58,7 @@ class DistilledJ48(TrainedClassifier):
     classes_ : array of shape (n_classes,)
         The labels that training had, sorted.
     teacher_ : classifier or None
-        The fitted teacher, which takes raw rows. A saved model does not hold it.
+        The fitted teacher, which takes raw rows. A saved model or a pickle does not hold it.
     fidelity_ : float
         The share of the training rows for which the tree predicts the teacher's class.
     tree_size_, n_leaves_ : int
@@ -75,6 +82,7 @@ class DistilledJ48(TrainedClassifier):
         max_leaves: int | None = None,
         seed: int = 1,
         *,
+        costs: Costs | None = None,
         unseen: str | None = None,
         relative_weights: bool | None = None,
     ) -> None:
@@ -82,11 +90,12 @@ class DistilledJ48(TrainedClassifier):
         self.teacher = teacher
         self.max_leaves = max_leaves
         self.seed = seed
+        self.costs = costs
         self.unseen = unseen
         self.relative_weights = relative_weights
 
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
-        """Fit the teacher, and grow the tree in Weka. The JVM starts by itself the first time.
+        """Fit the teacher, and search for the tree. This needs no Java.
 
         Parameters
         ----------
@@ -107,23 +116,27 @@ class DistilledJ48(TrainedClassifier):
         data = under_header(data, with_time_units(data.header))
 
         distiller = Distiller(
-            self.criterion, self.teacher, self.max_leaves, self.seed, self.relative_weights
+            self.criterion,
+            self.teacher,
+            self.max_leaves,
+            self.seed,
+            self.costs,
+            self.relative_weights,
         )
         distilled = distiller.run(data, labels, as_frame(X), has_names(X))
 
-        trained = SavedModel(
-            distilled.model,
-            header_in_use(distilled.model, data.header, has_cuts=False),
+        trained = FittedModel(
+            data.header,
             labels,
+            absent_classes(data),
+            DISTILLED_J48,
             self._parameters(),
-            cuts=None,
-            absent=absent_classes(data),
-            blank_shares=shares_of_blanks(data, None, distilled.model),
+            distilled.tree,
             binned=binned_columns(X),
             fidelity=distilled.fidelity,
             weight_unit=data.weight_unit(self.relative_weights, for_weka=True),
         )
-        self._adopt(trained, has_names(X))
+        self._adopt(with_columns_in_use(trained, data), has_names(X))
         self.teacher_ = distilled.teacher
         return self
 
@@ -136,21 +149,36 @@ class DistilledJ48(TrainedClassifier):
         require_choice("criterion", self.criterion, CRITERIA)
         DISTILLING_OPTIONS["max_leaves"].checked("max_leaves", self.max_leaves)
         require_count("seed", self.seed, 0, MAX_JAVA_INT)
+        if self.costs is not None:
+            stated_costs(self.costs)
         if self.teacher is not None:
             require_teacher(self.teacher)
 
     def _parameters(self) -> dict[str, Any]:
         parameters: dict[str, Any] = self.get_params(deep=False)
         del parameters["teacher"]
-        return parameters
+        return parameters | {"costs": None if self.costs is None else stated_costs(self.costs)}
+
+    def _saved(self) -> FittedModel:
+        """The costs stay those that the tree was fitted for."""
+        saved = super()._saved()
+        saved.parameters["costs"] = self._trained.parameters.get("costs")
+        return saved
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave out any fitted teacher, which may be a thousand times the size of its tree."""
+        state = super().__getstate__()
+        if "_trained" in state:
+            state |= {"teacher_": None, "teacher": without_learning(self.teacher)}
+        return state
 
     @staticmethod
-    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+    def _parameters_of(saved: FittedModel) -> dict[str, Any]:
         if saved.fidelity is None:
             raise InputError("this model is not a distilled tree; use WekaClassifier.load")
         return saved.parameters
 
-    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+    def _adopt(self, trained: FittedModel, named: bool) -> Self:
         self.teacher_ = None
         self.fidelity_ = trained.fidelity
         return super()._adopt(trained, named)

@@ -11,11 +11,12 @@ from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset, concatenate
 from pyweka_lpdisc.table.folds import Split
 from pyweka_lpdisc.table.times import under_header
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.costs import as_choices, cost_matrix
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.weka.commands import evaluation_text
 
 
-def held_out_text(trained: SavedModel, train: Dataset, test: Dataset) -> str:
+def held_out_text(trained: FittedModel, train: Dataset, test: Dataset) -> str:
     """The training rows give the priors, against which Weka states its relative errors."""
     test.require_known_classes()
     if not test.has_target.any():
@@ -24,11 +25,11 @@ def held_out_text(trained: SavedModel, train: Dataset, test: Dataset) -> str:
     both = concatenate([train.with_columns([]), test.with_columns([])])
     rows = np.arange(both.n_rows)
     tests = [(rows[: train.n_rows], rows[train.n_rows :], _distributions(trained, test))]
-    return evaluation_text(both, tests, "=== Error on test data ===")
+    return evaluation_text(both, tests, "=== Error on test data ===", _costs(trained))
 
 
 def cross_validation_text(
-    fit: Callable[[Dataset], SavedModel], data: Dataset, splits: list[Split]
+    fit: Callable[[Dataset], FittedModel], data: Dataset, splits: list[Split]
 ) -> str:
     """Each fold fits its own cuts, so no row that is tested has had a say in them."""
     tests = []
@@ -37,8 +38,20 @@ def cross_validation_text(
             trained = fit(data.take(split.train))
             tests.append((split.train, split.test, _distributions(trained, data.take(split.test))))
             advance(1)
-    return evaluation_text(data, tests, "=== Stratified cross-validation ===")
+    return evaluation_text(data, tests, "=== Stratified cross-validation ===", _costs(trained))
 
 
-def _distributions(trained: SavedModel, rows: Dataset) -> Floats:
-    return trained.model.distributions(under_header(rows, trained.header))
+def _distributions(trained: FittedModel, rows: Dataset) -> Floats:
+    """Return what the model answers in Weka, whose evaluation takes the likeliest class."""
+    rows = under_header(rows, trained.header)
+    if trained.in_weka:
+        return trained.in_weka.distributions(rows)
+    distributions = trained.distributions(rows)
+    if _costs(trained) is None:
+        return distributions
+    return as_choices(trained.predicted(distributions), len(trained.labels))
+
+
+def _costs(trained: FittedModel) -> Floats | None:
+    stated = trained.parameters.get("costs")
+    return None if stated is None else cost_matrix(stated, trained.header.class_attribute.labels)

@@ -4,10 +4,10 @@ from typing import Any
 
 from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.trees.learner import j48_command
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import trained_model
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
+from pyweka_lpdisc.trees.weka_trainer import j48_command
 
 
 class J48Classifier(ClassifierInWeka):
@@ -99,7 +99,7 @@ class J48Classifier(ClassifierInWeka):
         return trained_model(self).dot()
 
     @staticmethod
-    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+    def _parameters_of(saved: FittedModel) -> dict[str, Any]:
         if saved.fidelity is not None:
             raise InputError("this model is a distilled tree; use DistilledJ48.load")
         if "criterion" not in saved.parameters:

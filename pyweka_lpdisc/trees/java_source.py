@@ -17,7 +17,7 @@ from pyweka_lpdisc.table.labels import (
 )
 from pyweka_lpdisc.text import number_text
 from pyweka_lpdisc.trees.conditions import Condition
-from pyweka_lpdisc.trees.structure import TIE, Node, Tree
+from pyweka_lpdisc.trees.structure import TIE, Node, Tree, merits
 
 # Java limits the size of a method, and the number of constants in a class.
 _MOST_LABELS = 1000
@@ -38,7 +38,7 @@ public class $name {
   /** The place of the predicted class in CLASSES. A tie goes to the first. */
   public static double classify(Object[] row) {
     double[] p = distribution(row);
-    double highest = java.util.Arrays.stream(p).max().getAsDouble();
+$weighing    double highest = java.util.Arrays.stream(p).max().getAsDouble();
     int first = 0;
     while (p[first] < highest - $tie) first++;
     return first;
@@ -108,6 +108,15 @@ _RESCALING = """\
     double total = java.util.Arrays.stream(p).sum();
     java.util.Arrays.setAll(p, at -> p[at] / total);
 """
+_WEIGHING = Template("""\
+    // These factors give the most to the class of least expected cost. A row has a true class.
+    String[] factors = $factors;
+    double[] chances = p;
+    p = new double[chances.length];
+    for (int at = 0; at < factors.length; at++) {
+      p[at % p.length] += chances[at / p.length] * Double.parseDouble(factors[at]);
+    }
+""")
 _REFUSAL = 'throw new IllegalArgumentException("A label that training did not have: " + text);'
 _RESERVED = """abstract assert boolean break byte case catch char class const continue default do
     double else enum extends false final finally float for goto if implements import instanceof int
@@ -126,17 +135,15 @@ def java_source(tree: Tree, class_name: str) -> str:
         or re.fullmatch(r"(Part|Column)\d+", class_name)
     ):
         raise InputError(f"{class_name!r} cannot name the Java class; use a word such as LoanTree")
-    if len(tree.binnings) > _MOST_TESTED:
+    if len(tree.attributes) > _MOST_TESTED:
         raise InputError(
-            f"the tree tests {len(tree.binnings):,} attributes, and Java source holds "
+            f"the tree tests {len(tree.attributes):,} attributes, and Java source holds "
             f"{_MOST_TESTED:,}; use to_sql, or load the saved model in Weka"
         )
     places = {name: at for at, name in enumerate(tree.header.input_names)}
-    reading = [f"    x[{places[name]}] = Column{places[name]}.of(row);" for name in tree.binnings]
-    parts = [
-        _column_class(tree, binning.attribute, places[name])
-        for name, binning in tree.binnings.items()
-    ]
+    tested = {places[attribute.name]: attribute for attribute in tree.attributes}
+    reading = [f"    x[{place}] = Column{place}.of(row);" for place in tested]
+    parts = [_column_class(tree, attribute, place) for place, attribute in tested.items()]
     parts += _node_classes(tree, places)
     return _CLASS.substitute(
         name=class_name,
@@ -147,10 +154,19 @@ def java_source(tree: Tree, class_name: str) -> str:
         number=_literal(NUMBER),
         time=_literal(TIME),
         reading="\n".join(reading),
+        weighing=_weighing(tree),
         rescaling=_RESCALING if tree.needs_rescaling else "",
         if_unseen=_REFUSAL if tree.refuses_unseen else "return Double.NaN;",
         parts="".join(parts),
     )
+
+
+def _weighing(tree: Tree) -> str:
+    if tree.costs is None:
+        return ""
+    factors = list(map(number_text, merits(tree.costs).ravel()))
+    listed = _array(factors) if len(factors) <= _MOST_LISTED_COLUMNS else _packed(factors)
+    return _WEIGHING.substitute(factors=listed)
 
 
 def _column_class(tree: Tree, attribute: Attribute, place: int) -> str:

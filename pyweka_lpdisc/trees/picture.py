@@ -12,8 +12,8 @@ from pyweka_lpdisc.checks import require_count
 from pyweka_lpdisc.display.figures import DOT_SUFFIXES, figure_in, given_or_new, label
 from pyweka_lpdisc.errors import InputError, require_extra
 from pyweka_lpdisc.files.safe_writing import write_text
-from pyweka_lpdisc.trees.reading import tree_for_reader
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.fitted_model import FittedModel
+from pyweka_lpdisc.trees.printing import risk_colour, risk_colours, shown_probability
 from pyweka_lpdisc.trees.structure import Branch, Node, Route, Tree
 from pyweka_lpdisc.trees.tree_methods import TreeMethods
 
@@ -61,6 +61,11 @@ class TreePicture:
             require_count("max_depth", max_depth, 0)
         self._boxes = _boxes_of(tree, max_depth)
         self._colours, self._legend = _class_colours(tree)
+        self._bar_colours = list(self._legend)
+        self._fills = risk_colours(tree)
+        if tree.event is not None:
+            event = label(tree.labels[tree.event], _WIDTH, 1)
+            self._legend[risk_colour(1)] = f"highest p({event})"
 
         # Each level is a column of rules and then a column of boxes.
         self._columns: list[tuple[float, float]] = []
@@ -117,13 +122,13 @@ class TreePicture:
 
         left = self._columns[box.node.depth][1]
         top = box.middle - box.height / 2
-        fill = "white" if box.node.branches else "0.95"
+        fill = "white" if box.children else self._fills.get(box.node, "0.95")
         ax.add_patch(Rectangle((left, top), box.width, box.height, fc=fill, ec="0.4", lw=0.8))
         ax.text(left + _PAD, box.middle - _BAR / 2, box.text, size=font_size, va="center")
 
         # The bar at the foot of the box shows the classes of its training rows.
         bar_top = top + box.height - _BAR
-        for colour in self._legend:
+        for colour in self._bar_colours:
             weight = box.node.counts[self._colours == colour].sum()
             if weight > 0:
                 width = box.width * weight / box.node.count
@@ -146,7 +151,9 @@ def plot_tree(
 ) -> "Axes":
     """Draw a tree from left to right, with a bar in each node for the shares of the classes.
 
-    Text shrinks to fit axes that are too small.
+    A leaf shows its class, the probability that `predict_proba` gives, and its training rows. With
+    two classes that is the probability of the event, and the leaf's colour shows it too. Text
+    shrinks to fit axes that are too small.
 
     Parameters
     ----------
@@ -164,18 +171,18 @@ def plot_tree(
     """
     if not isinstance(tree, TreeMethods):
         raise InputError(f"plot_tree takes a fitted J48Classifier, not {type(tree).__name__}")
-    picture = TreePicture(tree_for_reader(tree._saved()), max_depth)
+    picture = TreePicture(tree._fitted().tree_for_reader, max_depth)
     if ax is None:
         ax = given_or_new(None, picture.size)
         ax.set_position((0, 0, 1, 1))
     return picture.draw(ax)
 
 
-def save_tree(path: Path, trained: SavedModel, max_depth: int | None) -> None:
+def save_tree(path: Path, trained: FittedModel, max_depth: int | None) -> None:
     if path.suffix.lower() in DOT_SUFFIXES:
         write_text(path, [trained.dot()])
         return
-    picture = TreePicture(tree_for_reader(trained), max_depth)
+    picture = TreePicture(trained.tree_for_reader, max_depth)
     with figure_in(path, picture.size) as figure:
         figure.set_layout_engine("none")
         picture.draw(figure.add_axes((0, 0, 1, 1)))
@@ -209,7 +216,7 @@ def _boxes_of(tree: Tree, max_depth: int | None) -> list[_Box]:
 
 def _rule_text(branch: Branch, route: Route) -> str:
     condition = branch.step.condition
-    if condition.binning.special or not condition.shares_missing:
+    if condition.special or not condition.shares_missing:
         # It then names no special or missing value that an earlier split has sent elsewhere.
         condition = route[condition.attribute.name].condition
     return label(" or ".join(condition.phrases()), _WIDTH, 4)
@@ -220,13 +227,14 @@ def _node_text(tree: Tree, node: Node, n_hidden_leaves: int) -> str:
     if node is tree.root and tree.counted != "rows":
         count += " in weight"
     if node.branches and not n_hidden_leaves:
-        return f"{label(node.branches[0].step.condition.attribute.name, _WIDTH, 4)}\n{count}"
-    name = label(tree.labels[node.predicted], _WIDTH, 4)
-    if node.count:
-        count = f"{node.counts[node.predicted] / node.count:.0%} of {count}"
+        return f"{label(node.attribute.name, _WIDTH, 4)}\n{count}"
+    name = label(tree.labels[tree.predicted(node)], _WIDTH, 4)
+    of_class, probability = shown_probability(tree, node)
+    subject = "p" if tree.event is None else f"p({label(of_class, _WIDTH // 2, 1)})"
+    lines = [name, f"{subject} = {probability}", f"n = {count}"]
     if n_hidden_leaves:
-        return f"{name}\n{count}\n… {n_hidden_leaves:,} leaves"
-    return f"{name}\n{count}"
+        lines.append(f"… {n_hidden_leaves:,} leaves")
+    return "\n".join(lines)
 
 
 def _count_text(weight: float) -> str:

@@ -34,7 +34,7 @@ from pyweka_lpdisc.files.xml_text import element, start_tag
 from pyweka_lpdisc.table.header import Attribute, unused_name
 from pyweka_lpdisc.text import number_text
 from pyweka_lpdisc.trees.conditions import Condition
-from pyweka_lpdisc.trees.structure import TIE, Node, Step, Tree
+from pyweka_lpdisc.trees.structure import TIE, Node, Step, Tree, merits
 
 _OPERATORS = {"<=": "lessOrEqual", ">": "greaterThan", "=": "equal", "!=": "notEqual"}
 _DEEPEST_INDENT = 30
@@ -61,7 +61,7 @@ def pmml_lines(tree: Tree) -> list[str]:
 class _Writer:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
-        self._attributes = [binning.attribute for binning in tree.binnings.values()]
+        self._attributes = tree.attributes
         self._classes = sorted(tree.probability_names)
         self._numbers = {node: number for number, node in enumerate(tree.nodes)}
         self._winner_field = self._name("winner(class)")
@@ -109,7 +109,7 @@ class _Writer:
 
     def outputs(self) -> Iterator[str]:
         tree = self._tree
-        fields = [*tree.binnings, tree.header.class_name]
+        fields = [*(attribute.name for attribute in tree.attributes), tree.header.class_name]
         require_free(["predicted", *tree.probability_names.values()], fields)
         for at, name in tree.probability_names.items():
             yield computed_output(name, field_value(self._chance(at)), NUMBER_TYPE)
@@ -135,7 +135,9 @@ class _Writer:
             ]
             alternatives.append(call_on_all("and", tests, call("isNotMissing", value)))
         is_met = call_on_all("or", alternatives, call("isMissing", value))
-        if_missing = step.share if condition.shares_missing else float(condition.takes_missing)
+        if_missing = (
+            step.share if condition.shares_missing else float(bool(condition.takes_missing))
+        )
         if_known = call("if", is_met, number_constant(1), number_constant(0))
         return call("if", call("isMissing", value), number_constant(if_missing), if_known)
 
@@ -157,9 +159,9 @@ class _Writer:
         return call_on_all("sum", terms, number_constant(0))
 
     def _winner(self) -> Iterator[str]:
-        """The first of the likeliest classes."""
+        """Yield the fields that pick the first of the likeliest classes, or of the cheapest."""
         labels = self._tree.labels
-        chances = {at: field_value(self._chance(at)) for at in self._classes}
+        chances = {at: self._merit(at) for at in self._classes}
         enough = self._name("least(winner)")
         least = call("-", call_on_all("max", list(chances.values())), number_constant(TIE))
         yield element("DerivedField", least, name=enough, **NUMBER_TYPE)
@@ -170,6 +172,16 @@ class _Writer:
             choice = call("if", wins, text_constant(labels[at]), choice)
         yield element("DerivedField", choice, name=self._winner_field, **LABEL_TYPE)
 
+    def _merit(self, predicted: int) -> str:
+        if self._tree.costs is None:
+            return field_value(self._chance(predicted))
+        factors = merits(self._tree.costs)[:, predicted]
+        terms = [
+            call("*", field_value(self._chance(at)), number_constant(factors[at]))
+            for at in self._classes
+        ]
+        return call_on_all("sum", terms)
+
     def _winner_if_shared(self) -> str:
         """It has a value only for a row that reaches a test of a value which it lacks."""
         gaps = list(map(self._is_shared_at, self._sharing))
@@ -177,8 +189,7 @@ class _Writer:
         return element("DerivedField", winner, name=self._shared_field, **LABEL_TYPE)
 
     def _is_shared_at(self, node: Node) -> str:
-        attribute = node.branches[0].step.condition.attribute
-        lacks_value = call("isMissing", field_value(self._tested(attribute)))
+        lacks_value = call("isMissing", field_value(self._tested(node.attribute)))
         reaches_node = call("greaterThan", field_value(self._weight(node)), number_constant(0))
         return call("and", lacks_value, reaches_node)
 
@@ -200,7 +211,7 @@ class _Writer:
             yield indent + start_tag(
                 "Node",
                 id=str(self._numbers[node]),
-                score=tree.labels[node.predicted],
+                score=tree.labels[tree.predicted(node)],
                 recordCount=number_text(node.count),
             )
             yield f"{indent} {predicates.pop(node)}"

@@ -13,7 +13,8 @@ from pyweka_lpdisc.bins.sql import bin_tests, by_bin
 from pyweka_lpdisc.databases.dialect import Dialect, case
 from pyweka_lpdisc.files.source import require_unused
 from pyweka_lpdisc.trees.conditions import Condition, runs
-from pyweka_lpdisc.trees.structure import TIE, Branch, Node, Step, Tree
+from pyweka_lpdisc.trees.structure import TIE, Branch, Node, Step, Tree, merits
+from pyweka_lpdisc.trees.tested_bins import binnings_of, one_of_each_bin
 
 _UNREADABLE = -1
 
@@ -42,17 +43,19 @@ def select_predictions(tree: Tree, table: str, dialect: str, keep: Sequence[str]
     require_unused(keep, ["predicted", *names.values()])
     # The inner queries have names of our own, which cannot clash with the user's.
     kept = {name: f"k{at}" for at, name in enumerate(dict.fromkeys(keep))}
-    bins = {name: f"b{at}" for at, name in enumerate(tree.binnings)}
+    binnings = binnings_of(tree)
+    bins = {name: f"b{at}" for at, name in enumerate(binnings)}
     sums = {number: f"p{number}" for number in sorted(names)}
 
     def carried(*aliases: str) -> list[tuple[str, str]]:
         return [(alias, sql.column(alias)) for alias in (*kept.values(), *aliases)]
 
     first = [(alias, sql.column(name)) for name, alias in kept.items()]
-    first += [(bins[name], _bin(sql, tree, binning)) for name, binning in tree.binnings.items()]
+    first += [(bins[name], _bin(sql, tree, binning)) for name, binning in binnings.items()]
     query = sql.select(first or [("one", "1")])
 
-    writer = _SumWriter(sql, tree, {name: sql.column(alias) for name, alias in bins.items()})
+    bin_columns = {name: sql.column(alias) for name, alias in bins.items()}
+    writer = _SumWriter(sql, tree, binnings, bin_columns)
     second = [(alias, writer.probability(number)) for number, alias in sums.items()]
     is_unreadable = [(f"{sql.column(alias)} = {_UNREADABLE}", "NULL") for alias in bins.values()]
     second.append(("readable", case(is_unreadable, "1")))
@@ -62,18 +65,31 @@ def select_predictions(tree: Tree, table: str, dialect: str, keep: Sequence[str]
     total = sql.column("readable")
     if tree.needs_rescaling:
         total += f" * ({_chained(list(columns.values()), ' + '.join)})"
-    highest = _chained(list(columns.values()), sql.greatest)
+    scores = _merits(sql, tree, columns)
+    highest = _chained(list(scores.values()), sql.greatest)
     third = [*carried(*sums.values()), ("total", total), ("highest", highest)]
     query = sql.select(third, sql.computed_once(query))
 
     total = sql.column("total")
     enough = f"{sql.column('highest')} - {TIE}"
     choices = [(f"{total} IS NULL", "NULL")]
-    choices += [(f"{p} >= {enough}", sql.text(tree.labels[at])) for at, p in columns.items()]
+    choices += [(f"{p} >= {enough}", sql.text(tree.labels[at])) for at, p in scores.items()]
     outputs = [(name, sql.column(alias)) for name, alias in kept.items()]
     outputs.append(("predicted", case(choices, "NULL")))
     outputs += [(name, f"{sql.as_number(columns[at])} / {total}") for at, name in names.items()]
     return sql.select(outputs, query)
+
+
+def _merits(sql: Dialect, tree: Tree, probabilities: dict[int, str]) -> dict[int, str]:
+    """Return what each class is judged by. The first of the highest is predicted."""
+    if tree.costs is None:
+        return probabilities
+    factors = merits(tree.costs)
+    sums = {}
+    for predicted in probabilities:
+        terms = [f"{p} * {sql.number(factors[at, predicted])}" for at, p in probabilities.items()]
+        sums[predicted] = _chained(terms, " + ".join)
+    return sums
 
 
 def _bin(sql: Dialect, tree: Tree, binning: Binning) -> str:
@@ -88,8 +104,11 @@ def _bin(sql: Dialect, tree: Tree, binning: Binning) -> str:
 
 
 class _SumWriter:
-    def __init__(self, sql: Dialect, tree: Tree, bin_columns: dict[str, str]) -> None:
+    def __init__(
+        self, sql: Dialect, tree: Tree, binnings: dict[str, Binning], bin_columns: dict[str, str]
+    ) -> None:
         self._sql = sql
+        self._bin_values = {name: one_of_each_bin(binning) for name, binning in binnings.items()}
         self._tree = tree
         self._bin_columns = bin_columns
         self._tests = {
@@ -158,12 +177,13 @@ class _SumWriter:
     def _test(self, condition: Condition) -> str:
         column = self._bin_columns[condition.attribute.name]
         tests = []
-        for first, last in runs(condition.bins):
+        taken = condition.is_met(self._bin_values[condition.attribute.name])
+        for first, last in runs(taken):
             if first == last:
                 tests.append(f"{column} = {first}")
             elif first == 0:
                 tests.append(f"{column} <= {last}")
-            elif last == len(condition.bins) - 1:
+            elif last == len(taken) - 1:
                 tests.append(f"{column} >= {first}")
             else:
                 tests.append(f"{column} BETWEEN {first} AND {last}")

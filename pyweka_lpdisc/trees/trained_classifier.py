@@ -1,10 +1,9 @@
-"""What every classifier whose model lives in Weka does once it is trained."""
+"""What each of our classifiers does once it is trained."""
 
 from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
-import pandas as pd
 from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
@@ -17,9 +16,12 @@ from pyweka_lpdisc.discretizer import restored
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import OPTIONS, UNSEEN
-from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import as_frame, has_own_names, new_rows, record_features
-from pyweka_lpdisc.trees.saved_model import SavedModel, load_model, save_model
+from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.trees.column_finder import ColumnFinder
+from pyweka_lpdisc.trees.fitted_model import FittedModel
+from pyweka_lpdisc.trees.model_files import load_model, save_model
+from pyweka_lpdisc.trees.scorer import Columns
 from pyweka_lpdisc.trees.tree_methods import TreeMethods
 from pyweka_lpdisc.weka.rows import BinnedColumns
 
@@ -29,7 +31,7 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
     relative_weights: bool | None
 
     @staticmethod
-    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+    def _parameters_of(saved: FittedModel) -> dict[str, Any]:
         raise NotImplementedError
 
     def _parameters(self) -> dict[str, Any]:
@@ -37,7 +39,7 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def predict(self, X: Table) -> Values:
-        """The most probable class.
+        """The most probable class or, for a tree with costs, the class of least expected cost.
 
         As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
         `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
@@ -45,15 +47,16 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
+            Raw rows, as a table or as a list of dicts. A tree needs only the columns that it tests.
 
         Returns
         -------
         array of shape (n_rows,)
         """
-        distributions = self._distributions(X)
-        likeliest = self._trained.predicted(distributions)
-        return np.asarray(self._trained.labels[likeliest])
+        trained = trained_model(self)
+        if trained.tree:
+            return np.asarray(trained.labels.take(trained.scorer.decisions(self._columns(X))))
+        return np.asarray(trained.labels[trained.predicted(self._scored_in_weka(X))])
 
     def predict_proba(self, X: Table) -> Floats:
         """Class probabilities, a column for each of `classes_`.
@@ -61,27 +64,37 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
         Parameters
         ----------
         X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
+            Raw rows, as a table or as a list of dicts. A tree needs only the columns that it tests.
 
         Returns
         -------
         array of shape (n_rows, n_classes)
         """
-        return self._distributions(X)[:, self._trained.shown]
+        trained = trained_model(self)
+        if trained.tree:
+            return trained.scorer.probabilities(self._columns(X))
+        return self._scored_in_weka(X)[:, trained.shown]
 
     def to_text(self) -> str:
         """The model as Weka prints it. If rules show numbers for bins, their key follows."""
         return trained_model(self).text()
 
     def save(self, path: FilePath) -> None:
-        """Write a Weka model with the cuts inside, for `load`, `lpdisc predict` or plain Weka."""
+        """Write the model with its cuts, for `load`, `lpdisc predict` and the other commands.
+
+        With the suffix .json, a tree is plain data, which needs no Java. Any other suffix gives a
+        Weka model, which plain Weka scores too.
+        """
         save_model(path, self._saved())
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
+        """A model from a file of `save`. JSON holds no code, but a Weka model must be trusted."""
         saved = load_model(path)
-        return cls(**cls._parameters_of(saved))._adopt(saved, has_own_names(saved.header))
+        parameters = cls._parameters_of(saved)
+        if unknown := parameters.keys() - set(cls._get_param_names()):
+            raise InputError(f"{path} is damaged: {cls.__name__} has no {listing(unknown)}")
+        return cls(**parameters)._adopt(saved, has_own_names(saved.header))
 
     def _check_parameters(self) -> None:
         """Refuse a wrong parameter before any work is done."""
@@ -89,26 +102,29 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
             require_choice("unseen", self.unseen, UNSEEN)
         OPTIONS["relative_weights"].checked("relative_weights", self.relative_weights)
 
-    def _saved(self) -> SavedModel:
+    def _saved(self) -> FittedModel:
         """With the parameters as they are now, since `unseen` may change after the fit."""
         return replace(trained_model(self), parameters=self._parameters())
 
-    def _new_rows(self, X: Table) -> tuple[Dataset, pd.DataFrame]:
-        trained = trained_model(self)
-        rows, frame = new_rows(self, X, trained.header)
-        FeedCheck(trained.blank_shares).add(rows).note()
-        return rows, frame
+    def _fitted(self) -> FittedModel:
+        return trained_model(self)
 
-    def _distributions(self, X: Table) -> Floats:
-        rows, _ = self._new_rows(X)
+    def _columns(self, X: Table) -> Columns:
+        return self._finder.columns(self, X)
+
+    def _scored_in_weka(self, X: Table) -> Floats:
+        rows, _ = new_rows(self, X, self._trained.header)
+        FeedCheck(self._trained.blank_shares).add(rows).note()
         return self._trained.distributions(rows)
 
-    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+    def _adopt(self, trained: FittedModel, named: bool) -> Self:
         self._trained = trained
+        self._finder = ColumnFinder(trained)
         self.classes_ = trained.labels[trained.shown]
         record_features(self, trained.header, named)
-        measures = trained.model.tree_measures()
-        if measures:
+        if trained.tree:
+            self.n_leaves_, self.tree_size_ = len(trained.tree.leaves), len(trained.tree.nodes)
+        elif measures := trained.weka_model.tree_measures():
             self.n_leaves_, self.tree_size_ = measures
         return self
 
@@ -117,7 +133,8 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
         state = dict(super().__getstate__())
         if "_trained" in state:
             trained = state["_trained"] = self._trained.without_unused_labels()
-            if trained.cuts and trained is not self._trained:
+            state["_finder"] = ColumnFinder(trained)
+            if trained.cuts and trained.cuts is not self._trained.cuts:
                 trained_model(self)  # This refuses cuts that were changed, which would be lost.
                 state["discretizer_"] = restored(trained.cuts, hasattr(self, "feature_names_in_"))
         return state
@@ -139,8 +156,9 @@ def binned_columns(X: Table) -> BinnedColumns | None:
     return BinnedColumns(origin.fitted, origin.encode, dict(zip(raw, current, strict=True)))
 
 
-def trained_model(classifier: TrainedClassifier) -> SavedModel:
-    check_is_fitted(classifier)
+def trained_model(classifier: TrainedClassifier) -> FittedModel:
+    if "_trained" not in vars(classifier):  # The full check takes longer than scoring a row.
+        check_is_fitted(classifier)
     trained = classifier._trained
     cutter = getattr(classifier, "discretizer_", None)
     if trained.cuts and cutter and saved_form(cutter).fitted is not trained.cuts.fitted:

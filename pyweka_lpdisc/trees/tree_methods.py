@@ -2,27 +2,29 @@
 
 from collections.abc import Sequence
 
-import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats, Table
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
-from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.java_source import java_source
 from pyweka_lpdisc.trees.pmml import pmml_lines
-from pyweka_lpdisc.trees.reading import tree_for_export, tree_for_reader, tree_on_inputs
-from pyweka_lpdisc.trees.rules import deciding_leaves, importances, rule_table, rule_texts
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.rules import importances, rule_table
+from pyweka_lpdisc.trees.scorer import Columns
 from pyweka_lpdisc.trees.sql import select_predictions
 
 
 class TreeMethods:
-    def _saved(self) -> SavedModel:
+    def _fitted(self) -> FittedModel:
         raise NotImplementedError
 
-    def _new_rows(self, X: Table) -> tuple[Dataset, pd.DataFrame]:
+    def _saved(self) -> FittedModel:
+        """The same, with the parameters as they are now."""
+        raise NotImplementedError
+
+    def _columns(self, X: Table) -> Columns:
         raise NotImplementedError
 
     def rules(self) -> pd.DataFrame:
@@ -36,7 +38,7 @@ class TreeMethods:
             And `p(CLASS)` for each of `classes_`. `attrs["counts"]` is "weights" if those two are
             sums of relative weights, and otherwise "rows".
         """
-        return rule_table(tree_for_reader(self._saved()))
+        return rule_table(self._fitted().tree_for_reader)
 
     def explain(self, X: Table) -> "pd.Series[str]":
         """For each row, the rule that decided it.
@@ -46,25 +48,23 @@ class TreeMethods:
         Parameters
         ----------
         X : table of shape (n_rows, n_attributes)
-            Raw rows, with the columns of training.
+            Raw rows, as for `predict`.
 
         Returns
         -------
         Series of shape (n_rows,)
             Texts from the column `rule` of `rules()`, under the index of X.
         """
-        saved = self._saved()
-        texts = np.array(rule_texts(tree_for_reader(saved)), dtype=object)
-        rows, frame = self._new_rows(X)
-        leaves = deciding_leaves(tree_on_inputs(saved), rows)
-        return pd.Series(texts[leaves], frame.index, dtype=str, name="rule")
+        model = self._fitted()
+        leaves = model.scorer.leaves(self._columns(X))
+        return model.explanations.of(leaves, X.index if isinstance(X, pd.DataFrame) else None)
 
     @property
     def feature_importances_(self) -> Floats:
         """For each column of X, its share of the entropy that the tree's splits remove."""
-        saved = self._saved()
+        model = self._fitted()
         try:
-            return importances(tree_on_inputs(saved))
+            return importances(model.tree_on_inputs)
         except InputError as error:  # scikit-learn asks with hasattr.
             raise AttributeError(str(error)) from None
 
@@ -87,11 +87,11 @@ class TreeMethods:
         str
         """
         kept = [keep] if isinstance(keep, str) else keep
-        return select_predictions(tree_for_export(self._saved()), table, dialect, kept)
+        return select_predictions(self._saved().tree_for_export, table, dialect, kept)
 
     def to_pmml(self, path: FilePath) -> None:
         """Write the tree as a PMML 4.4 TreeModel, with the outputs `predicted` and `p(CLASS)`."""
-        write_text(path, pmml_lines(tree_for_export(self._saved())))
+        write_text(path, pmml_lines(self._saved().tree_for_export))
 
     def to_source(self, class_name: str = "WekaClassifier") -> str:
         """The tree as the source of a Java class, which takes raw rows and needs no library.
@@ -105,4 +105,4 @@ class TreeMethods:
         -------
         str
         """
-        return java_source(tree_for_export(self._saved()), class_name)
+        return java_source(self._saved().tree_for_export, class_name)

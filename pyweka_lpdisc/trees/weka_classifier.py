@@ -14,9 +14,9 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import MODES, Settings
 from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by
-from pyweka_lpdisc.trees.learner import Learner
-from pyweka_lpdisc.trees.saved_model import SavedModel
+from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns
+from pyweka_lpdisc.trees.weka_trainer import WekaTrainer
 from pyweka_lpdisc.weka.commands import split_command
 
 
@@ -50,12 +50,12 @@ class ClassifierInWeka(TrainedClassifier):
         self._check_parameters()
         data, labels = as_dataset(X, y, sample_weight, named=named_by(self))
         binned = binned_columns(X) if self.discretizer is None else None
-        trained = self._learner().fit(data, labels, binned)
+        trained = self._trainer().fit(data, labels, binned)
         return self._adopt(trained, has_names(X))
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """A model from a file of `save`. Like a pickle, it must come from a trusted source."""
+        """A model from a file of `save`. JSON holds no code, but a Weka model must be trusted."""
         classifier = super().load(path)
         classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
         return classifier
@@ -93,8 +93,8 @@ class ClassifierInWeka(TrainedClassifier):
         del parameters["discretizer"]
         return parameters
 
-    def _learner(self) -> Learner:
-        learner = Learner(
+    def _trainer(self) -> WekaTrainer:
+        trainer = WekaTrainer(
             self._command(),
             self._parameters(),
             self._mode,
@@ -103,11 +103,11 @@ class ClassifierInWeka(TrainedClassifier):
         )
         cutter = self.discretizer
         if cutter is None:
-            return learner
+            return trainer
         settings = self._bin_settings(cutter)
-        return replace(learner, settings=settings, encode=cutter.encode, unseen=cutter.unseen)
+        return replace(trainer, settings=settings, encode=cutter.encode, unseen=cutter.unseen)
 
-    def _adopt(self, trained: SavedModel, named: bool) -> Self:
+    def _adopt(self, trained: FittedModel, named: bool) -> Self:
         self.discretizer_ = restored(trained.cuts, named) if trained.cuts else None
         return super()._adopt(trained, named)
 
@@ -172,10 +172,10 @@ class WekaClassifier(ClassifierInWeka):
         return split_command(self.command)
 
     @staticmethod
-    def _parameters_of(saved: SavedModel) -> dict[str, Any]:
+    def _parameters_of(saved: FittedModel) -> dict[str, Any]:
         shared = WekaClassifier._get_param_names()
         stored = {name: saved.parameters[name] for name in shared if name in saved.parameters}
-        return {"command": saved.model.command(skip_filter=saved.cuts is not None)} | stored
+        return {"command": saved.command} | stored
 
 
 class WekaCommand(WekaClassifier):

@@ -10,7 +10,8 @@ from pyweka_lpdisc.options import MODES
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import with_edits
 from pyweka_lpdisc.text import listing
-from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, trained_model
+from pyweka_lpdisc.trees.model_files import in_weka
+from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier
 from pyweka_lpdisc.weka.exporting import unwrapped_rows, wrapped_filter, wrapped_rows
 from pyweka_lpdisc.weka.jvm import WrapperObject
 
@@ -49,8 +50,8 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
         fitted = _with_all_labels(fitted_bins(source))
         return wrapped_filter(fitted, mode, source.unseen == "error")
     if isinstance(source, TrainedClassifier):
-        trained = trained_model(source).without_unused_labels()
-        return trained.model.wrapped(trained.recipe, source.unseen == "error")
+        trained = in_weka(source._saved())
+        return trained.weka_model.wrapped(trained.recipe, source.unseen == "error")
     raise InputError(
         f"to_weka takes a Dataset, or a fitted estimator of ours, not {type(source).__name__}"
     )

@@ -16,6 +16,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.text import number_text
 from pyweka_lpdisc.weka.jvm import JavaObject, in_java
 from pyweka_lpdisc.weka.recipe import bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, doubles, instances
@@ -25,6 +26,7 @@ CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
 DISTILLED_J48 = "weka.classifiers.trees.DistilledJ48"
 OUR_TREES = (CRITERION_J48, DISTILLED_J48)
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
+COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
 APPLY_CUTS = "weka.filters.unsupervised.attribute.ApplyCuts"
 
 _creating = threading.Lock()
@@ -76,6 +78,28 @@ def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> li
     ordinal = " -ordinal" if mode == "dynamic" else ""
     line = f'{APPLY_CUTS} -cuts "{cuts}" -more-bins "{more}"{ordinal}'
     return [FILTERED, "-F", line, "-W", command[0], "--", *command[1:]]
+
+
+def behind_costs(costs: Floats, command: Sequence[str]) -> list[str]:
+    """Return a command for the same classifier, on rows that Weka weights by their costs."""
+    return [
+        COST_SENSITIVE,
+        "-cost-matrix",
+        _matrix_text(costs),
+        "-W",
+        command[0],
+        "--",
+        *command[1:],
+    ]
+
+
+def cost_matrix_in_java(costs: Floats) -> JavaObject:
+    """Return Weka's `CostMatrix`. Call it inside `in_java`."""
+    return jpype.JClass("weka.classifiers.CostMatrix").parseMatlab(_matrix_text(costs))
+
+
+def _matrix_text(costs: Floats) -> str:
+    return "[" + "; ".join(" ".join(map(number_text, row)) for row in costs) + "]"
 
 
 @in_java
@@ -140,14 +164,19 @@ def mdl_cuts(data: Dataset) -> dict[str, Cuts]:
 
 @in_java
 def evaluation_text(
-    data: Dataset, tests: Iterable[tuple[Ints, Ints, Floats]], title: str | None = None
+    data: Dataset,
+    tests: Iterable[tuple[Ints, Ints, Floats]],
+    title: str | None = None,
+    costs: Floats | None = None,
 ) -> str:
-    """Each test is its training rows, its test rows, and the distributions for the latter.
+    """Return Weka's evaluation of answers that are already given, with their cost if it is known.
 
-    It is laid out as in the Explorer or, with a title, as on Weka's command line.
+    Each test is its training rows, its test rows, and the distributions for the latter. It is laid
+    out as in the Explorer or, with a title, as on Weka's command line.
     """
     classes = data.with_columns([])
-    evaluation = jpype.JClass("weka.classifiers.Evaluation")(instances(classes))
+    matrix = None if costs is None else cost_matrix_in_java(costs)
+    evaluation = jpype.JClass("weka.classifiers.Evaluation")(instances(classes), matrix)
     for train, test, distributions in tests:
         evaluation.setPriors(instances(classes.take(train)))
         rows = instances(classes.take(test))

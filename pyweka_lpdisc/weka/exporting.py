@@ -12,7 +12,7 @@ import jpype
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.weka.commands import CRITERION_J48, DISTILLED_J48, FILTERED
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, instances, weka_header
@@ -42,10 +42,9 @@ def fitted_cuts(
 
 def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
     """Weka's command line wants a plain FilteredClassifier, or else the learner's own class."""
-    has_cuts = recipe is not None or isinstance(classifier, jpype.JClass(DISTILLED_J48))
     # Only our filter gives a missing value the label NA, as Python does.
     has_null_label = jpype.JClass("lpdisc.Labels").hasNullLabel(header)
-    if not (has_cuts or has_null_label or needs_zones(classifier, header)):
+    if not (recipe or has_null_label or needs_zones(classifier, header)):
         return classifier
     return assembled(FILTERED, *_parts(classifier, header, recipe))
 
@@ -71,6 +70,13 @@ def has_fitted_cuts(classifier: JavaObject) -> bool:
     if not isinstance(classifier, jpype.JClass(FILTERED)):
         return False
     return isinstance(classifier.getFilter(), jpype.JClass(FITTED_CUTS))
+
+
+def recipe_of(front: JavaObject) -> Recipe | None:
+    """Return the recipe of a filter of ours, if it has one."""
+    options = list(map(str, front.getOptions()))
+    word = options[options.index("-recipe") + 1] if "-recipe" in options else ""
+    return Recipe.from_word(word) if word else None
 
 
 def _parts(

@@ -1,8 +1,9 @@
 """A trained Weka classifier, and its file: the classifier and the header, as Weka writes them."""
 
 import re
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
+from functools import cached_property
 
 import jpype
 import numpy as np
@@ -13,10 +14,16 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.text import visible
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, STOCK_J48, FittedFilter, created
-from pyweka_lpdisc.weka.exporting import for_file, for_wrapper, has_fitted_cuts, needs_zones
+from pyweka_lpdisc.weka.commands import COST_SENSITIVE, FILTERED, STOCK_J48, FittedFilter, created
+from pyweka_lpdisc.weka.exporting import (
+    for_file,
+    for_wrapper,
+    has_fitted_cuts,
+    needs_zones,
+    recipe_of,
+)
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
-from pyweka_lpdisc.weka.outline import Outline, is_j48, outline_of, tested_names
+from pyweka_lpdisc.weka.outline import Outline, outline_of
 from pyweka_lpdisc.weka.recipe import Recipe
 from pyweka_lpdisc.weka.rows import BinnedColumns, header_of, instances, weka_header
 from pyweka_lpdisc.weka.unused_labels import header_for_file, header_with, with_attributes
@@ -24,11 +31,34 @@ from pyweka_lpdisc.weka.unused_labels import header_for_file, header_with, with_
 _NOTE_KEY = "lpdisc.model"
 
 
-class Model:
+class WekaModel:
+    """A classifier in the JVM. One from a pickle stays as bytes until it is used."""
+
     def __init__(self, classifier: JavaObject, header: JavaObject) -> None:
-        self._classifier = classifier
-        self._header = header
-        self._outline: Outline | None = None
+        self._opened = (classifier, header)
+
+    def __getstate__(self) -> dict[str, bytes]:
+        return {"_pickled": self._pickled}
+
+    @cached_property
+    @in_java
+    def _pickled(self) -> bytes:
+        return model_bytes(self._classifier, self._header, "")
+
+    @cached_property
+    def _opened(self) -> tuple[JavaObject, JavaObject]:
+        """With no filter on its classes, since a pickle can run any code already."""
+        stream = jpype.JClass("java.io.ByteArrayInputStream")(self._pickled)
+        classifier, header = jpype.JClass("weka.core.SerializationHelper").readAll(stream)
+        return classifier, jpype.JClass("lpdisc.Dates").utcHeader(header)
+
+    @property
+    def _classifier(self) -> JavaObject:
+        return self._opened[0]
+
+    @property
+    def _header(self) -> JavaObject:
+        return self._opened[1]
 
     @staticmethod
     @in_java
@@ -37,7 +67,7 @@ class Model:
         data: Dataset,
         behind: FittedFilter | None = None,
         binned: BinnedColumns | None = None,
-    ) -> "Model":
+    ) -> "WekaModel":
         """`command` is a class name followed by its options.
 
         `binned` says what the columns stand for, if an earlier step has put the rows in bins.
@@ -47,7 +77,7 @@ class Model:
         rows = instances(data, binned.attributes(data.header) if binned else ())
         header = rows.stringFreeStructure()
         classifier.buildClassifier(rows)
-        return Model(classifier, header)
+        return WekaModel(classifier, header)
 
     @in_java
     def distributions(self, data: Dataset) -> Floats:
@@ -58,34 +88,28 @@ class Model:
 
     @in_java
     def text(self) -> str:
-        return self._respelled(str(self._learner().toString()), str)
-
-    @in_java
-    def dot(self) -> str:
-        as_in_graph = jpype.JClass("weka.core.Utils").backQuoteChars
-        return self._respelled(str(self._learner().graph()), as_in_graph)
-
-    @in_java
-    def prints_cuts(self) -> bool:
-        """Whether it is a CriterionJ48. Any other learner prints the numbers that it was given."""
-        return isinstance(self._learner(), jpype.JClass(CRITERION_J48))
+        return self._respelled(str(self._learner().toString()))
 
     @in_java
     def outline(self) -> Outline:
-        """The tree as arrays, which are read once. Any other model is refused."""
-        if self._outline is None:
-            self._outline = outline_of(self._classifier)
-        return self._outline
+        """Return the tree as arrays. Any other model is refused."""
+        return outline_of(self._classifier)
 
     @in_java
-    def is_j48(self) -> bool:
-        return is_j48(self._learner())
+    def plain_data(self) -> str | None:
+        """Return the JSON of the plain tree that this model was built from, if it was."""
+        learner = self._innermost()
+        if not isinstance(learner, jpype.JClass(STOCK_J48)):
+            return None
+        text = jpype.JClass("lpdisc.GivenTree").plainDataOf(learner)
+        return None if text is None else str(text)
 
     @in_java
-    def tested_attributes(self, has_cuts: bool) -> set[str] | None:
-        """Those that a J48 tree splits on. None for another learner, or behind a user's filter."""
-        learner = self._behind_our_filter(has_cuts)
-        return tested_names(learner) if is_j48(learner) else None
+    def recipe(self) -> Recipe | None:
+        """Return that of the filter of ours in front, if there is one."""
+        return (
+            recipe_of(self._classifier.getFilter()) if has_fitted_cuts(self._classifier) else None
+        )
 
     @in_java
     def without_labels(
@@ -94,7 +118,7 @@ class Model:
         header: Header,
         fitted: Discretization | None,
         recipe: Recipe | None,
-    ) -> "Model":
+    ) -> "WekaModel":
         """A copy of this tree in which the attributes `names` are as bare as in `header`.
 
         The tree must not test them. `fitted` are the bins of the other attributes, if it has any.
@@ -102,7 +126,7 @@ class Model:
         as_given = weka_header(header)
         bare = [as_given.attribute(name) for name in names]
         classifier = with_attributes(self._classifier, bare, fitted, recipe)
-        return Model(classifier, header_with(self._header, bare))
+        return WekaModel(classifier, header_with(self._header, bare))
 
     @in_java
     def to_bytes(self, note: str, recipe: Recipe | None) -> bytes:
@@ -111,12 +135,12 @@ class Model:
 
     @staticmethod
     @in_java
-    def from_bytes(content: bytes) -> tuple["Model", str | None]:
+    def from_bytes(content: bytes) -> tuple["WekaModel", str | None]:
         """The model, and its note if `to_bytes` wrote it."""
         classifier, header, note = read_model(content)
         if note is None and needs_zones(classifier, header):  # Weka trained it, in its own zone.
             classifier = for_file(classifier, header, None)
-        return Model(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header)), note
+        return WekaModel(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header)), note
 
     @in_java
     def wrapped(self, recipe: Recipe | None, refuses_unseen: bool) -> WrapperObject:
@@ -142,17 +166,10 @@ class Model:
             return None
         return header_of(self._classifier.getFilter().getOutputFormat())
 
-    def __reduce__(self) -> tuple[Callable[[bytes], "Model"], tuple[bytes]]:
-        return _unpickle, (self._pickled(),)
-
-    @in_java
-    def _pickled(self) -> bytes:
-        return model_bytes(self._classifier, self._header, "")
-
     @in_java
     def tree_measures(self) -> tuple[int, int] | None:
         """The number of leaves and of nodes, or None if the classifier reports no such thing."""
-        learner = self._learner()
+        learner = self._innermost()
         if not isinstance(learner, jpype.JClass(STOCK_J48)):
             return None
         return int(learner.measureNumLeaves()), int(learner.measureTreeSize())
@@ -160,7 +177,7 @@ class Model:
     @in_java
     def size(self) -> float:
         """The number of nodes or of rules, or NaN if the classifier reports neither."""
-        learner = self._learner()
+        learner = self._innermost()
         for measure in ("measureTreeSize", "measureNumRules"):
             if isinstance(learner, jpype.JClass("weka.core.AdditionalMeasureProducer")):
                 with suppress(jpype.JClass("java.lang.IllegalArgumentException")):
@@ -169,17 +186,14 @@ class Model:
             return float(learner.numNodes())
         return np.nan
 
-    def _respelled(self, printed: str, as_printed: Callable[[str], str]) -> str:
-        """Spell out the control characters of names and labels, so that they do not act.
-
-        `as_printed` gives a name or a label as it stands in this text.
-        """
+    def _respelled(self, printed: str) -> str:
+        """Spell out the control characters of names and labels, so that they do not act."""
         spellings = {}
         for attribute in header_of(self._header).attributes:
             for text in (attribute.name, *attribute.labels):
                 # A label of mere white space cannot be told from the layout.
                 if visible(text) != text and text.strip("\n\t "):
-                    spellings[str(as_printed(text))] = str(as_printed(visible(text)))
+                    spellings[text] = visible(text)
         if not spellings:
             return printed
         longest_first = sorted(spellings, key=len, reverse=True)
@@ -194,18 +208,16 @@ class Model:
         return whole
 
     def _learner(self) -> JavaObject:
+        return self._inside(FILTERED)
+
+    def _innermost(self) -> JavaObject:
+        return self._inside(FILTERED, COST_SENSITIVE)
+
+    def _inside(self, *wrappers: str) -> JavaObject:
         learner = self._classifier
-        while isinstance(learner, jpype.JClass(FILTERED)):
+        while isinstance(learner, tuple(map(jpype.JClass, wrappers))):
             learner = learner.getClassifier()
         return learner
-
-
-@in_java
-def _unpickle(content: bytes) -> Model:
-    """With no filter on its classes, since a pickle can run any code already."""
-    stream = jpype.JClass("java.io.ByteArrayInputStream")(content)
-    classifier, header = jpype.JClass("weka.core.SerializationHelper").readAll(stream)
-    return Model(classifier, jpype.JClass("lpdisc.Dates").utcHeader(header))
 
 
 def model_bytes(classifier: JavaObject, header: JavaObject, note: str) -> bytes:

@@ -8,7 +8,7 @@ import numpy as np
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.solver.cuts import Cuts
-from pyweka_lpdisc.weka.commands import APPLY_CUTS, FILTERED, OUR_TREES, STOCK_J48
+from pyweka_lpdisc.weka.commands import APPLY_CUTS, DISTILLED_J48, FILTERED, OUR_TREES, STOCK_J48
 from pyweka_lpdisc.weka.exporting import FITTED_CUTS
 from pyweka_lpdisc.weka.jvm import JavaObject
 from pyweka_lpdisc.weka.rows import doubles
@@ -34,9 +34,12 @@ class FilterBins:
 class Outline:
     """An entry for each node and the branch that leads to it. A node comes before its children."""
 
+    title: str
     parents: Ints
     names: list[str]
     """The attribute that the branch tests."""
+    texts: list[str]
+    """What J48 prints after that name."""
     are_nominal: Flags
     """Whether the tree sees that attribute as labels."""
     values: Floats
@@ -56,12 +59,6 @@ class Outline:
 
 def is_j48(learner: JavaObject) -> bool:
     return _class_name(learner) in (STOCK_J48, *OUR_TREES)
-
-
-def tested_names(tree: JavaObject) -> set[str]:
-    outline = jpype.JClass("lpdisc.Outline")(tree, None)
-    tested = np.unique(np.array(outline.attributes)[1:]).tolist()
-    return {str(outline.header.attribute(index).name()) for index in tested}
 
 
 def outline_of(classifier: JavaObject) -> Outline:
@@ -85,14 +82,16 @@ def outline_of(classifier: JavaObject) -> Outline:
     tested = np.array(outline.attributes)
     names = [all_names[index] for index in tested.tolist()]
     return Outline(
+        title=_title(learner),
         parents=np.array(outline.parents, dtype=np.int64),
         names=names,
+        texts=list(map(str, outline.texts)),
         are_nominal=np.array([bool(attribute.isNominal()) for attribute in attributes])[tested],
         values=np.array(outline.values),
         are_others=np.array(outline.areOthers, dtype=bool),
         label_sets={
             at: np.array(labels, dtype=bool)
-            for at, labels in enumerate(outline.labelSets)
+            for at, labels in enumerate(list(outline.labelSets))
             if labels is not None
         },
         take_missing=np.array(outline.takeMissing, dtype=bool),
@@ -101,6 +100,12 @@ def outline_of(classifier: JavaObject) -> Outline:
         probabilities=np.array(outline.probabilities).reshape(len(names), -1),
         bins=_bins_of(filters, set(names[1:])),
     )
+
+
+def _title(learner: JavaObject) -> str:
+    if _class_name(learner) == DISTILLED_J48:
+        return "J48 distilled tree"
+    return "J48 unpruned tree" if learner.getUnpruned() else "J48 pruned tree"
 
 
 def _class_name(java_object: JavaObject) -> str:

@@ -6,7 +6,7 @@ import jpype
 
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.weka.commands import FILTERED
-from pyweka_lpdisc.weka.exporting import assembled, fitted_cuts, has_fitted_cuts
+from pyweka_lpdisc.weka.exporting import assembled, fitted_cuts, has_fitted_cuts, recipe_of
 from pyweka_lpdisc.weka.jvm import JavaObject
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 
@@ -40,13 +40,12 @@ def _new_filter(
     header = header_with(old.getCopyOfInputFormat(), attributes)
     if fitted is None or recipe is None:
         return fitted_cuts(header)
-    options = list(map(str, old.getOptions()))
-    if "-recipe" in options:  # Of a loaded tree, only the filter has the whole recipe.
-        recipe = Recipe.from_word(options[options.index("-recipe") + 1])
-    recipe = recipe.without_labels([str(attribute.name()) for attribute in attributes])
+    recipe = (recipe_of(old) or recipe).without_labels(
+        [str(attribute.name()) for attribute in attributes]
+    )
     numbers = [header.attribute(name).index() + 1 for name in fitted.header.names]
     lists = bin_lists(with_null_bins(fitted), numbers)
-    return fitted_cuts(header, recipe, lists, "-ordinal" in options)
+    return fitted_cuts(header, recipe, lists, "-ordinal" in list(map(str, old.getOptions())))
 
 
 def header_with(header: JavaObject, attributes: Sequence[JavaObject]) -> JavaObject:

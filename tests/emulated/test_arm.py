@@ -8,7 +8,7 @@ import sys
 
 import pytest
 
-from pyweka_lpdisc.solver.kernels.machine import BASELINE, DECLARED, library_path
+from pyweka_lpdisc.machine import BASELINE, DECLARED, library_path
 from scripts.kernels import build_library, compile_kernels
 from scripts.platforms import PLATFORMS
 from tests.emulated.solved import SOLVE_AND_PRINT
@@ -16,7 +16,7 @@ from tests.support import ROOT, run, run_python
 
 CHECK = """
 import platform, sys
-from pyweka_lpdisc.solver.kernels.machine import BASELINE, library_path
+from pyweka_lpdisc.machine import BASELINE, library_path
 from scripts.kernel_checks import check_libraries, use_every_kernel
 check_libraries({BASELINE: library_path(BASELINE)}, sys.argv[1:], use_every_kernel)
 print(platform.machine())

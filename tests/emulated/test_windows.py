@@ -13,7 +13,7 @@ from pathlib import Path
 
 import pytest
 
-from pyweka_lpdisc.solver.kernels.machine import BASELINE, library_path
+from pyweka_lpdisc.machine import BASELINE, library_path
 from scripts.wine import windows_in
 from tests.binaries import avx_instructions, needed_libraries
 from tests.emulated.solved import SOLVE_AND_PRINT
@@ -114,7 +114,7 @@ def test_the_baseline_library_runs_on_any_processor(wheel, installed):
 
 @pytest.mark.parametrize("levels", ["[machine.BASELINE]", "machine.processor_levels()"])
 def test_the_cuts_are_linuxs(levels, wine, installed):
-    choose = f"from pyweka_lpdisc.solver.kernels import machine\nlevels = {levels}\n"
+    choose = f"from pyweka_lpdisc import machine\nlevels = {levels}\n"
     choose += "machine.processor_levels = lambda: levels"
     printed = wine(installed / "python.exe", "-c", choose + SOLVE_AND_PRINT)
     assert printed.splitlines() == run(sys.executable, "-c", SOLVE_AND_PRINT).stdout.splitlines()

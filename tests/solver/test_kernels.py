@@ -6,10 +6,9 @@ import shutil
 import numpy as np
 import pytest
 
-from pyweka_lpdisc import LPDiscretizer
-from pyweka_lpdisc.solver.kernels import machine
+from pyweka_lpdisc import LPDiscretizer, machine
+from pyweka_lpdisc.machine import BASELINE, Floats1D, Kernel, KernelError
 from pyweka_lpdisc.solver.kernels.cross_tables import _add_pairs
-from pyweka_lpdisc.solver.kernels.machine import BASELINE, Floats1D, Kernel, KernelError
 from tests.support import ROOT, run_python
 
 SOLVE = """
@@ -92,7 +91,7 @@ def test_a_run_needs_no_compiler_and_writes_no_cache(package, tmp_path):
 def test_machine_code_of_another_source_is_never_run(package, tmp_path):
     with (package / "solver/kernels/costs.py").open("a") as source:
         source.write("# This line was not there in the build.\n")
-    assert "has not been built" in run_python(SOLVE, status=1, cwd=tmp_path).stderr
+    assert "have not been built" in run_python(SOLVE, status=1, cwd=tmp_path).stderr
 
 
 def total(values: Floats1D) -> float:

@@ -7,7 +7,7 @@ import sysconfig
 import pytest
 from packaging import tags
 
-from pyweka_lpdisc.solver.kernels.machine import BASELINE, DECLARED
+from pyweka_lpdisc.machine import BASELINE, DECLARED
 from tests.binaries import (
     avx_instructions,
     exported_and_missing,

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from pyweka_lpdisc.solver.kernels.machine import (
+from pyweka_lpdisc.machine import (
     Floats1D,
     Floats2D,
     Ints1D,

@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.solver.kernels.machine import Floats1D, Floats2D, Shorts2D, kernel
+from pyweka_lpdisc.machine import Floats1D, Floats2D, Shorts2D, kernel
 
 # So many rows' cells stay in the processor's cache while each pair of attributes goes over them.
 _ROWS_AT_ONCE = 8192

@@ -10,6 +10,7 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.machine import Floats1D, SmallInts1D, inlined, kernel
 from pyweka_lpdisc.progress import Advance
 from pyweka_lpdisc.solver.kernels import lanes
 from pyweka_lpdisc.solver.kernels.costs import (
@@ -24,7 +25,6 @@ from pyweka_lpdisc.solver.kernels.costs import (
     x_ln_x,
 )
 from pyweka_lpdisc.solver.kernels.lanes import WIDTH
-from pyweka_lpdisc.solver.kernels.machine import Choices1D, Floats1D, inlined, kernel
 from pyweka_lpdisc.solver.kernels.pruning import BLOCK, Walk, new_walk, prune
 from pyweka_lpdisc.solver.network import Choices, Layer, Positions, empty_layer, layer_zero
 
@@ -70,7 +70,7 @@ def walk(net: Network, table: Floats, choices: Choices, width: int) -> Iterator[
 
 
 @kernel(NETWORK_VARIANTS)
-def _first_layer(net: Network, previous: Floats1D, layer: Floats1D, choices: Choices1D) -> None:
+def _first_layer(net: Network, previous: Floats1D, layer: Floats1D, choices: SmallInts1D) -> None:
     for origin, last in net.spans:
         for end in range(origin + 1, last + 1):
             if previous[origin] == 0 and net.last_start[end] >= origin:
@@ -79,7 +79,7 @@ def _first_layer(net: Network, previous: Floats1D, layer: Floats1D, choices: Cho
 
 
 @kernel(NETWORK_VARIANTS)
-def _last_layer(net: Network, previous: Floats1D, layer: Floats1D, choices: Choices1D) -> None:
+def _last_layer(net: Network, previous: Floats1D, layer: Floats1D, choices: SmallInts1D) -> None:
     for span, (origin, last) in enumerate(net.spans):
         for start in range(net.last_start[last], origin - 1, -1):
             through = previous[start] + entropy_cost(net, start, last)

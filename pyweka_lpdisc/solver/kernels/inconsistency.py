@@ -8,8 +8,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from pyweka_lpdisc.machine import Floats1D, Ints1D, Ints2D, SmallInts1D, kernel
 from pyweka_lpdisc.progress import Advance
-from pyweka_lpdisc.solver.kernels.machine import Choices1D, Floats1D, Ints1D, Ints2D, kernel
 from pyweka_lpdisc.solver.network import Layer, Positions, empty_layer, layer_zero
 
 
@@ -39,7 +39,7 @@ def _predict_class(
     tolerances: Floats1D,
     previous: Floats1D,
     layer: Floats1D,
-    choices: Choices1D,
+    choices: SmallInts1D,
 ) -> None:
     """Improve `layer` wherever a last interval that predicts this class does better."""
     for span, tolerance in enumerate(tolerances):

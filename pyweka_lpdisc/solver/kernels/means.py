@@ -16,20 +16,20 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.progress import Advance
-from pyweka_lpdisc.solver.kernels import lanes
-from pyweka_lpdisc.solver.kernels.lanes import WIDTH, Lanes
-from pyweka_lpdisc.solver.kernels.machine import (
-    Choices1D,
-    Choices2D,
+from pyweka_lpdisc.machine import (
     Floats1D,
     Floats2D,
     Ints1D,
     Ints2D,
+    SmallInts1D,
+    SmallInts2D,
     Variant,
     inlined,
     kernel,
 )
+from pyweka_lpdisc.progress import Advance
+from pyweka_lpdisc.solver.kernels import lanes
+from pyweka_lpdisc.solver.kernels.lanes import WIDTH, Lanes
 from pyweka_lpdisc.solver.network import Layer, Positions, empty_layer, layer_zero
 from pyweka_lpdisc.solver.targets import Rates
 
@@ -58,7 +58,7 @@ _VARIANTS: list[Variant] = [{"is_rate": tuple[()]}, {"is_rate": tuple[int]}]
 class Tree(NamedTuple):
     distances: Floats2D
     """By position. Lane k reads column k and writes column k + 1."""
-    choices: Choices2D
+    choices: SmallInts2D
     starts: Ints1D
     """Those of the nodes from the root down, times 256, plus a mask of their live lanes."""
     bounds: Ints1D
@@ -136,7 +136,7 @@ def _cost(points: Points, start: int, end: int, stray: float) -> float:
 
 @kernel(_VARIANTS)
 def _one_layer(
-    points: Points, previous: Floats1D, layer: Floats1D, choices: Choices1D, is_first: int
+    points: Points, previous: Floats1D, layer: Floats1D, choices: SmallInts1D, is_first: int
 ) -> None:
     """The first layer has one start in each span, and the last needs only one end."""
     for span, (origin, last) in enumerate(points.spans):

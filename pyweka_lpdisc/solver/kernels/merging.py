@@ -6,7 +6,7 @@ A tournament tree over the pairs finds the cheapest, and of equal ones the leftm
 import numpy as np
 
 from pyweka_lpdisc.arrays import Ints
-from pyweka_lpdisc.solver.kernels.machine import Floats1D, Floats2D, Ints1D, inlined, kernel
+from pyweka_lpdisc.machine import Floats1D, Floats2D, Ints1D, inlined, kernel
 
 CHIMERGE = 0
 FUSINTER = 1

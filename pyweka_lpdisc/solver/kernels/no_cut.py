@@ -10,6 +10,7 @@ import math
 
 import numpy as np
 
+from pyweka_lpdisc.machine import Floats1D, inlined, kernel
 from pyweka_lpdisc.progress import Advance
 from pyweka_lpdisc.solver import measures
 from pyweka_lpdisc.solver.kernels.costs import (
@@ -23,7 +24,6 @@ from pyweka_lpdisc.solver.kernels.costs import (
     network_of,
     total_weight,
 )
-from pyweka_lpdisc.solver.kernels.machine import Floats1D, inlined, kernel
 from pyweka_lpdisc.solver.network import Positions
 
 _GLANCES = 64

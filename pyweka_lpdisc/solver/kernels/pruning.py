@@ -21,6 +21,14 @@ from typing import NamedTuple
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.machine import (
+    Floats1D,
+    Floats2D,
+    Ints1D,
+    Masks1D,
+    SmallInts2D,
+    inlined,
+)
 from pyweka_lpdisc.solver.kernels import lanes
 from pyweka_lpdisc.solver.kernels.costs import (
     Network,
@@ -35,14 +43,6 @@ from pyweka_lpdisc.solver.kernels.costs import (
     x_ln_x,
 )
 from pyweka_lpdisc.solver.kernels.lanes import WIDTH, Lanes
-from pyweka_lpdisc.solver.kernels.machine import (
-    Choices2D,
-    Floats1D,
-    Floats2D,
-    Ints1D,
-    Masks1D,
-    inlined,
-)
 
 BLOCK = 32
 """The starts in a block, and the ends in a leaf."""
@@ -72,7 +72,7 @@ class Walk(NamedTuple):
     """A mask of the lanes in use."""
     distances: Floats2D
     """By position. Lane k reads column k and writes column k + 1."""
-    choices: Choices2D
+    choices: SmallInts2D
     """By position and lane, the start of the last interval."""
     block_distances: Floats2D
     """By block and lane."""
@@ -89,7 +89,7 @@ class Walk(NamedTuple):
     """By class: how far its weight strays above and below the node's chord; the chord's slope."""
 
 
-def new_walk(net: Network, table: Floats, choices: Choices2D, width: int) -> Walk:
+def new_walk(net: Network, table: Floats, choices: SmallInts2D, width: int) -> Walk:
     """With room for the longest span. The first three fields are set for each span."""
     n_ends = int(np.diff(net.spans).max())
     n_classes = net.cumulative.shape[1]

@@ -5,7 +5,6 @@ The rows here have a weight in every class, and their values are levels.
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy import sparse
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.progress import Advance
@@ -15,10 +14,9 @@ from pyweka_lpdisc.solver.optima import find_optima
 from pyweka_lpdisc.solver.sums import ValueSums
 from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.short_floats import other_spellings
+from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, Levels, Numbers
-from pyweka_lpdisc.weka.examples import ExampleColumn
 
 _N_INTERVALS = 24
 # The LP chooses among so many quantiles, since it could merge no two of these rows.
@@ -31,33 +29,23 @@ RowLevels = NDArray[np.int32]
 
 
 class Candidates:
-    def __init__(self, real: Dataset, imagined: MixedRows, weights: sparse.csr_array) -> None:
+    def __init__(self, real: Dataset, imagined: MixedRows, weights: ClassWeights) -> None:
         """`weights` are by row and class, for the real rows and then the imagined."""
         self._real = real
         self._imagined = imagined
         self._weights = weights
 
-    def columns(
-        self, offered: list[Levels], gaps: set[str], advance: Advance
-    ) -> list[ExampleColumn]:
-        """`gaps` name the attributes that have missing values. It reports a progress of 1."""
+    def columns(self, offered: list[Levels], advance: Advance) -> list[tuple[Levels, Column]]:
+        """Return the attributes that the tree gets, with their bins. It reports a progress of 1."""
         chosen = self._most_telling(offered)
         columns = []
         for levels in chosen:
             rows = self._levels_of_rows(levels)
-            has_missing = levels.name in gaps
             if isinstance(levels, Numbers):
-                ends = self._interval_ends(rows, levels.n_levels)
-                size = self._real.header.by_name[levels.name].float_size
-                others = other_spellings(levels.numbers, size)
-                lower = np.minimum(levels.numbers, others)
-                higher = np.maximum(levels.numbers, others)
-                columns.append(ExampleColumn(levels.name, rows, ends, has_missing, lower, higher))
+                column = Column(rows, self._interval_ends(rows, levels.n_levels), is_nominal=False)
             else:
-                ends = np.arange(levels.n_levels)
-                columns.append(
-                    ExampleColumn(levels.name, rows, ends, has_missing, groups=levels.groups)
-                )
+                column = Column(rows, np.arange(levels.n_levels), is_nominal=True)
+            columns.append((levels, column))
             advance(1 / len(chosen))
         return columns
 
@@ -81,9 +69,9 @@ class Candidates:
         """By bin and class, and last those of missing values."""
         bins = ends.searchsorted(np.arange(ends[-1] + 2))[rows]
         weights = self._weights
-        n_classes = weights.shape[1]
-        cells = bins.repeat(np.diff(weights.indptr)) * n_classes + weights.indices
-        by_cell = np.bincount(cells, weights.data, (len(ends) + 1) * n_classes)
+        n_classes = weights.n_classes
+        cells = bins.repeat(np.diff(weights.starts)) * n_classes + weights.classes
+        by_cell = np.bincount(cells, weights.weights, (len(ends) + 1) * n_classes)
         return by_cell.astype(np.float64).reshape(-1, n_classes)
 
     def _interval_ends(self, rows: RowLevels, n_levels: int) -> Ints:

@@ -2,28 +2,36 @@
 
 import math
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import pandas as pd
-from scipy import sparse
 from sklearn.base import BaseEstimator
 
-from pyweka_lpdisc.arrays import Floats, Ints, Values
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.labels import decoded
+from pyweka_lpdisc.table.weights import what_is_counted
+from pyweka_lpdisc.trees.costs import Costs, tree_costs
 from pyweka_lpdisc.trees.distilling.candidates import Candidates
+from pyweka_lpdisc.trees.distilling.examples import ClassWeights, ExampleTable
+from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
+from pyweka_lpdisc.trees.distilling.last_form import LastForm
+from pyweka_lpdisc.trees.distilling.leaf_limit import LeafLimit
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
+from pyweka_lpdisc.trees.distilling.prices import price_for
+from pyweka_lpdisc.trees.distilling.result import nodes_of
 from pyweka_lpdisc.trees.distilling.sample import Sample
-from pyweka_lpdisc.trees.distilling.teachers import Classroom, Teacher
-from pyweka_lpdisc.trees.learner import absent_classes
-from pyweka_lpdisc.trees.saved_model import shown_classes
-from pyweka_lpdisc.trees.structure import likeliest
-from pyweka_lpdisc.weka.examples import Examples, distilled_model
-from pyweka_lpdisc.weka.model import Model
+from pyweka_lpdisc.trees.distilling.search import Search
+from pyweka_lpdisc.trees.distilling.teachers import Teacher, TeachingSet
+from pyweka_lpdisc.trees.kernels.subtrees import Price, Subtree
+from pyweka_lpdisc.trees.scorer import Scorer, columns_of
+from pyweka_lpdisc.trees.structure import DISTILLED_TITLE, Tree, shown_classes
+from pyweka_lpdisc.trees.weka_trainer import absent_classes
 
 _MOST_REAL_ROWS = 100_000
 _FEWEST_IMAGINED = 12_000
@@ -36,15 +44,12 @@ _ROWS_ASKED_AT_ONCE = 20_000
 
 # The share of the weight that real rows get, if the teacher never errs.
 _REAL_SHARE = 0.4
-# The errors that a leaf must save in a table of up to 1,000 rows, if the teacher has no skill.
-_LEAF_PRICE = 0.48
-_LOPSIDED_SHARE = 0.05
 _LEAST_PROBABILITY = 0.02
 
 
 @dataclass(frozen=True)
 class Distilled:
-    model: Model
+    tree: Tree
     teacher: BaseEstimator
     fidelity: float
 
@@ -55,15 +60,20 @@ class Distiller:
     teacher: BaseEstimator | None
     max_leaves: int | None
     seed: int
+    costs: Costs | None
     relative_weights: bool | None
 
     def run(self, data: Dataset, labels: Values, table: pd.DataFrame, has_names: bool) -> Distilled:
-        """`labels` are the classes in the header's order, and `table` is X as it was given."""
+        """Return the tree and its teacher.
+
+        `labels` are the classes in the header's order, and `table` is X as it was given.
+        """
         used = np.flatnonzero(data.has_target & (data.row_weights > 0))
         if not len(used):
             raise InputError("every row that has a class has a weight of zero")
         data = data.take(used)
         classes = shown_classes(labels, absent_classes(data))
+        costs = tree_costs(self.costs, data.header.class_attribute.labels, absent_classes(data))
         width = _encoded_width(data.header)
         most_rows = min(_MOST_REAL_ROWS, _MOST_REAL_CELLS // width)
         sample = Sample.of(data.with_weights_as_counts(self.relative_weights), classes, most_rows)
@@ -74,31 +84,46 @@ class Distiller:
         with progress_bar("Distilling", 6) as advance:
             encoder = TableEncoder().fit_rows(real)
             as_given = table.iloc[used[sample.origins]]
-            room = Classroom(
+            teaching = TeachingSet(
                 sample, encoder, as_given, has_names, _for_teacher(labels[classes]), self.seed
             )
-            teacher = self._fitted_teacher(room, lambda share: advance(3 * share))
+            teacher = self._fitted_teacher(teaching, lambda share: advance(3 * share))
 
             imagined = imagine(real, encoder, _copies(real.n_rows, width), random)
             weights = _class_weights(sample, imagined, teacher, random, advance)
 
-            # Rows outside the sample are counted at the leaves too, so their gaps need a branch.
-            gaps = {name for name in data.header.names if data.with_gaps(name).hasnans}
-            columns = Candidates(real, imagined, weights).columns(encoder.columns_, gaps, advance)
+            chosen = Candidates(real, imagined, weights).columns(encoder.columns_, advance)
+            examples = ExampleTable.of([column for _, column in chosen], weights, real.n_rows)
 
-            model = distilled_model(
-                Examples(columns, weights, classes, real.n_rows),
-                data.with_weights_for_weka(self.relative_weights),
-                self.criterion,
-                _leaf_price(sample, teacher.mix.skill),
-                self.max_leaves,
-            )
-            return Distilled(model, teacher.estimator, _fidelity(model, teacher, sample, classes))
+            own_costs = None if costs is None else costs[np.ix_(classes, classes)]
+            price = price_for(weights, teacher.mix.skill, own_costs)
+            last_form = LastForm(examples, price, [levels for levels, _ in chosen], data.header)
+            found = last_form.of(self._searched(examples, price))
 
-    def _fitted_teacher(self, room: Classroom, advance: Advance) -> Teacher:
+        # Rows outside the sample are counted at the leaves too, so their gaps need a branch.
+        gaps = {levels.name for levels, _ in chosen if data.with_gaps(levels.name).hasnans}
+        unit = data.weight_unit(self.relative_weights, for_weka=True)
+        counted = data.with_weights_for_weka(self.relative_weights)
+        conditions = partial(last_form.conditions, with_gaps=gaps)
+        nodes = nodes_of(found, conditions, classes, counted, unit)
+        tree = Tree(
+            DISTILLED_TITLE, nodes, data.header, labels, classes, what_is_counted(unit), costs
+        )
+        return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample))
+
+    def _searched(self, examples: ExampleTable, price: Price) -> Subtree:
+        rows = examples.all_rows
+        grower = Grower(examples, self.criterion, price)
+        search = Search(examples, price, grower)
+        tree = search.without_idle_questions(search.settled(grower.nodes(rows, 0)), rows)
+        if self.max_leaves is None:
+            return tree
+        return LeafLimit(examples, price, grower, self.max_leaves).applied(tree)
+
+    def _fitted_teacher(self, teaching: TeachingSet, advance: Advance) -> Teacher:
         if self.teacher is None:
-            return room.default_teacher(advance)
-        return room.teacher_from(self.teacher, advance)
+            return teaching.default_teacher(advance)
+        return teaching.teacher_from(self.teacher, advance)
 
 
 def _for_teacher(classes: Values) -> Values:
@@ -118,37 +143,33 @@ def _copies(n_real: int, width: int) -> int:
     return math.ceil(min(wanted, _MOST_IMAGINED, _MOST_IMAGINED_CELLS / width) / n_real)
 
 
-def _leaf_price(sample: Sample, skill: float) -> float:
-    by_class = np.bincount(sample.y, sample.weights)
-    for_size = max(1, by_class.sum() / 1000) ** (1 / 3)
-    # The small regions of a skilled teacher are more often real.
-    for_skill = 1 - skill / 2
-    # If one class has nearly all rows, the others would vanish at the full price.
-    others = max(1 - by_class.max() / by_class.sum(), 1e-9)
-    for_balance = math.sqrt(min(1, others / _LOPSIDED_SHARE))
-    return float(_LEAF_PRICE * for_size * for_skill * for_balance)
-
-
 def _class_weights(
     sample: Sample,
     imagined: MixedRows,
     teacher: Teacher,
     random: np.random.Generator,
     advance: Advance,
-) -> sparse.csr_array:
-    """By row and class, for the real rows and then the imagined. All weigh as much as the sample.
+) -> ClassWeights:
+    """Return those of the real rows and then the imagined. All weigh as much as the sample.
 
     On noisy data, which is where the teacher has little skill, real rows would only add leaves.
     """
     real_share = max(_REAL_SHARE * teacher.mix.skill**2, 1e-6)
     n_real = len(sample.y)
-    parts = [sparse.csr_array((real_share * sample.weights, (np.arange(n_real), sample.y)))]
+    parts = [(np.ones(n_real, np.int64), sample.y, real_share * sample.weights)]
     for first in range(0, len(imagined), _ROWS_ASKED_AT_ONCE):
         rows = imagined.part(slice(first, first + _ROWS_ASKED_AT_ONCE))
         weights = (1 - real_share) * sample.weights[rows.starts] * n_real / len(imagined)
-        parts.append(sparse.csr_array(_thinned(teacher.lessons(rows), random) * weights[:, None]))
+        shares = _thinned(teacher.lessons(rows), random)
+        places, classes = shares.nonzero()
+        lengths = np.bincount(places, minlength=len(rows))
+        parts.append((lengths, classes, shares[places, classes] * weights[places]))
         advance(len(rows) / len(imagined))
-    return sparse.csr_array(sparse.vstack(parts, format="csr"))
+    lengths, classes, weights = map(np.concatenate, zip(*parts, strict=True))
+    starts = np.append(0, lengths.cumsum())
+    return ClassWeights(
+        starts.astype(np.int32), classes.astype(np.int32), weights, sample.n_classes
+    )
 
 
 def _thinned(probabilities: Floats, random: np.random.Generator) -> Floats:
@@ -157,7 +178,8 @@ def _thinned(probabilities: Floats, random: np.random.Generator) -> Floats:
     return np.where(is_kept, np.maximum(probabilities, _LEAST_PROBABILITY), 0)
 
 
-def _fidelity(model: Model, teacher: Teacher, sample: Sample, classes: Ints) -> float:
-    by_tree = likeliest(model.distributions(sample.data))
-    by_teacher = classes[teacher.answers(MixedRows.real(np.arange(len(sample.y)))).argmax(axis=1)]
-    return float(np.average(by_tree == by_teacher, weights=sample.weights))
+def _fidelity(tree: Tree, teacher: Teacher, sample: Sample) -> float:
+    answers = np.zeros((len(sample.y), len(tree.labels)))
+    answers[:, tree.shown] = teacher.answers(MixedRows.real(np.arange(len(sample.y))))
+    by_tree = Scorer(tree).decisions(columns_of(tree, sample.data))
+    return float(np.average(by_tree == tree.decisions(answers), weights=sample.weights))

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from sklearn.base import BaseEstimator
+from sklearn.base import BaseEstimator, clone
 from sklearn.pipeline import Pipeline
 
 from pyweka_lpdisc.arrays import Floats, Ints, Table, Values
@@ -42,8 +42,8 @@ class Teacher:
 
 
 @dataclass(frozen=True)
-class Classroom:
-    """What a teacher learns from."""
+class TeachingSet:
+    """The rows that a teacher learns from, in each form that one may want."""
 
     sample: Sample
     encoder: TableEncoder
@@ -135,6 +135,25 @@ class Classroom:
         return matched
 
 
+@dataclass(frozen=True)
+class _LeftOut:
+    """Stands for a frozen teacher that a pickle does not hold."""
+
+    name: str
+
+
+def without_learning(teacher: BaseEstimator | None) -> object:
+    """Return an unfitted copy of a teacher, or a mere note of one that cannot be fitted again."""
+    if any(map(is_frozen, parts_of(teacher))):
+        return _LeftOut(type(teacher).__name__)
+    return clone(teacher, safe=False)
+
+
 def require_teacher(model: object) -> None:
+    if isinstance(model, _LeftOut):
+        raise InputError(
+            f"a copy or a pickle of a fitted tree leaves out its frozen {model.name}; "
+            "give the teacher again with set_params"
+        )
     if isinstance(model, type) or not hasattr(model, "predict_proba"):
         raise InputError(f"teacher must be a classifier that has predict_proba, not {model!r}")

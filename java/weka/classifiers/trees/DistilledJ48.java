@@ -1,22 +1,12 @@
 package weka.classifiers.trees;
 
-import weka.classifiers.trees.criterion.Criterion;
-import weka.classifiers.trees.distilled.DistilledTree;
-import weka.classifiers.trees.distilled.Examples;
 import weka.core.Instances;
 import weka.gui.GPCIgnore;
 
-/** A J48 tree that learns from a teacher's examples. Python makes those, and Weka scores it. */
+/** A J48 tree that Python has distilled from a teacher, and that Weka only scores. */
 @GPCIgnore
 public class DistilledJ48 extends J48 {
   private static final long serialVersionUID = 1L;
-
-  /** {@code price} is the loss that a leaf must save. */
-  public void distill(
-      Examples examples, Instances realRows, String criterion, double price, int maxLeaves)
-      throws Exception {
-    m_root = DistilledTree.of(examples, realRows, Criterion.named(criterion), price, maxLeaves);
-  }
 
   /** Without a teacher it would be another learner under the same name. */
   @Override

@@ -1,60 +1,36 @@
 package weka.classifiers.trees.distilled;
 
-import java.util.Arrays;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
 import weka.classifiers.trees.j48.Distribution;
 import weka.core.Instance;
 import weka.core.Instances;
 
-/** Two branches, for a cut or for two sets of labels. Internal. Saved models hold these fields. */
+/** A split of a distilled tree in a model of format 4, which holds these fields. Internal. */
 public final class DistilledSplit extends ClassifierSplitModel {
   private static final long serialVersionUID = 1L;
 
-  public final int index;
+  public int index;
 
   /** For a number, the highest that takes the first branch. */
-  public final double threshold;
+  public double threshold;
 
   /** For a label, whether it takes the first branch. Null for numbers. */
-  private final boolean[] firstLabels;
+  private boolean[] firstLabels;
 
   /** It is -1 if training had no missing value. Such a row then takes both branches, as in J48. */
-  public final int missingBranch;
+  public int missingBranch;
 
   /** The real rows, by branch and class. */
   public Distribution counts;
 
   private String[] conditions;
 
-  DistilledSplit(int index, double threshold, boolean[] firstLabels, int missingBranch) {
-    this.index = index;
-    this.threshold = threshold;
-    this.firstLabels = firstLabels;
-    this.missingBranch = missingBranch;
-    m_numSubsets = 2;
-  }
-
-  /** For each branch, its text and the class that it predicts. */
-  void describe(Distribution realRows, String[] texts, int[] predicted) {
-    counts = realRows;
-    conditions = texts;
-    m_distribution = new PrintedCounts(realRows, predicted);
-  }
-
-  /** J48 prints a branch's largest class, which among few real rows may not be ours. */
+  /** The counts that J48 prints, in which each branch's largest class is the predicted one. */
   private static final class PrintedCounts extends Distribution {
     private static final long serialVersionUID = 1L;
 
-    /** J48 sees a class of this weight, and prints that weight as none. */
-    private static final double TRACE = 1e-4;
-
-    PrintedCounts(Distribution realRows, int[] predicted) {
-      super(realRows.matrix());
-      m_perClassPerBag = new double[predicted.length][numClasses()];
-      for (int branch = 0; branch < predicted.length; branch++) {
-        double right = realRows.perClassPerBag(branch, predicted[branch]);
-        m_perClassPerBag[branch][predicted[branch]] = Math.max(right, TRACE);
-      }
+    private PrintedCounts() {
+      super(0, 0);
     }
   }
 
@@ -68,10 +44,6 @@ public final class DistilledSplit extends ClassifierSplitModel {
       taken[label] = firstLabels[label] == (branch == 0);
     }
     return taken;
-  }
-
-  Instance[] rowsOf(int branch, Instance[] rows) {
-    return Arrays.stream(rows).filter(row -> whichSubset(row) == branch).toArray(Instance[]::new);
   }
 
   @Override

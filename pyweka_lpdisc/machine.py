@@ -11,7 +11,7 @@ import hashlib
 import struct
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Annotated, Generic, ParamSpec, TypeVar, cast
 
@@ -28,12 +28,20 @@ Variant = Mapping[str, object]
 """The one type to take for each field that is declared with several."""
 
 
-KERNELS = Path(__file__).parents[2] / "resources" / "kernels"
+KERNELS = Path(__file__).parent / "resources" / "kernels"
 
 BASELINE = "baseline"
 # From the lowest level up, with the names by which older versions of NumPy report each.
 _VECTOR_LEVELS = {"x86-64-v3": {"AVX2", "FMA3", "F16C"}, "x86-64-v4": {"AVX512_SKX"}}
-_RESULT_FORMATS: dict[object, str] = {None: "", bool: "?", float: "d", tuple[int, int]: "qq"}
+_NO_BYTES = ctypes.c_char * 0
+_ONLY_PLAIN_ARRAYS = "a kernel takes only aligned, writable arrays in C's order"
+_RESULT_FORMATS: dict[object, str] = {
+    None: "",
+    bool: "?",
+    int: "q",
+    float: "d",
+    tuple[int, int]: "qq",
+}
 
 
 @dataclass(frozen=True)
@@ -50,11 +58,15 @@ class ArrayType:
 
 Floats1D = Annotated[Floats, ArrayType(np.dtype(np.float64), 1)]
 Floats2D = Annotated[Floats, ArrayType(np.dtype(np.float64), 2)]
+Floats3D = Annotated[Floats, ArrayType(np.dtype(np.float64), 3)]
 Ints1D = Annotated[Ints, ArrayType(np.dtype(np.int64), 1)]
 Ints2D = Annotated[Ints, ArrayType(np.dtype(np.int64), 2)]
-Choices1D = Annotated[NDArray[np.int32], ArrayType(np.dtype(np.int32), 1)]
-Choices2D = Annotated[NDArray[np.int32], ArrayType(np.dtype(np.int32), 2)]
+SmallInts1D = Annotated[NDArray[np.int32], ArrayType(np.dtype(np.int32), 1)]
+SmallInts2D = Annotated[NDArray[np.int32], ArrayType(np.dtype(np.int32), 2)]
 Shorts2D = Annotated[NDArray[np.uint16], ArrayType(np.dtype(np.uint16), 2)]
+Singles1D = Annotated[NDArray[np.float32], ArrayType(np.dtype(np.float32), 1)]
+Singles2D = Annotated[NDArray[np.float32], ArrayType(np.dtype(np.float32), 2)]
+Bytes2D = Annotated[NDArray[np.uint8], ArrayType(np.dtype(np.uint8), 2)]
 Masks1D = Annotated[NDArray[np.uint8], ArrayType(np.dtype(np.uint8), 1)]
 
 
@@ -67,7 +79,7 @@ class Kernel(Generic[P, R]):
     python: Callable[P, R]
     variants: Sequence[Variant]
 
-    @property
+    @cached_property
     def name(self) -> str:
         module = self.python.__module__.rpartition(".")[2]
         return f"{module}_{self.python.__name__.lstrip('_')}"
@@ -118,10 +130,12 @@ def inlined(function: F) -> F:
 def _pack(value: object, words: list[bytes]) -> str:
     """Append the value's words, and return the code of its type."""
     if isinstance(value, np.ndarray):
-        if not (value.flags.carray and value.dtype.isnative):
-            raise KernelError("a kernel takes only aligned, writable arrays in C's order")
-        words.append(struct.pack(f"Q{value.ndim}q", value.ctypes.data, *value.shape))
-        return ArrayType(value.dtype, value.ndim).code
+        if not value.flags.carray:
+            raise KernelError(_ONLY_PLAIN_ARRAYS)
+        layout, code = _layout_and_code(value.dtype, value.ndim)
+        # This is a few times quicker than `value.ctypes.data`, which tells in a small call.
+        words.append(layout.pack(ctypes.addressof(_NO_BYTES.from_buffer(value)), *value.shape))
+        return code
     if isinstance(value, tuple):
         return "T" + "".join([_pack(part, words) for part in value]) + "E"
     if isinstance(value, float):
@@ -133,6 +147,13 @@ def _pack(value: object, words: list[bytes]) -> str:
     if value is None:
         return "N"
     raise KernelError(f"a kernel takes no {type(value).__name__}")
+
+
+@cache
+def _layout_and_code(dtype: np.dtype[np.generic], ndim: int) -> tuple[struct.Struct, str]:
+    if not dtype.isnative:
+        raise KernelError(_ONLY_PLAIN_ARRAYS)
+    return struct.Struct(f"Q{ndim}q"), ArrayType(dtype, ndim).code
 
 
 def processor_levels() -> list[str]:
@@ -148,7 +169,7 @@ def processor_levels() -> list[str]:
 
 def library_path(level: str, folder: Path = KERNELS) -> Path:
     """The name has a digest of the kernels' source, so that code which is stale is never run."""
-    sources = sorted(Path(__file__).parent.glob("*.py"))
+    sources = [Path(__file__), *sorted(Path(__file__).parent.glob("*/kernels/*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     return folder / f"{level}-{digest[:16]}.so"
 
@@ -160,5 +181,5 @@ def best_library() -> ctypes.CDLL:
         if path.exists():
             return ctypes.CDLL(str(path))
     raise KernelError(
-        "the solver has not been built from this source; install the package with 'pip install .'"
+        "the kernels have not been built from this source; install the package with 'pip install .'"
     )

@@ -4,12 +4,12 @@ It does not import scikit-learn, which would take longer than all the rest of a 
 """
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Values
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.bins.monitoring import blank_share
@@ -22,9 +22,15 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.text import listing
-from pyweka_lpdisc.trees.saved_model import SavedModel, header_in_use, untested
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FittedFilter, behind_cuts, cuts_at_values
-from pyweka_lpdisc.weka.model import Model
+from pyweka_lpdisc.trees.fitted_model import FittedModel
+from pyweka_lpdisc.weka.commands import (
+    CRITERION_J48,
+    FittedFilter,
+    behind_costs,
+    behind_cuts,
+    cuts_at_values,
+)
+from pyweka_lpdisc.weka.model import WekaModel
 from pyweka_lpdisc.weka.rows import BinnedColumns
 
 _LONG_FLAGS = {
@@ -34,7 +40,7 @@ _LONG_FLAGS = {
 
 
 @dataclass(frozen=True)
-class Learner:
+class WekaTrainer:
     command: Sequence[str]
     parameters: Mapping[str, Any]
     """Those of the estimator but for its discretizer, which a saved model keeps."""
@@ -46,8 +52,12 @@ class Learner:
     """These two are only for the discretizer that the model gives back."""
     drops_weightless_rows: bool = False
     """scikit-learn wants a weight of zero to be no row, and some learners look at such rows."""
+    costs: Floats | None = None
+    """With these, the learner goes behind Weka's CostSensitiveClassifier."""
 
-    def fit(self, data: Dataset, labels: Values, binned: BinnedColumns | None = None) -> SavedModel:
+    def fit(
+        self, data: Dataset, labels: Values, binned: BinnedColumns | None = None
+    ) -> FittedModel:
         """Fit the cuts, train the classifier behind them, and return the model.
 
         `labels` are the classes in the header's order, in the type that the user gave them.
@@ -61,17 +71,18 @@ class Learner:
 
         model = self.train(data, fitted, binned=binned)
 
-        return SavedModel(
-            model,
-            header_in_use(model, data.header, has_cuts=fitted is not None),
+        trained = FittedModel(
+            data.header,
             labels,
+            absent_classes(data),
+            model.command(skip_filter=fitted is not None),
             dict(self.parameters),
-            cuts,
-            absent=absent_classes(data),
-            blank_shares=shares_of_blanks(data, fitted, model),
+            in_weka=model,
+            cuts=cuts,
             binned=binned,
             weight_unit=data.weight_unit(self.relative_weights, for_weka=True),
         )
+        return with_columns_in_use(trained.with_tree_read(), data)
 
     @property
     def relative_weights(self) -> bool | None:
@@ -85,10 +96,10 @@ class Learner:
         fitted: Discretization | None,
         behind: FittedFilter | None = None,
         binned: BinnedColumns | None = None,
-    ) -> Model:
+    ) -> WekaModel:
         """Behind cuts that the caller has fitted, so that several models can share them."""
         require_learnable(data.header)
-        command = self.command
+        command = self.command if self.costs is None else behind_costs(self.costs, self.command)
         if fitted is not None:
             command = behind_cuts(fitted, self.mode, command)
         if self.drops_weightless_rows and data.weights is not None:
@@ -96,7 +107,7 @@ class Learner:
         data = data.with_weights_for_weka(self.relative_weights)
         if fitted is None and cuts_at_values(command):
             data = with_higher_spellings(data)
-        return Model.train(command, data, behind, binned)
+        return WekaModel.train(command, data, behind, binned)
 
 
 def j48_command(parameters: Mapping[str, Any]) -> list[str]:
@@ -132,12 +143,10 @@ def absent_classes(data: Dataset) -> list[int]:
     return list(np.setdiff1d(declared, data.classes).tolist())
 
 
-def shares_of_blanks(
-    data: Dataset, fitted: Discretization | None, model: Model
-) -> dict[str, float]:
-    """For the attributes that the model may use, the share of the rows without a value."""
-    names = {attribute.name for attribute in data.header.features}
-    if fitted:
-        names -= {name for name, binning in fitted.bins.items() if binning.n_used < 2}
-    names.difference_update(untested(model, data.header, has_cuts=fitted is not None))
-    return {name: blank_share(data, name) for name in data.header.names if name in names}
+def with_columns_in_use(model: FittedModel, data: Dataset) -> FittedModel:
+    """Return the model with what later rows are checked against: its labels, and its blanks."""
+    names = {attribute.name for attribute in model.needed.features}
+    if model.cuts:
+        names -= {name for name, binning in model.cuts.fitted.bins.items() if binning.n_used < 2}
+    shares = {name: blank_share(data, name) for name in data.header.names if name in names}
+    return replace(model.under_header_in_use(), blank_shares=shares)

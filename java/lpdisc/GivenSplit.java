@@ -1,0 +1,73 @@
+package lpdisc;
+
+import java.util.Arrays;
+import weka.classifiers.trees.j48.ClassifierSplitModel;
+import weka.core.Instance;
+import weka.core.Instances;
+
+/** A split of a {@link GivenTree}. Internal. Saved models hold these fields. */
+public final class GivenSplit extends ClassifierSplitModel {
+  private static final long serialVersionUID = 1L;
+
+  private final int index;
+
+  /** The highest number, or number of a label, in each span. The last is infinite. */
+  private final double[] ends;
+
+  private final int[] branchOfSpan;
+
+  /** It is -1 if a missing value takes every branch by its share, as in J48. */
+  private final int missingBranch;
+
+  private final double[] shares;
+
+  public GivenSplit(
+      int index, double[] ends, int[] branchOfSpan, int missingBranch, double[] shares) {
+    this.index = index;
+    this.ends = ends;
+    this.branchOfSpan = branchOfSpan;
+    this.missingBranch = missingBranch;
+    this.shares = shares;
+    m_numSubsets = shares.length;
+  }
+
+  @Override
+  public int whichSubset(Instance row) {
+    if (row.isMissing(index)) {
+      return missingBranch;
+    }
+    // Adding zero makes 0 of -0, which the search would tell apart.
+    int place = Arrays.binarySearch(ends, row.value(index) + 0.0);
+    return branchOfSpan[place >= 0 ? place : -place - 1];
+  }
+
+  @Override
+  public double[] weights(Instance row) {
+    return whichSubset(row) >= 0 ? null : shares;
+  }
+
+  @Override
+  public void buildClassifier(Instances rows) {
+    throw new UnsupportedOperationException("this split is given, and not learned");
+  }
+
+  @Override
+  public String leftSide(Instances header) {
+    return header.attribute(index).name();
+  }
+
+  @Override
+  public String rightSide(int branch, Instances header) {
+    throw new UnsupportedOperationException("the root of this tree has its text");
+  }
+
+  @Override
+  public String sourceExpression(int branch, Instances header) {
+    throw new UnsupportedOperationException("to_source() in Python writes this tree as Java");
+  }
+
+  @Override
+  public String getRevision() {
+    return "1";
+  }
+}

@@ -1,0 +1,71 @@
+"""Split rows again and again by the criterion, for as long as a subtree could earn its price."""
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.trees.distilling.examples import LEAF, ExampleTable
+from pyweka_lpdisc.trees.kernels import offers
+from pyweka_lpdisc.trees.kernels.offers import Offers, Room
+from pyweka_lpdisc.trees.kernels.subtrees import COLUMN, N_FIELDS, TIE, Price
+
+# The search recurses once for each level, and Python allows only so many calls.
+DEEPEST = 100
+
+
+class Grower:
+    def __init__(self, table: ExampleTable, criterion: str, price: Price) -> None:
+        self._table = table
+        self._criterion = criterion
+        self._price = price
+        n_columns, n_bins = table.bin_ends.shape
+        width = table.n_classes + 1
+        self._room = Room(
+            table=np.zeros((n_columns, n_bins, width)),
+            all_rows=np.zeros(width),
+            left=np.zeros(width),
+            present=np.zeros(width, np.int64),
+            order=np.zeros(n_bins, np.int64),
+            keys=np.zeros(max(n_bins, width)),
+        )
+        questions = np.zeros((n_columns, N_FIELDS), np.int64)
+        questions[:, COLUMN] = np.arange(n_columns)
+        self._offers = Offers(np.zeros(n_columns), questions, np.zeros((n_columns, width)))
+        self._least_losses = np.zeros(len(table.all_rows))
+        offers.find_least_losses(table.examples, price, np.zeros(width), self._least_losses)
+
+    def nodes(self, rows: Ints, depth: int) -> Ints:
+        """Return the nodes of an unpruned subtree for rows at this depth."""
+        nodes = []
+        waiting = [(rows, depth)]
+        while waiting:
+            rows, depth = waiting.pop()
+            question = self._best_question(rows) if depth < DEEPEST else None
+            nodes.append(LEAF[0] if question is None else question)
+            if question is not None:
+                left, right = self._table.sides(question, rows)
+                waiting += [(right, depth + 1), (left, depth + 1)]
+        return np.array(nodes)
+
+    def _best_question(self, rows: Ints) -> Ints | None:
+        table = self._table
+        made = self._offers
+        may_pay = offers.make_offers(
+            table.examples, rows, self._price, table.bin_ends, self._least_losses, self._room, made
+        )
+        if not (may_pay and made.gains.any()):
+            return None
+        scores = _scores(self._criterion, made.gains, made.lefts[:, :-1], self._room.all_rows[:-1])
+        return np.array(made.questions[scores.argmax()])
+
+
+def _scores(criterion: str, gains: Floats, lefts: Floats, all_rows: Floats) -> Floats:
+    """Return the criterion's score of each offer. With two branches, three of them are the gain."""
+    if criterion not in ("gain_ratio", "cair"):
+        return gains
+    cells = np.stack([lefts, all_rows - lefts], axis=1) / all_rows.sum()
+    if criterion == "gain_ratio":
+        cells = cells.sum(axis=2, keepdims=True)
+    entropies = -(cells * np.log(cells.clip(1e-300))).sum(axis=(1, 2))
+    # A ratio favours splits that gain almost nothing, so C4.5 demands the average gain first.
+    is_enough = gains >= gains[gains > 0].mean() - TIE
+    return np.asarray(np.where(is_enough, gains / entropies.clip(TIE), 0))

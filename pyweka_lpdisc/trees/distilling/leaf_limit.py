@@ -1,0 +1,104 @@
+"""Look for the tree of least cost among those of at most so many leaves."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Ints
+from pyweka_lpdisc.trees.distilling.examples import (
+    LEAF,
+    ExampleTable,
+    above,
+    children,
+    is_leaf,
+    n_leaves,
+    weight_of,
+)
+from pyweka_lpdisc.trees.distilling.growing import Grower
+from pyweka_lpdisc.trees.distilling.search import Search, is_cheaper
+from pyweka_lpdisc.trees.kernels.subtrees import Price, Subtree
+
+_PRICE_STEP = 1.6
+_MOST_REGROWTHS = 3
+
+
+@dataclass(frozen=True)
+class _Pruning:
+    cost: float
+    top: Ints
+    below: tuple["_Pruning", ...] = ()
+
+    def nodes(self) -> Ints:
+        return np.concatenate([self.top[None], *(child.nodes() for child in self.below)])
+
+
+@dataclass(frozen=True)
+class LeafLimit:
+    table: ExampleTable
+    price: Price
+    grower: Grower
+    max_leaves: int
+
+    def applied(self, free: Subtree) -> Subtree:
+        """Return the best tree that is found within the limit, starting from one without any.
+
+        A higher price reshapes a tree as it shrinks it, so each size on the way is a fresh start.
+        """
+        if n_leaves(free) <= self.max_leaves:
+            return free
+        best = self._cut_and_regrown(free)
+        start = free
+        raised = self.price
+        while n_leaves(start) > self.max_leaves:
+            raised = raised._replace(
+                of_leaf=raised.of_leaf * _PRICE_STEP, of_question=raised.of_question * _PRICE_STEP
+            )
+            smaller = Search(self.table, raised).settled(start.nodes)
+            if n_leaves(smaller) < n_leaves(start):
+                rival = self._cut_and_regrown(self._counted(smaller.nodes))
+                best = rival if is_cheaper(rival, best) else best
+            start = smaller
+        return best
+
+    def _cut_and_regrown(self, start: Subtree) -> Subtree:
+        """Grow and cut the tree a few times, which moves its leaves to where they save most."""
+        search = Search(self.table, self.price)
+        best = search.settled(self._cut(start))
+        for _ in range(_MOST_REGROWTHS):
+            larger = self._counted(self._extended(best, self.table.all_rows, 0))
+            rival = self._counted(self._cut(larger))
+            if not is_cheaper(rival, best):
+                break
+            best = search.settled(rival.nodes)
+        return best
+
+    def _counted(self, nodes: Ints) -> Subtree:
+        return self.table.counted(nodes, self.table.all_rows, self.price)
+
+    def _extended(self, tree: Subtree, rows: Ints, depth: int) -> Ints:
+        """Return the same nodes, with a subtree grown in the place of each leaf."""
+        if is_leaf(tree):
+            return self.grower.nodes(rows, depth)
+        sides = self.table.sides(tree.nodes[0], rows)
+        left, right = map(self._extended, children(tree), sides, [depth + 1] * 2)
+        return above(tree.nodes[0], left, right)
+
+    def _cut(self, tree: Subtree) -> Ints:
+        return min(self._prunings(tree), key=lambda pruning: pruning.cost).nodes()
+
+    def _prunings(self, tree: Subtree) -> list[_Pruning]:
+        """Return the cheapest with one leaf, with two, and so on up to the limit."""
+        best = [_Pruning(float(tree.costs[0, 1]), LEAF[0])]
+        if is_leaf(tree):
+            return best
+        lefts, rights = map(self._prunings, children(tree))
+        costs = np.add.outer([left.cost for left in lefts], [right.cost for right in rights])
+        costs += self.price.of_question * weight_of(tree)
+        # Each diagonal of the flipped table has the pairs with one number of leaves in all.
+        flipped = np.fliplr(costs)
+        for extra in range(min(len(lefts) + len(rights), self.max_leaves) - 1):
+            diagonal = flipped.diagonal(len(rights) - 1 - extra)
+            left = max(0, extra + 1 - len(rights)) + int(diagonal.argmin())
+            below = (lefts[left], rights[extra - left])
+            best.append(_Pruning(float(diagonal.min()), tree.nodes[0], below))
+        return best

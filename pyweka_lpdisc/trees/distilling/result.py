@@ -1,0 +1,51 @@
+"""The finished search as a tree's nodes, with the teacher's probabilities and the real counts."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.weights import as_given
+from pyweka_lpdisc.trees.conditions import Condition
+from pyweka_lpdisc.trees.distilling.examples import children, is_leaf
+from pyweka_lpdisc.trees.kernels.subtrees import Subtree
+from pyweka_lpdisc.trees.structure import Branch, Node, Step
+
+# Each leaf gets so many rows in the shares of all rows, so that no class is impossible.
+_SMOOTHING_ROWS = 0.05
+
+
+def nodes_of(
+    found: Subtree,
+    conditions: Callable[[Ints], tuple[Condition, Condition]],
+    classes: Ints,
+    data: Dataset,
+    weight_unit: float | None,
+) -> list[Node]:
+    """Return the nodes in their order. `classes` are the header's numbers for the search's."""
+    weights = data.row_weights
+
+    def counts_of(rows: Ints) -> Floats:
+        n_classes = len(data.header.class_attribute.labels)
+        return np.bincount(data.classes[rows], weights[rows], n_classes).astype(np.float64)
+
+    all_rows = np.arange(data.n_rows)
+    priors = counts_of(all_rows) / weights.sum()
+    nodes = []
+
+    def add(tree: Subtree, rows: Ints, depth: int) -> Node:
+        smoothed = _SMOOTHING_ROWS * priors
+        smoothed[classes] += tree.sums[0, :-1]
+        probabilities = smoothed / smoothed.sum() if depth else priors
+        node = Node(depth, as_given(counts_of(rows), weight_unit), probabilities)
+        nodes.append(node)
+        if not is_leaf(tree):
+            for condition, child in zip(conditions(tree.nodes[0]), children(tree), strict=True):
+                taken = rows[condition.is_met(data.columns[condition.attribute.name][rows])]
+                share = float(weights[taken].sum() / weights[rows].sum())
+                node.branches.append(Branch(Step(condition, share), add(child, taken, depth + 1)))
+        return node
+
+    add(found, all_rows, 0)
+    return nodes

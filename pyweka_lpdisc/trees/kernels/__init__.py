@@ -1,0 +1,1 @@
+"""The inner loops of scoring and distilling. The build compiles them, and `machine` calls them."""

@@ -1,0 +1,224 @@
+"""What the search for a distilled tree works on, and how a subtree is counted and priced."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from pyweka_lpdisc.machine import (
+    Bytes2D,
+    Floats1D,
+    Floats2D,
+    Ints1D,
+    Ints2D,
+    SmallInts1D,
+    SmallInts2D,
+    inlined,
+    kernel,
+)
+
+# The fields of a node. The first four are its question, to which yes leads to the left: a column,
+# or -1 at a leaf; the highest rank of a number, or -1 for labels; a bit for each group of labels;
+# and whether a missing value goes left. SIZE is the number of nodes in its subtree.
+COLUMN, HIGHEST, GROUPS, TAKES_MISSING, SIZE, IS_SETTLED = range(6)
+N_FIELDS = 6
+
+TIE = 1e-9
+_LEAST_PROBABILITY = 1e-3
+
+# What pricing leaves of a node.
+_LEAF, _SPLIT, _ONLY_CHILD = range(3)
+
+
+class Examples(NamedTuple):
+    """The real rows and then the imagined ones, each with a weight in some of the classes."""
+
+    levels: SmallInts2D
+    """By row and column, the rank of a number or the group of a label. A missing value has -1."""
+    bins: Bytes2D
+    """The same for the LP's intervals, from 1. A missing value has 0."""
+    starts: SmallInts1D
+    classes: SmallInts1D
+    weights: Floats1D
+    """A row's entries in these two run from its start to the next row's."""
+    n_real: int
+
+
+class Price(NamedTuple):
+    """What a tree pays, in errors."""
+
+    of_leaf: float
+    of_question: float
+    """For each unit of weight that is asked one."""
+    of_nat: float
+    of_errors: Floats2D
+    """By true and predicted class. It is empty if every error costs 1."""
+
+
+class Subtree(NamedTuple):
+    """Each node comes before its left subtree, and that before the right."""
+
+    nodes: Ints2D
+    sums: Floats2D
+    """By node, the weight of each class, and last the number of real rows."""
+    costs: Floats2D
+    """By node, what it costs with all that is below it, and what it would cost as a leaf."""
+
+
+@inlined
+def goes_left(examples: Examples, row: int, question: Ints1D) -> int:
+    """Return 1 or 0. It has no branch, so the processor has nothing to guess."""
+    level = np.int64(examples.levels[np.uint64(row), np.uint64(question[COLUMN])])
+    is_taken = int(level <= question[HIGHEST]) | (question[GROUPS] >> (level & 63)) & 1
+    return int(question[TAKES_MISSING] if level < 0 else is_taken)
+
+
+@inlined
+def leaf_of(examples: Examples, row: int, nodes: Ints2D, node: int) -> int:
+    while nodes[np.uint64(node), COLUMN] >= 0:
+        goes_right = 1 - goes_left(examples, row, nodes[np.uint64(node)])
+        node += 1 + goes_right * nodes[np.uint64(node + 1), SIZE]
+    return node
+
+
+@inlined
+def add_row(examples: Examples, row: int, sums: Floats1D) -> None:
+    for entry in range(np.uint32(examples.starts[row]), np.uint32(examples.starts[row + 1])):
+        sums[np.uint32(examples.classes[entry])] += examples.weights[entry]
+    sums[len(sums) - 1] += row < examples.n_real
+
+
+@inlined
+def decision(weights: Floats1D, price: Price) -> tuple[int, float]:
+    """Return the class that a leaf of these class weights predicts, and what its errors cost."""
+    best = 0
+    least = np.inf
+    total = weights.sum()
+    for predicted in range(len(weights)):
+        errors = total - weights[predicted]
+        if len(price.of_errors):
+            errors = 0.0
+            for label in range(len(weights)):
+                errors += weights[label] * price.of_errors[label, predicted]
+        if errors < least - TIE:
+            best = predicted
+            least = errors
+    return best, least
+
+
+@inlined
+def surprise(weight: float, total: float) -> float:
+    return -math.log(max(weight / total, _LEAST_PROBABILITY))
+
+
+@inlined
+def leaf_loss(weights: Floats1D, price: Price) -> float:
+    total = weights.sum()
+    nats = 0.0
+    for weight in weights:
+        if weight > 0:
+            nats += weight * surprise(weight, total)
+    return decision(weights, price)[1] + price.of_nat * nats
+
+
+@inlined
+def price_nodes(tree: Subtree, first: int, price: Price, outcomes: Ints2D) -> None:
+    """Price the subtree at `first` from the sums of its leaves, each part pruned at its best.
+
+    `outcomes` gets, for each node, what is left of it and how many leaves that has.
+    """
+    real = tree.sums.shape[1] - 1
+    for node in range(first + tree.nodes[first, SIZE] - 1, first - 1, -1):
+        kind = _LEAF
+        cost = np.inf
+        n_leaves = 1
+        if tree.nodes[node, COLUMN] >= 0:
+            left = node + 1
+            right = left + tree.nodes[left, SIZE]
+            for at in range(real + 1):
+                tree.sums[node, at] = tree.sums[left, at] + tree.sums[right, at]
+            cost = tree.costs[left, 0] + tree.costs[right, 0]
+            n_leaves = outcomes[left, 1] + outcomes[right, 1]
+            if tree.sums[left, real] and tree.sums[right, real]:
+                kind = _SPLIT
+                cost += price.of_question * tree.sums[node, :real].sum()
+            else:  # A branch that no real row takes is dropped, and its question with it.
+                kind = _ONLY_CHILD
+                cost -= price.of_leaf
+                n_leaves -= 1
+        as_leaf = leaf_loss(tree.sums[node, :real], price) + price.of_leaf
+        if as_leaf <= cost + TIE or not tree.sums[node, real]:
+            kind = _LEAF
+            cost = as_leaf
+            n_leaves = 1
+        tree.costs[node, 0] = cost
+        tree.costs[node, 1] = as_leaf
+        outcomes[node, 0] = kind
+        outcomes[node, 1] = n_leaves
+
+
+@kernel()
+def recount(examples: Examples, rows: Ints1D, price: Price, tree: Subtree, outcomes: Ints2D) -> int:
+    """Count the rows under the tree's questions, and prune it in place. Return its size."""
+    nodes = tree.nodes
+    real = tree.sums.shape[1] - 1
+    for node in range(len(nodes) - 1, -1, -1):
+        nodes[node, SIZE] = 1
+        if nodes[node, COLUMN] >= 0:
+            n_left = nodes[node + 1, SIZE]
+            nodes[node, SIZE] += n_left + nodes[node + 1 + n_left, SIZE]
+
+    # Real rows come first, and mark the nodes that they pass. Imagined rows follow only those.
+    for row in rows:
+        node = 0
+        while nodes[node, COLUMN] >= 0:
+            left = node + 1
+            right = left + nodes[left, SIZE]
+            node = left if goes_left(examples, row, nodes[node]) else right
+            if row < examples.n_real:
+                outcomes[node, 0] = 1
+            elif not outcomes[node, 0]:
+                node = left + right - node
+        add_row(examples, row, tree.sums[node])
+    price_nodes(tree, 0, price, outcomes)
+
+    size = 0
+    node = 0
+    while node < len(nodes):
+        is_leaf = outcomes[node, 0] == _LEAF
+        following = node + nodes[node, SIZE] if is_leaf else node + 1
+        if outcomes[node, 0] != _ONLY_CHILD and tree.sums[node, real]:
+            for at in range(SIZE):
+                nodes[size, at] = -1 if is_leaf else nodes[node, at]
+            nodes[size, SIZE] = 2 * outcomes[node, 1] - 1
+            nodes[size, IS_SETTLED] = 0
+            for at in range(real + 1):
+                tree.sums[size, at] = tree.sums[node, at]
+            for at in range(2):
+                tree.costs[size, at] = tree.costs[node, at]
+            size += 1
+        node = following
+    return size
+
+
+@kernel()
+def partition(examples: Examples, rows: Ints1D, question: Ints1D, sides: Ints2D) -> int:
+    """Write the rows of each side in their old order, and return how many go left."""
+    n_left = 0
+    for at in range(len(rows)):
+        sides[0, n_left] = rows[at]
+        sides[1, at - n_left] = rows[at]
+        n_left += goes_left(examples, rows[at], question)
+    return n_left
+
+
+@kernel()
+def fits_real_rows(examples: Examples, rows: Ints1D, price: Price, tree: Subtree) -> bool:
+    """Whether the tree predicts the true class of all the real ones among these rows."""
+    for row in rows:
+        if row >= examples.n_real:
+            break
+        weights = tree.sums[leaf_of(examples, row, tree.nodes, 0), :-1]
+        if decision(weights, price)[0] != examples.classes[examples.starts[row]]:
+            return False
+    return True
