@@ -10,6 +10,7 @@ from pyweka_lpdisc.trees.kernels.subtrees import Price
 _LEAF_PRICE = 0.48
 # A leaf earns its price by saving one part in so many of the nats that the teacher saves.
 _PARTS = 70
+_QUESTION = 1
 _CHEAPEST_NAT = 0.03
 _DEAREST_NAT = 2.0
 
@@ -23,7 +24,7 @@ def price_for(weights: ClassWeights, skill: float, costs: Floats | None) -> Pric
     return Price(
         float(of_leaf),
         # One more question for every row costs as much as a leaf, so that rules stay short.
-        of_question=float(of_leaf / total),
+        of_question=float(_QUESTION * of_leaf / total),
         of_nat=float(np.clip(of_nat, _CHEAPEST_NAT, _DEAREST_NAT)),
         of_errors=np.zeros((0, 0)) if costs is None else _in_errors(costs, by_class),
     )
