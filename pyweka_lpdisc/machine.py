@@ -22,6 +22,7 @@ from pyweka_lpdisc.arrays import Floats, Ints
 
 P = ParamSpec("P")
 R = TypeVar("R")
+T = TypeVar("T", bound=tuple[object, ...])
 F = TypeVar("F", bound=Callable[..., object])
 
 Variant = Mapping[str, object]
@@ -34,6 +35,7 @@ BASELINE = "baseline"
 # From the lowest level up, with the names by which older versions of NumPy report each.
 _VECTOR_LEVELS = {"x86-64-v3": {"AVX2", "FMA3", "F16C"}, "x86-64-v4": {"AVX512_SKX"}}
 _NO_BYTES = ctypes.c_char * 0
+_Results = ctypes.c_char * 32
 _ONLY_PLAIN_ARRAYS = "a kernel takes only aligned, writable arrays in C's order"
 _RESULT_FORMATS: dict[object, str] = {
     None: "",
@@ -96,14 +98,12 @@ class Kernel(Generic[P, R]):
         function = getattr(library, f"{self.name}_{types}", None)
         if function is None:
             raise KernelError(f"the kernel {self.name} is not declared for the types {types}")
-        results = ctypes.create_string_buffer(32)
+        results = _Results()
         status = function(b"".join(words), results)
         if status != 0:
             raise KernelError(f"the kernel {self.name} failed with status {status}")
         values = struct.unpack_from(_RESULT_FORMATS[self.python.__annotations__["return"]], results)
-        if len(values) == 1:
-            return cast(R, values[0])
-        return cast(R, values or None)
+        return cast(R, values[0] if len(values) == 1 else values or None)
 
 
 DECLARED: list[Kernel[..., object]] = []
@@ -127,14 +127,42 @@ def inlined(function: F) -> F:
     return function
 
 
+class _Packed:
+    """A named tuple that knows its words. A copy has other addresses, and so is a plain one."""
+
+    @cached_property
+    def words_and_code(self) -> tuple[bytes, str]:
+        words: list[bytes] = []
+        code = _pack(tuple(cast(tuple[object, ...], self)), words)
+        return b"".join(words), code
+
+    def __reduce_ex__(self, protocol: object) -> tuple[type, tuple[object, ...]]:
+        return type(self).__bases__[1], tuple(cast(tuple[object, ...], self))
+
+
+def packed_once(value: T) -> T:
+    """Return an equal named tuple that is quicker to pass, for one that goes into many calls."""
+    return cast(T, _packed_type(type(value))(*value))
+
+
+@cache
+def _packed_type(plain: type) -> type:
+    return type(plain.__name__, (_Packed, plain), {})
+
+
 def _pack(value: object, words: list[bytes]) -> str:
     """Append the value's words, and return the code of its type."""
+    if isinstance(value, _Packed):
+        packed, code = value.words_and_code
+        words.append(packed)
+        return code
     if isinstance(value, np.ndarray):
         if not value.flags.carray:
             raise KernelError(_ONLY_PLAIN_ARRAYS)
         layout, code = _layout_and_code(value.dtype, value.ndim)
         # This is a few times quicker than `value.ctypes.data`, which tells in a small call.
-        words.append(layout.pack(ctypes.addressof(_NO_BYTES.from_buffer(value)), *value.shape))
+        address = ctypes.addressof(_NO_BYTES.from_buffer(cast(bytearray, value)))
+        words.append(layout.pack(address, *value.shape))
         return code
     if isinstance(value, tuple):
         return "T" + "".join([_pack(part, words) for part in value]) + "E"

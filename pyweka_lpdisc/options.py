@@ -32,7 +32,7 @@ CRITERIA = ("gain_ratio", "conditional_entropy", "cami", "cair", "effcami")
 TABLE_FORMATS = ("text", "csv", "json", "markdown", "latex")
 CLASS_METRICS = ("accuracy", "kappa", "auc", "f_measure", "log_loss")
 NUMBER_METRICS = ("rmse", "mae", "r2")
-METRICS = (*CLASS_METRICS, *NUMBER_METRICS)
+METRICS = (*CLASS_METRICS, "cost", *NUMBER_METRICS)
 ALL_OTHERS = "*"
 ALL_DATES = "(all dates)"
 """Among the columns that options name, it stands for those whose text is to be read as dates."""
@@ -383,6 +383,17 @@ TREE_OPTIONS = {
 DISTILLING_OPTIONS = {
     "max_leaves": Option(
         None, "With --distill, the most leaves.", checks.count_in(1, checks.MAX_JAVA_INT), int
+    ),
+}
+
+
+COST_OPTIONS = {
+    "costs": Option(
+        None,
+        "What it costs to miss a class, as in yes=10. Any other error costs 1. Or a JSON file of "
+        "the costs by true and then by predicted class.",
+        kind=list,
+        placeholder="CLASS=N|FILE",
     ),
 }
 

@@ -17,6 +17,13 @@ from pyweka_lpdisc.solver.network import find_positions
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.optima import find_optima
 from pyweka_lpdisc.solver.sums import RowTerms, sum_values
+from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column, ExampleTable
+from pyweka_lpdisc.trees.distilling.forest import Forest
+from pyweka_lpdisc.trees.distilling.growing import Grower
+from pyweka_lpdisc.trees.distilling.prices import price_for
+from pyweka_lpdisc.trees.distilling.search import Search
+from pyweka_lpdisc.trees.kernels import scoring
+from pyweka_lpdisc.trees.kernels.forests import Growth
 
 # With so many rows, the solvers prune starts both in blocks and one by one.
 _ROWS = 400
@@ -102,3 +109,33 @@ def use_every_kernel() -> None:
     merging.merged(cumulative, merging.FUSINTER, 0)
     cells = random.integers(0, 3, (3, _ROWS)) + 3 * np.arange(3)[:, None]
     cross_tables.cross_tables(cells.astype(np.uint16), fractional, 9)
+    _use_tree_kernels(random)
+
+
+def _use_tree_kernels(random: np.random.Generator) -> None:
+    """Grow a forest, search for a tree with costs and without, and score rows with gaps."""
+    n_rows = 60
+    levels = random.integers(0, 5, (3, n_rows)).astype(np.int32)
+    y = (levels[0] // 2 + levels[1] % 2 + (random.random(n_rows) < 0.2)).astype(np.int64) % 3
+    forest = Forest(2, Growth(2, n_thresholds=4, fewest_rows=2), n_screened=3)
+    forest.fit(levels.T.astype(np.float32, order="C"), y, np.ones(n_rows), random, lambda _: None)
+
+    columns = [Column(levels[at], np.arange(4), is_nominal=at == 1) for at in range(3)]
+    starts = np.arange(n_rows + 1, dtype=np.int32)
+    weights = ClassWeights(starts, y.astype(np.int32), random.uniform(1, 2, n_rows), 3)
+    table = ExampleTable.of(columns, weights, n_real=40)
+    for costs in (None, random.uniform(1, 3, (3, 3)) * (1 - np.eye(3))):
+        price = price_for(weights, 0.5, costs)._replace(of_leaf=2.0)
+        grower = Grower(table, "cami", price)
+        search = Search(table, price, grower)
+        tree = search.settled(grower.nodes(table.all_rows, 0))
+        search.without_idle_questions(tree, table.all_rows)
+
+    nodes = np.array([[0, 0, 1, -1, -1], [-1, 0, -1, -1, 2], [-1, 1, -1, -1, -1]])
+    spans = scoring.Spans(np.array([0.5, np.inf]), np.array([1, 2]))
+    values = np.array([[0, 1, np.nan]])
+    leaves = np.zeros(3, np.int64)
+    scoring.find_leaves(nodes, spans, values, leaves)
+    path = scoring.Path(np.zeros(2, np.int64), np.zeros(2), np.zeros((2, 2)))
+    shares = np.array([1, 0.3, 0.7])
+    scoring.share_rows(nodes, spans, shares, np.eye(2), values, path, leaves, np.zeros((3, 2)))

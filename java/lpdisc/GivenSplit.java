@@ -5,7 +5,7 @@ import weka.classifiers.trees.j48.ClassifierSplitModel;
 import weka.core.Instance;
 import weka.core.Instances;
 
-/** A split of a {@link GivenTree}. Internal. Saved models hold these fields. */
+/** A split or a leaf of a {@link GivenTree}. Internal. Saved models hold these fields. */
 public final class GivenSplit extends ClassifierSplitModel {
   private static final long serialVersionUID = 1L;
 
@@ -19,7 +19,13 @@ public final class GivenSplit extends ClassifierSplitModel {
   /** It is -1 if a missing value takes every branch by its share, as in J48. */
   private final int missingBranch;
 
+  /** Of each branch or, at a leaf, of each class. */
   private final double[] shares;
+
+  public GivenSplit(double[] probabilities) {
+    this(0, null, null, -1, probabilities);
+    m_numSubsets = 1;
+  }
 
   public GivenSplit(
       int index, double[] ends, int[] branchOfSpan, int missingBranch, double[] shares) {
@@ -44,6 +50,17 @@ public final class GivenSplit extends ClassifierSplitModel {
   @Override
   public double[] weights(Instance row) {
     return whichSubset(row) >= 0 ? null : shares;
+  }
+
+  @Override
+  public double classProb(int label, Instance row, int branch) {
+    return shares[label];
+  }
+
+  /** Any smoothing is in the probabilities already. */
+  @Override
+  public double classProbLaplace(int label, Instance row, int branch) {
+    return shares[label];
   }
 
   @Override

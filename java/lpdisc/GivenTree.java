@@ -3,8 +3,6 @@ package lpdisc;
 import java.lang.reflect.Field;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.j48.ClassifierTree;
-import weka.classifiers.trees.j48.Distribution;
-import weka.classifiers.trees.j48.NoSplit;
 import weka.core.Instances;
 
 /** A node that Python puts into a J48. Internal. Saved models hold these fields. */
@@ -18,19 +16,12 @@ public final class GivenTree extends ClassifierTree {
   private String graph;
   private String plainData;
 
-  /** A leaf. */
-  public GivenTree(Instances header, double[] probabilities) {
-    super(null);
-    m_train = header;
-    m_isLeaf = true;
-    m_localModel = new NoSplit(new Distribution(new double[][] {probabilities}));
-  }
-
   public GivenTree(Instances header, GivenSplit split, GivenTree[] children) {
     super(null);
     m_train = header;
     m_localModel = split;
     m_sons = children;
+    m_isLeaf = children.length == 0;
   }
 
   /** Makes this node the root of the J48, which then counts as trained. */

@@ -23,7 +23,7 @@ COMMANDS_BY_USE = {
     "Train in Weka": [
         Command(
             tree,
-            "data.csv --criterion cami --folds 10 --save-model tree.model",
+            "data.csv --criterion cami --folds 10 --save-model tree.json",
             "--class --criterion --distill --max-leaves --folds --test --save-model --plot",
         ),
         Command(
@@ -55,13 +55,13 @@ COMMANDS_BY_USE = {
         ),
     ],
     "Put a saved model to use": [
-        Command(predict, "tree.model later.csv -o predictions.csv", "--output --keep --unseen"),
+        Command(predict, "tree.json later.csv -o predictions.csv", "--output --keep --unseen"),
         Command(
             sql,
-            "tree.model --table patients --dialect postgres -o tree.sql",
+            "tree.json --table patients --dialect postgres -o tree.sql",
             "--table --dialect --keep --output",
         ),
-        Command(pmml, "tree.model -o tree.pmml", "--output"),
+        Command(pmml, "tree.json -o tree.pmml", "--output"),
     ],
     "Work in Weka itself": [
         Command(gui, "data.csv", "--class"),

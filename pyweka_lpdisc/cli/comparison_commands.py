@@ -13,6 +13,7 @@ import pyweka_lpdisc
 from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
+    CostFlags,
     Distilling,
     Format,
     Jobs,
@@ -101,7 +102,9 @@ class ReadingSeveral(TrainingRows):
 
 @dataclass
 class ScoringFlags:
-    metric: Literal[METRICS] = Option("accuracy", help="What the tests and the ranks use.")
+    metric: Literal[METRICS] | None = Option(
+        None, help="What the tests and the ranks use. Default: accuracy, or cost with --costs."
+    )
     folds: int = Option(10, metavar="N", help="Folds of the cross-validation.")
     repeats: int = Option(
         1, metavar="N", help="How many cross-validations, each with the next seed."
@@ -116,6 +119,7 @@ def compare(
     tree_flags: TreeFlags,
     distilling: Distilling,
     scoring: ScoringFlags,
+    cost_flags: CostFlags,
     learners: list[str] | None = Option(
         None,
         "--learner",
@@ -178,7 +182,7 @@ def compare(
     methods: dict[str, object] = {**named_commands(weka or [])}
     ours: dict[str, object] = {}
     if learner is None:
-        ours = default_methods(tree)
+        ours = default_methods(tree, has_costs=bool(cost_flags.given()))
     elif tree_flags.raw or "n_intervals" in bin_flags.given() or tree_flags.given():
         raise InputError(
             "--learner sets the rows, so it takes no --raw, --intervals or tree option"
@@ -202,6 +206,7 @@ def compare(
         learner=None if learner is None else tree_flags.learner(learner, bin_flags),
         baseline=baseline,
         **vars(scoring),
+        **cost_flags.given(),
         **bin_flags.given(for_learner=True),
     )
     details = comparison_details(result, show_evaluation, show_diff)
@@ -250,6 +255,7 @@ def study(
     ],
     reading: ReadingSeveral,
     scoring: ScoringFlags,
+    cost_flags: CostFlags,
     weight_flags: WeightFlags,
     discretizer: list[str] | None = Option(
         None, metavar="NAME[=FILE.py:FUNCTION]", help=_DISCRETIZER_HELP
@@ -290,6 +296,7 @@ def study(
         n_jobs=jobs,
         folder=folder,
         **vars(scoring),
+        **cost_flags.given(),
         **weight_flags.given(),
     )
     result.report(folder)

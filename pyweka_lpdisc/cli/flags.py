@@ -106,6 +106,8 @@ def _value(name: str, declared: Option, typed: Any) -> object:
         words = [word.strip() for word in typed.split(",")]
         sizes = [int(word) if word.isdecimal() and len(word) < 18 else word for word in words]
         return sizes if len(sizes) > 1 else sizes[0]
+    if name == "costs":
+        return {label: cost for entry in typed for label, cost in _costs(entry).items()}
     if name == "missing":
         return [mark for entry in typed for mark in _marks(entry)]
     if declared.columns:
@@ -123,6 +125,17 @@ def _marks(entry: str) -> list[str]:
         return entry.split(",")
     name, _, marks = entry.partition("=")
     return [f"{name}={mark}" for mark in marks.split(",")]
+
+
+def _costs(entry: str) -> dict[str, Any]:
+    """Return those of an entry such as yes=10 or a=2,b=5, or those in a file."""
+    if "=" in entry:
+        pairs = (part.rpartition("=") for part in re.split(r"(?<=\d),(?=.*=)", entry))
+        return {label.strip(): _number_or_text(cost) for label, _, cost in pairs}
+    stored = _json_file(entry) if Path(entry).exists() else None
+    if not isinstance(stored, dict):
+        raise InputError(f"costs= takes CLASS=number, or a JSON file of costs, not {entry!r}")
+    return stored
 
 
 def _json_file(path: str) -> object:

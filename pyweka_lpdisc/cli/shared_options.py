@@ -9,6 +9,7 @@ from typer import Argument, Option
 from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import (
+    COST_OPTIONS,
     DISTILLING_OPTIONS,
     ENCODINGS,
     MODES,
@@ -136,6 +137,13 @@ class TreeFlags(LearnerFlags):
 
         cutter = self.discretizer(bin_flags, None)
         return WekaClassifier(command, discretizer=cutter, **super().parameters(bin_flags))
+
+
+@dataclass
+@with_flags(COST_OPTIONS)
+class CostFlags:
+    def given(self) -> dict[str, Any]:
+        return given_options(self, COST_OPTIONS)
 
 
 @dataclass

@@ -14,6 +14,7 @@ from pyweka_lpdisc.checks import require_jobs
 from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
+    CostFlags,
     Distilling,
     Jobs,
     LearnerFlags,
@@ -133,6 +134,7 @@ def tree(
     testing: Testing,
     searching: Searching,
     distilling: Distilling,
+    cost_flags: CostFlags,
     criterion: Literal[CRITERIA] | None = Option(
         None, help="The split rule. Default: gain_ratio, or cami with --distill."
     ),
@@ -162,9 +164,11 @@ def tree(
     if distilling.distill:
         _require_nothing_ignored(bin_flags, tree_flags, searching)
         require_jobs(jobs)
-        distilled = distilling.classifier(bin_flags, criterion=criterion)
+        distilled = distilling.classifier(bin_flags, criterion=criterion, **cost_flags.given())
         rows, _ = _training_rows(source, reading, frozenset([ALL_DATES]))
         fit = _fit_of(distilled)
+    elif cost_flags.given():
+        raise InputError("--costs goes only with --distill")
     else:
         criterion = criterion or "gain_ratio"
         learner = _j48_learner(bin_flags, tree_flags, criterion, jobs)

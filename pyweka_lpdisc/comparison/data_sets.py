@@ -12,9 +12,10 @@ from sklearn.base import RegressorMixin
 
 from pyweka_lpdisc.arrays import Floats, Table
 from pyweka_lpdisc.bins.transformer import origin_of
+from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, about, wrong_class
-from pyweka_lpdisc.options import NUMBER_METRICS
+from pyweka_lpdisc.options import METRICS, NUMBER_METRICS
 from pyweka_lpdisc.table.classes import looks_continuous
 from pyweka_lpdisc.table.columns import as_series
 from pyweka_lpdisc.table.dataset import Dataset, ready_for
@@ -24,6 +25,7 @@ from pyweka_lpdisc.table.labels import label_text
 from pyweka_lpdisc.table.sklearn_input import as_dataset, features_of, with_edits
 from pyweka_lpdisc.table.training import without_identifiers
 from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.trees.costs import StatedCosts, cost_matrix, stated_costs
 
 Data = Dataset | tuple[Table, ArrayLike]
 """The result of `read_dataset`, or X with its y."""
@@ -41,6 +43,36 @@ def naming_data_set(name: Hashable) -> AbstractContextManager[None]:
     if name is None:
         return nullcontext()
     return about(f"data set {name!r}")
+
+
+def chosen_metric(metric: str | None, costs: object) -> str:
+    if metric is None:
+        return "accuracy" if costs is None else "cost"
+    require_choice("metric", metric, METRICS)
+    if metric == "cost" and costs is None:
+        raise InputError("the metric 'cost' needs costs=")
+    return metric
+
+
+def costs_by_set(costs: object, sets: Mapping[Hashable, Dataset]) -> dict[Hashable, StatedCosts]:
+    """Return each set's costs, from those for all or from a dict that has each set's name."""
+    if costs is None:
+        return {}
+    is_by_set = isinstance(costs, Mapping) and costs.keys() == sets.keys()
+    by_set = costs if isinstance(costs, Mapping) and is_by_set else dict.fromkeys(sets, costs)
+    return {name: stated_costs(by_set[name]) for name in sets}
+
+
+def cost_matrices(
+    costs: Mapping[Hashable, StatedCosts], sets: Mapping[Hashable, Dataset]
+) -> dict[Hashable, Floats]:
+    matrices = {}
+    for name, stated in costs.items():
+        with naming_data_set(name):
+            if sets[name].header.has_numeric_target:
+                raise InputError("costs= needs classes, and the target is a number")
+            matrices[name] = cost_matrix(stated, sets[name].header.class_attribute.labels)
+    return matrices
 
 
 def asks_for_numbers(metric: str, parts: Iterable[object]) -> bool:

@@ -12,6 +12,9 @@ from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison.data_sets import (
     Data,
     asks_for_numbers,
+    chosen_metric,
+    cost_matrices,
+    costs_by_set,
     held_out_set,
     naming_data_set,
     training_sets,
@@ -33,7 +36,6 @@ from pyweka_lpdisc.comparison.methods import (
 from pyweka_lpdisc.comparison.results import Comparison
 from pyweka_lpdisc.comparison.runner import Runner, Sets
 from pyweka_lpdisc.comparison.runs import Run
-from pyweka_lpdisc.comparison.scores import METRICS
 from pyweka_lpdisc.comparison.study_results import Design, Study
 from pyweka_lpdisc.comparison.trials import Cell
 from pyweka_lpdisc.comparison.write_up.wording import Protocol
@@ -44,6 +46,7 @@ from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.dataset import concatenate
 from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
 from pyweka_lpdisc.table.sklearn_input import named_by
+from pyweka_lpdisc.trees.costs import Costs
 from pyweka_lpdisc.trees.distilled import DistilledJ48
 from pyweka_lpdisc.trees.j48 import J48Classifier
 from pyweka_lpdisc.trees.weka_classifier import WekaClassifier
@@ -64,7 +67,8 @@ def compare(
     relative_weights: bool | None = None,
     learner: str | BaseEstimator | None = None,
     baseline: str | None = None,
-    metric: str = "accuracy",
+    metric: str | None = None,
+    costs: Costs | Mapping[str, Costs] | None = None,
 ) -> Comparison:
     """Evaluate each method, and Weka's own J48 on the raw data (`stock`), on the same folds.
 
@@ -99,17 +103,22 @@ def compare(
         rule learner gets its intervals in dynamic mode, unless its `mode` is given.
     baseline : str, optional
         The method that the others are tested against: `stock`, or with a learner `weka_mdl`.
-    metric : str, default="accuracy"
-        What the tests and ranks use: "accuracy", "kappa", "auc", "f_measure" or "log_loss". "rmse",
-        "mae" or "r2" takes the target as a number, as is one that looks continuous. `stock` is then
-        M5P, and the baseline with a learner is `raw`.
+    metric : str, optional
+        What the tests and ranks use: "accuracy", "kappa", "auc", "f_measure", "log_loss" or "cost".
+        By default it is accuracy, or with `costs` the cost. "rmse", "mae" or "r2" takes the target
+        as a number, as is one that looks continuous. `stock` is then M5P, and the baseline with a
+        learner is `raw`.
+    costs : dict or DataFrame, optional
+        As in `DistilledJ48`, or a dict of such by data set. Every method that has no costs of its
+        own is given them: `stock` and Weka's other learners go behind `CostSensitiveClassifier`.
+        The default methods then include a distilled tree.
 
     Returns
     -------
     Comparison
         Its `summary` has a row for each method.
     """
-    require_choice("metric", metric, METRICS)
+    metric = chosen_metric(metric, costs)
     if isinstance(y, Mapping):
         raise InputError(
             "y takes the classes; give the methods by name, as compare(data, methods={...})"
@@ -132,12 +141,14 @@ def compare(
     named = named_by(learner, *(methods.values() if isinstance(methods, Mapping) else ()))
     sets, metric = training_sets(sources, sample_weight, wants_numbers, metric, named)
     is_numeric = metric in NUMBER_METRICS
+    stated = costs_by_set(costs, sets)
+    matrices = cost_matrices(stated, sets)
 
     if methods is None and learner is None:
         if is_numeric:
             learner = STOCK_FOR_NUMBERS
         else:
-            methods = default_methods(J48Classifier(discretizer=LPDiscretizer()))
+            methods = default_methods(J48Classifier(discretizer=LPDiscretizer()), costs is not None)
     cells = comparison_cells({} if methods is None else methods, learner, is_numeric)
     if baseline is None:
         baseline = _default_baseline(learner, is_numeric)
@@ -156,7 +167,7 @@ def compare(
                 plans[name] = data, [whole, Split(whole.train, held_out)]
 
     sound = {(method, ""): cell for method, cell in cells.items() if isinstance(cell, Cell)}
-    results = Runner(plans, sound, n_jobs, relative_weights=relative_weights).run()
+    results = Runner(plans, sound, n_jobs, None, relative_weights, matrices).run()
     runs = {}
     for name, (data, _) in plans.items():
         for method, cell in cells.items():
@@ -165,7 +176,7 @@ def compare(
             else:
                 runs[name, method] = Run.of(data, results[name, method, ""])
     _report_failures(runs)
-    protocol = Protocol(metric, baseline, folds, repeats, seed, has_test_set=test is not None)
+    protocol = Protocol(metric, baseline, folds, repeats, seed, test is not None, stated)
     return Comparison(runs, protocol, same_trees(cells, baseline), modes_of(cells))
 
 
@@ -201,7 +212,8 @@ def study(
     discretizers: Mapping[str, Method] | Sequence[Method] | Method | None = None,
     *,
     baseline: str | None = None,
-    metric: str = "accuracy",
+    metric: str | None = None,
+    costs: Costs | Mapping[str, Costs] | None = None,
     mode: str | Mapping[str, str] | None = None,
     folds: int = 10,
     repeats: int = 1,
@@ -228,7 +240,7 @@ def study(
         "static" gives intervals as labels, or one-hot in scikit-learn. "dynamic" gives their
         numbers. That is the default in scikit-learn and for Weka's trees and rules, and static is
         for Weka's other learners.
-    metric, folds, repeats, seed, n_jobs, relative_weights
+    metric, costs, folds, repeats, seed, n_jobs, relative_weights
         As in `compare`.
     folder : str or path, optional
         Where finished folds are kept, so that a second call runs only what is new.
@@ -238,7 +250,7 @@ def study(
     Study
         Its `results` have a row for each data set, learner, discretizer and fold.
     """
-    require_choice("metric", metric, METRICS)
+    metric = chosen_metric(metric, costs)
     if discretizers is None:
         discretizers = {}
     else:
@@ -252,6 +264,8 @@ def study(
     wants_numbers = asks_for_numbers(metric, methods) or None
     tables, metric = training_sets(sources, None, wants_numbers, metric, named_by(*methods))
     is_numeric = metric in NUMBER_METRICS
+    stated = costs_by_set(costs, tables)
+    matrices = cost_matrices(stated, tables)
 
     discretizers = discretizers or by_name("discretizers", names_for(is_numeric))
     cells = study_cells(learners, discretizers, mode, is_numeric)
@@ -263,9 +277,9 @@ def study(
     for name, data in tables.items():
         with naming_data_set(name):
             plans[name] = data, cross_validation(data, folds, repeats, seed)
-    results = Runner(plans, cells, n_jobs, folder, relative_weights).run()
+    results = Runner(plans, cells, n_jobs, folder, relative_weights, matrices).run()
 
-    protocol = Protocol(metric, baseline, folds, repeats, seed)
+    protocol = Protocol(metric, baseline, folds, repeats, seed, costs=stated)
     finished = Study(plans, results, Design(learners, discretizers, cells, protocol))
     for (name, learner, discretizer), run in finished._runs.items():
         if run.error:

@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from pyweka_lpdisc.arrays import Table
+from pyweka_lpdisc.arrays import Floats, Table
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.checks import MAX_INTERVALS
@@ -22,7 +22,7 @@ from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.training import describe
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
 from pyweka_lpdisc.user_estimators import seeded
-from pyweka_lpdisc.weka.commands import FittedFilter, split_command
+from pyweka_lpdisc.weka.commands import FittedFilter, split_command, weighs_costs
 from pyweka_lpdisc.weka.model import WekaModel
 
 FoldDiscretizer: TypeAlias = Settings | str | BaseEstimator | None
@@ -115,15 +115,20 @@ class FoldBins:
         names = [attribute.name for attribute in self._intervals if mode == "dynamic"]
         return _as_numbers(self._training_rows, names), _as_numbers(test, names)
 
-    def weka_model(self, learner: ClassifierInWeka) -> tuple[WekaModel, Dataset]:
+    def weka_model(
+        self, learner: ClassifierInWeka, costs: Floats | None
+    ) -> tuple[WekaModel, Dataset]:
         """The trained model, and the test rows as it takes them.
 
         Where it can, it takes raw rows, and so gives just what a FilteredClassifier gives.
         """
+        trainer = learner._trainer()
+        if not weighs_costs(trainer.command):
+            trainer = replace(trainer, costs=costs)
         if self.transformed or (self.filter and learner._mode == "dynamic"):
             train, test = self.rows(learner._mode)
-            return learner._trainer().train(train, None), test
-        return learner._trainer().train(self.train, self.fitted, self.filter), self.test
+            return trainer.train(train, None), test
+        return trainer.train(self.train, self.fitted, self.filter), self.test
 
 
 def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:

@@ -46,10 +46,14 @@ Method = object
 """What a user gives for a learner or a discretizer: a name, a command line, or an object."""
 
 
-def default_methods(tree: J48Classifier) -> dict[str, Method]:
-    """Weka's own supervised filter, and the same tree under each criterion."""
+def default_methods(tree: J48Classifier, has_costs: bool = False) -> dict[str, Method]:
+    """Return Weka's own filter, the tree under each criterion, and for costs a distilled tree."""
     variants = {name: clone(tree).set_params(criterion=name) for name in CRITERIA}
-    return {WEKA_MDL: MDL_FILTER, **variants}
+    return {
+        WEKA_MDL: MDL_FILTER,
+        **variants,
+        **({"distilled": DistilledJ48()} if has_costs else {}),
+    }
 
 
 def modes_of(cells: Mapping[str, Cell | Exception]) -> dict[str, str]:

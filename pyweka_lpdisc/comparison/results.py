@@ -16,7 +16,6 @@ from pyweka_lpdisc.comparison.runs import Run
 from pyweka_lpdisc.comparison.scores import (
     METRICS,
     as_shown,
-    metric_names,
 )
 from pyweka_lpdisc.comparison.write_up import result_tables
 from pyweka_lpdisc.comparison.write_up.wording import Protocol
@@ -66,6 +65,7 @@ class Comparison:
     - `accuracy`, `kappa`, `auc`, `f_measure`, `log_loss`: over all test rows together. The first
       four equal Weka's, so `f_measure` is missing if some class is never predicted.
       A learner without probabilities has no `log_loss`, and its `auc` is by `decision_function`.
+    - `cost`: with `costs`, the mean cost of a test row.
     - `rmse`, `mae`, `r2`: in the place of those, for a numeric target.
     - `accuracy_std`, `mean_tree_size`, `seconds`, `intervals`: over the folds. `intervals` is the
       mean per numeric attribute, and `seconds` covers training and testing.
@@ -97,8 +97,10 @@ class Comparison:
         versus = f"versus_{baseline}"
         rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
         index = pd.MultiIndex.from_tuples(list(runs), names=names)
-        self._metrics = metric_names(metric in NUMBER_METRICS)
+        self._metrics = protocol.metric_names
         wanted = _NUMBER_COLUMNS if metric in NUMBER_METRICS else _SUMMARY_COLUMNS
+        if protocol.costs:
+            wanted = ["cost", *wanted]
         columns = [name for name in wanted if name != "versus_stock" or STOCK in index.levels[1]]
         self.summary = pd.DataFrame(rows, index, list(dict.fromkeys([*columns, versus])))
         flags = pd.DataFrame(
@@ -227,10 +229,10 @@ class Comparison:
         """Weka's usual summary, accuracy by class and confusion matrix."""
         run = self._run(method, dataset)
         tests = [
-            (outcome.split.train, outcome.split.test, outcome.predictions.distributions)
+            (outcome.split.train, outcome.split.test, outcome.predictions.for_weka)
             for outcome in run.tested
         ]
-        return evaluation_text(run.data, tests)
+        return evaluation_text(run.data, tests, costs=run.pooled.costs)
 
     def tree_diff(self, method: str, dataset: Hashable = None) -> str:
         """Where the method's tree on all rows departs from the stock tree; empty if nowhere."""

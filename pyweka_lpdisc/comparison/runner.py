@@ -6,7 +6,7 @@ import json
 import re
 import secrets
 import sys
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
@@ -18,10 +18,12 @@ import numpy as np
 from sklearn import get_config
 
 from pyweka_lpdisc import __version__
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.comparison.fold_bins import data_checksum
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.trials import Cell, Outcome, run_cells, run_each
 from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.options import OPTIONS
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
@@ -41,7 +43,7 @@ class Store:
         if self._folder:
             self._folder.mkdir(parents=True, exist_ok=True)
 
-    def load(self, key: str, data: Dataset, split: Split) -> Outcome | None:
+    def load(self, key: str, data: Dataset, split: Split, costs: Floats | None) -> Outcome | None:
         with suppress(OSError, ValueError, TypeError, KeyError):  # A damaged fold is run again.
             if self._folder:
                 content = json.loads((self._folder / f"{key}.json").read_text())
@@ -50,7 +52,9 @@ class Store:
                 scores = None if scores is None else np.reshape(scores, shares.shape)
                 actual = data.classes[split.test]
                 weights = data.row_weights[split.test]
-                predictions = Predictions(actual, weights, shares, scores)
+                choices = content.pop("choices")
+                choices = None if choices is None else np.array(choices, dtype=np.int64)
+                predictions = Predictions(actual, weights, shares, scores, choices, costs)
                 return Outcome(split, predictions, **content)
         return None
 
@@ -58,8 +62,8 @@ class Store:
         if self._folder:
             content = {k: v for k, v in vars(outcome).items() if k not in ("split", "predictions")}
             content["distributions"] = outcome.predictions.distributions.tolist()
-            scores = outcome.predictions.scores
-            content["scores"] = None if scores is None else scores.tolist()
+            content["scores"] = plain(outcome.predictions.scores)
+            content["choices"] = plain(outcome.predictions.choices)
             # Renaming is one step, so a kill never leaves half a file under the real name.
             draft = self._folder / f".{secrets.token_hex(6)}.tmp"
             draft.write_text(json.dumps(content))
@@ -144,8 +148,10 @@ class Runner:
         n_jobs: int | None,
         folder: FilePath | None = None,
         relative_weights: bool | None = None,
+        costs: Mapping[Hashable, Floats] | None = None,
     ) -> None:
         self._sets = sets
+        self._costs = costs or {}
         self._cells = cells
         self._n_jobs = n_jobs
         self._store = Store(folder)
@@ -162,7 +168,8 @@ class Runner:
         stored = {}
         for place, key in self._keys.items():
             data, splits = self._sets[place.dataset]
-            outcome = self._store.load(key, data, splits[place.split_number])
+            costs = self._costs.get(place.dataset)
+            outcome = self._store.load(key, data, splits[place.split_number], costs)
             if outcome:
                 stored[place] = outcome
         finished: dict[Place, Outcome | Exception] = {**self._still_valid(stored)}
@@ -197,7 +204,12 @@ class Runner:
         setup = __version__, sorted(get_config().items()), self._relative_weights
         for name, (data, splits) in self._sets.items():
             folding = len(splits) // splits[-1].repeat, splits[0].seed
-            rows = data_checksum(data), data.header.given_classes, folding
+            rows = (
+                data_checksum(data),
+                data.header.given_classes,
+                folding,
+                plain(self._costs.get(name)),
+            )
             for number, split in enumerate(splits):
                 for names, digest in digests.items():
                     key = digest_of(setup, rows, split.repeat, split.fold, digest)
@@ -233,7 +245,8 @@ class Runner:
         for (name, number), in_fold in by_fold.items():
             data, splits = self._sets[name]
             cells = [self._cells[place.learner, place.discretizer] for place in in_fold]
-            jobs.append(partial(run_cells, data, splits[number], cells, self._relative_weights))
+            settings = self._relative_weights, self._costs.get(name)
+            jobs.append(partial(run_cells, data, splits[number], cells, *settings))
         if jobs:
             finished = run_each(title, jobs, self._n_jobs)
             for results, in_fold in zip(finished, by_fold.values(), strict=True):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
-from pyweka_lpdisc.comparison.scores import METRICS, Predictions, corrected_p_value, metric_names
+from pyweka_lpdisc.comparison.scores import METRICS, Predictions, corrected_p_value
 from pyweka_lpdisc.comparison.trials import Outcome
 from pyweka_lpdisc.table.dataset import Dataset
 
@@ -43,7 +43,7 @@ class Run:
                 "train_rows": len(outcome.split.train),
                 "test_rows": len(outcome.split.test),
                 # This puts these two columns first.
-                **dict.fromkeys(metric_names(outcome.predictions.is_numeric)[:2]),
+                **dict.fromkeys(outcome.predictions.metric_names[:2]),
                 "leaves": outcome.leaves,
                 "tree_size": outcome.tree_size,
                 "seconds": outcome.discretize_seconds + outcome.learn_seconds,
@@ -87,6 +87,4 @@ class Run:
 
 
 def measures(predictions: Predictions) -> dict[str, float]:
-    return {
-        name: METRICS[name].measure(predictions) for name in metric_names(predictions.is_numeric)
-    }
+    return {name: METRICS[name].measure(predictions) for name in predictions.metric_names}

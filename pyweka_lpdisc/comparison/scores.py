@@ -13,6 +13,7 @@ from scipy.special import stdtr
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.comparison.ties import tied_differences
 from pyweka_lpdisc.options import CLASS_METRICS, NUMBER_METRICS
+from pyweka_lpdisc.trees.costs import as_choices
 
 
 @dataclass(frozen=True)
@@ -24,15 +25,22 @@ class Predictions:
     """For each row, a probability per label of the header's class."""
     scores: Floats | None = None
     """Of a learner without probabilities, what ranks the rows. The above then mark its choice."""
+    choices: Ints | None = None
+    """The predicted classes, if they need not be the likeliest."""
+    costs: Floats | None = None
+    """By true and predicted class."""
 
     @classmethod
     def pooled(cls, parts: Sequence["Predictions"]) -> Self:
         scores = [part.scores for part in parts if part.scores is not None]
+        choices = [part.choices for part in parts if part.choices is not None]
         return cls(
             np.concatenate([part.classes for part in parts]),
             np.concatenate([part.row_weights for part in parts]),
             np.concatenate([part.distributions for part in parts]),
             np.concatenate(scores) if len(scores) == len(parts) else None,
+            np.concatenate(choices) if len(choices) == len(parts) else None,
+            parts[0].costs,
         )
 
     @property
@@ -47,7 +55,20 @@ class Predictions:
     @property
     def predicted(self) -> Ints:
         """-1 where the classifier declined to classify."""
+        if self.choices is not None:
+            return self.choices
         return np.where(self.distributions.max(axis=1) > 0, self.distributions.argmax(axis=1), -1)
+
+    @property
+    def for_weka(self) -> Floats:
+        """The distributions to give to Weka's evaluation, which takes the likeliest class."""
+        if self.choices is None:
+            return self.distributions
+        return as_choices(self.choices, self.distributions.shape[1])
+
+    @property
+    def metric_names(self) -> tuple[str, ...]:
+        return metric_names(self.is_numeric, has_costs=self.costs is not None)
 
     @cached_property
     def confusion(self) -> Floats:
@@ -121,6 +142,15 @@ def _log_loss(predictions: Predictions) -> float:
     return np.nan
 
 
+def _mean_cost(predictions: Predictions) -> float:
+    """A row that gets no class costs as much as its dearest error."""
+    costs = predictions.costs
+    if costs is None or not predictions.confusion.any():
+        return np.nan
+    by_cell = np.column_stack([costs, costs.max(axis=1)])
+    return float(np.average(by_cell, weights=predictions.confusion))
+
+
 def _mean_loss(predictions: Predictions, power: int, from_mean: bool = False) -> float:
     known = ~np.isnan(predictions.classes)
     actual = predictions.classes[known]
@@ -147,6 +177,7 @@ METRICS = {
     "auc": Metric(_auc),
     "f_measure": Metric(_f_measure),
     "log_loss": Metric(_log_loss, sign=-1),
+    "cost": Metric(_mean_cost, sign=-1),
     "rmse": Metric(lambda predictions: math.sqrt(_mean_loss(predictions, 2)), sign=-1),
     "mae": Metric(lambda predictions: _mean_loss(predictions, 1), sign=-1),
     "r2": Metric(
@@ -162,8 +193,10 @@ def as_shown(figures: pd.DataFrame, metric: str) -> pd.DataFrame:
     return figures * 100 if metric == "accuracy" else figures
 
 
-def metric_names(is_numeric: bool) -> tuple[str, ...]:
-    return NUMBER_METRICS if is_numeric else CLASS_METRICS
+def metric_names(is_numeric: bool, has_costs: bool) -> tuple[str, ...]:
+    if is_numeric:
+        return NUMBER_METRICS
+    return (*CLASS_METRICS, "cost") if has_costs else CLASS_METRICS
 
 
 def corrected_p_value(ours: Floats, theirs: Floats, test_to_train: float) -> float:

@@ -6,13 +6,15 @@ from typing import Any, NamedTuple
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
+from sklearn.model_selection import FixedThresholdClassifier, TunedThresholdClassifierCV
 from sklearn.utils.validation import has_fit_parameter
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.scorecard.estimator import Scorecard, ScorecardRegressor
 from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.user_estimators import is_ours, weight_keywords
+from pyweka_lpdisc.trees.structure import likeliest, merits
+from pyweka_lpdisc.user_estimators import is_ours, parts_of, weight_keywords
 
 
 def takes_labels(estimator: BaseEstimator) -> bool:
@@ -28,6 +30,7 @@ class Answers(NamedTuple):
 
     distributions: Floats
     scores: Floats | None = None
+    choices: Ints | None = None
 
 
 def target_of(rows: Dataset, given_classes: Sequence[Hashable]) -> pd.Series:
@@ -43,12 +46,15 @@ def fit_and_predict(
     test: Dataset,
     one_hot: bool,
     given_classes: Sequence[Hashable],
+    costs: Floats | None,
 ) -> Answers:
-    """This fits the estimator itself, so give it a copy."""
+    """Fit the estimator itself, and so not the user's own, and return its answers."""
     X, later = (all_numbers(rows.X) if one_hot else rows.X.copy() for rows in (train, test))
-    for name in estimator.get_params():
+    for name, value in estimator.get_params().items():
         if name.endswith("decision_function_shape"):  # AUC needs a column for each class.
             estimator.set_params(**{name: "ovr"})
+        elif name.rpartition("__")[2] == "costs" and value is None and costs is not None:
+            estimator.set_params(**{name: _costs_by_label(costs, train)})
     estimator.fit(X, target_of(train, given_classes), **weight_arguments(estimator, train))
     if train.header.has_numeric_target:
         return Answers(np.reshape(estimator.predict(later) if test.n_rows else [], (-1, 1)))
@@ -57,7 +63,11 @@ def fit_and_predict(
         return Answers(np.zeros((0, len(classes))))
     if hasattr(estimator, "predict_proba"):
         shares = pd.DataFrame(estimator.predict_proba(later), columns=estimator.classes_)
-        return Answers(shares.reindex(columns=classes, fill_value=0).to_numpy(np.float64))
+        distributions = shares.reindex(columns=classes, fill_value=0).to_numpy(np.float64)
+        if _decides_for_itself(estimator):
+            return Answers(distributions, choices=classes.get_indexer(estimator.predict(later)))
+        choices = None if costs is None else likeliest(distributions @ merits(costs))
+        return Answers(distributions, choices=choices)
     chosen = pd.get_dummies(np.ravel(estimator.predict(later)), dtype=float)
     marks = chosen.reindex(columns=classes, fill_value=0).to_numpy(np.float64)
     if not hasattr(estimator, "decision_function"):
@@ -67,6 +77,22 @@ def fit_and_predict(
         margins = np.hstack([-margins, margins])
     scores = pd.DataFrame(margins, columns=estimator.classes_)
     return Answers(marks, scores.reindex(columns=classes, fill_value=-np.inf).to_numpy(np.float64))
+
+
+def _costs_by_label(costs: Floats, train: Dataset) -> pd.DataFrame:
+    """Return the costs among the classes that a fold's training rows have."""
+    present = np.unique(train.classes)
+    labels = [train.header.class_attribute.labels[number] for number in present]
+    return pd.DataFrame(costs[np.ix_(present, present)], labels, labels)
+
+
+def _decides_for_itself(estimator: BaseEstimator) -> bool:
+    """Whether it has costs or a threshold, and so may predict a class that is not the likeliest."""
+    return any(
+        getattr(part, "costs", None) is not None
+        or isinstance(part, FixedThresholdClassifier | TunedThresholdClassifierCV)
+        for part in parts_of(getattr(estimator, "best_estimator_", estimator))
+    )
 
 
 def all_numbers(X: pd.DataFrame) -> pd.DataFrame:

@@ -21,7 +21,7 @@ from pyweka_lpdisc.comparison.report import draw_study, overall_tests, plot_rank
 from pyweka_lpdisc.comparison.results import Comparison
 from pyweka_lpdisc.comparison.runner import Results, Sets
 from pyweka_lpdisc.comparison.runs import Run, measures
-from pyweka_lpdisc.comparison.scores import METRICS, as_shown, metric_names
+from pyweka_lpdisc.comparison.scores import METRICS, as_shown
 from pyweka_lpdisc.comparison.trials import Cell, Outcome
 from pyweka_lpdisc.comparison.write_up import result_tables
 from pyweka_lpdisc.comparison.write_up.paragraph import MethodsParagraph
@@ -32,7 +32,6 @@ from pyweka_lpdisc.display.pages import Page, ReportFolder
 from pyweka_lpdisc.display.tables import spelled
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
-from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.header import distinct_names
 from pyweka_lpdisc.weka.jars import weka_version
 
@@ -81,7 +80,7 @@ class Study:
         self.metric = design.protocol.metric
         self._design = design
         self.modes = {learner: str(cell.mode) for (learner, _), cell in design.cells.items()}
-        self._metrics = metric_names(self.metric in NUMBER_METRICS)
+        self._metrics = design.protocol.metric_names
         self._data = {name: data for name, (data, _) in sets.items()}
         self._runs = {
             key: Run.of(self._data[key[0]], outcomes) for key, outcomes in results.items()

@@ -17,6 +17,7 @@ from pyweka_lpdisc.comparison import sklearn_models
 from pyweka_lpdisc.comparison.fold_bins import FoldBins, FoldDiscretizer
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.sklearn_models import Answers
+from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
@@ -74,6 +75,7 @@ class Outcome:
             pairs.append((ours.scores, theirs.scores))
         return (
             self.bins_checksum == other.bins_checksum
+            and plain(ours.choices) == plain(theirs.choices)
             and (ours.scores is None) == (theirs.scores is None)
             and all(np.allclose(new, old, 1e-9, 1e-12, equal_nan=True) for new, old in pairs)
         )
@@ -82,8 +84,15 @@ class Outcome:
 class Fold:
     """One split of a data set. Discretizers and learners see only its training rows."""
 
-    def __init__(self, data: Dataset, split: Split, relative_weights: bool | None = None) -> None:
+    def __init__(
+        self,
+        data: Dataset,
+        split: Split,
+        relative_weights: bool | None = None,
+        costs: Floats | None = None,
+    ) -> None:
         self.split = split
+        self._costs = costs
         self.train = data.take(split.train)
         self.test = data.take(split.test)
         self._weight_unit = None
@@ -127,7 +136,7 @@ class Fold:
 
     def _in_weka(self, learner: ClassifierInWeka, bins: FoldBins) -> Outcome:
         started = time.perf_counter()
-        model, test = bins.weka_model(learner)
+        model, test = bins.weka_model(learner, self._costs)
         outcome = self._outcome(Answers(model.distributions(test)), bins, started)
         if np.isnan(outcome.intervals) and (header := model.filtered_header()):
             # The learner may have a discretizing filter inside it.
@@ -154,7 +163,7 @@ class Fold:
         train = train.take(np.flatnonzero(train.has_target))
         fitted = seeded(cell.learner, self.split.seed)
         classes = self.train.header.given_classes
-        answers = sklearn_models.fit_and_predict(fitted, train, test, one_hot, classes)
+        answers = sklearn_models.fit_and_predict(fitted, train, test, one_hot, classes, self._costs)
         outcome = self._outcome(answers, bins, started)
         if np.isnan(outcome.intervals):
             outcome = replace(
@@ -168,7 +177,7 @@ class Fold:
         return self._sized(outcome, sklearn_models.model_size(final), tree, lambda: final.to_text())
 
     def _outcome(self, answers: Answers, bins: FoldBins, started: float) -> Outcome:
-        predictions = Predictions(self.test.classes, self.test.row_weights, *answers)
+        predictions = Predictions(self.test.classes, self.test.row_weights, *answers, self._costs)
         seconds = time.perf_counter() - started
         return Outcome(self.split, predictions, bins.seconds, seconds, bins.mean_intervals)
 
@@ -181,10 +190,14 @@ class Fold:
 
 
 def run_cells(
-    data: Dataset, split: Split, cells: Sequence[Cell], relative_weights: bool | None = None
+    data: Dataset,
+    split: Split,
+    cells: Sequence[Cell],
+    relative_weights: bool | None,
+    costs: Floats | None,
 ) -> list[Outcome | Exception]:
     """One job. A cell that fails gives its error, and the others go on."""
-    fold = Fold(data, split, relative_weights)
+    fold = Fold(data, split, relative_weights, costs)
     results = list[Outcome | Exception]()
     for cell in cells:
         try:

@@ -145,7 +145,8 @@ def load_model(path: FilePath, content: bytes | None = None) -> FittedModel:
         with reading_json(path, note, _NOTE, _NOTE_VERSION, NoteJson) as stored:
             model = _from_note(stored, in_java.command(skip_filter=bool(stored["discretizer"])))
     recipe = in_java.recipe()
-    return replace(model, in_weka=in_java, search=recipe and recipe.search).with_tree_read()
+    search = recipe.search if recipe else None
+    return replace(model, in_weka=in_java, search=search).with_tree_read()
 
 
 def load_for_export(path: FilePath, content: bytes) -> Tree:

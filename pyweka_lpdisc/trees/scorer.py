@@ -9,11 +9,12 @@ from typing import NamedTuple
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints, Values
+from pyweka_lpdisc.machine import packed_once
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.short_floats import as_printed
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.trees.kernels import scoring
-from pyweka_lpdisc.trees.kernels.scoring import COLUMN, FIRST, LAST, MISSING, NEXT, Spans
+from pyweka_lpdisc.trees.kernels.scoring import COLUMN, FIRST, LAST, MISSING, NEXT, Path, Spans
 from pyweka_lpdisc.trees.structure import Node, Tree
 
 # So many values stay in the processor's cache between being copied and being tested.
@@ -69,6 +70,7 @@ def missing_branch(node: Node) -> int:
 class Scorer:
     def __init__(self, tree: Tree) -> None:
         self._tree = tree
+        self._n_levels = max(node.depth for node in tree.nodes)
         numbers = {node: number for number, node in enumerate(tree.nodes)}
         columns = {attribute.name: at for at, attribute in enumerate(tree.attributes)}
         self._nodes = np.full((len(tree.nodes), 5), -1)
@@ -90,7 +92,7 @@ class Scorer:
             self._shares[children] = [step.share for step, _ in node.branches]
             ends += [end for end, _ in spans]
             targets += [children[branch] for _, branch in spans]
-        self._spans = Spans(np.array(ends, np.float64), np.array(targets, np.int64))
+        self._spans = packed_once(Spans(np.array(ends, np.float64), np.array(targets, np.int64)))
 
         by_leaf = np.array([leaf.probabilities for leaf in tree.leaves])
         self._decisions = tree.decisions(by_leaf)
@@ -142,17 +144,12 @@ class Scorer:
         return leaves, probabilities, shared
 
     def _share(self, spans: Spans, values: Floats, leaves: Ints, probabilities: Floats) -> None:
-        waiting = np.zeros(len(self._nodes) + 1, np.int64)
+        room = self._n_levels + 1
+        path = Path(
+            np.zeros(room, np.int64), np.zeros(room), np.zeros((room, probabilities.shape[1]))
+        )
         scoring.share_rows(
-            self._nodes,
-            spans,
-            self._shares,
-            self._by_leaf,
-            values,
-            waiting,
-            np.zeros(len(waiting)),
-            leaves,
-            probabilities,
+            self._nodes, spans, self._shares, self._by_leaf, values, path, leaves, probabilities
         )
 
     def _spans_for(self, columns: Columns) -> Spans:

@@ -92,7 +92,7 @@ def nodes_from_json(content: list[NodeJson], header: Header, absent: list[int]) 
     ]
     linked(parents, _steps(branches, header), nodes)
 
-    shares_missing = defaultdict(set)
+    shares_missing: dict[str, set[bool]] = defaultdict(set)
     for number, node in enumerate(nodes):
         if node.branches:
             _require_sound_split(number, [step for step, _ in node.branches])

@@ -80,6 +80,11 @@ def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> li
     return [FILTERED, "-F", line, "-W", command[0], "--", *command[1:]]
 
 
+def weighs_costs(command: Sequence[str]) -> bool:
+    """Whether the learner, or one inside it, has a cost matrix of its own."""
+    return any("-cost-matrix" in word or COST_SENSITIVE in word for word in command)
+
+
 def behind_costs(costs: Floats, command: Sequence[str]) -> list[str]:
     """Return a command for the same classifier, on rows that Weka weights by their costs."""
     return [

@@ -47,7 +47,6 @@ def built_model(
     """
     rows = weka_header(header)
     learner = created("weka.classifiers.Classifier", command)
-    learner.setUseLaplace(False)
     _root(tree.nodes, rows).plantIn(learner, tree.text, tree.graph, tree.plain_data)
     if tree.costs is not None:
         deciding = jpype.JClass(COST_SENSITIVE)()
@@ -62,7 +61,7 @@ def built_model(
 def _root(nodes: Sequence[GivenSplit | Floats], header: JavaObject) -> JavaObject:
     new_node = jpype.JClass("lpdisc.GivenTree")
     new_split = jpype.JClass("lpdisc.GivenSplit")
-    finished = []
+    finished: list[JavaObject] = []
     for node in reversed(nodes):
         if isinstance(node, GivenSplit):
             ends, branches = zip(*node.spans, strict=True)
@@ -72,5 +71,5 @@ def _root(nodes: Sequence[GivenSplit | Floats], header: JavaObject) -> JavaObjec
             children = [finished.pop() for _ in node.shares]
             finished.append(new_node(header, split, children))
         else:
-            finished.append(new_node(header, doubles(node)))
+            finished.append(new_node(header, new_split(doubles(node)), []))
     return finished.pop()

@@ -215,7 +215,7 @@ class WekaModel:
 
     def _inside(self, *wrappers: str) -> JavaObject:
         learner = self._classifier
-        while isinstance(learner, tuple(map(jpype.JClass, wrappers))):
+        while any(isinstance(learner, jpype.JClass(name)) for name in wrappers):
             learner = learner.getClassifier()
         return learner
 

@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc import DistilledJ48, J48Classifier, LPDiscretizer, WekaClassifier, read_dataset
-from pyweka_lpdisc.trees.reading import tree_on_inputs
+from pyweka_lpdisc.trees.tested_bins import binnings_of
 from tests.support import CRITERIA, FIXTURES, IRIS, J48
 
 NUMBER, TEXT = 'a "b"; -- <&> */ \\u000a', "select`é"
@@ -56,7 +56,7 @@ KINDS = {
 def on_the_cuts(tree, X):
     """Rows of X with a value replaced by each cut, or by its neighbour on either side."""
     parts = []
-    for name, binning in tree_on_inputs(tree._saved()).binnings.items():
+    for name, binning in binnings_of(tree._saved().tree).items():
         cuts = np.array(binning.cuts)
         if binning.attribute.unit == "date":
             values = pd.to_datetime(np.floor(np.r_[cuts - 1, cuts, cuts + 1]), unit="ms")

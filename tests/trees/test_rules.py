@@ -63,7 +63,7 @@ def test_one_rule_holds_for_each_row_and_explain_names_it(missing_bin, options):
 def test_every_kind_of_tree_has_a_rule_for_each_printed_leaf(case):
     tree, rows = tree_and_rows(case)
     rules = tree.rules()
-    printed = re.findall(r" \(([\d.]+)(?:/[\d.]+)?\)$", tree.to_text(), re.M)
+    printed = re.findall(r" \(([\d.]+)(?:/[\d.]+)?\)(?:$| p\()", tree.to_text(), re.M)
     np.testing.assert_allclose(rules["count"], np.array(printed, dtype=float), atol=0.0051)
 
     whole = rows[~rows.isin(["new", "na"]).any(axis=1)].dropna()

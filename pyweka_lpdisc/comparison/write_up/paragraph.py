@@ -161,7 +161,7 @@ class MethodsParagraph:
     def _tests(self) -> list[str]:
         protocol = self._protocol
         measure = measure_in_a_sentence(protocol.metric)
-        sentences = [f"We report the {measure} over all held-out rows."]
+        sentences = [f"We report the {measure} over all held-out rows.", *self._costs()]
         if len(self._discretizers) < 2 or protocol.baseline not in self._discretizers:
             return sentences
         baseline = rf"\emph{{{escape_pdflatex(titles(self._discretizers)[protocol.baseline])}}}"
@@ -179,6 +179,19 @@ class MethodsParagraph:
                 )
             sentences.append(f"Over the data sets, we used {tests}{self._cite('ranks')}.")
         return sentences
+
+    def _costs(self) -> list[str]:
+        by_set = self._protocol.costs
+        if not by_set:
+            return []
+        first = next(iter(by_set.values()))
+        stated = first if all(costs == first for costs in by_set.values()) else dict(by_set)
+        return [
+            f"The costs of errors, by true class, were {_code(str(stated))}, and any other error "
+            f"cost 1. Weka's learners were trained behind {_code('CostSensitiveClassifier')}, and "
+            "the others predicted the class of least expected cost, unless a learner had costs or "
+            "a threshold of its own."
+        ]
 
     def _software_sentence(self) -> str:
         items = [

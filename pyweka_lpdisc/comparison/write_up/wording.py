@@ -1,12 +1,14 @@
 """How a paper words the names and the settings of an experiment."""
 
 import re
-from collections.abc import Hashable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 
 from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
+from pyweka_lpdisc.comparison.scores import metric_names
 from pyweka_lpdisc.display.tables import escape_pdflatex
 from pyweka_lpdisc.options import NUMBER_METRICS
+from pyweka_lpdisc.trees.costs import StatedCosts
 
 T_TEST = f"the corrected resampled $t$-test at the {100 * SIGNIFICANCE:g}\\% level"
 
@@ -16,6 +18,7 @@ MEASURES = {
     "auc": "AUC",
     "f_measure": "F-measure",
     "log_loss": "Log loss",
+    "cost": "Mean cost",
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R-squared",
@@ -56,6 +59,12 @@ class Protocol:
     repeats: int
     seed: int
     has_test_set: bool = False
+    costs: Mapping[Hashable, StatedCosts] = field(default_factory=dict)
+    """By data set."""
+
+    @property
+    def metric_names(self) -> tuple[str, ...]:
+        return metric_names(self.metric in NUMBER_METRICS, has_costs=bool(self.costs))
 
     @property
     def evaluation(self) -> str:

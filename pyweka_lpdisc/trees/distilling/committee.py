@@ -17,7 +17,7 @@ from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 from pyweka_lpdisc.trees.kernels.forests import Growth
 
 _TREES_IN_A_FOREST = 40
-_N_THRESHOLDS = 16
+_N_THRESHOLDS = 8
 
 # On a wide table, each tree of the deep forest gets only so many columns.
 _FEWEST_SCREENED = 24

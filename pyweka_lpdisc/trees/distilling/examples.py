@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.machine import SmallInts1D
+from pyweka_lpdisc.machine import SmallInts1D, packed_once
 from pyweka_lpdisc.trees.kernels import rivals, subtrees
 from pyweka_lpdisc.trees.kernels.subtrees import COLUMN, N_FIELDS, SIZE, Examples, Price, Subtree
 
@@ -69,7 +69,7 @@ class ExampleTable:
                 bin_ends[at, 1:] = column.bin_ends[-1]
                 bin_ends[at, 1 : 1 + len(column.bin_ends)] = column.bin_ends
         examples = Examples(levels, bins, weights.starts, weights.classes, weights.weights, n_real)
-        return cls(examples, bin_ends, weights.n_classes)
+        return cls(packed_once(examples), bin_ends, weights.n_classes)
 
     @property
     def all_rows(self) -> Ints:

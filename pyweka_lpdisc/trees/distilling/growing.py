@@ -3,6 +3,7 @@
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.machine import packed_once
 from pyweka_lpdisc.trees.distilling.examples import LEAF, ExampleTable
 from pyweka_lpdisc.trees.kernels import offers
 from pyweka_lpdisc.trees.kernels.offers import Offers, Room
@@ -19,7 +20,7 @@ class Grower:
         self._price = price
         n_columns, n_bins = table.bin_ends.shape
         width = table.n_classes + 1
-        self._room = Room(
+        room = Room(
             table=np.zeros((n_columns, n_bins, width)),
             all_rows=np.zeros(width),
             left=np.zeros(width),
@@ -29,7 +30,8 @@ class Grower:
         )
         questions = np.zeros((n_columns, N_FIELDS), np.int64)
         questions[:, COLUMN] = np.arange(n_columns)
-        self._offers = Offers(np.zeros(n_columns), questions, np.zeros((n_columns, width)))
+        made = Offers(np.zeros(n_columns), questions, np.zeros((n_columns, width)))
+        self._room, self._offers = packed_once(room), packed_once(made)
         self._least_losses = np.zeros(len(table.all_rows))
         offers.find_least_losses(table.examples, price, np.zeros(width), self._least_losses)
 

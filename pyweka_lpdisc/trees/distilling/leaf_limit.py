@@ -12,7 +12,6 @@ from pyweka_lpdisc.trees.distilling.examples import (
     children,
     is_leaf,
     n_leaves,
-    weight_of,
 )
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.distilling.search import Search, is_cheaper
@@ -50,9 +49,7 @@ class LeafLimit:
         start = free
         raised = self.price
         while n_leaves(start) > self.max_leaves:
-            raised = raised._replace(
-                of_leaf=raised.of_leaf * _PRICE_STEP, of_question=raised.of_question * _PRICE_STEP
-            )
+            raised = raised._replace(of_leaf=raised.of_leaf * _PRICE_STEP)
             smaller = Search(self.table, raised).settled(start.nodes)
             if n_leaves(smaller) < n_leaves(start):
                 rival = self._cut_and_regrown(self._counted(smaller.nodes))
@@ -93,7 +90,6 @@ class LeafLimit:
             return best
         lefts, rights = map(self._prunings, children(tree))
         costs = np.add.outer([left.cost for left in lefts], [right.cost for right in rights])
-        costs += self.price.of_question * weight_of(tree)
         # Each diagonal of the flipped table has the pairs with one number of leaves in all.
         flipped = np.fliplr(costs)
         for extra in range(min(len(lefts) + len(rights), self.max_leaves) - 1):

@@ -1,41 +1,43 @@
-"""What a distilled tree pays for a leaf, for its log loss and for its errors."""
+"""What a distilled tree pays for a leaf, for its errors, and for risks that it lumps together."""
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.machine import packed_once
 from pyweka_lpdisc.trees.distilling.examples import ClassWeights
 from pyweka_lpdisc.trees.kernels.subtrees import Price
 
 # The errors that a leaf must save in a table of up to 1,000 rows, if the teacher has no skill.
-_LEAF_PRICE = 0.48
-# A leaf earns its price by saving one part in so many of the nats that the teacher saves.
-_PARTS = 70
-_QUESTION = 1
-_CHEAPEST_NAT = 0.03
-_DEAREST_NAT = 2.0
+_LEAF_PRICE = 0.7
+# A leaf earns its price by removing one part in so many of the impurity that the teacher removes.
+# With balanced classes, impurity orders the low risks. With plain ones, it sets the high apart.
+_BALANCED_PARTS = 83
+_PLAIN_PARTS = 15
+# If there is next to nothing to learn, chance alone would otherwise pay for leaves.
+_DEAREST_IMPURITY = 0.4
 
 
 def price_for(weights: ClassWeights, skill: float, costs: Floats | None) -> Price:
-    by_class = np.bincount(weights.classes, weights.weights, weights.n_classes)
+    by_class = np.bincount(weights.classes, weights.weights, weights.n_classes).astype(np.float64)
     total = float(by_class.sum())
     # The small regions of a skilled teacher are more often real.
-    of_leaf = _LEAF_PRICE * max(1, total / 1000) ** (1 / 3) * (1 - skill / 2)
-    of_nat = _PARTS * of_leaf / max(_nats_saved(weights, by_class), 1e-9)
-    return Price(
-        float(of_leaf),
-        # One more question for every row costs as much as a leaf, so that rules stay short.
-        of_question=float(_QUESTION * of_leaf / total),
-        of_nat=float(np.clip(of_nat, _CHEAPEST_NAT, _DEAREST_NAT)),
-        of_errors=np.zeros((0, 0)) if costs is None else _in_errors(costs, by_class),
-    )
+    of_leaf = float(_LEAF_PRICE * max(1, total / 1000) ** (1 / 3) * (1 - skill / 2))
+    of_impurity = [
+        _priced(weights, total / len(by_class) / by_class, _BALANCED_PARTS * of_leaf),
+        _priced(weights, np.ones(len(by_class)), _PLAIN_PARTS * of_leaf),
+    ]
+    of_errors = np.zeros((0, 0)) if costs is None else _in_errors(costs, by_class)
+    return packed_once(Price(of_leaf, np.array(of_impurity), of_errors))
 
 
-def _nats_saved(weights: ClassWeights, by_class: Floats) -> float:
-    """Return the log loss that each row's own shares of the classes save over those of all rows."""
+def _priced(weights: ClassWeights, factors: Floats, worth: float) -> Floats:
+    """Scale the factors of the classes, so that all the impurity that can go is worth so much."""
     rows = np.arange(len(weights.starts) - 1).repeat(np.diff(weights.starts))
-    own = weights.weights / np.bincount(rows, weights.weights)[rows]
-    overall = by_class[weights.classes] / by_class.sum()
-    return float((weights.weights * np.log(own / overall)).sum())
+    scaled = weights.weights * factors[weights.classes]
+    by_class = np.bincount(weights.classes, scaled)
+    with_a_leaf_each = (np.bincount(rows, scaled**2) / np.bincount(rows, scaled).clip(1e-300)).sum()
+    removable = with_a_leaf_each - (by_class**2).sum() / by_class.sum()
+    return np.asarray(factors * min(worth / max(removable, 1e-9), _DEAREST_IMPURITY))
 
 
 def _in_errors(costs: Floats, by_class: Floats) -> Floats:

@@ -14,7 +14,6 @@ from pyweka_lpdisc.trees.distilling.examples import (
     is_leaf,
     n_leaves,
     question,
-    weight_of,
 )
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.kernels import rivals, subtrees
@@ -68,16 +67,7 @@ class Search:
             self._improved(child, side, depth + 1)
             for child, side in zip(children(best), sides, strict=True)
         )
-        return self._joined(best, left, right)
-
-    def _joined(self, top: Subtree, left: Subtree, right: Subtree) -> Subtree:
-        """Return the first question of `top` with other children, which have the same rows."""
-        parts = zip(top, left, right, strict=True)
-        tree = Subtree(*(np.concatenate([own[:1], *below]) for own, *below in parts))
-        tree.nodes[0, SIZE] = len(tree.nodes)
-        asking = self._price.of_question * weight_of(top)
-        tree.costs[0, 0] = asking + cost_of(left) + cost_of(right)
-        return tree
+        return _joined(best, left, right)
 
     def _best_rival(self, tree: Subtree, rows: Ints) -> Subtree:
         """Return the first rival that proves cheaper when it is counted, or else the tree."""
@@ -104,9 +94,9 @@ class Search:
         questions = np.array(list(by_text.values()))
 
         prices = self._prices(tree, rows, savings, questions)
-        prices[0, 1] = (-self._price.of_question * weight_of(tree), 0)
+        prices[0, 1] = 0  # No row says no to the first question.
         both = prices[:, 0, :, None] + prices[:, 1, None, :]
-        costs = both[..., 0] + self._price.of_question * weight_of(tree)
+        costs = both[..., 0]
         costs[both[..., 1] > self._most_leaves(tree)] = np.inf
         least = costs.min(axis=(1, 2))
 
@@ -162,10 +152,22 @@ class Search:
                 alone = self._table.counted(child.nodes, rows, self._price)
                 if self._fits_real_rows(alone, rows):
                     return alone
-        return self._joined(tree, left, right)
+        return _joined(tree, left, right)
 
     def _fits_real_rows(self, tree: Subtree, rows: Ints) -> bool:
         return subtrees.fits_real_rows(self._table.examples, rows, self._price, tree)
+
+
+def _joined(top: Subtree, left: Subtree, right: Subtree) -> Subtree:
+    """Return the first question of `top` with other children, which have the same rows."""
+    tree = Subtree(
+        above(top.nodes[0], left.nodes, right.nodes),
+        np.concatenate([top.sums[:1], left.sums, right.sums]),
+        np.concatenate([top.costs[:1], left.costs, right.costs]),
+    )
+    tree.nodes[0, SIZE] = len(tree.nodes)
+    tree.costs[0, 0] = cost_of(left) + cost_of(right)
+    return tree
 
 
 def is_cheaper(rival: Subtree, holder: Subtree) -> bool:

@@ -34,7 +34,7 @@ from pyweka_lpdisc.trees.structure import DISTILLED_TITLE, Tree, shown_classes
 from pyweka_lpdisc.trees.weka_trainer import absent_classes
 
 _MOST_REAL_ROWS = 100_000
-_FEWEST_IMAGINED = 12_000
+_FEWEST_IMAGINED = 10_000
 _MOST_IMAGINED = 200_000
 _IMAGINED_PER_REAL = 3
 # Rows times columns, as the teacher sees them.
@@ -156,11 +156,14 @@ def _class_weights(
     """
     real_share = max(_REAL_SHARE * teacher.mix.skill**2, 1e-6)
     n_real = len(sample.y)
+    # In proportion to each class's share, so that the risks of a rare class keep their order.
+    priors = np.bincount(sample.y, sample.weights) / sample.weights.sum()
+    least = priors * min(0.5, _LEAST_PROBABILITY * sample.n_classes)
     parts = [(np.ones(n_real, np.int64), sample.y, real_share * sample.weights)]
     for first in range(0, len(imagined), _ROWS_ASKED_AT_ONCE):
         rows = imagined.part(slice(first, first + _ROWS_ASKED_AT_ONCE))
         weights = (1 - real_share) * sample.weights[rows.starts] * n_real / len(imagined)
-        shares = _thinned(teacher.lessons(rows), random)
+        shares = _thinned(teacher.lessons(rows), least, random)
         places, classes = shares.nonzero()
         lengths = np.bincount(places, minlength=len(rows))
         parts.append((lengths, classes, shares[places, classes] * weights[places]))
@@ -172,10 +175,10 @@ def _class_weights(
     )
 
 
-def _thinned(probabilities: Floats, random: np.random.Generator) -> Floats:
-    """Small ones are rounded up or down at random. That saves time, and keeps their sum."""
-    is_kept = random.random(probabilities.shape) * _LEAST_PROBABILITY < probabilities
-    return np.where(is_kept, np.maximum(probabilities, _LEAST_PROBABILITY), 0)
+def _thinned(probabilities: Floats, least: Floats, random: np.random.Generator) -> Floats:
+    """Round small ones at random to 0 or `least`, which saves time and keeps their sums."""
+    is_kept = random.random(probabilities.shape) * least < probabilities
+    return np.where(is_kept, np.maximum(probabilities, least), 0)
 
 
 def _fidelity(tree: Tree, teacher: Teacher, sample: Sample) -> float:

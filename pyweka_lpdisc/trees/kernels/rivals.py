@@ -14,7 +14,7 @@ from pyweka_lpdisc.trees.kernels.subtrees import (
     goes_left,
     leaf_of,
     price_nodes,
-    surprise,
+    sum_and_squares,
 )
 
 
@@ -55,13 +55,18 @@ def find_savings(
 def _class_losses(weights: Floats1D, price: Price, losses: Floats1D) -> None:
     """Fill in what one row of each class loses at a leaf."""
     predicted = decision(weights, price)[0]
-    total = weights.sum()
     for label in range(len(weights)):
         if len(price.of_errors):
-            error = price.of_errors[label, predicted]
+            losses[label] = price.of_errors[label, predicted]
         else:
-            error = 0.0 if label == predicted else 1.0
-        losses[label] = error + price.of_nat * surprise(weights[label], total)
+            losses[label] = 0.0 if label == predicted else 1.0
+    # A leaf's impurity is the squared error of its probabilities, added up over its rows.
+    for term in range(len(price.of_impurity)):
+        factors = price.of_impurity[term]
+        total, squares = sum_and_squares(weights, factors)
+        for label in range(len(weights)):
+            share = weights[label] * factors[label] / total
+            losses[label] += factors[label] * (1 - 2 * share + squares / (total * total))
 
 
 @kernel()

@@ -27,14 +27,24 @@ def find_leaves(nodes: Ints2D, spans: Spans, values: Floats2D, leaves: Ints1D) -
     `values` are by column and row.
     """
     n_shared = 0
-    for row in range(np.uint64(len(leaves))):
-        node = 0
-        while node >= 0 and nodes[np.uint64(node), COLUMN] >= 0:
-            value = values[np.uint64(nodes[np.uint64(node), COLUMN]), row]
-            node = _child(nodes[np.uint64(node)], spans, value)
-        leaves[row] = nodes[node, FIRST] if node >= 0 else -1
-        n_shared += node < 0
+    for row in range(len(leaves)):
+        node = _last_node(nodes, spans, values, row, 0)
+        is_shared = nodes[node, COLUMN] >= 0
+        leaves[row] = -1 if is_shared else nodes[node, FIRST]
+        n_shared += is_shared
     return n_shared
+
+
+@inlined
+def _last_node(nodes: Ints2D, spans: Spans, values: Floats2D, row: int, node: int) -> int:
+    """Return the leaf that a row reaches from this node, or the split that shares it."""
+    while nodes[np.uint64(node), COLUMN] >= 0:
+        value = values[np.uint64(nodes[np.uint64(node), COLUMN]), np.uint64(row)]
+        child = _child(nodes[np.uint64(node)], spans, value)
+        if child < 0:
+            break
+        node = child
+    return node
 
 
 @inlined
@@ -52,6 +62,15 @@ def _child(node: Ints1D, spans: Spans, value: float) -> int:
     return int(spans.children[np.uint64(first)])
 
 
+class Path(NamedTuple):
+    """Room for the splits that have shared a row, from the top down, after the row itself."""
+
+    children: Ints1D
+    """The next to visit, or -1."""
+    weights: Floats1D
+    sums: Floats2D
+
+
 @kernel()
 def share_rows(
     nodes: Ints2D,
@@ -59,39 +78,45 @@ def share_rows(
     shares: Floats1D,
     by_leaf: Floats2D,
     values: Floats2D,
-    waiting: Ints1D,
-    weights: Floats1D,
+    path: Path,
     leaves: Ints1D,
     probabilities: Floats2D,
 ) -> None:
     """For each row of the leaf -1, add up its probabilities, and find the leaf with most of it.
 
-    `shares` are by node, and `waiting` and `weights` are room for as many.
+    `shares` are by node. Each split adds up its own children first, which rounds as J48 does.
     """
     for row in range(len(leaves)):
         if leaves[row] >= 0:
             continue
-        probabilities[row] = 0
         most = 0.0
-        waiting[0] = 0
-        weights[0] = 1
-        n_waiting = 1
-        while n_waiting:
-            n_waiting -= 1
-            node = waiting[n_waiting]
-            weight = weights[n_waiting]
-            if nodes[node, COLUMN] < 0:
-                leaf = nodes[node, FIRST]
+        level = 0
+        _enter(path, 0, 0, 1.0)
+        while level or path.children[0] >= 0:
+            node = path.children[level]
+            if node < 0:
+                level -= 1
                 for label in range(by_leaf.shape[1]):
-                    probabilities[row, label] += weight * by_leaf[leaf, label]
-                if weight > most or (weight == most and leaf < leaves[row]):
-                    most = weight
-                    leaves[row] = leaf
+                    path.sums[level, label] += path.sums[level + 1, label]
                 continue
-            only = _child(nodes[node], spans, values[nodes[node, COLUMN], row])
-            child = only if only >= 0 else node + 1
-            while child >= 0:
-                waiting[n_waiting] = child
-                weights[n_waiting] = weight if only >= 0 else weight * shares[child]
-                n_waiting += int(weights[n_waiting] > 0)
-                child = -1 if only >= 0 else nodes[child, NEXT]
+            path.children[level] = nodes[node, NEXT]
+            weight = shares[node] * path.weights[level]
+            node = _last_node(nodes, spans, values, row, node)
+            if nodes[node, COLUMN] >= 0:
+                level += 1
+                _enter(path, level, node + 1, weight)
+                continue
+            for label in range(by_leaf.shape[1]):
+                path.sums[level, label] += weight * by_leaf[nodes[node, FIRST], label]
+            if weight > most:
+                most = weight
+                leaves[row] = nodes[node, FIRST]
+        for label in range(by_leaf.shape[1]):
+            probabilities[row, label] = path.sums[0, label]
+
+
+@inlined
+def _enter(path: Path, level: int, child: int, weight: float) -> None:
+    path.children[level] = child
+    path.weights[level] = weight
+    path.sums[level] = 0

@@ -1,6 +1,5 @@
 """What the search for a distilled tree works on, and how a subtree is counted and priced."""
 
-import math
 from typing import NamedTuple
 
 import numpy as np
@@ -24,7 +23,6 @@ COLUMN, HIGHEST, GROUPS, TAKES_MISSING, SIZE, IS_SETTLED = range(6)
 N_FIELDS = 6
 
 TIE = 1e-9
-_LEAST_PROBABILITY = 1e-3
 
 # What pricing leaves of a node.
 _LEAF, _SPLIT, _ONLY_CHILD = range(3)
@@ -48,9 +46,8 @@ class Price(NamedTuple):
     """What a tree pays, in errors."""
 
     of_leaf: float
-    of_question: float
-    """For each unit of weight that is asked one."""
-    of_nat: float
+    of_impurity: Floats2D
+    """It pays Gini's impurity once for each row of this, with the class weights so multiplied."""
     of_errors: Floats2D
     """By true and predicted class. It is empty if every error costs 1."""
 
@@ -107,18 +104,24 @@ def decision(weights: Floats1D, price: Price) -> tuple[int, float]:
 
 
 @inlined
-def surprise(weight: float, total: float) -> float:
-    return -math.log(max(weight / total, _LEAST_PROBABILITY))
+def sum_and_squares(weights: Floats1D, factors: Floats1D) -> tuple[float, float]:
+    """Return the sum of the multiplied class weights, which is never 0, and of their squares."""
+    total = 1e-100
+    squares = 0.0
+    for label in range(len(weights)):
+        weight = weights[label] * factors[label]
+        total += weight
+        squares += weight * weight
+    return total, squares
 
 
 @inlined
 def leaf_loss(weights: Floats1D, price: Price) -> float:
-    total = weights.sum()
-    nats = 0.0
-    for weight in weights:
-        if weight > 0:
-            nats += weight * surprise(weight, total)
-    return decision(weights, price)[1] + price.of_nat * nats
+    loss = decision(weights, price)[1]
+    for term in range(len(price.of_impurity)):
+        total, squares = sum_and_squares(weights, price.of_impurity[term])
+        loss += total - squares / total
+    return loss
 
 
 @inlined
@@ -141,7 +144,6 @@ def price_nodes(tree: Subtree, first: int, price: Price, outcomes: Ints2D) -> No
             n_leaves = outcomes[left, 1] + outcomes[right, 1]
             if tree.sums[left, real] and tree.sums[right, real]:
                 kind = _SPLIT
-                cost += price.of_question * tree.sums[node, :real].sum()
             else:  # A branch that no real row takes is dropped, and its question with it.
                 kind = _ONLY_CHILD
                 cost -= price.of_leaf

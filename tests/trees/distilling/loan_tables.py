@@ -47,13 +47,15 @@ def meets(condition, value):
 
 
 def leaf_by_hand(text, row):
-    """The line of the leaf, as its number, its class, its count and its errors."""
+    """The line of the leaf, as its number, its class, its count, its errors and its risk."""
     depth = 0
     for number, line in enumerate(text.splitlines()):
-        branch = re.fullmatch(r"((?:\|   )*)(\w+) (.*?)(?:: (\w+) \(([\d.]+)/?(.*)\))?", line)
+        branch = re.fullmatch(
+            r"((?:\|   )*)(\w+) (.*?)(?:: (\w+) \(([\d.]+)/?([\d.]*)\) p.* = (.*))?", line
+        )
         is_next = branch and branch[2] in row and len(branch[1]) == 4 * depth
         if is_next and meets(branch[3], row[branch[2]]):
             if branch[4]:
-                return number, branch[4], float(branch[5]), float(branch[6] or 0)
+                return number, branch[4], float(branch[5]), float(branch[6] or 0), branch[7]
             depth += 1
     raise AssertionError(f"no branch takes {row}")

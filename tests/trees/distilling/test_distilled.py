@@ -34,9 +34,10 @@ def test_the_printed_tree_predicts_and_counts_the_real_rows():
     assert " in {" in text
     leaves = pd.DataFrame(
         [leaf_by_hand(text, row) for row in X.to_dict("records")],
-        columns=["line", "predicted", "count", "errors"],
+        columns=["line", "predicted", "count", "errors", "risk"],
     )
     assert leaves.predicted.tolist() == tree.predict(X).tolist()
+    np.testing.assert_allclose(leaves.risk.astype(float), tree.predict_proba(X)[:, 0], atol=5e-4)
     by_line = leaves.assign(is_wrong=leaves.predicted != y).groupby("line")
     assert by_line.ngroups == tree.n_leaves_
     assert by_line.size().tolist() == by_line["count"].first().tolist()
@@ -54,7 +55,7 @@ class Contrary:
 
 def test_a_leaf_prints_the_class_that_it_predicts_even_against_its_real_rows():
     tree = DistilledJ48(teacher=Contrary()).fit(np.c_[:20], ["no"] * 12 + ["yes"] * 8)
-    assert "x0 <= 9: yes (10.0/10.0)\nx0 > 9: no (10.0/8.0)" in tree.to_text()
+    assert "x0 <= 9: yes (10.0/10.0) p(yes) = 0.997\nx0 > 9: no (10.0/8.0) p" in tree.to_text()
     assert "yes (10.0/10.0)" in tree.to_dot()
     assert tree.rules()["errors"].tolist() == [10, 8]
 
@@ -151,7 +152,7 @@ def test_the_criterion_and_the_seed_each_have_a_say():
     texts = {name: DistilledJ48(name).fit(X, y).to_text() for name in CRITERIA}
     # With two branches, these three rank all splits alike.
     assert texts["cami"] == texts["conditional_entropy"] == texts["effcami"]
-    assert texts["cami"] != texts["gain_ratio"] != texts["cair"]
+    assert texts["cami"] not in (texts["gain_ratio"], texts["cair"])
     assert DistilledJ48(seed=2).fit(X, y).to_text() != texts["cami"]
 
 
