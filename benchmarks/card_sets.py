@@ -1,4 +1,4 @@
-"""The public sets of the scorecard benchmark, shuffled, with at most 5,000 rows each."""
+"""The public sets of the benchmarks of cards and trees, shuffled, with at most 5,000 rows each."""
 
 from importlib import import_module
 from typing import Any
@@ -21,6 +21,8 @@ _CHOSE_THE_RULES = [
     ("Ecdat", "Benefits", "ui"),
     ("DAAG", "spam7", "yesno"),
 ]
+_RARE_IN_R = [("ISLR", "Default", "default"), ("ISLR", "Caravan", "Purchase")]
+_RARE = ["abalone9_18", "flaref", "winequality_red_4", "yeast4"]
 _SMALL = [
     "breast.w",
     "colic",
@@ -53,6 +55,10 @@ _MOST_ROWS = 5_000
 
 def rule_sets() -> Sets:
     return _shuffled(_from_r(_CHOSE_THE_RULES) | _common("binary_classification", "kc1"), True)
+
+
+def rare_sets() -> Sets:
+    return _shuffled(_from_r(_RARE_IN_R) | _common("binary_classification", *_RARE), True)
 
 
 def small_sets() -> Sets:

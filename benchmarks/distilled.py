@@ -1,17 +1,19 @@
-"""The distilled tree beside stock J48 and three tuned trees, on the same four folds."""
+"""The distilled tree beside stock J48 and four tuned trees, on the same four folds."""
 
 import argparse
+from collections.abc import Iterator
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 from joblib import Parallel, delayed
 from matplotlib.figure import Figure
+from sklearn.metrics import roc_auc_score
 
 from benchmarks import tree_peers
-from benchmarks.card_sets import rule_sets
+from benchmarks.card_sets import rare_sets, rule_sets
 from benchmarks.corpus import read_sets
-from benchmarks.tree_peers import LIMITS, NO_LIMIT
+from benchmarks.tree_peers import LEAST_PROBABILITY, LIMITS, MISS_COST, NO_LIMIT, Answer
 from benchmarks.tree_speed import LARGE_SETS, Table, large_frame
 from pyweka_lpdisc import Dataset, format_table
 from pyweka_lpdisc.table.folds import Split, cross_validation
@@ -24,13 +26,13 @@ _CORPUS = [
 ]
 _MOST_ROWS = 3_000
 _FOLDS = 4
-_LEAST_PROBABILITY = 1e-3
 
 
 def _sets() -> dict[tuple[str, str], Dataset]:
     sets = {
-        ("10 mixed tables", name): as_dataset(X[:_MOST_ROWS], y[:_MOST_ROWS], None)[0]
-        for name, (X, y) in rule_sets().items()
+        (group, name): as_dataset(X[:_MOST_ROWS], y[:_MOST_ROWS], None)[0]
+        for group, tables in (("6 rare events", rare_sets()), ("10 mixed tables", rule_sets()))
+        for name, (X, y) in tables.items()
     }
     for name, data in read_sets(_CORPUS).items():
         rows = np.random.default_rng(0).permutation(data.n_rows)[:_MOST_ROWS]
@@ -45,26 +47,37 @@ def _large_sets() -> dict[tuple[str, str], Dataset]:
     }
 
 
-def _fold(group: str, name: str, data: Dataset, split: Split, peers: bool) -> pd.DataFrame:
-    train = data.take(split.train)
+def _answers(train: Dataset, test: Dataset, part: str) -> Iterator[Answer]:
+    yield from tree_peers.stock(train, test)
+    if part == "costs":
+        yield from tree_peers.under_costs(train, test)
+        return
+    yield from tree_peers.distilled(train, test, LIMITS if part == "peers" else [NO_LIMIT])
+    if part == "peers":
+        yield from tree_peers.tuned_j48(train, test)
+        yield from tree_peers.tuned_cart(train, test)
+        yield from tree_peers.cart_for_log_loss(train, test)
+        yield from tree_peers.contree(train, test)
+
+
+def _fold(group: str, name: str, data: Dataset, split: Split, part: str) -> pd.DataFrame:
     test = data.take(split.test)
-    answers = [
-        *tree_peers.stock(train, test),
-        *tree_peers.distilled(train, test, LIMITS if peers else [NO_LIMIT]),
-    ]
-    if peers:
-        for peer in (tree_peers.tuned_j48, tree_peers.tuned_cart, tree_peers.optimal_tree):
-            answers += peer(train, test)
-    # With this weight, the mean of the folds is that of all rows.
-    weight = _FOLDS / data.n_rows
+    y = test.classes
     rows = []
-    for method, limit, probabilities, leaves, nodes in answers:
-        of_truth = probabilities[np.arange(test.n_rows), test.classes]
-        accuracy = 100 * weight * np.sum(probabilities.argmax(axis=1) == test.classes)
-        log_loss = -weight * np.log(np.maximum(of_truth, _LEAST_PROBABILITY)).sum()
-        rows.append([group, name, method, limit, accuracy, log_loss, leaves, nodes])
-    names = ["group", "set", "method", "limit", "accuracy", "log loss", "leaves", "nodes"]
-    return pd.DataFrame(rows, columns=names)
+    for answer in _answers(data.take(split.train), test, part):
+        shares = answer.probabilities
+        is_wrong = (shares.argmax(axis=1) if answer.choices is None else answer.choices) != y
+        of_truth = shares[np.arange(len(y)), y]
+        figures = {
+            "accuracy": 100 * (1 - is_wrong.mean()),
+            "AUC": np.mean([roc_auc_score(y == label, shares[:, label]) for label in np.unique(y)]),
+            "log loss": -np.log(of_truth.clip(LEAST_PROBABILITY)).mean(),
+            "cost": (is_wrong * np.where(y == 1, MISS_COST, 1)).mean(),
+            "nodes": answer.nodes,
+        }
+        rows.append({"group": group, "set": name, "method": answer.method, "limit": answer.limit})
+        rows[-1] |= figures
+    return pd.DataFrame(rows)
 
 
 def _against_stock(folds: pd.DataFrame) -> pd.DataFrame:
@@ -81,26 +94,43 @@ def _summary(by_set: pd.DataFrame) -> pd.DataFrame:
     for key, sets in free.groupby(["group", "method"], sort=False):
         points = sets["points"].round(6)
         rows[key] = {
-            "accuracy": f"{sets['accuracy'].mean():.1f}",
-            "points": f"{points.mean():+.2f}",
+            "accuracy": f"{sets['accuracy'].mean():.2f}",
             "wins/losses": f"{(points > 0).sum()}/{(points < 0).sum()}",
-            "nodes": f"{np.exp(np.log(sets['nodes'] / sets['nodes of stock']).mean()):.2f}",
-            "log loss": f"{sets['log loss'].mean() / sets['log loss of stock'].mean():.2f}",
+            **_ranking_and_size(sets),
         }
-    table = pd.DataFrame(rows).T.rename_axis(["sets", "method"]).replace("nan", "")
-    # Only STreeD's classes are taken, so its log loss would say nothing.
-    table.loc[table.index.get_level_values("method") == "STreeD", "log loss"] = ""
-    return table
+    return pd.DataFrame(rows).T.rename_axis(["sets", "method"]).replace("nan", "")
+
+
+def _ranking_and_size(sets: pd.DataFrame) -> dict[str, str]:
+    return {
+        "AUC": f"{sets['AUC'].mean():.3f}",
+        "log loss": f"{sets['log loss'].mean():.3f}",
+        "nodes": f"{np.exp(np.log(sets['nodes']).mean()):.1f}",
+    }
+
+
+def _cost_summary(by_set: pd.DataFrame) -> pd.DataFrame:
+    ours = by_set[by_set["method"] == "distilled, with costs"].set_index("set")["cost"]
+    rows = {}
+    for key, sets in by_set.groupby(["group", "method"], sort=False):
+        saved = (sets["cost"] - sets["set"].map(ours)).round(9)
+        rows[key] = {
+            "cost": f"{sets['cost'].mean():.3f}",
+            "dearer/cheaper than ours": f"{(saved > 0).sum()}/{(saved < 0).sum()}",
+            **_ranking_and_size(sets),
+        }
+    return pd.DataFrame(rows).T.rename_axis(["sets", "method"])
 
 
 def _each_set(by_set: pd.DataFrame) -> pd.DataFrame:
-    free = by_set[by_set["limit"] == NO_LIMIT]
-    points = free.pivot_table("points", "set", "method", sort=False).drop(columns="stock J48")
-    ours = free[free["method"] == "distilled"].set_index("set")
-    table = points.map("{:+z.1f}".format)
-    table.insert(0, "stock J48", ours["accuracy of stock"].map("{:.1f}".format))
-    sizes = ours[["nodes", "nodes of stock"]].map("{:.0f}".format)
-    return table.assign(**{"nodes, ours/stock": sizes.agg("/".join, axis="columns")})
+    """Each cell is ours, and then stock J48's."""
+    ours = by_set[(by_set["limit"] == NO_LIMIT) & (by_set["method"] == "distilled")]
+    ours = ours.set_index("set")
+    columns = {}
+    for name, digits in {"accuracy": 1, "AUC": 3, "log loss": 3, "nodes": 0}.items():
+        pairs = ours[[name, f"{name} of stock"]].map(f"{{:.{digits}f}}".format)
+        columns[name] = pairs.agg(" / ".join, axis="columns")
+    return pd.DataFrame(columns)
 
 
 def _by_limit(by_set: pd.DataFrame) -> pd.DataFrame:
@@ -113,7 +143,9 @@ def _by_limit(by_set: pd.DataFrame) -> pd.DataFrame:
 def _save_picture(path: Path, by_set: pd.DataFrame) -> None:
     curves = _by_limit(by_set)
     figure = Figure((9, 3.6), layout="constrained")
-    for ax, (group, sets) in zip(figure.subplots(1, 2), by_set.groupby("group"), strict=True):
+    # Where the event is rare, accuracy tells no methods apart.
+    groups = by_set[by_set["group"] != "6 rare events"].groupby("group")
+    for ax, (group, sets) in zip(figure.subplots(1, 2), groups, strict=True):
         for (method, curve), marker in zip(curves.loc[str(group)].iterrows(), "osD^", strict=True):
             ax.plot(curve.index, curve, marker=marker, label=method)
         for method, style in (("teacher", "--"), ("stock J48", ":")):
@@ -130,21 +162,29 @@ def _save_picture(path: Path, by_set: pd.DataFrame) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=1, help="of the folds")
-    parser.add_argument("--no-peers", action="store_true", help="only stock J48, which is quick")
-    parser.add_argument("--large", action="store_true", help="three large tables, with no peers")
+    parser.add_argument(
+        "part",
+        nargs="?",
+        default="peers",
+        choices=["peers", "alone", "large", "costs"],
+        help="with every peer; with only stock J48; the same on three large tables; or under costs",
+    )
     parser.add_argument("--plot", type=Path, help="draw accuracy against leaves")
     options = parser.parse_args()
-    peers = not (options.no_peers or options.large)
-    if options.plot and not peers:
+    if options.plot and options.part != "peers":
         parser.error("--plot draws the peers")
     jobs = [
-        delayed(_fold)(group, name, data, split, peers)
-        for (group, name), data in (_large_sets() if options.large else _sets()).items()
+        delayed(_fold)(group, name, data, split, options.part)
+        for (group, name), data in (_large_sets() if options.part == "large" else _sets()).items()
         for split in cross_validation(data, _FOLDS, 1, options.seed)
+        if options.part != "costs" or name not in _CORPUS
     ]
     by_set = _against_stock(pd.concat(Parallel(n_jobs=-1)(jobs)))
-    tables = [_summary(by_set), _each_set(by_set)]
-    if peers:
+    if options.part == "costs":
+        tables = [_cost_summary(by_set)]
+    else:
+        tables = [_summary(by_set), _each_set(by_set)]
+    if options.part == "peers":
         tables.append(_by_limit(by_set).map("{:.1f}".format).rename(columns="{} leaves".format))
     print(*(format_table(table, "markdown") for table in tables), sep="\n\n")
     if options.plot:

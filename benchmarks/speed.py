@@ -190,6 +190,7 @@ PARTS: dict[str, Callable[[], Rows]] = {
     "tree-growth": tree_speed.growth,
     "tree-commands": tree_speed.commands,
     "distilling": tree_speed.distilling,
+    "scoring": tree_speed.scoring,
     "start-up": start_up,
     "hard-cases": hard_cases,
     "trends": trends,

@@ -1,15 +1,19 @@
-"""The time and memory of growing a tree, beside stock J48."""
+"""The time and memory of growing a tree and of scoring with one, beside their peers."""
 
 import os
 import sys
 import tempfile
+from collections.abc import Callable
 from functools import partial
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
 import jpype
+import numpy as np
 import pandas as pd
 from sklearn.ensemble import RandomForestClassifier
+from sklearn.tree import DecisionTreeClassifier
 
 from benchmarks.corpus import read_sets
 from benchmarks.measuring import (
@@ -115,8 +119,17 @@ def _to_distil(name: str) -> Table:
 
 
 def distilling() -> Rows:
-    """Both use one core. The memory is that of a whole process, and ours includes the JVM."""
-    for name in ["1000", "10000", "100000", "credit.g", "soybean", "vowel", *LARGE_SETS]:
+    """Both use one core. The memory is that of a whole process."""
+    for name in [
+        "1000",
+        "10000",
+        "100000",
+        "credit.g",
+        "vowel",
+        "segment",
+        "hypothyroid",
+        *LARGE_SETS,
+    ]:
         data = _to_distil(name)
         runs = 5 if len(data.X) < 10_000 else 1
         ours, forest = side_by_side(partial(_distil, data), partial(_forest, data), runs=runs)
@@ -134,6 +147,40 @@ def distilling() -> Rows:
             "time / forest": f"{ours / forest:.1f}",
             "peak memory": f"{peaks[0]:.0f} MB",
             "memory / forest": f"{peaks[0] / peaks[1]:.1f}",
+        }
+
+
+def _repeated(work: Callable[[object], object], X: object, times: int) -> None:
+    for _ in range(times):
+        work(X)
+
+
+def scoring() -> Rows:
+    """The peer is scikit-learn's tree with as many leaves as ours."""
+    data = Table.of(table(20_000))
+    million = Table.of(table(1_000_000, seed=1)).X
+    forms: dict[str, Callable[[pd.DataFrame], object]] = {
+        "frame": lambda X: X,
+        "array": lambda X: np.ascontiguousarray(X),
+        "32-bit array": lambda X: np.ascontiguousarray(X, dtype=np.float32),
+    }
+    for tree, (form, shaped) in product((DistilledJ48(), J48Classifier()), forms.items()):
+        tree.fit(shaped(data.X), data.y)
+        peer = DecisionTreeClassifier(max_leaf_nodes=tree.n_leaves_).fit(shaped(data.X), data.y)
+        works = tree.predict_proba, peer.predict_proba, tree.explain
+        one, peers_one, explaining = side_by_side(
+            *(partial(_repeated, work, shaped(million[:1]), 1000) for work in works), runs=7
+        )
+        many, peers_many = side_by_side(
+            *(partial(work, shaped(million)) for work in works[:2]), runs=7
+        )
+        yield {
+            "tree": f"{type(tree).__name__}, {tree.n_leaves_:,} leaves",
+            "X": form,
+            "one row": f"{1000 * one:.0f} µs",
+            "one row / peer": f"{one / peers_one:.2f}",
+            "a million / peer": f"{many / peers_many:.2f}",
+            "explain / scoring": f"{explaining / one:.1f}",
         }
 
 

@@ -36,7 +36,13 @@ class Explanations:
         self._texts = pd.Series(rule_texts(tree), dtype=str).array
 
     def of(self, leaves: Ints, index: pd.Index | None) -> "pd.Series[str]":
-        return pd.Series(self._texts[leaves], index, name="rule", copy=False)
+        # For one row, a slice takes a fraction of the time.
+        texts = (
+            self._texts[leaves[0] : leaves[0] + 1].copy()
+            if len(leaves) == 1
+            else self._texts[leaves]
+        )
+        return pd.Series(texts, index, name="rule", copy=False)
 
 
 def _rule_text(route: Route) -> str:

@@ -134,7 +134,7 @@ class Scorer:
             part = slice(first, first + step)
             values = np.array([column[part] for column in columns.values], np.float64, ndmin=2)
             found = leaves[part]
-            n_shared = scoring.find_leaves(self._nodes, spans, values, found)
+            n_shared = scoring.find_leaves(self._nodes, spans, values, np.empty_like(found), found)
             self._by_leaf.take(found, 0, probabilities[part], "clip")
             if n_shared:
                 shared.append(first + np.flatnonzero(found < 0))

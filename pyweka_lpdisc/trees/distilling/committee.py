@@ -75,7 +75,7 @@ class Committee(ClassifierMixin, BaseEstimator):
 def _forests(n_rows: int, width: int) -> dict[str, Forest]:
     def tried(share: float, columns: int = width) -> int:
         """The columns that a split tries. On a wide table a fixed share would take too long."""
-        return math.ceil(min(share * columns, 12 + math.sqrt(columns)))
+        return math.ceil(min(share * columns, 5 + math.sqrt(columns)))
 
     # Among very many columns, random draws would seldom find the few that matter.
     screened = max(_FEWEST_SCREENED, n_rows // _ROWS_PER_SCREENED)

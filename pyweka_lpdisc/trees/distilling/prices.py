@@ -12,9 +12,11 @@ _LEAF_PRICE = 0.7
 # A leaf earns its price by removing one part in so many of the impurity that the teacher removes.
 # With balanced classes, impurity orders the low risks. With plain ones, it sets the high apart.
 _BALANCED_PARTS = 83
-_PLAIN_PARTS = 15
+_PLAIN_PARTS = 12
 # If there is next to nothing to learn, chance alone would otherwise pay for leaves.
-_DEAREST_IMPURITY = 0.4
+_DEAREST_IMPURITY = 0.38
+# Under costs the decision is what the tree is for, so its splits come before those that only rank.
+_WEIGHT_OF_COSTS = 3
 
 
 def price_for(weights: ClassWeights, skill: float, costs: Floats | None) -> Price:
@@ -36,13 +38,16 @@ def _priced(weights: ClassWeights, factors: Floats, worth: float) -> Floats:
     scaled = weights.weights * factors[weights.classes]
     by_class = np.bincount(weights.classes, scaled)
     with_a_leaf_each = (np.bincount(rows, scaled**2) / np.bincount(rows, scaled).clip(1e-300)).sum()
-    removable = with_a_leaf_each - (by_class**2).sum() / by_class.sum()
-    return np.asarray(factors * min(worth / max(removable, 1e-9), _DEAREST_IMPURITY))
+    total = by_class.sum()
+    as_one_leaf = (by_class**2).sum() / total
+    removable = max(with_a_leaf_each - as_one_leaf, 1e-9)
+    dearest = _DEAREST_IMPURITY * total * (1 - 1 / len(factors)) / max(total - as_one_leaf, 1e-9)
+    return np.asarray(factors * min(worth / removable, dearest))
 
 
 def _in_errors(costs: Floats, by_class: Floats) -> Floats:
-    """Scale the costs, so that the best single leaf costs what it does without them."""
+    """Scale the costs by what the best single leaf costs, with them and without them."""
     regrets = costs - costs.min(axis=1, keepdims=True)
     of_one_leaf = (by_class[:, None] * regrets).sum(axis=0).min()
-    errors = by_class.sum() - by_class.max()
+    errors = _WEIGHT_OF_COSTS * (by_class.sum() - by_class.max())
     return np.ascontiguousarray(regrets * (errors / of_one_leaf if of_one_leaf else 0))

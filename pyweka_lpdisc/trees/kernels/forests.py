@@ -149,6 +149,7 @@ def _best_split(
     best_threshold = 0.0
     best_purity = 0.0
     n_thresholds = min(growth.n_thresholds, len(rows) - 1)
+    perfect = work.totals[:n_places].sum() * (1 - 1e-9)
     n_tried = 0
     for at in range(len(columns)):
         state = state * _MULTIPLIER % _MODULUS
@@ -168,7 +169,7 @@ def _best_split(
             best_threshold = threshold
             best_purity = purity
         n_tried += 1
-        if n_tried == growth.n_columns:
+        if n_tried == growth.n_columns or best_purity > perfect:
             break
     return best_column, best_threshold, state
 

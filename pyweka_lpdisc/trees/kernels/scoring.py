@@ -21,17 +21,34 @@ class Spans(NamedTuple):
 
 
 @kernel()
-def find_leaves(nodes: Ints2D, spans: Spans, values: Floats2D, leaves: Ints1D) -> int:
+def find_leaves(
+    nodes: Ints2D, spans: Spans, values: Floats2D, walking: Ints1D, leaves: Ints1D
+) -> int:
     """Fill in each row's leaf, or -1 for a row that is shared. Return how many of those there are.
 
-    `values` are by column and row.
+    `values` are by column and row, and `walking` is room for the rows. They all take a step in
+    turn, so that the processor need not wait for any one of them.
     """
+    for row in range(len(leaves)):
+        leaves[row] = 0
+        walking[row] = row
+    n_walking = len(leaves) if nodes[0, COLUMN] >= 0 else 0
+    while n_walking:
+        n_kept = np.uint64(0)
+        for turn in range(np.uint64(n_walking)):
+            own = np.uint64(walking[turn])
+            node = nodes[np.uint64(leaves[own])]
+            child = _child(node, spans, values[np.uint64(node[COLUMN]), own])
+            leaves[own] = child
+            walking[n_kept] = own
+            n_kept += np.uint64(child >= 0 and nodes[np.uint64(child), COLUMN] >= 0)
+        n_walking = int(n_kept)
     n_shared = 0
     for row in range(len(leaves)):
-        node = _last_node(nodes, spans, values, row, 0)
-        is_shared = nodes[node, COLUMN] >= 0
-        leaves[row] = -1 if is_shared else nodes[node, FIRST]
-        n_shared += is_shared
+        if leaves[row] < 0:
+            n_shared += 1
+        else:
+            leaves[row] = nodes[leaves[row], FIRST]
     return n_shared
 
 
@@ -53,13 +70,13 @@ def _child(node: Ints1D, spans: Spans, value: float) -> int:
         return int(node[MISSING])
     first = node[FIRST]
     last = node[LAST]
-    while first < last:
+    while last - first > 1:
         middle = (first + last) >> 1
         if value <= spans.ends[np.uint64(middle)]:
             last = middle
         else:
             first = middle + 1
-    return int(spans.children[np.uint64(first)])
+    return int(spans.children[np.uint64(first + (value > spans.ends[np.uint64(first)]))])
 
 
 class Path(NamedTuple):
