@@ -52,7 +52,9 @@ def built_from_tree(model: FittedModel, plain_data: str) -> WekaModel:
     below_title = tree_text(tree).split("\n", 2)[2]
     nodes = list(map(given, tree.nodes))
     return built_model(
-        GivenTree(nodes, below_title, tree_dot(tree), plain_data, _costs_for_weka(tree)),
+        GivenTree(
+            nodes, below_title, tree_dot(tree, for_weka=True), plain_data, _costs_for_weka(tree)
+        ),
         tree.header,
         split_command(model.command),
         model.recipe,

@@ -32,10 +32,10 @@ def tree_text(tree: Tree) -> str:
     return "\n".join(lines) + "\n"
 
 
-def tree_dot(tree: Tree) -> str:
-    """Return the tree in Graphviz's language."""
+def tree_dot(tree: Tree, for_weka: bool = False) -> str:
+    """Return the tree in Graphviz's language. Weka's viewer reads no colours and no caption."""
     numbers = {node: number for number, node in enumerate(tree.nodes)}
-    colours = risk_colours(tree) if tree.is_distilled else {}
+    colours = risk_colours(tree) if tree.is_distilled and not for_weka else {}
 
     def box(node: Node) -> str:
         if node.branches:
@@ -46,7 +46,7 @@ def tree_dot(tree: Tree) -> str:
     lines = ["digraph J48Tree {", box(tree.root)]
     for parent, words, node in _branches(tree):
         lines += [f"N{numbers[parent]}->N{numbers[node]} [label={_quoted(words)}]", box(node)]
-    if remarks := _remarks(tree):
+    if not for_weka and (remarks := _remarks(tree)):
         lines.append(f'label="{" ".join(remarks)}"')
     return "\n".join(lines) + "\n}\n"
 

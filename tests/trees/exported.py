@@ -98,6 +98,16 @@ def _distilled():
     return tree, awkward_table(1)[0]
 
 
+def _with_costs():
+    """The same rows, but a class is dear to miss, and another dear to predict."""
+    X, y = awkward_table(0, 600)
+    costs = pd.DataFrame([[0, 9, 2], [1, 0, 3], [1, 1, 0.5]], CLASSES, CLASSES)
+    tree = DistilledJ48(costs=costs).fit(X.fillna({"size": 0}), pd.Categorical(y, ["no", *CLASSES]))
+    X = awkward_table(1)[0]
+    assert (tree.predict(X) != tree.classes_[tree.predict_proba(X).argmax(axis=1)]).mean() > 0.1
+    return tree, X
+
+
 def _null_label():
     """Training has the label NA and no missing value, so a later null is that label."""
     random = np.random.default_rng(0)
@@ -154,6 +164,7 @@ STORED = ["iris-version-1.model", "ages-version-4.model", "loans-version-4.model
 _OTHERS = {
     "stock": _stock,
     "distilled": _distilled,
+    "costs": _with_costs,
     "null label": _null_label,
     "spellings": _spellings,
     "pooled": _pooled,

@@ -37,7 +37,9 @@ def test_deep_and_wide_trees(grown, tmp_path):
     assert_same_answers(tree, rows[::5], *answers(tree, rows[::5], tmp_path / "tree.pmml"))
 
 
-@pytest.mark.parametrize("case", ["cami", "static", "smoothed", "distilled", "coded", "one leaf"])
+@pytest.mark.parametrize(
+    "case", ["cami", "static", "smoothed", "distilled", "costs", "coded", "one leaf"]
+)
 def test_the_plain_target_is_the_predicted_class_with_missing_values_too(case, tmp_path):
     tree, rows = tree_and_rows(case)
     tree.to_pmml(path := tmp_path / "tree.pmml")
