@@ -7,7 +7,7 @@ from collections.abc import Callable
 from functools import partial
 from itertools import product
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import jpype
 import numpy as np
@@ -150,7 +150,7 @@ def distilling() -> Rows:
         }
 
 
-def _repeated(work: Callable[[object], object], X: object, times: int) -> None:
+def _repeated(work: Callable[[Any], object], X: object, times: int) -> None:
     for _ in range(times):
         work(X)
 
@@ -159,12 +159,13 @@ def scoring() -> Rows:
     """The peer is scikit-learn's tree with as many leaves as ours."""
     data = Table.of(table(20_000))
     million = Table.of(table(1_000_000, seed=1)).X
-    forms: dict[str, Callable[[pd.DataFrame], object]] = {
+    trees = DistilledJ48(), J48Classifier(discretizer=LPDiscretizer())
+    forms: dict[str, Callable[[pd.DataFrame], Any]] = {
         "frame": lambda X: X,
         "array": lambda X: np.ascontiguousarray(X),
         "32-bit array": lambda X: np.ascontiguousarray(X, dtype=np.float32),
     }
-    for tree, (form, shaped) in product((DistilledJ48(), J48Classifier()), forms.items()):
+    for tree, (form, shaped) in product(trees, forms.items()):
         tree.fit(shaped(data.X), data.y)
         peer = DecisionTreeClassifier(max_leaf_nodes=tree.n_leaves_).fit(shaped(data.X), data.y)
         works = tree.predict_proba, peer.predict_proba, tree.explain

@@ -1,6 +1,6 @@
 """Score a file with a saved model or a saved card."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import cache
 from typing import Any
@@ -62,7 +62,7 @@ def predict_file(
         unseen = unseen or "neutral"
         rows = open_for(card, source, reading, unseen)
         if not allow_broken:
-            rows = _refused_if_broken(rows, source, blank_shares(card.fitted))
+            rows = _refused_if_broken(rows, source, FeedCheck(blank_shares(card.fitted)))
         _write_scores(card, rows, target, reasons, contributions, unseen)
         return
 
@@ -75,7 +75,7 @@ def predict_file(
     unseen = unseen or saved.parameters.get("unseen") or "error"
     rows = open_source(Request(source, reading, trained=saved.needed, unseen=unseen))
     if not allow_broken:
-        rows = _refused_if_broken(rows, source, saved.blank_shares)
+        rows = _refused_if_broken(rows, source, saved.feed_check())
     data = rows.whole()
     distributions = saved.distributions(data)
     table = _predictions(rows, data, distributions, saved.predicted(distributions))
@@ -97,11 +97,10 @@ def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "ne
     return replace(rows, chunks=lambda: map(noted, rows.chunks()))
 
 
-def _refused_if_broken(rows: Source, path: FilePath, blank_shares: Mapping[str, float]) -> Source:
+def _refused_if_broken(rows: Source, path: FilePath, check: FeedCheck) -> Source:
     """It is refused after its last row, and so before any output takes its place."""
 
     def chunks() -> Iterator[Dataset]:
-        check = FeedCheck(blank_shares)
         for chunk in rows.chunks():
             check.add(chunk)
             yield chunk

@@ -25,12 +25,12 @@ _ACTIVATE = r".venv\Scripts\activate" if sys.platform == "win32" else "source .v
 _CLOSING = f"""
 This is one small table. docs/benchmarks.md has 35, with the losses.
 
-The files are in {_FOLDER}: penguins.arff, tree.png and tree.model.
+The files are in {_FOLDER}: penguins.arff, tree.png and tree.json.
 
 Try next:
   {_ACTIVATE}
   lpdisc tree {_TABLE} --class species --distill --max-leaves 4
-  lpdisc sql {_FOLDER}/tree.model --table penguins
+  lpdisc sql {_FOLDER}/tree.json --table penguins
   lpdisc compare YOUR.csv --distill
 
 docs/tutorial.md takes the same path in Python, and lpdisc --help lists every command."""
@@ -63,7 +63,7 @@ def main() -> None:
     _heading("1. From CSV to discretized ARFF")
     _run(f"discretize {_TABLE} --class species -o {_FOLDER}/penguins.arff")
     _heading("2. J48 on those intervals, with CAMI as its split rule")
-    outputs = f"--plot {_FOLDER}/tree.png --save-model {_FOLDER}/tree.model"
+    outputs = f"--plot {_FOLDER}/tree.png --save-model {_FOLDER}/tree.json"
     _run(f"tree {_TABLE} --class species --criterion cami {outputs}")
     _heading("3. Our trees beside stock J48, on the same 10 folds")
     _compare_with_stock()

@@ -29,7 +29,7 @@ def as_frame(X: Table) -> pd.DataFrame:
         return with_text_names(X)
     if are_records(X):
         return with_text_names(pd.DataFrame(X))
-    if type(X) is dict:
+    if type(X).__name__ == "dict":  # A sparse matrix may be a subclass.
         raise InputError("X is one dict; give a list with a dict for each row, or a DataFrame")
     if type(X).__name__ == "LazyFrame":
         raise InputError("X is a LazyFrame; call collect() on it first")

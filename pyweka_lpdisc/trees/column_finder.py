@@ -11,7 +11,6 @@ import pandas as pd
 from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.arrays import Table, Values
-from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.frames import align, require_columns
 from pyweka_lpdisc.table.sklearn_input import are_records, as_in_training
@@ -64,7 +63,7 @@ class ColumnFinder:
             n_rows = len(unread)
             ready = self._from_frame(unread)
 
-        check = FeedCheck(self._model.blank_shares).add_numbers(ready, n_rows)
+        check = self._model.feed_check().add_numbers(ready, n_rows)
         if unread is not None and len(ready) < len(self._names):
             header = self._header.without(list(ready))
             names = [attribute.name for attribute in header.features]

@@ -5,7 +5,6 @@ from collections.abc import Callable
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset, concatenate
@@ -21,7 +20,7 @@ def held_out_text(trained: FittedModel, train: Dataset, test: Dataset) -> str:
     test.require_known_classes()
     if not test.has_target.any():
         raise InputError("no row has a class, so there is nothing to score")
-    FeedCheck(trained.blank_shares).add(test).note()
+    trained.feed_check().add(test).note()
     both = concatenate([train.with_columns([]), test.with_columns([])])
     rows = np.arange(both.n_rows)
     tests = [(rows[: train.n_rows], rows[train.n_rows :], _distributions(trained, test))]

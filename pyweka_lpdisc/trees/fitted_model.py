@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints, Values
+from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
@@ -136,6 +137,13 @@ class FittedModel:
         return [
             attribute.name for attribute in self.header.features if attribute.name not in tested
         ]
+
+    def feed_check(self) -> FeedCheck:
+        """Return a new check of later rows. An earlier release also noted untested columns."""
+        needed = self.needed.by_name
+        return FeedCheck(
+            {name: share for name, share in self.blank_shares.items() if name in needed}
+        )
 
     def distributions(self, rows: Dataset) -> Floats:
         """Return a column of probabilities for each class of the header."""

@@ -2,7 +2,10 @@
 
 import math
 import sys
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from functools import cache
+from typing import NamedTuple
 
 import numpy as np
 
@@ -33,6 +36,21 @@ class _View:
     seen_as: Floats
 
 
+class _Test(NamedTuple):
+    """What a branch asks of the value that the tree sees."""
+
+    above: float
+    value: float
+    labels: tuple[int, ...] | None
+    is_negated: bool
+    takes_missing: bool
+
+    def takes(self, seen_as: Floats) -> Flags:
+        if self.labels is None:
+            return np.asarray((seen_as > self.above) & (seen_as <= self.value))
+        return np.isin(seen_as, self.labels, invert=self.is_negated)
+
+
 def read_tree(
     outline: Outline, header: Header, labels: Values, absent: list[int], weight_unit: float | None
 ) -> Tree:
@@ -45,14 +63,15 @@ def read_tree(
     for parent in parents:
         depths.append(depths[parent] + 1)
     # A distilled tree is printed in our words, also if it was saved with Java's.
-    texts = [""] * len(depths) if outline.title == DISTILLED_TITLE else outline.texts
+    texts = [""] * len(depths) if outline.is_distilled else outline.texts
     nodes = [
         Node(depth, counts[at], probabilities[at], printed_as=texts[at])
         for at, depth in enumerate(depths)
     ]
     steps = map(Step, _conditions(outline, header), outline.shares[1:].tolist())
+    title = "J48 pruned tree" if outline.is_pruned else "J48 unpruned tree"
     return Tree(
-        outline.title,
+        DISTILLED_TITLE if outline.is_distilled else title,
         linked(parents, steps, nodes),
         header,
         labels,
@@ -66,35 +85,37 @@ def _conditions(outline: Outline, header: Header) -> list[Condition]:
     attributes = {name: tested_as(header.by_name[name]) for name in set(outline.names[1:])}
     views = {name: _behind_filter(attributes[name], bins) for name, bins in outline.bins.items()}
     with_gaps = {outline.names[at] for at in np.flatnonzero(outline.take_missing)}
-    highest_so_far: dict[int, float] = {}
-    conditions = []
-    for at, parent in enumerate(outline.parents.tolist()[1:], 1):
-        name = outline.names[at]
+
+    # Behind bins, many branches are alike.
+    @cache
+    def condition(name: str, test: _Test) -> Condition:
         attribute = attributes[name]
+        missing = test.takes_missing if name in with_gaps else None
+        if name in views:
+            return Condition.of_bins(views[name].binning, test.takes(views[name].seen_as))
+        if attribute.kind == "nominal":
+            labels = np.flatnonzero(test.takes(np.arange(float(len(attribute.labels))))).tolist()
+            return Condition(attribute, labels=tuple(labels), takes_missing=missing)
+        ranges = ((test.above, test.value),) if test.above < test.value else ()
+        return Condition(attribute, ranges, takes_missing=missing)
+
+    return list(map(condition, outline.names[1:], _tests(outline)))
+
+
+def _tests(outline: Outline) -> Iterator[_Test]:
+    highest_so_far: dict[int, float] = {}
+    for at, parent in enumerate(outline.parents.tolist()[1:], 1):
         above = highest_so_far.get(parent, -math.inf)
         # A query cannot name minus infinity, and no finite number lies below this one.
-        up_to = highest_so_far[parent] = max(float(outline.values[at]), -sys.float_info.max)
-        missing = bool(outline.take_missing[at]) if name in with_gaps else None
-        if name in views:
-            taken = _are_taken(views[name].seen_as, outline, at, above)
-            conditions.append(Condition.of_bins(views[name].binning, taken))
-        elif attribute.kind == "nominal":
-            taken = _are_taken(np.arange(float(len(attribute.labels))), outline, at, above)
-            labels = tuple(np.flatnonzero(taken).tolist())
-            conditions.append(Condition(attribute, labels=labels, takes_missing=missing))
-        else:
-            ranges = ((above, up_to),) if above < up_to else ()
-            conditions.append(Condition(attribute, ranges, takes_missing=missing))
-    return conditions
-
-
-def _are_taken(seen_as: Floats, outline: Outline, at: int, above: float) -> Flags:
-    value = outline.values[at]
-    if at in outline.label_sets:
-        return np.isin(seen_as, np.flatnonzero(outline.label_sets[at]))
-    if outline.are_nominal[at]:
-        return np.asarray((seen_as == value) != outline.are_others[at])
-    return np.asarray((seen_as > above) & (seen_as <= value))
+        value = highest_so_far[parent] = max(float(outline.values[at]), -sys.float_info.max)
+        labels = None
+        if at in outline.label_sets:
+            labels = tuple(np.flatnonzero(outline.label_sets[at]).tolist())
+        elif outline.are_nominal[at]:
+            labels = (int(value),)
+        yield _Test(
+            above, value, labels, bool(outline.are_others[at]), bool(outline.take_missing[at])
+        )
 
 
 def _behind_filter(attribute: Attribute, bins: FilterBins) -> _View:

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Sequence
-from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -94,6 +93,8 @@ class Scorer:
             targets += [children[branch] for _, branch in spans]
         self._spans = packed_once(Spans(np.array(ends, np.float64), np.array(targets, np.int64)))
 
+        self._last_short: tuple[tuple[bool, ...], Spans] = ((), self._spans)
+
         by_leaf = np.array([leaf.probabilities for leaf in tree.leaves])
         self._decisions = tree.decisions(by_leaf)
         self._by_leaf = np.ascontiguousarray(by_leaf[:, tree.shown])
@@ -154,18 +155,23 @@ class Scorer:
 
     def _spans_for(self, columns: Columns) -> Spans:
         """A 32-bit float counts as it prints. Moving the ends is quicker than printing the rows."""
-        are_short = [column.dtype.char == "f" for column in columns.values]
+        are_short = tuple(column.dtype.char == "f" for column in columns.values)
         if not any(are_short):
             return self._spans
-        splits = self._nodes[self._nodes[:, COLUMN] >= 0]
-        is_short = np.array(are_short)[splits[:, COLUMN]]
-        of_spans = is_short.repeat(splits[:, LAST] - splits[:, FIRST] + 1)
-        return self._spans._replace(ends=np.where(of_spans, self._short_ends, self._spans.ends))
+        last_kinds, spans = self._last_short
+        if are_short != last_kinds:
+            splits = self._nodes[self._nodes[:, COLUMN] >= 0]
+            is_short = np.array(are_short)[splits[:, COLUMN]]
+            of_spans = is_short.repeat(splits[:, LAST] - splits[:, FIRST] + 1)
+            ends = np.where(of_spans, _short_ends(self._spans.ends), self._spans.ends)
+            spans = self._spans._replace(ends=ends)
+            self._last_short = (are_short, spans)
+        return spans
 
-    @cached_property
-    def _short_ends(self) -> Floats:
-        """For each end, the highest 32-bit float that prints as no more than it."""
-        with np.errstate(over="ignore"):
-            nearest = self._spans.ends.astype(np.float32)
-        lower = np.nextafter(nearest, np.float32(-np.inf))
-        return np.where(as_printed(nearest) > self._spans.ends, lower, nearest).astype(np.float64)
+
+def _short_ends(ends: Floats) -> Floats:
+    """Return, for each end, the highest 32-bit float that prints as no more than it."""
+    with np.errstate(over="ignore"):
+        nearest = ends.astype(np.float32)
+    lower = np.nextafter(nearest, np.float32(-np.inf))
+    return np.where(as_printed(nearest) > ends, lower, nearest).astype(np.float64)

@@ -9,7 +9,6 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats, Table, Values
-from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.bins.transformer import origin_of, saved_form
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import restored
@@ -114,7 +113,7 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
 
     def _scored_in_weka(self, X: Table) -> Floats:
         rows, _ = new_rows(self, X, self._trained.header)
-        FeedCheck(self._trained.blank_shares).add(rows).note()
+        self._trained.feed_check().add(rows).note()
         return self._trained.distributions(rows)
 
     def _adopt(self, trained: FittedModel, named: bool) -> Self:

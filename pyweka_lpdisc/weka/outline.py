@@ -34,7 +34,8 @@ class FilterBins:
 class Outline:
     """An entry for each node and the branch that leads to it. A node comes before its children."""
 
-    title: str
+    is_distilled: bool
+    is_pruned: bool
     parents: Ints
     names: list[str]
     """The attribute that the branch tests."""
@@ -80,9 +81,11 @@ def outline_of(classifier: JavaObject) -> Outline:
     attributes = [outline.header.attribute(at) for at in range(outline.header.numAttributes())]
     all_names = [str(attribute.name()) for attribute in attributes]
     tested = np.array(outline.attributes)
+    is_distilled = _class_name(learner) == DISTILLED_J48
     names = [all_names[index] for index in tested.tolist()]
     return Outline(
-        title=_title(learner),
+        is_distilled=is_distilled,
+        is_pruned=not learner.getUnpruned(),
         parents=np.array(outline.parents, dtype=np.int64),
         names=names,
         texts=list(map(str, outline.texts)),
@@ -91,7 +94,7 @@ def outline_of(classifier: JavaObject) -> Outline:
         are_others=np.array(outline.areOthers, dtype=bool),
         label_sets={
             at: np.array(labels, dtype=bool)
-            for at, labels in enumerate(list(outline.labelSets))
+            for at, labels in enumerate(outline.labelSets if is_distilled else ())
             if labels is not None
         },
         take_missing=np.array(outline.takeMissing, dtype=bool),
@@ -100,12 +103,6 @@ def outline_of(classifier: JavaObject) -> Outline:
         probabilities=np.array(outline.probabilities).reshape(len(names), -1),
         bins=_bins_of(filters, set(names[1:])),
     )
-
-
-def _title(learner: JavaObject) -> str:
-    if _class_name(learner) == DISTILLED_J48:
-        return "J48 distilled tree"
-    return "J48 unpruned tree" if learner.getUnpruned() else "J48 pruned tree"
 
 
 def _class_name(java_object: JavaObject) -> str:

@@ -154,6 +154,15 @@ def test_every_released_tree_becomes_json(name, tmp_path):
     assert plain.rules().equals(stored.rules())
 
 
+@pytest.mark.filterwarnings("error")
+def test_a_released_tree_does_not_miss_the_columns_that_it_never_tests(lpdisc, write):
+    path = FIXTURES / "ages-version-4.model"
+    ages = pd.DataFrame({"age": [20, 40] * 20})
+    assert J48Classifier.load(path).predict(ages).tolist() == ["no", "yes"] * 20
+    printed = lpdisc("predict", path, write(ages.to_csv(index=False)), "-o", "-")
+    assert printed.out.count("\nyes,") == 20
+
+
 def test_a_tree_behind_wekas_own_filter_goes_back_only_from_its_model(iris, tmp_path):
     tree = WekaClassifier(f"{FILTERED} -F {LP_FILTER} -W {J48}").fit(iris.X, iris.y)
     pickle.loads(pickle.dumps(tree)).save(tmp_path / "tree.model")

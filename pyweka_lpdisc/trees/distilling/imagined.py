@@ -17,6 +17,8 @@ _NOISE = 0.6
 # In a larger table, a row's neighbours are the nearest among a random block of this size.
 _BLOCK_ROWS = 3000
 _STEPS_PER_UNIT = 1024
+# The distances of so many rows stay in the processor's cache.
+_ROWS_AT_ONCE = 64
 
 
 @dataclass(frozen=True)
@@ -80,16 +82,25 @@ def _partners(encoded: Matrix, copies: int, random: np.random.Generator) -> Ints
     partners = np.empty((copies, len(encoded)), dtype=np.int64)
     n_blocks = -(-len(encoded) // _BLOCK_ROWS)
     for block in np.array_split(random.permutation(len(encoded)), n_blocks):
-        # Sums of whole numbers are exact, so no processor's rounding can decide who is nearer.
-        points = np.round(encoded[block].astype(np.float64) * _STEPS_PER_UNIT)
-        # A row's own length is the same for all its candidates, and is left out.
-        with one_blas_thread():
-            distances = points @ (-2 * points.T)
-        tie_breakers = np.arange(len(block)) / _BLOCK_ROWS
-        distances += (points**2).sum(axis=1) + tie_breakers
-        np.fill_diagonal(distances, np.inf)
-        n_nearest = max(1, min(_NEIGHBOURS, len(block) // 4))
-        nearest = np.sort(distances.argpartition(n_nearest - 1, axis=1)[:, :n_nearest], axis=1)
-        picks = random.integers(0, n_nearest, (copies, len(block)))
+        nearest = _nearest(encoded[block], max(1, min(_NEIGHBOURS, len(block) // 4)))
+        picks = random.integers(0, nearest.shape[1], (copies, len(block)))
         partners[:, block] = block[nearest[np.arange(len(block)), picks]]
     return partners
+
+
+@one_blas_thread()
+def _nearest(encoded: Matrix, n_nearest: int) -> Ints:
+    """Return, for each row, so many other rows that are nearest to it."""
+    # Sums of whole numbers are exact, so no processor's rounding can decide who is nearer.
+    points = np.round(encoded.astype(np.float64) * _STEPS_PER_UNIT)
+    tie_breakers = np.arange(len(points)) / _BLOCK_ROWS
+    # A row's own length is the same for all its candidates, and is left out.
+    lengths = (points**2).sum(axis=1) + tie_breakers
+    factors = np.ascontiguousarray(-2 * points.T)
+    parts = []
+    for first in range(0, len(points), _ROWS_AT_ONCE):
+        distances = points[first : first + _ROWS_AT_ONCE] @ factors
+        distances += lengths
+        np.fill_diagonal(distances[:, first:], np.inf)
+        parts.append(np.sort(distances.argpartition(n_nearest - 1, axis=1)[:, :n_nearest], axis=1))
+    return np.concatenate(parts)

@@ -1,7 +1,7 @@
 """Turn the questions that the search has found into conditions on the user's own values."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from decimal import Decimal
 from fractions import Fraction
 
@@ -112,13 +112,15 @@ class LastForm:
     def _attribute(self, column: int) -> Attribute:
         return self._header.by_name[self._levels[column].name]
 
-    def conditions(self, split: Ints, with_gaps: set[str]) -> tuple[Condition, Condition]:
-        """Return those of a finished split's two branches. Only `with_gaps` name missing values."""
+    def conditions(
+        self, split: Ints, has_gaps: Callable[[str], bool]
+    ) -> tuple[Condition, Condition]:
+        """Return those of a split's two branches. They name missing values if there are any."""
         column = int(split[COLUMN])
         attribute = self._attribute(column)
         levels = self._levels[column]
         missing: tuple[bool | None, bool | None] = (None, None)
-        if attribute.name in with_gaps:
+        if has_gaps(attribute.name):
             missing = (bool(split[TAKES_MISSING]), not split[TAKES_MISSING])
         if isinstance(levels, Labels):
             goes_left = (split[GROUPS] >> levels.groups) & 1

@@ -22,8 +22,9 @@ _WEIGHT_OF_COSTS = 3
 def price_for(weights: ClassWeights, skill: float, costs: Floats | None) -> Price:
     by_class = np.bincount(weights.classes, weights.weights, weights.n_classes).astype(np.float64)
     total = float(by_class.sum())
-    # The small regions of a skilled teacher are more often real.
-    of_leaf = float(_LEAF_PRICE * max(1, total / 1000) ** (1 / 3) * (1 - skill / 2))
+    # The small regions of a skilled teacher are more often real, and more so with more rows.
+    doubt = 1 - skill / 2
+    of_leaf = float(_LEAF_PRICE * doubt * max(1, total / 1000) ** (doubt / 3))
     of_impurity = [
         _priced(weights, total / len(by_class) / by_class, _BALANCED_PARTS * of_leaf),
         _priced(weights, np.ones(len(by_class)), _PLAIN_PARTS * of_leaf),

@@ -1,14 +1,14 @@
 """The finished search as a tree's nodes, with the teacher's probabilities and the real counts."""
 
-from collections.abc import Callable
+from functools import cache
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.weights import as_given
-from pyweka_lpdisc.trees.conditions import Condition
 from pyweka_lpdisc.trees.distilling.examples import children, is_leaf
+from pyweka_lpdisc.trees.distilling.last_form import LastForm
 from pyweka_lpdisc.trees.kernels.subtrees import Subtree
 from pyweka_lpdisc.trees.structure import Branch, Node, Step
 
@@ -18,7 +18,7 @@ _SMOOTHING_ROWS = 0.05
 
 def nodes_of(
     found: Subtree,
-    conditions: Callable[[Ints], tuple[Condition, Condition]],
+    last_form: LastForm,
     classes: Ints,
     data: Dataset,
     weight_unit: float | None,
@@ -29,6 +29,10 @@ def nodes_of(
     def counts_of(rows: Ints) -> Floats:
         n_classes = len(data.header.class_attribute.labels)
         return np.bincount(data.classes[rows], weights[rows], n_classes).astype(np.float64)
+
+    @cache
+    def has_gaps(name: str) -> bool:
+        return bool(data.with_gaps(name).hasnans)
 
     all_rows = np.arange(data.n_rows)
     priors = counts_of(all_rows) / weights.sum()
@@ -41,7 +45,8 @@ def nodes_of(
         node = Node(depth, as_given(counts_of(rows), weight_unit), probabilities)
         nodes.append(node)
         if not is_leaf(tree):
-            for condition, child in zip(conditions(tree.nodes[0]), children(tree), strict=True):
+            conditions = last_form.conditions(tree.nodes[0], has_gaps)
+            for condition, child in zip(conditions, children(tree), strict=True):
                 taken = rows[condition.is_met(data.columns[condition.attribute.name][rows])]
                 share = float(weights[taken].sum() / weights[rows].sum())
                 node.branches.append(Branch(Step(condition, share), add(child, taken, depth + 1)))

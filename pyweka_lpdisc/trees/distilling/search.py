@@ -19,7 +19,7 @@ from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.kernels import rivals, subtrees
 from pyweka_lpdisc.trees.kernels.subtrees import COLUMN, IS_SETTLED, SIZE, TIE, Price, Subtree
 
-_MOST_PASSES = 4
+_MOST_PASSES = 3
 _LIFTED_LEVELS = 2
 _RIVALS_COUNTED = 2
 # Every row answers yes to it, so it leaves one child alone.

@@ -2,13 +2,12 @@
 
 import math
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import pandas as pd
 from sklearn.base import BaseEstimator
 
-from pyweka_lpdisc.arrays import Floats, Values
+from pyweka_lpdisc.arrays import Ints, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
@@ -17,7 +16,8 @@ from pyweka_lpdisc.table.labels import decoded
 from pyweka_lpdisc.table.weights import what_is_counted
 from pyweka_lpdisc.trees.costs import Costs, tree_costs
 from pyweka_lpdisc.trees.distilling.candidates import Candidates
-from pyweka_lpdisc.trees.distilling.examples import ClassWeights, ExampleTable
+from pyweka_lpdisc.trees.distilling.class_weights import class_weights
+from pyweka_lpdisc.trees.distilling.examples import ExampleTable
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.last_form import LastForm
@@ -40,11 +40,6 @@ _IMAGINED_PER_REAL = 3
 # Rows times columns, as the teacher sees them.
 _MOST_REAL_CELLS = 20_000_000
 _MOST_IMAGINED_CELLS = 5_000_000
-_ROWS_ASKED_AT_ONCE = 20_000
-
-# The share of the weight that real rows get, if the teacher never errs.
-_REAL_SHARE = 0.4
-_LEAST_PROBABILITY = 0.02
 
 
 @dataclass(frozen=True)
@@ -71,16 +66,18 @@ class Distiller:
         used = np.flatnonzero(data.has_target & (data.row_weights > 0))
         if not len(used):
             raise InputError("every row that has a class has a weight of zero")
+        absent = absent_classes(data)
+        costs = tree_costs(self.costs, data.header.class_attribute.labels, absent)
         data = data.take(used)
+        # A class whose rows all weigh nothing is shown, but takes no part.
         classes = shown_classes(labels, absent_classes(data))
-        costs = tree_costs(self.costs, data.header.class_attribute.labels, absent_classes(data))
         width = _encoded_width(data.header)
         most_rows = min(_MOST_REAL_ROWS, _MOST_REAL_CELLS // width)
         sample = Sample.of(data.with_weights_as_counts(self.relative_weights), classes, most_rows)
         real = sample.data
         random = np.random.default_rng(self.seed)
 
-        # The teacher takes about half of the time, and the three later steps share the rest.
+        # The teacher, its answers, the cuts and the search take about 3, 1, 1 and 1 parts.
         with progress_bar("Distilling", 6) as advance:
             encoder = TableEncoder().fit_rows(real)
             as_given = table.iloc[used[sample.origins]]
@@ -90,7 +87,7 @@ class Distiller:
             teacher = self._fitted_teacher(teaching, lambda share: advance(3 * share))
 
             imagined = imagine(real, encoder, _copies(real.n_rows, width), random)
-            weights = _class_weights(sample, imagined, teacher, random, advance)
+            weights = class_weights(sample, imagined, teacher, random, advance)
 
             chosen = Candidates(real, imagined, weights).columns(encoder.columns_, advance)
             examples = ExampleTable.of([column for _, column in chosen], weights, real.n_rows)
@@ -100,16 +97,14 @@ class Distiller:
             last_form = LastForm(examples, price, [levels for levels, _ in chosen], data.header)
             found = last_form.of(self._searched(examples, price))
 
-        # Rows outside the sample are counted at the leaves too, so their gaps need a branch.
-        gaps = {levels.name for levels, _ in chosen if data.with_gaps(levels.name).hasnans}
         unit = data.weight_unit(self.relative_weights, for_weka=True)
         counted = data.with_weights_for_weka(self.relative_weights)
-        conditions = partial(last_form.conditions, with_gaps=gaps)
-        nodes = nodes_of(found, conditions, classes, counted, unit)
+        nodes = nodes_of(found, last_form, classes, counted, unit)
+        shown = shown_classes(labels, absent)
         tree = Tree(
-            DISTILLED_TITLE, nodes, data.header, labels, classes, what_is_counted(unit), costs
+            DISTILLED_TITLE, nodes, data.header, labels, shown, what_is_counted(unit), costs
         )
-        return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample))
+        return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample, classes))
 
     def _searched(self, examples: ExampleTable, price: Price) -> Subtree:
         rows = examples.all_rows
@@ -143,46 +138,8 @@ def _copies(n_real: int, width: int) -> int:
     return math.ceil(min(wanted, _MOST_IMAGINED, _MOST_IMAGINED_CELLS / width) / n_real)
 
 
-def _class_weights(
-    sample: Sample,
-    imagined: MixedRows,
-    teacher: Teacher,
-    random: np.random.Generator,
-    advance: Advance,
-) -> ClassWeights:
-    """Return those of the real rows and then the imagined. All weigh as much as the sample.
-
-    On noisy data, which is where the teacher has little skill, real rows would only add leaves.
-    """
-    real_share = max(_REAL_SHARE * teacher.mix.skill**2, 1e-6)
-    n_real = len(sample.y)
-    # In proportion to each class's share, so that the risks of a rare class keep their order.
-    priors = np.bincount(sample.y, sample.weights) / sample.weights.sum()
-    least = priors * min(0.5, _LEAST_PROBABILITY * sample.n_classes)
-    parts = [(np.ones(n_real, np.int64), sample.y, real_share * sample.weights)]
-    for first in range(0, len(imagined), _ROWS_ASKED_AT_ONCE):
-        rows = imagined.part(slice(first, first + _ROWS_ASKED_AT_ONCE))
-        weights = (1 - real_share) * sample.weights[rows.starts] * n_real / len(imagined)
-        shares = _thinned(teacher.lessons(rows), least, random)
-        places, classes = shares.nonzero()
-        lengths = np.bincount(places, minlength=len(rows))
-        parts.append((lengths, classes, shares[places, classes] * weights[places]))
-        advance(len(rows) / len(imagined))
-    lengths, classes, weights = map(np.concatenate, zip(*parts, strict=True))
-    starts = np.append(0, lengths.cumsum())
-    return ClassWeights(
-        starts.astype(np.int32), classes.astype(np.int32), weights, sample.n_classes
-    )
-
-
-def _thinned(probabilities: Floats, least: Floats, random: np.random.Generator) -> Floats:
-    """Round small ones at random to 0 or `least`, which saves time and keeps their sums."""
-    is_kept = random.random(probabilities.shape) * least < probabilities
-    return np.where(is_kept, np.maximum(probabilities, least), 0)
-
-
-def _fidelity(tree: Tree, teacher: Teacher, sample: Sample) -> float:
+def _fidelity(tree: Tree, teacher: Teacher, sample: Sample, classes: Ints) -> float:
     answers = np.zeros((len(sample.y), len(tree.labels)))
-    answers[:, tree.shown] = teacher.answers(MixedRows.real(np.arange(len(sample.y))))
+    answers[:, classes] = teacher.answers(MixedRows.real(np.arange(len(sample.y))))
     by_tree = Scorer(tree).decisions(columns_of(tree, sample.data))
     return float(np.average(by_tree == tree.decisions(answers), weights=sample.weights))

@@ -218,6 +218,11 @@ def test_a_weight_is_so_many_rows():
     assert weighted["count"].sum() == weights.sum()
 
 
+def test_a_class_whose_rows_weigh_nothing_keeps_its_column():
+    tree = DistilledJ48().fit(np.c_[:30], list("abc") * 10, [1, 0, 1] * 10)
+    assert tree.predict_proba([[0]]).tolist() == [[0.5, 0, 0.5]]
+
+
 def test_relative_weights_shift_the_predictions_and_their_scale_does_not():
     X, y = loans(0, 400)
     weights = np.where(y == "bad", 0.5, 4.0)
