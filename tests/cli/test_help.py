@@ -57,7 +57,7 @@ def test_the_demo_shows_the_three_uses_and_its_advice_runs(lpdisc, tmp_path, mon
     methods = re.findall(r"^(\w+) +\d+\.\d+%", printed.stdout, re.M)
     assert methods == ["stock", "cami", "effcami", "cair", "distilled"]
     written = sorted(path.name for path in (tmp_path / "build" / "demo").iterdir())
-    assert written == ["penguins.arff", "tree.model", "tree.png"]
+    assert written == ["penguins.arff", "tree.json", "tree.png"]
     shutil.copy("arff_data/iris.csv", "YOUR.csv")
     advice = re.findall("^  lpdisc (.*)", printed.stdout, re.M)
     assert len(advice) == 3
