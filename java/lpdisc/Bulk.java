@@ -3,7 +3,6 @@ package lpdisc;
 import java.util.Arrays;
 import java.util.stream.IntStream;
 import weka.classifiers.Classifier;
-import weka.classifiers.Evaluation;
 import weka.core.Attribute;
 import weka.core.DenseInstance;
 import weka.core.Instances;
@@ -61,15 +60,5 @@ public final class Bulk {
       }
     }
     return cells;
-  }
-
-  /** Adds predictions that are already made, in row-major order, to an evaluation. */
-  public static void record(Evaluation evaluation, Instances rows, double[] cells)
-      throws Exception {
-    int width = rows.numClasses();
-    for (int row = 0; row < rows.size(); row++) {
-      double[] distribution = Arrays.copyOfRange(cells, row * width, (row + 1) * width);
-      evaluation.evaluateModelOnceAndRecordPrediction(distribution, rows.get(row));
-    }
   }
 }

@@ -228,10 +228,10 @@ class Comparison:
     def evaluation_text(self, method: str, dataset: Hashable = None) -> str:
         """Weka's usual summary, accuracy by class and confusion matrix."""
         run = self._run(method, dataset)
-        tests = [
-            (outcome.split.train, outcome.split.test, outcome.predictions.for_weka)
-            for outcome in run.tested
-        ]
+        tests = []
+        for outcome in run.tested:
+            split, answers = outcome.split, outcome.predictions
+            tests.append((split.train, split.test, answers.distributions, answers.choices))
         return evaluation_text(run.data, tests, costs=run.pooled.costs)
 
     def tree_diff(self, method: str, dataset: Hashable = None) -> str:

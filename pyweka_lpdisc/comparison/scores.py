@@ -13,7 +13,6 @@ from scipy.special import stdtr
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.comparison.ties import tied_differences
 from pyweka_lpdisc.options import CLASS_METRICS, NUMBER_METRICS
-from pyweka_lpdisc.trees.costs import as_choices
 
 
 @dataclass(frozen=True)
@@ -58,13 +57,6 @@ class Predictions:
         if self.choices is not None:
             return self.choices
         return np.where(self.distributions.max(axis=1) > 0, self.distributions.argmax(axis=1), -1)
-
-    @property
-    def for_weka(self) -> Floats:
-        """The distributions to give to Weka's evaluation, which takes the likeliest class."""
-        if self.choices is None:
-            return self.distributions
-        return as_choices(self.choices, self.distributions.shape[1])
 
     @property
     def metric_names(self) -> tuple[str, ...]:

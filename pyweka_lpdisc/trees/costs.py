@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.labels import label_numbers, label_text
 from pyweka_lpdisc.text import listing
@@ -78,8 +78,3 @@ def tree_costs(costs: object, labels: Sequence[str], absent: list[int]) -> Float
     matrix = cost_matrix(costs, labels)
     matrix[:, absent] = 2 * matrix.max() or 1
     return matrix
-
-
-def as_choices(decisions: Ints, n_classes: int) -> Floats:
-    """Return 1 for each row's predicted class and 0 for the others, as Weka answers under costs."""
-    return np.asarray(decisions[:, None] == np.arange(n_classes), dtype=np.float64)

@@ -4,13 +4,13 @@ from collections.abc import Callable
 
 import numpy as np
 
-from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset, concatenate
 from pyweka_lpdisc.table.folds import Split
 from pyweka_lpdisc.table.times import under_header
-from pyweka_lpdisc.trees.costs import as_choices, cost_matrix
+from pyweka_lpdisc.trees.costs import cost_matrix
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.weka.commands import evaluation_text
 
@@ -23,7 +23,7 @@ def held_out_text(trained: FittedModel, train: Dataset, test: Dataset) -> str:
     trained.feed_check().add(test).note()
     both = concatenate([train.with_columns([]), test.with_columns([])])
     rows = np.arange(both.n_rows)
-    tests = [(rows[: train.n_rows], rows[train.n_rows :], _distributions(trained, test))]
+    tests = [(rows[: train.n_rows], rows[train.n_rows :], *_answers(trained, test))]
     return evaluation_text(both, tests, "=== Error on test data ===", _costs(trained))
 
 
@@ -35,20 +35,18 @@ def cross_validation_text(
     with progress_bar("Cross-validating", len(splits)) as advance:
         for split in splits:
             trained = fit(data.take(split.train))
-            tests.append((split.train, split.test, _distributions(trained, data.take(split.test))))
+            tests.append((split.train, split.test, *_answers(trained, data.take(split.test))))
             advance(1)
     return evaluation_text(data, tests, "=== Stratified cross-validation ===", _costs(trained))
 
 
-def _distributions(trained: FittedModel, rows: Dataset) -> Floats:
-    """Return what the model answers in Weka, whose evaluation takes the likeliest class."""
+def _answers(trained: FittedModel, rows: Dataset) -> tuple[Floats, Ints | None]:
+    """Return the distributions and, under costs, the predicted classes."""
     rows = under_header(rows, trained.header)
     if trained.in_weka:
-        return trained.in_weka.distributions(rows)
+        return trained.in_weka.distributions(rows), None
     distributions = trained.distributions(rows)
-    if _costs(trained) is None:
-        return distributions
-    return as_choices(trained.predicted(distributions), len(trained.labels))
+    return distributions, None if _costs(trained) is None else trained.predicted(distributions)
 
 
 def _costs(trained: FittedModel) -> Floats | None:

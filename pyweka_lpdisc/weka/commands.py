@@ -170,22 +170,24 @@ def mdl_cuts(data: Dataset) -> dict[str, Cuts]:
 @in_java
 def evaluation_text(
     data: Dataset,
-    tests: Iterable[tuple[Ints, Ints, Floats]],
+    tests: Iterable[tuple[Ints, Ints, Floats, Ints | None]],
     title: str | None = None,
     costs: Floats | None = None,
 ) -> str:
     """Return Weka's evaluation of answers that are already given, with their cost if it is known.
 
-    Each test is its training rows, its test rows, and the distributions for the latter. It is laid
-    out as in the Explorer or, with a title, as on Weka's command line.
+    Each test is its training rows, its test rows, the distributions for the latter, and their
+    predicted classes if those need not be the likeliest. It is laid out as in the Explorer or, with
+    a title, as on Weka's command line.
     """
     classes = data.with_columns([])
     matrix = None if costs is None else cost_matrix_in_java(costs)
-    evaluation = jpype.JClass("weka.classifiers.Evaluation")(instances(classes), matrix)
-    for train, test, distributions in tests:
+    evaluation = jpype.JClass("lpdisc.GivenEvaluation")(instances(classes), matrix)
+    for train, test, distributions, choices in tests:
         evaluation.setPriors(instances(classes.take(train)))
         rows = instances(classes.take(test))
-        jpype.JClass("lpdisc.Bulk").record(evaluation, rows, doubles(distributions))
+        chosen = None if choices is None else doubles(choices.astype(np.float64))
+        evaluation.record(rows, doubles(distributions), chosen)
     summary = evaluation.toSummaryString(f"{title or '=== Summary ==='}\n", False)
     if data.header.has_numeric_target:
         return str(summary)

@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import roc_auc_score
 from sklearn.model_selection import FixedThresholdClassifier
 
 from pyweka_lpdisc import DistilledJ48, InputError, compare, read_dataset, study, to_weka
@@ -110,6 +111,13 @@ def test_weka_predicts_the_same_classes_with_gaps_and_with_a_tie():
         assert evaluation.pctCorrect() == 100
 
 
+def assert_judges_the_risks(text, is_event, risks):
+    mean_error = float(re.search(r"Mean absolute error +(\S+)", text)[1])
+    roc_area = float(re.search(r"(\S+) +\S+ +malignant\n\s*Weighted", text)[1])
+    assert mean_error == pytest.approx(np.abs(risks - is_event).mean(), abs=1e-4)
+    assert roc_area == pytest.approx(roc_auc_score(is_event, risks), abs=1e-3)
+
+
 def test_the_command_and_plain_weka_count_the_same_cost(breast_cancer, lpdisc, tmp_path):
     tree = DistilledJ48(costs=DEAR, max_leaves=3).fit(breast_cancer.X, breast_cancer.y)
     is_wrong = tree.predict(breast_cancer.X) != breast_cancer.y
@@ -120,6 +128,8 @@ def test_the_command_and_plain_weka_count_the_same_cost(breast_cancer, lpdisc, t
         "tree", BREAST_CANCER, *flags, "--costs", "malignant=10", "--save-model", model
     ).out
     assert re.search(rf"Total Cost +{total}\s", ours)
+    risks = tree.predict_proba(breast_cancer.X)[:, 1]
+    assert_judges_the_risks(ours, breast_cancer.y == "malignant", risks)
     theirs = run_java(FILTERED, "-l", model, "-T", BREAST_CANCER)
     assert ours.split("Confusion Matrix")[1].split() == theirs.split("Confusion Matrix")[1].split()
 
@@ -163,6 +173,8 @@ def test_each_method_is_judged_by_the_classes_that_it_predicts(compared):
         assert re.search(rf"Total Cost +{costs.sum()}\s", compared.evaluation_text(method))
     rows = compared.predictions("distilled")
     assert (rows.predicted == "malignant").equals(rows["p(malignant)"] > 1 / 11)
+    text = compared.evaluation_text("distilled")
+    assert_judges_the_risks(text, rows.actual == "malignant", rows["p(malignant)"])
     assert "Mean cost" in compared.to_latex()
 
 
