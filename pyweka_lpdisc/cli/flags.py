@@ -130,6 +130,7 @@ def _marks(entry: str) -> list[str]:
 def _costs(entry: str) -> dict[str, Any]:
     """Return those of an entry such as yes=10 or a=2,b=5, or those in a file."""
     if "=" in entry:
+        # A label may hold a comma, so only one between a number and a later pair divides them.
         pairs = (part.rpartition("=") for part in re.split(r"(?<=\d),(?=.*=)", entry))
         return {label.strip(): _number_or_text(cost) for label, _, cost in pairs}
     stored = _json_file(entry) if Path(entry).exists() else None

@@ -58,9 +58,9 @@ def costs_by_set(costs: object, sets: Mapping[Hashable, Dataset]) -> dict[Hashab
     """Return each set's costs, from those for all or from a dict that has each set's name."""
     if costs is None:
         return {}
-    is_by_set = isinstance(costs, Mapping) and costs.keys() == sets.keys()
-    by_set = costs if isinstance(costs, Mapping) and is_by_set else dict.fromkeys(sets, costs)
-    return {name: stated_costs(by_set[name]) for name in sets}
+    if isinstance(costs, Mapping) and costs.keys() == sets.keys():
+        return {name: stated_costs(costs[name]) for name in sets}
+    return dict.fromkeys(sets, stated_costs(costs))
 
 
 def cost_matrices(

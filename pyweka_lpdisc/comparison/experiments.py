@@ -167,7 +167,7 @@ def compare(
                 plans[name] = data, [whole, Split(whole.train, held_out)]
 
     sound = {(method, ""): cell for method, cell in cells.items() if isinstance(cell, Cell)}
-    results = Runner(plans, sound, n_jobs, None, relative_weights, matrices).run()
+    results = Runner(plans, sound, n_jobs, relative_weights=relative_weights, costs=matrices).run()
     runs = {}
     for name, (data, _) in plans.items():
         for method, cell in cells.items():

@@ -147,10 +147,7 @@ class Fold:
 
         def text() -> str:
             own_unit = self.train.weight_unit(learner._trainer().relative_weights, for_weka=True)
-            header = model.header()
-            labels = np.array(header.class_attribute.labels)
-            unit = self._weight_unit or own_unit
-            printed = FittedModel(header, labels, [], "", in_weka=model, weight_unit=unit)
+            printed = replace(FittedModel.of_weka(model), weight_unit=self._weight_unit or own_unit)
             return printed.with_tree_read().text()
 
         return self._sized(outcome, model.size(), model.tree_measures(), text)

@@ -55,6 +55,13 @@ class FittedModel:
     weight_unit: float | None = None
     """If the fit rescaled the weights, the given weight that each of its counts stands for."""
 
+    @classmethod
+    def of_weka(cls, in_weka: WekaModel) -> "FittedModel":
+        """Return a model of which nothing is known but what Weka holds."""
+        header = in_weka.header()
+        labels = np.array(header.class_attribute.labels, dtype=object)
+        return cls(header, labels, [], in_weka.command(skip_filter=False), in_weka=in_weka)
+
     def __getstate__(self) -> dict[str, Any]:
         """Leave out what is cached, and the Java of a tree that can be built again."""
         state = {member.name: getattr(self, member.name) for member in fields(self)}

@@ -9,7 +9,6 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Annotated, Any, NotRequired, TypedDict
 
-import numpy as np
 from msgspec import Meta
 
 from pyweka_lpdisc.bins.saved import CutsJson, SavedCuts, cuts_from_json, cuts_to_json
@@ -138,9 +137,7 @@ def load_model(path: FilePath, content: bytes | None = None) -> FittedModel:
     if plain_data := in_java.plain_data():
         return _load_tree(path, plain_data)
     if note is None:
-        header = in_java.header()
-        classes = np.array(header.class_attribute.labels, dtype=object)
-        model = FittedModel(header, classes, [], in_java.command(skip_filter=False))
+        model = FittedModel.of_weka(in_java)
     else:
         with reading_json(path, note, _NOTE, _NOTE_VERSION, NoteJson) as stored:
             model = _from_note(stored, in_java.command(skip_filter=bool(stored["discretizer"])))

@@ -87,11 +87,10 @@ def _words(condition: Condition, earlier: Condition | None) -> str:
 
 
 def _leaf_text(tree: Tree, leaf: Node) -> str:
+    counts = _weight_text(leaf.count, tree)
     errors = tree.errors(leaf)
-    sums = (
-        [leaf.count, errors] if errors > (_TRACE if tree.counted == "rows" else 0) else [leaf.count]
-    )
-    counts = "/".join(_weight_text(weight, tree) for weight in sums)
+    if errors > (_TRACE if tree.counted == "rows" else 0):
+        counts += f"/{_weight_text(errors, tree)}"
     text = f"{visible(tree.labels[tree.predicted(leaf)])} ({counts})"
     if not tree.is_distilled:
         return text

@@ -89,12 +89,14 @@ class LeafLimit:
         if is_leaf(tree):
             return best
         lefts, rights = map(self._prunings, children(tree))
-        costs = np.add.outer([left.cost for left in lefts], [right.cost for right in rights])
-        # Each diagonal of the flipped table has the pairs with one number of leaves in all.
-        flipped = np.fliplr(costs)
-        for extra in range(min(len(lefts) + len(rights), self.max_leaves) - 1):
-            diagonal = flipped.diagonal(len(rights) - 1 - extra)
-            left = max(0, extra + 1 - len(rights)) + int(diagonal.argmin())
-            below = (lefts[left], rights[extra - left])
-            best.append(_Pruning(float(diagonal.min()), tree.nodes[0], below))
+        left_costs = np.array([pruning.cost for pruning in lefts])
+        right_costs = np.array([pruning.cost for pruning in rights])
+        for total in range(2, min(len(lefts) + len(rights), self.max_leaves) + 1):
+            # These are all the ways to share so many leaves between the two sides.
+            n_left = np.arange(max(1, total - len(rights)), min(total - 1, len(lefts)) + 1)
+            n_right = total - n_left
+            costs = left_costs[n_left - 1] + right_costs[n_right - 1]
+            at = costs.argmin()
+            below = (lefts[n_left[at] - 1], rights[n_right[at] - 1])
+            best.append(_Pruning(float(costs[at]), tree.nodes[0], below))
         return best

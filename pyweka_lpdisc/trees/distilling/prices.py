@@ -38,6 +38,7 @@ def _priced(weights: ClassWeights, factors: Floats, worth: float) -> Floats:
     rows = np.arange(len(weights.starts) - 1).repeat(np.diff(weights.starts))
     scaled = weights.weights * factors[weights.classes]
     by_class = np.bincount(weights.classes, scaled)
+    # A leaf's impurity is its weight less its purity, which is the sum of squares over the weight.
     with_a_leaf_each = (np.bincount(rows, scaled**2) / np.bincount(rows, scaled).clip(1e-300)).sum()
     total = by_class.sum()
     as_one_leaf = (by_class**2).sum() / total

@@ -104,7 +104,11 @@ class Search:
         for at in np.argsort(least, kind="stable")[:_RIVALS_COUNTED]:
             if least[at] < cost_of(tree) - 1000 * TIE:
                 left, right = divmod(int(costs[at].argmin()), len(parts))
-                yield above(questions[at], parts[left], parts[right]) if at else parts[left]
+                asks_nothing = at == 0
+                if asks_nothing:
+                    yield parts[left]
+                else:
+                    yield above(questions[at], parts[left], parts[right])
 
     def _prices(self, tree: Subtree, rows: Ints, savings: Savings, questions: Ints) -> Floats:
         """Return the cost and the leaves by question, by its side, and by part of the tree."""
