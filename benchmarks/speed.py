@@ -179,6 +179,25 @@ def larger_than_memory() -> Rows:
                 }
 
 
+def _gini_cost(counts: Floats) -> Floats:
+    sizes = counts.sum(axis=-1)
+    return np.asarray(sizes - (counts**2).sum(axis=-1) / sizes)
+
+
+def own_objective() -> Rows:
+    for n_values, n_classes in [(1_000, 2), (5_000, 2), (5_000, 10), (20_000, 2)]:
+        x, y = column("shift", n_values, n_classes)
+        built_in, own = side_by_side(
+            partial(optimal_partitions, x, y),
+            partial(optimal_partitions, x, y, objective=_gini_cost),
+        )
+        yield {
+            "values x classes": f"{n_values:,} x {n_classes}",
+            "function": f"{own:.2f} s",
+            "to cami": f"{own / built_in:.0f}",
+        }
+
+
 PARTS: dict[str, Callable[[], Rows]] = {
     "tables": tables.in_process,
     "commands": tables.commands,
@@ -187,6 +206,8 @@ PARTS: dict[str, Callable[[], Rows]] = {
     "growth": tables.table_growth,
     "trees": tree_speed.on_cuts,
     "raw-trees": tree_speed.on_raw_values,
+    "own-criterion": tree_speed.own_criterion,
+    "own-objective": own_objective,
     "tree-growth": tree_speed.growth,
     "tree-commands": tree_speed.commands,
     "distilling": tree_speed.distilling,

@@ -1,5 +1,6 @@
 # The public interface. `__init__.py` reads this file, and imports each name on its first use.
 
+from .bins.lp_program import write_lp as write_lp
 from .bins.one_column import Partition as Partition
 from .bins.one_column import optimal_partitions as optimal_partitions
 from .bins.pictures import plot_bins as plot_bins

@@ -17,6 +17,8 @@ from pyweka_lpdisc.text import listing, number_text
 MAX_CLASSES = 1_000
 MAX_INTERVALS = 1_000
 MAX_LP_VARIABLES = 500_000
+# For a user's objective: the distinct values squared, times the classes or the intervals.
+MAX_PLAIN_STEPS = 4_000_000_000
 # Distinct values times classes, or times intervals, for one attribute. Solving holds about three
 # tables of that many doubles: 12 GB at the limit.
 MAX_TABLE_CELLS = 500_000_000
@@ -47,10 +49,11 @@ def require_cells(n_rows: int, n_columns: int, most: int = MAX_FILE_CELLS) -> No
         )
 
 
-def require_choice(option: str, value: object, choices: Iterable[str]) -> None:
+def require_choice(option: str, value: object, choices: Iterable[str], or_else: str = "") -> None:
     allowed = list(choices)
     if not isinstance(value, str) or value not in allowed:
-        raise InputError(f"{option} must be one of {listing(allowed)}, not {value!r}")
+        wanted = listing(allowed) + (f", or {or_else}" if or_else else "")
+        raise InputError(f"{option} must be one of {wanted}, not {value!r}")
 
 
 def require_count(option: str, value: object, lowest: int, highest: int = sys.maxsize) -> int:

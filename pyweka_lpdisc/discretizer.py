@@ -6,7 +6,6 @@ from typing import Any
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.bins.transformer import Discretizer
-from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import (
     CLASSIC_METHODS,
@@ -18,8 +17,10 @@ from pyweka_lpdisc.options import (
     Sizes,
     SpecialValues,
     Trends,
+    require_choice_or_function,
     with_parameters,
 )
+from pyweka_lpdisc.user_functions import CountsFunction, CutsFunction
 
 _CLASSIC_PARAMETERS = ("method", "pos_label", "missing_bin", "relative_weights")
 
@@ -49,8 +50,8 @@ class LPDiscretizer(Discretizer):
     bins_ : dict from str to list
         Each column's cuts or its groups of labels, as `fixed_bins` takes them.
     scores_ : dict from str to float
-        Each column's CAMI in bits, the inconsistency rate, or the share of a numeric
-        target's variance or deviance that it explains.
+        Each column's CAMI in bits, the inconsistency rate, the total cost under your own
+        objective, or the share of a numeric target's variance or deviance that it explains.
     pos_label_ : str or None
         Of two classes, the one that was taken as the event, as text.
 
@@ -64,7 +65,7 @@ class LPDiscretizer(Discretizer):
 
     def __init__(
         self,
-        objective: str = "cami",
+        objective: str | CountsFunction = "cami",
         n_intervals: Sizes = "auto",
         *,
         max_intervals: int = 10,
@@ -118,9 +119,10 @@ class ClassicDiscretizer(Discretizer):
 
     Parameters
     ----------
-    method : str, default="caim"
+    method : str or function, default="caim"
         "caim", "ameva", "chimerge" or "fusinter"; or "equal_width", "equal_frequency" or
-        "pkid", which give the cuts of Weka's filters.
+        "pkid", which give the cuts of Weka's filters. A function gets one attribute's known values
+        and their class numbers, and returns the cuts.
     encode, unseen, pos_label, missing_bin, relative_weights
         As in `LPDiscretizer`.
 
@@ -132,7 +134,7 @@ class ClassicDiscretizer(Discretizer):
 
     def __init__(
         self,
-        method: str = "caim",
+        method: str | CutsFunction = "caim",
         *,
         encode: str = "ordinal",
         unseen: str = "error",
@@ -148,7 +150,7 @@ class ClassicDiscretizer(Discretizer):
         self.relative_weights = relative_weights
 
     def _settings(self) -> Settings:
-        require_choice("method", self.method, CLASSIC_METHODS)
+        require_choice_or_function("method", self.method, CLASSIC_METHODS)
         return Settings(**{name: getattr(self, name) for name in _CLASSIC_PARAMETERS})
 
     @staticmethod

@@ -12,6 +12,7 @@ from typing import Any
 from pyweka_lpdisc import checks
 from pyweka_lpdisc.checks import MAX_INTERVALS
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.user_functions import CountsFunction, CutsFunction, is_function, unsaved
 
 OBJECTIVE_TARGETS = {
     "cami": "classes",
@@ -21,18 +22,21 @@ OBJECTIVE_TARGETS = {
 }
 SIZE_RULES = ("auto", "effcami", "joint")
 SUPERVISED_METHODS = ("caim", "ameva", "chimerge", "fusinter")
-CLASSIC_METHODS = ("equal_width", "equal_frequency", "pkid", *SUPERVISED_METHODS)
+UNSUPERVISED_METHODS = ("equal_width", "equal_frequency", "pkid")
+CLASSIC_METHODS = (*UNSUPERVISED_METHODS, *SUPERVISED_METHODS)
 DISCRETIZERS = ("raw", "weka_mdl", *CLASSIC_METHODS, "auto", "joint")
 MODES = ("static", "dynamic")
 ENCODINGS = ("ordinal", "interval", "woe", "onehot", "mean")
 ENCODING_OF_MODE = {"static": "interval", "dynamic": "ordinal"}
 TRENDS = ("increasing", "decreasing", "monotone", "peak", "valley", "auto")
 UNSEEN = ("error", "missing", "neutral")
-CRITERIA = ("gain_ratio", "conditional_entropy", "cami", "cair", "effcami")
+PAPER_CRITERIA = ("gain_ratio", "conditional_entropy", "cami", "cair", "effcami")
+CRITERIA = (*PAPER_CRITERIA, "gini", "hellinger")
 TABLE_FORMATS = ("text", "csv", "json", "markdown", "latex")
 CLASS_METRICS = ("accuracy", "kappa", "auc", "f_measure", "log_loss")
 NUMBER_METRICS = ("rmse", "mae", "r2")
-METRICS = (*CLASS_METRICS, "cost", *NUMBER_METRICS)
+SIZE_METRICS = ("tree_size", "leaves")
+METRICS = (*CLASS_METRICS, "cost", *NUMBER_METRICS, *SIZE_METRICS)
 ALL_OTHERS = "*"
 ALL_DATES = "(all dates)"
 """Among the columns that options name, it stands for those whose text is to be read as dates."""
@@ -77,6 +81,8 @@ class Option:
     """Its type in a docstring, if its kind does not say."""
     for_learner: bool = False
     """Whether a classifier takes it too, with or without bins."""
+    takes_function: bool = False
+    """Whether a user's function may stand for one of its choices."""
 
     @property
     def takes_word(self) -> bool:
@@ -91,9 +97,16 @@ class Option:
     def checked(self, name: str, value: object) -> Any:
         if value is None and self.default is None:
             return None
-        if self.choices:
+        if self.takes_function:
+            require_choice_or_function(name, value, self.choices)
+        elif self.choices:
             checks.require_choice(name, value, self.choices)
         return self.check(name, value)
+
+
+def require_choice_or_function(name: str, value: object, choices: Collection[str]) -> None:
+    if not is_function(value):
+        checks.require_choice(name, value, choices, or_else="a function")
 
 
 def option(default: Any, *declaration: Any, **more: Any) -> Any:
@@ -111,11 +124,14 @@ def _size(name: str, rule: object) -> Size:
 class Settings:
     """How to find the bins of a table. An option that may differ by column is checked for each."""
 
-    objective: str = option(
+    objective: str | CountsFunction = option(
         "cami",
         "What the cuts optimise. squared_error is for a numeric target, and poisson for a rate "
-        "with its exposure as the weight.",
+        "with its exposure as the weight. It may also be your own function from the class weights "
+        "of intervals to their costs. Outside Python, that is FILE.py:FUNCTION.",
         choices=OBJECTIVE_TARGETS,
+        type_name="str or function",
+        takes_function=True,
     )
     n_intervals: Sizes = option(
         "auto",
@@ -218,7 +234,7 @@ class Settings:
     )
     cut_dates: bool = option(False, "Cut dates and durations too.", checks.require_flag, bool)
     n_jobs: int | None = None
-    method: str | Callable[..., Sequence[float]] = ""
+    method: str | CutsFunction = ""
     """A classic method or a user's function, to find the cuts in the place of the LP.
 
     Of the options above it reads only the event, the kind of weights, and the missing bin.
@@ -226,7 +242,13 @@ class Settings:
 
     @property
     def has_numeric_target(self) -> bool:
-        return OBJECTIVE_TARGETS[self.objective] == "numbers"
+        return isinstance(self.objective, str) and OBJECTIVE_TARGETS[self.objective] == "numbers"
+
+    def without_functions(self) -> "Settings":
+        """Return the same with only the name of any function, as fitted bins keep them."""
+        if isinstance(self.objective, str) and isinstance(self.method, str):
+            return self
+        return replace(self, objective=unsaved(self.objective), method=unsaved(self.method))
 
     def __post_init__(self) -> None:
         checks.require_jobs(self.n_jobs)
@@ -351,7 +373,13 @@ TREE_OPTIONS = {
         flags=("-C", "--confidence-factor"),
     ),
     "min_num_obj": Option(
-        2, "Fewest rows per leaf.", checks.count_in(1), int, flags=("-M", "--min-num-obj")
+        2,
+        "A split needs two branches with at least so many rows. Its other branches, and so some "
+        "leaves, may have fewer. A cut of a number also needs a tenth of the node's rows per class "
+        "on each side, up to 25.",
+        checks.count_in(1),
+        int,
+        flags=("-M", "--min-num-obj"),
     ),
     "num_folds": Option(
         3,

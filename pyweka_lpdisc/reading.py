@@ -63,6 +63,12 @@ def read_training_set(
     return ready_to_learn(path, open_source(request).whole(), numeric_target)
 
 
+def read_test_set(path: FilePath, options: ReadOptions, trained: Header, unseen: str) -> Dataset:
+    """Read a file whose class and column types are those of training."""
+    request = Request(path, options.for_later_rows(), trained=trained, unseen=unseen)
+    return open_source(request).whole()
+
+
 def ready_to_learn(path: FilePath, data: Dataset, numeric_target: bool | None) -> Dataset:
     with about(path, is_file=True):
         data = ready_for(data, numeric_target)

@@ -12,7 +12,8 @@ from tests.support import ROOT
 
 PACKAGE = "pyweka_lpdisc"
 LAYERS = [
-    *("arrays", "text", "errors", "checks", "options", "progress", "user_estimators", "machine"),
+    *("arrays", "text", "errors", "checks", "user_functions", "options", "progress"),
+    *("user_estimators", "machine"),
     *("table", "solver", "files", "databases", "display", "bins", "discretizer", "weka"),
     *("reading", "file_bins", "conversion", "explorer"),
     *("trees", "scorecard", "prediction", "comparison", "cli", "__main__"),

@@ -1,7 +1,9 @@
 package lpdisc;
 
 import java.util.Arrays;
+import java.util.stream.DoubleStream;
 import weka.classifiers.trees.j48.ClassifierSplitModel;
+import weka.core.Attribute;
 import weka.core.Instance;
 import weka.core.Instances;
 
@@ -22,19 +24,28 @@ public final class GivenSplit extends ClassifierSplitModel {
   /** Of each branch or, at a leaf, of each class. */
   private final double[] shares;
 
-  public GivenSplit(double[] probabilities) {
-    this(0, null, null, -1, probabilities);
-    m_numSubsets = 1;
+  /** The attribute if it is a date, for the time zone of the ends. Otherwise null. */
+  private final Attribute date;
+
+  /** A leaf is only its shares. A split goes on with the other fields, after a semicolon each. */
+  GivenSplit(String line, Instances header) {
+    String[] fields = line.split(";");
+    boolean isLeaf = fields.length == 1;
+    shares = numbers(fields[0]).toArray();
+    index = isLeaf ? 0 : Integer.parseInt(fields[1]);
+    missingBranch = isLeaf ? -1 : Integer.parseInt(fields[2]);
+    ends = isLeaf ? null : numbers(fields[3]).toArray();
+    branchOfSpan = isLeaf ? null : numbers(fields[4]).mapToInt(branch -> (int) branch).toArray();
+    date = header.attribute(index).isDate() ? header.attribute(index) : null;
+    m_numSubsets = isLeaf ? 1 : shares.length;
   }
 
-  public GivenSplit(
-      int index, double[] ends, int[] branchOfSpan, int missingBranch, double[] shares) {
-    this.index = index;
-    this.ends = ends;
-    this.branchOfSpan = branchOfSpan;
-    this.missingBranch = missingBranch;
-    this.shares = shares;
-    m_numSubsets = shares.length;
+  private static DoubleStream numbers(String list) {
+    return Arrays.stream(list.split(",")).mapToDouble(Double::parseDouble);
+  }
+
+  int numChildren() {
+    return ends == null ? 0 : shares.length;
   }
 
   @Override
@@ -42,8 +53,12 @@ public final class GivenSplit extends ClassifierSplitModel {
     if (row.isMissing(index)) {
       return missingBranch;
     }
+    double value = row.value(index);
+    if (date != null && row.dataset() != null) {
+      value = Dates.moved(value, row.attribute(index), date);
+    }
     // Adding zero makes 0 of -0, which the search would tell apart.
-    int place = Arrays.binarySearch(ends, row.value(index) + 0.0);
+    int place = Arrays.binarySearch(ends, value + 0.0);
     return branchOfSpan[place >= 0 ? place : -place - 1];
   }
 

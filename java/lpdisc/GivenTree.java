@@ -1,6 +1,8 @@
 package lpdisc;
 
 import java.lang.reflect.Field;
+import java.util.Iterator;
+import java.util.List;
 import weka.classifiers.trees.J48;
 import weka.classifiers.trees.j48.ClassifierTree;
 import weka.core.Instances;
@@ -16,24 +18,32 @@ public final class GivenTree extends ClassifierTree {
   private String graph;
   private String plainData;
 
-  public GivenTree(Instances header, GivenSplit split, GivenTree[] children) {
+  private GivenTree(Instances header, Iterator<String> lines) {
     super(null);
+    GivenSplit split = new GivenSplit(lines.next(), header);
     m_train = header;
     m_localModel = split;
-    m_sons = children;
-    m_isLeaf = children.length == 0;
+    m_sons = new GivenTree[split.numChildren()];
+    m_isLeaf = m_sons.length == 0;
+    for (int branch = 0; branch < m_sons.length; branch++) {
+      m_sons[branch] = new GivenTree(header, lines);
+    }
   }
 
-  /** Makes this node the root of the J48, which then counts as trained. */
-  public void plantIn(J48 tree, String text, String graph, String plainData)
+  /**
+   * Puts a tree into the J48, which then counts as trained. The parts are its text, its graph, its
+   * JSON, and then each node in the order in which they are printed.
+   */
+  public static void plant(J48 tree, Instances header, String[] parts)
       throws IllegalAccessException {
-    this.text = text;
-    this.graph = graph;
-    this.plainData = plainData;
-    ROOT.set(tree, this);
+    GivenTree root = new GivenTree(header, List.of(parts).listIterator(3));
+    root.text = parts[0];
+    root.graph = parts[1];
+    root.plainData = parts[2];
+    ROOT.set(tree, root);
   }
 
-  /** Null unless the tree was planted, and has not been trained since. */
+  /** Null unless the tree was planted, and J48 has not grown another since. */
   public static String plainDataOf(J48 tree) {
     Object root = Fields.read(ROOT, tree);
     return root instanceof GivenTree ? ((GivenTree) root).plainData : null;

@@ -9,12 +9,15 @@ import java.io.ObjectInputFilter;
 import java.io.ObjectInputFilter.Status;
 import java.io.ObjectInputStream;
 import java.io.ObjectStreamClass;
+import java.util.HashSet;
 import java.util.LinkedHashSet;
 import java.util.Set;
 import java.util.zip.GZIPInputStream;
+import weka.classifiers.Classifier;
 import weka.core.SerializedObject;
 import weka.core.WekaPackageClassLoaderManager;
 import weka.core.WekaPackageLibIsolatingClassLoader;
+import weka.filters.Filter;
 
 /** Reads a model file, and creates only the kinds of objects that models hold. Internal. */
 public final class ModelStream extends ObjectInputStream {
@@ -41,6 +44,10 @@ public final class ModelStream extends ObjectInputStream {
   }
 
   private final Set<ClassLoader> loaders = new LinkedHashSet<>();
+
+  /** Those of the classifiers and filters so far, so that a user's own may bring its helpers. */
+  private final Set<String> packages = new HashSet<>();
+
   private String refused;
 
   public ModelStream(byte[] content) throws IOException {
@@ -73,8 +80,13 @@ public final class ModelStream extends ObjectInputStream {
     while (type != null && type.isArray()) {
       type = type.getComponentType();
     }
-    if (type == null
-        || type.isPrimitive()
+    if (type == null || type.isPrimitive()) {
+      return Status.ALLOWED;
+    }
+    if (Classifier.class.isAssignableFrom(type) || Filter.class.isAssignableFrom(type)) {
+      packages.add(type.getPackageName());
+    }
+    if (packages.contains(type.getPackageName())
         || type.getClassLoader() instanceof WekaPackageLibIsolatingClassLoader
         || ADMITTED.checkInput(next) == Status.ALLOWED) {
       return Status.ALLOWED;

@@ -23,7 +23,7 @@ import weka.core.WekaException;
  * of parts, each a length and its bytes; cli/filter_server.py is the other end.
  */
 final class PythonProcess {
-  private static final String GREETING = "lpdisc filter protocol 2";
+  private static final String GREETING = "lpdisc filter protocol 3";
   private static final ReentrantLock TURN = new ReentrantLock(true);
   private static PythonProcess shared;
   private static String sharedPath;
@@ -54,7 +54,7 @@ final class PythonProcess {
       PythonProcess python = shared;
       return python.await(() -> python.exchange(request));
     } catch (IOException ended) {
-      throw new WekaException("Python ended while it was finding the cuts: " + ended.getMessage());
+      throw new WekaException("Python ended in the middle of a fit: " + ended.getMessage());
     } finally {
       TURN.unlock();
     }
@@ -74,10 +74,10 @@ final class PythonProcess {
     }
     // In short lines, because the Explorer does not wrap them.
     throw new WekaException(
-        "LPDiscretize needs Python 3.11 or later,\n"
+        "Training this needs Python 3.11 or later,\n"
             + "with the version of pyweka-lpdisc that this jar came from.\n"
             + "Install or upgrade it with pip, and name that Python\n"
-            + "in the filter's python option, or in LPDISC_PYTHON.\nTried:\n"
+            + "in the option called python, or in LPDISC_PYTHON.\nTried:\n"
             + String.join("\n", failures));
   }
 

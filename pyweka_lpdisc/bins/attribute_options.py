@@ -11,11 +11,12 @@ from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Settings, StatedBins
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.objectives import target_kind
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import OTHER, label_numbers, label_text
 from pyweka_lpdisc.table.times import milliseconds, with_time_units
 from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.user_functions import as_word
 
 _ABOUT_LABELS = (
     ". Labels have no order, unless they are an ordered categorical, and get bins only with "
@@ -28,8 +29,9 @@ def header_for(settings: Settings, header: Header) -> Header:
     """With dates as numbers if they are to be cut, and with any labels that only the user knows."""
     if settings.has_numeric_target != header.has_numeric_target:
         wanted = "a numeric target" if settings.has_numeric_target else "classes"
+        objective = as_word(settings.objective)
         raise InputError(
-            f"objective={settings.objective!r} is for {wanted}, which {header.class_name!r} is not"
+            f"objective={objective!r} is for {wanted}, which {header.class_name!r} is not"
         )
     if settings.cut_dates:
         header = with_time_units(header)
@@ -85,10 +87,7 @@ def _constraints(
     attribute: Attribute, options: dict[str, Any], fixed: StatedBins | None, is_grouped: bool
 ) -> Constraints:
     constraints = Constraints.of(_options_as_numbers(attribute, options))
-    if (
-        constraints.size in ("joint", "effcami")
-        and OBJECTIVES[options["objective"]].target.is_numeric
-    ):
+    if constraints.size in ("joint", "effcami") and target_kind(options["objective"]).is_numeric:
         raise InputError(f"the size rule {constraints.size} needs classes; use auto or a number")
     if not attribute.labels:
         constraints = replace(constraints, is_time=bool(attribute.unit))

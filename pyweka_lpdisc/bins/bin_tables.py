@@ -101,7 +101,10 @@ def cuts_table(fitted: Discretization) -> pd.DataFrame:
     for name, binning in fitted.bins.items():
         cuts = binning.labels[: binning.n_ordinary] if binning.groups else binning.stated
         rows.append((name, binning.n_used, binning.score, tuple(cuts)))
-    score = "explained" if fitted.target.is_numeric else fitted.settings.objective
+    objective = fitted.settings.objective
+    score = objective if isinstance(objective, str) else "cost"
+    if fitted.target.is_numeric:
+        score = "explained"
     return pd.DataFrame(rows, columns=["attribute", "intervals", score, "cuts"])
 
 

@@ -11,7 +11,7 @@ from pyweka_lpdisc.bins.attribute_options import constraints_by_name, header_for
 from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.constraints import Constraints
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.objectives import target_kind
 from pyweka_lpdisc.solver.sums import RowTerms, ValueSums, add_sums, sum_values
 from pyweka_lpdisc.solver.targets import Target
 from pyweka_lpdisc.table.dataset import Dataset
@@ -21,7 +21,7 @@ from pyweka_lpdisc.table.weights import WeightSums
 
 
 def target_of(header: Header, settings: Settings, y: Values | pd.Series) -> Target:
-    return OBJECTIVES[settings.objective].target.of(header.class_attribute.labels, np.asarray(y))
+    return target_kind(settings.objective).of(header.class_attribute.labels, np.asarray(y))
 
 
 def are_relative(settings: Settings) -> bool | None:

@@ -11,11 +11,11 @@ from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.chunks import label_rows, target_of
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.options import ENCODINGS, SUPERVISED_METHODS, Settings
+from pyweka_lpdisc.options import ENCODINGS, UNSUPERVISED_METHODS, Settings
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
 from pyweka_lpdisc.solver.measures import weights_of_evidence
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.objectives import objective_of
 from pyweka_lpdisc.solver.sums import RowTerms
 from pyweka_lpdisc.solver.targets import Rates, Target
 from pyweka_lpdisc.table.dataset import Columns, Dataset
@@ -25,6 +25,7 @@ from pyweka_lpdisc.table.labels import OTHER
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.training import leaving_out
 from pyweka_lpdisc.text import listing
+from pyweka_lpdisc.user_functions import as_word
 
 _FEW_ROWS = 30
 
@@ -45,10 +46,8 @@ class Discretization:
 
     @property
     def method(self) -> str:
-        """The name of the classic method that found the cuts, if one did."""
-        if isinstance(self.settings.method, str):
-            return self.settings.method
-        return ""
+        """The name of the classic method or of the function that found the cuts, if one did."""
+        return str(as_word(self.settings.method))
 
     @property
     def classes(self) -> tuple[int, ...]:
@@ -71,12 +70,13 @@ class Discretization:
             column = data.columns[binning.attribute.name]
             sums = binning.sums(column, rows)[:-1]
             missing = target.weight(rows.by_cell(binning.is_missing(column)[rows.used] * 1, 2))[1]
-            score = OBJECTIVES[settings.objective].score(sums[: binning.n_ordinary])
+            score = objective_of(settings.objective, target).score(sums[: binning.n_ordinary])
             counted[binning.attribute.name] = replace(
                 binning, counts=sums, score=score, missing_rows=float(missing)
             )
         target = target.with_totals(rows.totals, settings.pos_label, rows.unweighted)
-        return cls(data.header, settings, counted, target, label_rows(data, target, counted, rows))
+        by_label = label_rows(data, target, counted, rows)
+        return cls(data.header, settings.without_functions(), counted, target, by_label)
 
     @cached_property
     def cuts(self) -> Mapping[str, Cuts]:
@@ -122,7 +122,7 @@ class Discretization:
             return True
         if any(binning.missing_in is not None for binning in self.bins.values()):
             return True
-        if self.method and self.method not in SUPERVISED_METHODS:
+        if self.method in UNSUPERVISED_METHODS:
             return False
         fixed = set(map(str, self.settings.fixed_bins or {}))
         return any(

@@ -15,7 +15,7 @@ from pyweka_lpdisc.checks import ascending_numbers
 from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.cuts import Cuts, interval_labels
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.objectives import objective_of
 from pyweka_lpdisc.solver.targets import Rates, Target
 from pyweka_lpdisc.table.classes import encode_target
 from pyweka_lpdisc.table.columns import as_numbers, as_series, as_weights, require_apart
@@ -24,6 +24,7 @@ from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.labels import label_text
 from pyweka_lpdisc.table.short_floats import float_size, moved_clear
 from pyweka_lpdisc.table.weights import as_given
+from pyweka_lpdisc.user_functions import CountsFunction
 
 
 @dataclass(frozen=True)
@@ -35,8 +36,8 @@ class Partition:
     cuts : tuple of float
         They ascend. A value equal to a cut belongs to the interval below it.
     score : float
-        CAMI in bits, the inconsistency rate, or the share of a numeric target's variance or
-        deviance that is explained.
+        CAMI in bits, the inconsistency rate, the total cost under your own objective, or the
+        share of a numeric target's variance or deviance that is explained.
     exact : bool
         Whether it is proven that no other partition is better.
     gap : float
@@ -70,7 +71,7 @@ def optimal_partitions(
     x: ArrayLike,
     y: ArrayLike,
     *,
-    objective: str = "cami",
+    objective: str | CountsFunction = "cami",
     max_intervals: int = 10,
     sample_weight: ArrayLike | None = None,
     solver: str = "network",
@@ -129,7 +130,7 @@ def optimal_partitions(
         pos_label=pos_label,
     )
     constraints = Constraints.of(vars(settings))
-    data, classes = _as_table(x, y, sample_weight, settings.has_numeric_target)
+    data, classes = as_table(x, y, sample_weight, settings.has_numeric_target)
     solved = solve_table(with_counts(data, settings), settings, {"x": constraints})
     optima = solved.optima["x"]
     unit = data.weight_unit(are_relative(settings))
@@ -139,14 +140,15 @@ def optimal_partitions(
         sizes = range(optima.sizes[0], constraints.largest + 1)
     all_cuts = {cut for size in optima.sizes for cut in optima.cuts(size)}
     twins = twins_at({data.header.by_name["x"]: all_cuts}, [data])["x"]
+    measure = objective_of(objective, solved.target)
     partitions = {}
     for most in sizes:
         size = optima.size_by(most)
         table = optima.table(size)
-        gap = optima.gap(most, size, OBJECTIVES[objective])
+        gap = optima.gap(most, size, measure)
         partitions[most] = Partition(
             moved_clear(optima.cuts(size), twins),
-            OBJECTIVES[objective].score(table),
+            measure.score(table),
             table,
             classes or solved.target,
             exact=gap is None,
@@ -156,10 +158,10 @@ def optimal_partitions(
     return partitions
 
 
-def _as_table(
+def as_table(
     x: ArrayLike, y: ArrayLike, sample_weight: ArrayLike | None, is_numeric: bool
 ) -> tuple[Dataset, tuple[Hashable, ...]]:
-    """The column as a table of one attribute, and the classes in the user's own type."""
+    """Return the column as a table of one attribute, and the classes in the user's own type."""
     column = as_series(x, "x")
     values = as_numbers(column, "x")
     require_apart(column, values, "x")

@@ -25,10 +25,11 @@ from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, OPTIONS, U
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.solver.cuts import checked_cuts
 from pyweka_lpdisc.solver.measures import weights_of_evidence
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.objectives import target_kind
 from pyweka_lpdisc.solver.targets import Classes, Target
 from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.text import number_text
+from pyweka_lpdisc.user_functions import from_word
 
 _VERSION = 5
 
@@ -126,7 +127,7 @@ def cuts_from_json(content: CutsJson) -> SavedCuts:
         raise ValueError("the cuts are not those of the header's numeric attributes")
     if content["version"] == 1:
         content = _from_version_1(content)
-    settings = Settings(**content["settings"], method=content.get("method", ""))
+    settings = saved_settings(content["settings"], content.get("method", ""))
     target = _target(content, header, settings)
 
     bins = {}
@@ -156,6 +157,12 @@ def cuts_from_json(content: CutsJson) -> SavedCuts:
     return SavedCuts(fitted, encode, unseen, _encode_in_files(content))
 
 
+def saved_settings(options: dict[str, Any], method: str) -> Settings:
+    """Return the settings that a file holds, in which a user's function is only a name."""
+    objective = from_word(options.get("objective", OPTIONS["objective"].default))
+    return Settings(**options | {"objective": objective}, method=from_word(method))
+
+
 def _from_version_1(content: CutsJson) -> CutsJson:
     """That version has only cuts and scores."""
     bins = {
@@ -183,7 +190,7 @@ def _target(content: CutsJson, header: Header, settings: Settings) -> Target:
         return Classes(labels, tuple(map(labels.index, content["classes"])))
     if not content["target"]:
         raise ValueError("it lacks the centre and the scale of its target")
-    return OBJECTIVES[settings.objective].target(**content["target"])
+    return target_kind(settings.objective)(**content["target"])
 
 
 def _binning_to_json(fitted: Discretization, name: str) -> BinningJson:

@@ -20,9 +20,9 @@ from pyweka_lpdisc.options import Settings, Size
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.grouping import find_groups
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
-from pyweka_lpdisc.solver.optima import Optima, find_optima, first_lowest
-from pyweka_lpdisc.solver.sums import RowTerms
+from pyweka_lpdisc.solver.objectives import objective_of
+from pyweka_lpdisc.solver.optima import Optima, find_optima, first_lowest, require_within_limit
+from pyweka_lpdisc.solver.sums import RowTerms, ValueSums
 from pyweka_lpdisc.solver.targets import Target
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
@@ -49,10 +49,10 @@ class TableOptima:
         for name, best in self.optima.items():
             rule = best.constraints.size if rules is None else rules[name]
             bins[name] = self._binning(name, best.size_by(rule))
-        return Discretization(self.header, self.settings, bins, self.target)
+        return Discretization(self.header, self.settings.without_functions(), bins, self.target)
 
     def _binning(self, name: str, size: int) -> Binning:
-        objective = OBJECTIVES[self.settings.objective]
+        objective = objective_of(self.settings.objective, self.target)
         best = self.optima[name]
         constraints = best.constraints
         table = best.table(size)
@@ -111,7 +111,6 @@ def solve_table(
     reports a progress of 1 for each attribute, on a bar of its own unless given `show`.
     """
     header = source.header
-    objective = OBJECTIVES[settings.objective]
     if isinstance(source, Dataset):
         bare_target = target or target_of(header, settings, source.classes)
         rows = RowTerms.of(bare_target, source.classes, source.weights)
@@ -127,13 +126,21 @@ def solve_table(
     if target.is_numeric:
         constraints = _with_minimum(constraints, math.isqrt(round(float(target.weight(totals)))))
 
+    def sums_of(names: list[str]) -> ValueSums:
+        if isinstance(source, Dataset):
+            return column_sums(source, names, rows, constraints[names[0]])
+        return source.attributes[names[0]]
+
+    objective = objective_of(settings.objective, target)
+    if objective.kernel is None:  # No column is solved before a later one is refused.
+        for name, wanted in constraints.items():
+            with about(f"attribute {name!r}"):
+                require_within_limit(int(sums_of([name]).lengths[0]), target, wanted)
+
     def solve_together(names: list[str], advance: Advance) -> list[Optima]:
         shared = constraints[names[0]]
         labels = header.by_name[names[0]].labels
-        if isinstance(source, Dataset):
-            sums = column_sums(source, names, rows, shared)
-        else:
-            sums = source.attributes[names[0]]
+        sums = sums_of(names)
         if header.by_name[names[0]].kind == "nominal":
             return [
                 find_groups(sums, len(labels), target, objective, shared, settings.solver, advance)

@@ -1,12 +1,13 @@
 """Commands that show bins, or deploy them."""
 
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Option
 
 from pyweka_lpdisc.cli.card_commands import show_card
-from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     Contributions,
@@ -21,6 +22,7 @@ from pyweka_lpdisc.cli.shared_options import (
     Target,
 )
 from pyweka_lpdisc.errors import InputError, notify
+from pyweka_lpdisc.options import OPTIONS, Settings
 from pyweka_lpdisc.text import listing
 
 
@@ -179,12 +181,53 @@ def explore(
     if attribute is not None:
         named |= {attribute}
     data = reading.read(source, named)
-    if attribute is not None and attribute not in data.header.numeric_names:
-        known = listing(data.header.numeric_names)
-        raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")
+    if attribute is not None:
+        _require_numeric(attribute, data.header.numeric_names)
     shows_counts = attribute is not None or "n_intervals" in bin_flags.given()
     chosen = fit_rows(data, settings) if shows_counts else None
     sizes = size_table(data, settings, weka, attribute)
     with printing_afterwards(exploration_report(sizes, chosen, format)):
         if plot:
-            save_scores(plot, sizes, settings.objective)
+            objective = settings.objective
+            save_scores(plot, sizes, objective if isinstance(objective, str) else "cami")
+
+
+_OF_THE_LP = {
+    name: OPTIONS[name]
+    for name in ("objective", "min_interval_size", "forced_cuts", "resolution", "relative_weights")
+}
+
+
+@dataclass
+@with_flags(_OF_THE_LP)
+class ProgramFlags:
+    intervals: int = Option(..., metavar="N", help="How many intervals.")
+
+    def settings(self) -> Settings:
+        return Settings(n_intervals=self.intervals, **given_options(self, _OF_THE_LP))
+
+
+def lp(
+    source: Source,
+    attribute: Annotated[str, Option(metavar="NAME", help="The numeric attribute to cut.")],
+    target: Target,
+    reading: Reading,
+    program_flags: ProgramFlags,
+) -> None:
+    """Write one attribute's linear program, as .lp or .mps."""
+    from pyweka_lpdisc.bins.lp_program import write_program
+    from pyweka_lpdisc.files.safe_writing import check_outputs
+    from pyweka_lpdisc.reading import read_training_set
+
+    check_outputs([target], [source])
+    settings = program_flags.settings()
+    named = frozenset([attribute])
+    data = read_training_set(source, reading.options(), settings.has_numeric_target, named)
+    _require_numeric(attribute, data.header.numeric_names)
+    write_program(target, data.with_columns([attribute]), settings)
+
+
+def _require_numeric(attribute: str, numeric_names: list[str]) -> None:
+    if attribute not in numeric_names:
+        known = listing(numeric_names)
+        raise InputError(f"{attribute!r} is not among the numeric attributes: {known}")

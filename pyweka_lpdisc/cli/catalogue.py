@@ -1,6 +1,6 @@
 """Every command, under the use that it serves, with its example and its usual options."""
 
-from pyweka_lpdisc.cli.bin_commands import bins, explore, sql
+from pyweka_lpdisc.cli.bin_commands import bins, explore, lp, sql
 from pyweka_lpdisc.cli.card_commands import scorecard
 from pyweka_lpdisc.cli.comparison_commands import compare, reproduce, study
 from pyweka_lpdisc.cli.file_commands import apply, convert, discretize
@@ -36,18 +36,23 @@ COMMANDS_BY_USE = {
         Command(
             compare,
             "data.csv --distill",
-            "--class --distill --learner --folds --repeats --metric --format",
+            "--class --criterion --distill --learner --folds --repeats --metric --format",
         ),
         Command(
             study,
             f"data.csv other.csv --learner {_BAYES} -o paper",
-            "--learner --output --discretizer --baseline --class --folds --repeats --metric",
+            "--learner --criterion --output --discretizer --class --folds --repeats --metric",
         ),
         Command(reproduce, "--format markdown", "--format --seed"),
     ],
     "Look at bins, or fit a scorecard": [
         Command(bins, "cuts.json --on later.csv", "--class --attribute --on --intervals --plot"),
         Command(explore, "data.csv --plot sizes.png", "--class --attribute --plot --format"),
+        Command(
+            lp,
+            "data.csv --attribute age --intervals 3 -o age.lp",
+            "--attribute --intervals --output --class --objective",
+        ),
         Command(
             scorecard,
             "data.csv --max-attributes 8 --save card.json --report card.html",

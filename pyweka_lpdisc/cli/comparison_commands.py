@@ -2,7 +2,7 @@
 
 import glob
 import re
-import runpy
+from collections.abc import Container, Iterable
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Any, Literal
@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
+from pyweka_lpdisc.cli.flags import BinFlags, function_or_text, given_options, with_flags
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     CostFlags,
@@ -63,25 +63,16 @@ class ReadingSeveral(TrainingRows):
     def read(
         self, paths: list[Path], numeric_target: bool | None, named: frozenset[str] = frozenset()
     ) -> dict[str, "Dataset"]:
-        from pyweka_lpdisc.files.paths import readable
+        from pyweka_lpdisc.comparison.data_sets import by_file_name
         from pyweka_lpdisc.reading import read_training_set
 
         class_of = self._class_by_file(paths)
-        stems_differ = len({path.stem for path in paths}) == len(paths)
         sets = {}
-        for path in paths:
+        for name, path in by_file_name(paths).items():
             options = replace(self.options(), class_column=class_of[path])
-            name = readable(path.stem if stems_differ else path)
             # The comparison decides on dates, since it knows whether any method reads them.
             sets[name] = read_training_set(path, options, numeric_target, named | {ALL_DATES})
         return sets
-
-    def read_test_set(self, path: Path, training: "Dataset", unseen: str) -> "Dataset":
-        from pyweka_lpdisc.files.source import Request
-        from pyweka_lpdisc.reading import open_source
-
-        options = self.options().for_later_rows()
-        return open_source(Request(path, options, trained=training.header, unseen=unseen)).whole()
 
     def _class_by_file(self, paths: list[Path]) -> dict[Path, str | None]:
         from pyweka_lpdisc.files.paths import plain_name
@@ -112,11 +103,39 @@ class ScoringFlags:
     seed: int = Option(1, metavar="N", help="The seed of the folds, as Weka's -s.")
 
 
+@dataclass
+class CriterionFlags:
+    criteria: list[str] | None = Option(
+        None,
+        "--criterion",
+        metavar="[NAME=]RULE",
+        help="Add J48 with this split rule: a name such as gini or hellinger, or your own as "
+        "FILE.py:FUNCTION. Repeat it for more.",
+    )
+
+    def trees(
+        self, like: "pyweka_lpdisc.J48Classifier"
+    ) -> dict[str, "pyweka_lpdisc.J48Classifier"]:
+        """Return a tree for each rule. Without a name, a function goes by its own."""
+        from sklearn.base import clone
+
+        named = [
+            entry if "=" in entry else f"{entry.rpartition(':')[2]}={entry}"
+            for entry in self.criteria or ()
+        ]
+        trees = {}
+        for name, rule in named_commands(named).items():
+            trees[name] = clone(like).set_params(criterion=function_or_text(rule))
+            trees[name]._check_parameters()
+        return trees
+
+
 def compare(
     sources: Tables,
     reading: ReadingSeveral,
     bin_flags: BinFlags,
     tree_flags: TreeFlags,
+    criterion_flags: CriterionFlags,
     distilling: Distilling,
     scoring: ScoringFlags,
     cost_flags: CostFlags,
@@ -165,6 +184,7 @@ def compare(
     )
     from pyweka_lpdisc.display.figures import check_picture
     from pyweka_lpdisc.files.safe_writing import check_outputs
+    from pyweka_lpdisc.reading import read_test_set
 
     check_outputs([plot, plot_ranks], [*sources, *([test] if test else [])])
     check_picture(plot)
@@ -187,11 +207,14 @@ def compare(
         raise InputError(
             "--learner sets the rows, so it takes no --raw, --intervals or tree option"
         )
+    for name, further in criterion_flags.trees(tree).items():
+        # One of the default rules has its row already.
+        if name not in ours or name != further.criterion:
+            _require_free({name}, methods)
+            methods[name] = further
     if distilling.distill:
         ours["distilled"] = distilling.classifier(bin_flags)
-    taken = methods.keys() & ours
-    if taken:
-        raise InputError(f"the name {taken.pop()!r} is kept for a row of our own; choose another")
+    _require_free(methods, ours)
     methods = ours | methods
     is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
     if is_numeric and learner is None:
@@ -201,7 +224,7 @@ def compare(
     result = pyweka_lpdisc.compare(
         sets if len(sets) > 1 else first,
         methods=methods,
-        test=reading.read_test_set(test, first, unseen) if test else None,
+        test=read_test_set(test, reading.options(), first.header, unseen) if test else None,
         n_jobs=jobs,
         learner=None if learner is None else tree_flags.learner(learner, bin_flags),
         baseline=baseline,
@@ -216,6 +239,12 @@ def compare(
         if plot_ranks:
             save_ranks(plot_ranks, result)
     return int(result.summary["error"].notna().any())
+
+
+def _require_free(names: Iterable[str], taken: Container[str]) -> None:
+    for name in names:
+        if name in taken:
+            raise InputError(f"the name {name!r} is kept for another row; choose another")
 
 
 def named_commands(entries: list[str]) -> dict[str, str]:
@@ -241,12 +270,6 @@ class WeightFlags:
 
 def study(
     sources: Tables,
-    learner: Annotated[
-        list[str],
-        Option(
-            metavar="[NAME=]COMMAND", help="A Weka classifier, or DistilledJ48. Repeat it for more."
-        ),
-    ],
     folder: Annotated[
         Path,
         Option(
@@ -257,6 +280,13 @@ def study(
     scoring: ScoringFlags,
     cost_flags: CostFlags,
     weight_flags: WeightFlags,
+    criterion_flags: CriterionFlags,
+    learner: list[str] | None = Option(
+        None,
+        metavar="[NAME=]COMMAND",
+        help="A Weka classifier, or DistilledJ48. Repeat it for more. The others are tested "
+        "against the first.",
+    ),
     discretizer: list[str] | None = Option(
         None, metavar="NAME[=FILE.py:FUNCTION]", help=_DISCRETIZER_HELP
     ),
@@ -279,14 +309,19 @@ def study(
     require_extra("matplotlib", "plot", "a study's report")
     named = (
         f"{short_name(command)}={command}" if command in named_commands([command]) else command
-        for command in learner
+        for command in learner or ()
     )
-    learners = named_commands(list(named))
+    commands = named_commands(list(named))
+    trees = criterion_flags.trees(pyweka_lpdisc.J48Classifier())
+    _require_free(trees, commands)
+    learners = {**commands, **trees}
+    if not learners:
+        raise InputError("a study needs a --learner or a --criterion")
     entries = named_commands(discretizer or [])
     modes = {name: word for name, _, word in (entry.rpartition("=") for entry in mode or ())}
     if "" in modes:
         modes = dict.fromkeys(learners, modes.pop("")) | modes
-    discretizers = {name: _function_or_text(entry) for name, entry in entries.items()}
+    discretizers = {name: function_or_text(entry) for name, entry in entries.items()}
     result = pyweka_lpdisc.study(
         reading.read(sources, scoring.metric in NUMBER_METRICS or None),
         learners,
@@ -304,21 +339,6 @@ def study(
     print(f"\nMean {result.metric} over the data sets. The report is {folder / 'index.html'}")
     print(visible(about_modes(result)))
     return int(result.results["error"].notna().any())
-
-
-def _function_or_text(entry: str) -> object:
-    file, _, name = entry.rpartition(":")
-    if not file.endswith(".py"):
-        return entry
-    try:
-        names = runpy.run_path(file)
-    except OSError:
-        raise
-    except Exception as error:  # A user's own code may raise anything.
-        raise InputError(f"{file} failed as it was read: {error!r}") from None
-    if name not in names:
-        raise InputError(f"{file} has no function {name!r}")
-    return names[name]
 
 
 def reproduce(

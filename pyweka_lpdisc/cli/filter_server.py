@@ -1,4 +1,4 @@
-"""The Python end of our Weka filters. `PythonProcess.java` is the other end."""
+"""The Python end of our classes in Weka. `PythonProcess.java` is the other end."""
 
 import os
 import signal
@@ -9,14 +9,14 @@ from collections.abc import Iterator
 from dataclasses import replace
 from importlib import import_module
 from queue import SimpleQueue
-from typing import IO, TYPE_CHECKING, Any
+from typing import IO, TYPE_CHECKING, Any, cast
 from urllib.parse import unquote
 
 import typer
 
 from pyweka_lpdisc.cli.flags import BinFlags, flatten_groups, with_switch_words
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
-from pyweka_lpdisc.errors import DataWarning, InputError, WekaError
+from pyweka_lpdisc.errors import DataWarning, InputError, WekaError, notify
 from pyweka_lpdisc.options import Settings, named_columns
 
 if TYPE_CHECKING:
@@ -24,12 +24,13 @@ if TYPE_CHECKING:
     from pyweka_lpdisc.bins.discretization import Discretization
 
 
-_GREETING = b"lpdisc filter protocol 2\n"
+_GREETING = b"lpdisc filter protocol 3\n"
+_NULL_LABELS = "--null-labels"
 _LENGTH = struct.Struct(">i")
 
 
 def serve() -> None:
-    """Find cuts for Weka's LPDiscretize filter, over standard input and output."""
+    """Find cuts and distill trees for our classes in Weka, over standard input and output."""
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the JVM to act on.
     answers = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # Whatever else gets printed must not pass for an answer.
@@ -63,19 +64,39 @@ def _listen(stream: IO[bytes], requests: "SimpleQueue[list[bytes]]") -> None:
 
 
 def _answer(parts: Iterator[bytes]) -> list[str]:
-    """An error, or else the two lists of bins and any notices."""
-    from pyweka_lpdisc.weka.recipe import bin_lists
-
+    """Return an error, or else the notices on a line each and then the result."""
     flags = _texts(parts)
+    work = _distilled_tree if flags[0] == "--distill" else _bin_lists
     with warnings.catch_warnings(record=True) as notices:
         warnings.simplefilter("always", DataWarning)
         try:
-            fitted, numbers = _fit(flags, *_table(parts))
+            result = work(flags, parts)
         except (InputError, WekaError, USAGE_ERROR) as error:
             return [one_line(error, dashes="-", typed=flags)]
-    messages = [*(notice.message for notice in notices), *fitted.remarks()]
-    noted = (f"LPDiscretize: {one_line(message, dashes='-')}" for message in messages)
-    return [*bin_lists(fitted, numbers), *noted]
+    return ["\n".join(one_line(notice.message, dashes="-") for notice in notices), *result]
+
+
+def _distilled_tree(flags: list[str], parts: Iterator[bytes]) -> list[str]:
+    from pyweka_lpdisc.table.identifiers import Advice, find_identifiers
+    from pyweka_lpdisc.trees.distilled import DistilledJ48
+    from pyweka_lpdisc.trees.for_weka import given_tree
+    from pyweka_lpdisc.trees.model_files import tree_json_text
+
+    _, criterion, max_leaves, seed = flags
+    data, _ = _table(parts, dates_as_numbers=False)
+    tree = DistilledJ48(criterion, max_leaves=int(max_leaves) or None, seed=int(seed))
+    left_out = find_identifiers(data.header, lambda: [data], (), Advice("fit the tree in Python"))
+    model = tree.fit(data.X.drop(columns=left_out), data.y, data.weights)._saved()
+    return given_tree(model, tree_json_text(model), data.header.names).parts()
+
+
+def _bin_lists(flags: list[str], parts: Iterator[bytes]) -> list[str]:
+    from pyweka_lpdisc.weka.recipe import bin_lists
+
+    fitted, numbers = _fit(flags, *_table(parts, dates_as_numbers=True))
+    for remark in fitted.remarks():
+        notify(remark)
+    return list(bin_lists(fitted, numbers))
 
 
 def _fit(
@@ -85,8 +106,9 @@ def _fit(
     from pyweka_lpdisc.weka.recipe import Recipe, fit_for_filter, named_as, with_null_bins
 
     if flags[0] != "--recipe":  # LPDiscretize sends options, and FittedCuts a recipe.
-        settings, named = _settings(flags)
-        return fit_for_filter(data, _suited(settings, data), named), numbers
+        settings, named = _settings([flag for flag in flags if flag != _NULL_LABELS])
+        fitted = fit_for_filter(data, _suited(settings, data), named)
+        return with_null_bins(fitted) if _NULL_LABELS in flags else fitted, numbers
     _, word, columns = flags
     recipe = Recipe.from_word(word)
 
@@ -127,7 +149,7 @@ def _texts(parts: Iterator[bytes]) -> list[str]:
     return [next(parts).decode() for _ in range(int(next(parts)))]
 
 
-def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
+def _table(parts: Iterator[bytes], dates_as_numbers: bool) -> tuple["Dataset", list[int]]:
     """The rows, and Weka's number for each of their attributes."""
     import numpy as np
 
@@ -143,10 +165,11 @@ def _table(parts: Iterator[bytes]) -> tuple["Dataset", list[int]]:
     for _ in parts:  # This part is the count of the three texts that follow.
         number, name, kind = (next(parts).decode() for _ in range(3))
         numbers.append(int(number))
-        attribute = Attribute(
-            name, "nominal" if kind == "nominal" else "numeric", (*_texts(parts),)
-        )
-        attributes.append(replace(attribute, unit="date") if kind == "date" else attribute)
+        labels = tuple(_texts(parts))
+        if kind == "date" and dates_as_numbers:
+            attributes.append(Attribute(name, unit="date"))
+        else:
+            attributes.append(Attribute(name, cast(Any, kind), labels))
         columns.append(np.frombuffer(next(parts), ">f8").astype(float))
     as_weights(weights, len(weights), may_all_be_zero=True)
     header = Header("rows", tuple(attributes), class_name)

@@ -3,6 +3,7 @@
 import inspect
 import json
 import re
+import runpy
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass, fields, is_dataclass
 from pathlib import Path
@@ -59,7 +60,12 @@ def with_flags(options: Mapping[str, Option], heading: str | None = None) -> Cal
             absent = False if annotation is bool else None
             flags = flags_of(name, declared)
             flag = typer.Option(
-                absent, *flags, metavar=placeholder, help=help, rich_help_panel=heading
+                absent,
+                *flags,
+                metavar=placeholder,
+                help=help,
+                rich_help_panel=heading,
+                callback=function_or_text if declared.takes_function else None,
             )
             group.__annotations__[name] = annotation
             setattr(group, name, flag)
@@ -77,7 +83,7 @@ def _typed_as(name: str, declared: Option) -> tuple[object, str | None]:
         return list[str] | None, f"[NAME=]{placeholder}"
     if declared.takes_word:
         return Literal["true", "false"] | None, "[false]"
-    if declared.choices:
+    if declared.choices and not declared.takes_function:
         return Literal[tuple(declared.choices)] | None, None
     if declared.kind is bool:
         return bool, None
@@ -137,6 +143,22 @@ def _costs(entry: str) -> dict[str, Any]:
     if not isinstance(stored, dict):
         raise InputError(f"costs= takes CLASS=number, or a JSON file of costs, not {entry!r}")
     return stored
+
+
+def function_or_text(entry: str | None) -> Any:
+    """Return the function that an entry such as mine.py:gini names. Any other entry stays."""
+    file, _, name = (entry or "").rpartition(":")
+    if not file.endswith(".py"):
+        return entry
+    try:
+        names = runpy.run_path(file)
+    except OSError:
+        raise
+    except Exception as error:  # A user's own code may raise anything.
+        raise InputError(f"{file} failed as it was read: {error!r}") from None
+    if name not in names:
+        raise InputError(f"{file} has no function {name!r}")
+    return names[name]
 
 
 def _json_file(path: str) -> object:

@@ -11,7 +11,7 @@ from typer import Option
 
 import pyweka_lpdisc
 from pyweka_lpdisc.checks import require_jobs
-from pyweka_lpdisc.cli.flags import BinFlags
+from pyweka_lpdisc.cli.flags import BinFlags, function_or_text
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     CostFlags,
@@ -83,17 +83,14 @@ class Testing:
         self, reading: Reading, rows: "Dataset", fit: Fit, trained: "FittedModel"
     ) -> list[str]:
         """`trained` is what `fit` gives for all the rows."""
-        from pyweka_lpdisc.files.source import Request
-        from pyweka_lpdisc.reading import open_source
+        from pyweka_lpdisc.reading import read_test_set
         from pyweka_lpdisc.trees.evaluation import cross_validation_text, held_out_text
 
         if self.folds is not None:
             return [visible_lines(cross_validation_text(fit, rows, self.splits(rows)))]
         if self.test is None:
             return []
-        options = reading.options().for_later_rows()
-        request = Request(self.test, options, trained=trained.header, unseen=self.unseen or "error")
-        later = open_source(request).whole()
+        later = read_test_set(self.test, reading.options(), trained.header, self.unseen or "error")
         with about(self.test, is_file=True):
             return [visible_lines(held_out_text(trained, rows, later))]
 
@@ -135,8 +132,12 @@ def tree(
     searching: Searching,
     distilling: Distilling,
     cost_flags: CostFlags,
-    criterion: Literal[CRITERIA] | None = Option(
-        None, help="The split rule. Default: gain_ratio, or cami with --distill."
+    criterion: str | None = Option(
+        None,
+        metavar="RULE",
+        callback=function_or_text,
+        help=f"The split rule: {', '.join(CRITERIA)}, or your own as FILE.py:FUNCTION. "
+        "Default: gain_ratio, or cami with --distill.",
     ),
     save_model: SaveModel = None,
     plot: Path | None = Option(

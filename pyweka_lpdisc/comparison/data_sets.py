@@ -3,7 +3,9 @@
 from collections.abc import Hashable, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import replace
-from typing import Any
+from os import PathLike
+from pathlib import Path
+from typing import Any, TypeAlias, TypeGuard
 
 import numpy as np
 import pandas as pd
@@ -15,7 +17,9 @@ from pyweka_lpdisc.bins.transformer import origin_of
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, about, wrong_class
-from pyweka_lpdisc.options import METRICS, NUMBER_METRICS
+from pyweka_lpdisc.files.paths import FilePath, readable
+from pyweka_lpdisc.options import ALL_DATES, METRICS, NUMBER_METRICS, ReadOptions
+from pyweka_lpdisc.reading import read_test_set, read_training_set
 from pyweka_lpdisc.table.classes import looks_continuous
 from pyweka_lpdisc.table.columns import as_series
 from pyweka_lpdisc.table.dataset import Dataset, ready_for
@@ -26,9 +30,36 @@ from pyweka_lpdisc.table.sklearn_input import as_dataset, features_of, with_edit
 from pyweka_lpdisc.table.training import without_identifiers
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.costs import StatedCosts, cost_matrix, stated_costs
+from pyweka_lpdisc.weka.exporting import unwrapped_rows
+from pyweka_lpdisc.weka.jvm import WrapperObject
 
-Data = Dataset | tuple[Table, ArrayLike]
-"""The result of `read_dataset`, or X with its y."""
+Data: TypeAlias = FilePath | Dataset | WrapperObject | tuple[Table, ArrayLike]
+"""A file, the result of `read_dataset`, the wrapper's `Instances`, or X with its y."""
+DataSets: TypeAlias = Data | Mapping[str, Data] | Sequence[FilePath]
+
+
+def is_path(source: object) -> TypeGuard[FilePath]:
+    return isinstance(source, str | PathLike)
+
+
+def several_sets(sources: object) -> Mapping[Any, object] | None:
+    """Return a dict of data sets, or a list of paths, by name. Anything else gives None."""
+    if isinstance(sources, Mapping):
+        return sources
+    if isinstance(sources, list | tuple) and all(map(is_path, sources)):
+        return by_file_name(list(map(Path, sources)))
+    return None
+
+
+def by_file_name(paths: Sequence[Path]) -> dict[str, Path]:
+    """Return the paths by their stems, or by themselves if two have one stem."""
+    stems_differ = len({path.stem for path in paths}) == len(paths)
+    return {readable(path.stem if stems_differ else path): path for path in paths}
+
+
+def _unwrapped(source: object) -> object:
+    is_wekas = type(source).__name__.rpartition(".")[2] == "Instances"
+    return unwrapped_rows(source) if is_wekas else source
 
 
 def _unpack(source: object) -> tuple[Table, ArrayLike, Floats | None]:
@@ -36,7 +67,9 @@ def _unpack(source: object) -> tuple[Table, ArrayLike, Floats | None]:
         return source.X, source.y, source.weights
     if isinstance(source, tuple) and len(source) == 2:
         return source[0], source[1], None
-    raise InputError("a data set is the result of read_dataset, or X with its y")
+    raise InputError(
+        "a data set is a path, the result of read_dataset, Weka's Instances, or X with its y"
+    )
 
 
 def naming_data_set(name: Hashable) -> AbstractContextManager[None]:
@@ -112,6 +145,10 @@ def training_sets(
 def _training_set(
     source: object, sample_weight: ArrayLike | None, is_numeric: bool | None, named: frozenset[str]
 ) -> Dataset:
+    source = _unwrapped(source)
+    if is_path(source):
+        # The comparison decides on dates, since it knows whether any method reads them.
+        source = read_training_set(source, ReadOptions(), is_numeric, named | {ALL_DATES})
     if isinstance(source, Dataset) and sample_weight is None:
         data = ready_for(with_edits(source), is_numeric)
         classes = _classes_of(data, source.y)
@@ -148,7 +185,9 @@ def _classes_of(data: Dataset, y: pd.Series) -> Sequence[object]:
 
 
 def held_out_set(source: Data, train: Dataset, unseen: str) -> Dataset:
-    X, y, weights = _unpack(source)
+    if is_path(source):
+        source = read_test_set(source, ReadOptions(), train.header, unseen)
+    X, y, weights = _unpack(_unwrapped(source))
     frame = features_of(X, train.header, "the training data", named=True)
     frame = frame.assign(**{train.header.class_name: as_series(y, "the test set's y").array})
     rows = replace(align(frame, train.header, unseen), weights=weights)

@@ -1,7 +1,6 @@
 """`study` crosses learners with discretizers, and `compare` is its short form beside stock Weka."""
 
 from collections.abc import Hashable, Mapping, Sequence
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -11,12 +10,15 @@ from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison.data_sets import (
     Data,
+    DataSets,
     asks_for_numbers,
     chosen_metric,
     cost_matrices,
     costs_by_set,
     held_out_set,
+    is_path,
     naming_data_set,
+    several_sets,
     training_sets,
 )
 from pyweka_lpdisc.comparison.methods import (
@@ -53,7 +55,7 @@ from pyweka_lpdisc.trees.weka_classifier import WekaClassifier
 
 
 def compare(
-    X: Table | Data | Mapping[str, Data],
+    X: Table | DataSets,
     y: ArrayLike | None = None,
     methods: Mapping[str, Method] | None = None,
     *,
@@ -74,21 +76,23 @@ def compare(
 
     Parameters
     ----------
-    X : table of shape (n_rows, n_attributes), Dataset, or dict
-        The attributes. Without `y`, it is the result of `read_dataset`, or a dict from names to
-        such results or to (X, y) pairs.
+    X : table of shape (n_rows, n_attributes), a data set, or a dict or list of data sets
+        The attributes. Without `y`, it is a data set: a path, the result of `read_dataset`, the
+        `Instances` of python-weka-wrapper3, or an (X, y) pair. Several are a dict by name, or a
+        list of paths.
     y : array-like of shape (n_rows,), optional
         The classes, or a numeric target.
     methods : dict, optional
         From a name to a scikit-learn classifier, or to the command line of a Weka classifier. A
         Weka filter's command line, or a built-in name such as "caim", goes before the learner or
-        J48. By default, Weka's MDL filter and the five criteria on optimal cuts.
+        J48. A name gives what it gives in a study. By default, Weka's MDL filter and the paper's
+        five criteria on optimal cuts.
     folds, repeats, seed : int, default=10, 1 and 1
         The folds are Weka's own for `seed`, then for `seed + 1` and so on. An estimator whose
         `random_state` is None gets that seed too.
     sample_weight : array-like of shape (n_rows,), optional
         The weight of each row.
-    test : Dataset or (X, y), optional
+    test : a data set, optional
         Rows to test on instead of cross-validating.
     unseen : str, default="error"
         "error" or "missing", for a label in `test` that the training data does not have.
@@ -105,9 +109,9 @@ def compare(
         The method that the others are tested against: `stock`, or with a learner `weka_mdl`.
     metric : str, optional
         What the tests and ranks use: "accuracy", "kappa", "auc", "f_measure", "log_loss" or "cost".
-        By default it is accuracy, or with `costs` the cost. "rmse", "mae" or "r2" takes the target
-        as a number, as is one that looks continuous. `stock` is then M5P, and the baseline with a
-        learner is `raw`.
+        By default it is accuracy, or with `costs` the cost. With "tree_size" or "leaves", the
+        smaller tree wins. "rmse", "mae" or "r2" takes the target as a number, as is one that looks
+        continuous. `stock` is then M5P, and the baseline with a learner is `raw`.
     costs : dict or DataFrame, optional
         As in `DistilledJ48`, or a dict of such by data set. Every method that has no costs of its
         own is given them: `stock` and Weka's other learners go behind `CostSensitiveClassifier`.
@@ -123,12 +127,11 @@ def compare(
         raise InputError(
             "y takes the classes; give the methods by name, as compare(data, methods={...})"
         )
-    if isinstance(X, Mapping):
-        if not X or any(part is not None for part in (y, sample_weight, test)):
-            raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
-        sources: Mapping[Any, object] = X
-    else:
+    sources = several_sets(X)
+    if sources is None:
         sources = {None: X if y is None else (X, y)}
+    elif not sources or any(part is not None for part in (y, sample_weight, test)):
+        raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
     _check_testing(test is not None, folds, repeats, seed, unseen)
     if names_distilled_tree(learner):
         learner = DistilledJ48()
@@ -176,7 +179,9 @@ def compare(
             else:
                 runs[name, method] = Run.of(data, results[name, method, ""])
     _report_failures(runs)
-    protocol = Protocol(metric, baseline, folds, repeats, seed, test is not None, stated)
+    protocol = Protocol(
+        metric, baseline, folds, repeats, seed, test is not None, stated, is_numeric
+    )
     return Comparison(runs, protocol, same_trees(cells, baseline), modes_of(cells))
 
 
@@ -207,7 +212,7 @@ def _report_failures(runs: Mapping[tuple[Hashable, str], Run]) -> None:
 
 
 def study(
-    sets: Data | Mapping[str, Data],
+    sets: DataSets,
     learners: Mapping[str, Method] | Sequence[Method] | Method,
     discretizers: Mapping[str, Method] | Sequence[Method] | Method | None = None,
     *,
@@ -226,8 +231,8 @@ def study(
 
     Parameters
     ----------
-    sets : dict, Dataset or (X, y)
-        A dict from names to results of `read_dataset` or to (X, y) pairs, or one of those.
+    sets : a data set, or a dict or list of them
+        As X in `compare`.
     learners : dict by name, or list
         Weka commands, python-weka-wrapper3 classifiers or scikit-learn estimators.
     discretizers : dict by name, or list, optional
@@ -248,7 +253,8 @@ def study(
     Returns
     -------
     Study
-        Its `results` have a row for each data set, learner, discretizer and fold.
+        Its `results` have a row for each data set, learner, discretizer and fold. `result[learner]`
+        tests the discretizers, and `result.across_learners(discretizer)` the learners.
     """
     metric = chosen_metric(metric, costs)
     if discretizers is None:
@@ -258,7 +264,9 @@ def study(
     learners = by_name("learners", learners)
     methods = [*discretizers.values(), *learners.values()]
 
-    sources = sets if isinstance(sets, Mapping) else {"data": sets}
+    sources = several_sets([sets] if is_path(sets) else sets)
+    if sources is None:
+        sources = {"data": sets}
     if not sources:
         raise InputError("a study needs one or more data sets")
     wants_numbers = asks_for_numbers(metric, methods) or None
@@ -279,7 +287,7 @@ def study(
             plans[name] = data, cross_validation(data, folds, repeats, seed)
     results = Runner(plans, cells, n_jobs, folder, relative_weights, matrices).run()
 
-    protocol = Protocol(metric, baseline, folds, repeats, seed, costs=stated)
+    protocol = Protocol(metric, baseline, folds, repeats, seed, costs=stated, is_numeric=is_numeric)
     finished = Study(plans, results, Design(learners, discretizers, cells, protocol))
     for (name, learner, discretizer), run in finished._runs.items():
         if run.error:

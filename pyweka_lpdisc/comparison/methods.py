@@ -1,22 +1,23 @@
 """What a user may give for a learner or a discretizer, as the cells that are run."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 
-import joblib
 from sklearn.base import BaseEstimator, clone
 
 from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.checks import require_choice
+from pyweka_lpdisc.comparison.fingerprints import fingerprint
 from pyweka_lpdisc.comparison.fold_bins import FoldDiscretizer
 from pyweka_lpdisc.comparison.trials import Cell, runs_in_weka
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, WekaError
 from pyweka_lpdisc.options import (
     CLASSIC_METHODS,
-    CRITERIA,
     DISCRETIZERS,
     MODES,
+    PAPER_CRITERIA,
     SUPERVISED_METHODS,
     Settings,
 )
@@ -47,10 +48,10 @@ Method = object
 
 
 def default_methods(tree: J48Classifier, has_costs: bool = False) -> dict[str, Method]:
-    """Return Weka's own filter, the tree under each criterion, and for costs a distilled tree."""
-    variants = {name: clone(tree).set_params(criterion=name) for name in CRITERIA}
+    """Return Weka's own filter, the paper's trees, and for costs a distilled tree."""
+    variants = {name: clone(tree).set_params(criterion=name) for name in PAPER_CRITERIA}
     return {
-        WEKA_MDL: MDL_FILTER,
+        WEKA_MDL: WEKA_MDL,
         **variants,
         **({"distilled": DistilledJ48()} if has_costs else {}),
     }
@@ -126,7 +127,8 @@ def short_name(entry: Method) -> str:
 def as_given(method: Method) -> str:
     """On one line, for the record of a study."""
     method = _command_line(method)
-    return getattr(method, "__name__", None) or " ".join(str(method).split())
+    text = getattr(method, "__name__", None) or " ".join(str(method).split())
+    return re.sub(r" at 0x[0-9a-fA-F]+>", ">", text)  # An address would differ in every run.
 
 
 def _command_line(entry: Method) -> Method:
@@ -170,7 +172,7 @@ def _require_unfitted(name: str, method: Method) -> None:
 
 
 def names_distilled_tree(method: Method) -> bool:
-    """Its name is no Weka command, because Weka alone cannot train it."""
+    """Whether it is the bare name of that tree, which is then fitted here without a JVM."""
     return isinstance(method, str) and method.strip() in (DistilledJ48.__name__, DISTILLED_J48)
 
 
@@ -241,11 +243,12 @@ def study_cells(
         if learner_mode is not None:
             require_choice("mode", learner_mode, MODES)
         learner = as_learner(learner_name, method)
-        if runs_in_weka(learner):
-            if learner.discretizer is not None:
-                raise InputError(
-                    f"the learner {learner_name!r} has a discretizer; put it among the study's"
-                )
+        if runs_in_weka(learner) and learner.discretizer is not None:
+            raise InputError(
+                f"the learner {learner_name!r} has a discretizer; put it among the study's"
+            )
+        if isinstance(learner, ClassifierInWeka):  # A user's subclass gets its parent's mode.
+            learner = clone(learner)
             _set_mode(learner, learner_mode)
             learner_mode = learner.mode
         for name, discretizer in ready.items():
@@ -261,7 +264,7 @@ def comparison_cells(
         raise InputError("methods must be a dict from a name to a classifier or a Weka command")
     stock = STOCK_FOR_NUMBERS if is_numeric else STOCK_J48
     rows: dict[str, Method] = {STOCK: stock}
-    behind: WekaClassifier = WekaCommand(stock, mode="static")
+    behind: WekaClassifier = WekaCommand(stock)
     if isinstance(learner, str | WekaClassifier):
         _require_unfitted(short_name(learner), learner)
         if isinstance(learner, str):
@@ -293,7 +296,8 @@ def comparison_cells(
             cells[name] = error
             continue
         # Equal discretizers become one object, so that a fold fits them once.
-        discretizer = shared.setdefault(joblib.hash(cell.discretizer), cell.discretizer)
+        key = fingerprint(cell.discretizer).digest or name
+        discretizer = shared.setdefault(key, cell.discretizer)
         cells[name] = replace(cell, discretizer=discretizer)
     return cells
 
@@ -306,11 +310,13 @@ def _comparison_cell(name: str, method: Method, behind: WekaClassifier, options:
     """A method is a learner, or else a discretizer with the learner `behind` it."""
     if _is_discretizer(method):
         discretizer = as_discretizer(name, method, options)
+        # A name means what it does in a study. A filter's command before stock J48 is Weka's own.
+        mode = behind.mode or ("dynamic" if method in DISCRETIZERS else "static")
         if isinstance(discretizer, Settings):
-            return Cell(behind, discretizer)
+            return Cell(clone(behind).set_params(mode=mode), discretizer)
         # A row without our cuts must give just what Weka's own command line gives.
-        return Cell(WekaCommand(behind.command, mode=behind.mode), discretizer)
+        return Cell(WekaCommand(behind.command, mode=mode), discretizer)
     learner = as_learner(name, method)
-    if runs_in_weka(learner) and learner.discretizer is not None:
-        return Cell(learner, learner._bin_settings(learner.discretizer))
+    if runs_in_weka(learner) and learner._cutter is not None:
+        return Cell(learner, learner._bin_settings(learner._cutter))
     return Cell(learner)

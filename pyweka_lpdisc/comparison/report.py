@@ -72,12 +72,15 @@ def overall_tests(result: Comparison) -> str:
 def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iterator[str]:
     summary = result.summary[result.summary["error"].isna()]
     several = summary.index.nlevels > 1
-    for key, tree_size in summary.reindex(columns=["tree_size"])["tree_size"].items():
+    for key in summary.index:
         dataset, method = key if several and isinstance(key, tuple) else (None, str(key))
         title = visible(f"{method} on {dataset}" if several else method)
         if evaluation:
             yield f"##### {title}\n\n{visible_lines(result.evaluation_text(method, dataset))}"
-        has_trees = tree_size > 0 and ((dataset, STOCK) if several else STOCK) in summary.index
+        whole = result._run(method, dataset).whole
+        has_trees = (
+            whole and whole.tree_text and ((dataset, STOCK) if several else STOCK) in summary.index
+        )
         if diff and method != STOCK and has_trees:
             changes = visible_lines(result.tree_diff(method, dataset)) or "The same tree as stock."
             yield f"##### {title}\n\n{changes}"

@@ -8,20 +8,18 @@ from typing import Any, cast
 
 import numpy as np
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison import ranks
 from pyweka_lpdisc.comparison.methods import STOCK
 from pyweka_lpdisc.comparison.runs import Run
-from pyweka_lpdisc.comparison.scores import (
-    METRICS,
-    as_shown,
-)
+from pyweka_lpdisc.comparison.scores import as_shown, sign_of
 from pyweka_lpdisc.comparison.write_up import result_tables
 from pyweka_lpdisc.comparison.write_up.wording import Protocol
 from pyweka_lpdisc.display.latex import latex_table
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.options import NUMBER_METRICS
+from pyweka_lpdisc.options import NUMBER_METRICS, SIZE_METRICS
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.weka.commands import evaluation_text
 
@@ -41,8 +39,12 @@ def _as_weka_rounds(line: str) -> str:
     return re.sub(r"( <= | > )(-?\d+\.\d{7,}|-?[\d.]+e-\d+)", rounded, line)
 
 
+def decimals_of(measure: str) -> int:
+    return 2 if measure in ("accuracy", "intervals", *SIZE_METRICS) else 4
+
+
 class Comparison:
-    """What `compare` returns, and a `Study` for a learner.
+    """What `compare` returns, and a `Study` for its discretizers or its learners.
 
     Its tables are indexed by method, or by data set and method.
 
@@ -62,14 +64,18 @@ class Comparison:
 
     Notes
     -----
+    `table`, `ranks` and `to_latex` take the mean of the folds, as Weka's Experimenter does.
+    `summary` has these columns:
+
     - `accuracy`, `kappa`, `auc`, `f_measure`, `log_loss`: over all test rows together. The first
-      four equal Weka's, so `f_measure` is missing if some class is never predicted.
+      four equal the Explorer's, so `f_measure` is missing if some class is never predicted.
       A learner without probabilities has no `log_loss`, and its `auc` is by `decision_function`.
     - `cost`: with `costs`, the mean cost of a test row.
     - `rmse`, `mae`, `r2`: in the place of those, for a numeric target.
     - `accuracy_std`, `mean_tree_size`, `seconds`, `intervals`: over the folds. `intervals` is the
       mean per numeric attribute, and `seconds` covers training and testing.
-    - `leaves`, `tree_size`: of the tree on all rows.
+    - `leaves`, `tree_size`: of the tree on all rows. A study grows no such tree, and gives the
+      means over the folds.
     - `p_value`: the corrected resampled t-test of the metric against the baseline, as in Weka's
       Experimenter. It is not adjusted for multiple comparisons. If all folds differ by the same
       amount it is missing, and the verdict is a tie.
@@ -83,8 +89,13 @@ class Comparison:
         protocol: Protocol,
         repeats: dict[str, str] | None = None,
         modes: dict[str, str] | None = None,
+        scope: str = "",
     ) -> None:
-        """`repeats` leads from each method that is another under a second name, to that one."""
+        """`repeats` leads from each method that is another under a second name, to that one.
+
+        `scope` says what a study has held fixed, such as "of bayes" or "behind auto".
+        """
+        self._scope = scope
         self._repeats = repeats or {}
         self.modes = modes or {}
         self._runs = runs
@@ -97,8 +108,9 @@ class Comparison:
         versus = f"versus_{baseline}"
         rows = [self._summary_row(dataset, run) for (dataset, _), run in runs.items()]
         index = pd.MultiIndex.from_tuples(list(runs), names=names)
-        self._metrics = protocol.metric_names
-        wanted = _NUMBER_COLUMNS if metric in NUMBER_METRICS else _SUMMARY_COLUMNS
+        wanted = _NUMBER_COLUMNS if protocol.is_numeric else _SUMMARY_COLUMNS
+        if metric in SIZE_METRICS:
+            wanted = [*wanted, f"mean_{metric}"]
         if protocol.costs:
             wanted = ["cost", *wanted]
         columns = [name for name in wanted if name != "versus_stock" or STOCK in index.levels[1]]
@@ -133,7 +145,7 @@ class Comparison:
         `conditional_entropy` grows the tree of `cami`, so beside that it is left out.
         """
         table = ranks.rank_table(self._scores, self.baseline)
-        verdicts = self._by_dataset(f"versus_{self.baseline}").loc[self._scores.index]
+        verdicts = self._verdicts.loc[self._scores.index]
         verdicts = verdicts.drop(columns=self.baseline)
         for name, verdict in _VERDICTS.items():
             counts = (verdicts == verdict).sum().reindex(table.index)
@@ -157,17 +169,18 @@ class Comparison:
     def table(self, metric: str | None = None) -> pd.DataFrame:
         """Data sets by methods, and a row of means, as text for `format_table`.
 
-        A + or - marks a significant win or loss against the baseline. Accuracy is in per cent.
-        The `metric` may also be "intervals", which has no marks.
+        A figure is the mean of the folds, and accuracy is in per cent. A + or - marks a significant
+        win or loss against the baseline. The `metric` may also be "tree_size" or "leaves", or
+        "intervals", which has no marks.
         """
         if metric is None:
             metric = self.metric
-        require_choice("metric", metric, [*self._metrics, "intervals"])
+        require_choice("metric", metric, [*self._protocol.testable, "intervals"])
         figures = as_shown(self._figures(metric), metric)
-        digits = 2 if metric in ("accuracy", "intervals") else 4
+        digits = decimals_of(metric)
         numbers = np.vstack([figures, figures.mean(skipna=metric == "intervals")])
         cells = np.where(np.isnan(numbers), "", np.char.mod(f"%.{digits}f", numbers)).astype(object)
-        for at, ((dataset, _), run) in enumerate(self._runs.items() if metric in METRICS else ()):
+        for at, ((dataset, _), run) in enumerate(self._runs.items() if sign_of(metric) else ()):
             verdict = run.versus(self._runs[dataset, self.baseline], metric)[1]
             cells.flat[at] += _MARKS.get(str(verdict), "") if cells.flat[at] else ""
         return pd.DataFrame(
@@ -182,7 +195,9 @@ class Comparison:
         """
         findings = self._findings()
         if self.summary.index.nlevels == 1:
-            tables = [result_tables.by_method(findings, self.summary)]
+            measures = [*self._protocol.metric_names, "tree_size", "intervals"]
+            means = pd.DataFrame({name: self._figures(name).iloc[0] for name in measures})
+            tables = [result_tables.by_method(findings, means, self.summary["p_value"])]
         else:
             tables = [result_tables.by_data_set(findings, self.metric)]
             if len(findings.ranks):
@@ -241,6 +256,7 @@ class Comparison:
         if not texts[1]:
             raise InputError(f"{method!r} builds no J48 tree")
         stock, ours = (text.splitlines() for text in texts)
+        ours[0] = ours[0].partition(" (")[0]  # The name of the criterion is no part of the tree.
         # Weka rounds a threshold and our tree does not, which is no difference between the trees.
         in_stock = set(stock)
         ours = [
@@ -257,25 +273,29 @@ class Comparison:
 
     def _findings(self) -> result_tables.Findings:
         figures = self._figures(self.metric)
-        deviations = figures.copy()
-        spreads = [run.deviation(self.metric) for run in self._runs.values()]
-        deviations.iloc[:] = np.reshape(spreads, figures.shape)
+        deviations = self._by_dataset([run.deviation(self.metric) for run in self._runs.values()])
         return result_tables.Findings(
             as_shown(figures, self.metric),
             as_shown(deviations, self.metric),
-            self._by_dataset(f"versus_{self.baseline}"),
+            self._verdicts,
             self.ranks,
             ranks.overall_p_values(self._scores),
             self._protocol,
             self._repeats,
+            self._scope,
         )
 
-    def _figures(self, column: str) -> pd.DataFrame:
-        return self._by_dataset(column).astype(np.float64)
+    @property
+    def _verdicts(self) -> pd.DataFrame:
+        return self._by_dataset(self.summary[f"versus_{self.baseline}"].to_numpy())
 
-    def _by_dataset(self, column: str) -> pd.DataFrame:
+    def _figures(self, measure: str) -> pd.DataFrame:
+        return self._by_dataset([run.mean(measure) for run in self._runs.values()])
+
+    def _by_dataset(self, cells: ArrayLike) -> pd.DataFrame:
+        """Return a cell for each run as a table of data sets by methods."""
         datasets, methods = (list(dict.fromkeys(part)) for part in zip(*self._runs, strict=True))
-        figures = self.summary[column].to_numpy().reshape(len(datasets), -1)
+        figures = np.reshape(cells, (len(datasets), -1))
         names = ["data" if name is None else name for name in datasets]
         return pd.DataFrame(figures, pd.Series(names), pd.Series(methods, name="method"))
 
@@ -285,7 +305,7 @@ class Comparison:
         figures = figures.drop(columns=list(self._repeats), errors="ignore")
         if self._left_out:
             notify(self._left_out)
-        return METRICS[self.metric].sign * figures.dropna()
+        return sign_of(self.metric) * figures.dropna()
 
     @property
     def _left_out(self) -> str:

@@ -1,24 +1,19 @@
 """Run every cell on every fold, and keep finished folds so that a stopped study can go on."""
 
-import hashlib
-import io
 import json
-import re
 import secrets
-import sys
 from collections.abc import Hashable, Iterable, Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from types import FunctionType
 from typing import NamedTuple
 
-import cloudpickle
 import numpy as np
 from sklearn import get_config
 
 from pyweka_lpdisc import __version__
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.comparison.fingerprints import digest_of, fingerprint
 from pyweka_lpdisc.comparison.fold_bins import data_checksum
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.trials import Cell, Outcome, run_cells, run_each
@@ -72,65 +67,6 @@ class Store:
     def remove(self, key: str) -> None:
         if self._folder:
             (self._folder / f"{key}.json").unlink(missing_ok=True)
-
-
-class Fingerprint(NamedTuple):
-    digest: str | None
-    """None for what cannot be pickled."""
-    has_user_code: bool
-    """A user's code may read what no digest covers, such as a file."""
-
-
-def digest_of(*texts_and_numbers: object) -> str:
-    return hashlib.sha256(repr(texts_and_numbers).encode()).hexdigest()
-
-
-def fingerprint(value: object) -> Fingerprint:
-    """Of cloudpickle's bytes, and of the versions of the libraries that they name."""
-    stream = io.BytesIO()
-    pickler = _Pickler(stream)
-    try:
-        pickler.dump(value)
-    except Exception:  # A user's own object may raise anything.
-        return Fingerprint(None, True)
-    versions = [_library_version(package) for package in sorted(pickler.packages)]
-    return Fingerprint(digest_of(stream.getvalue(), versions), None in versions)
-
-
-class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """It notes the package of each class and function. Its bytes are never loaded."""
-
-    def __init__(self, stream: io.BytesIO) -> None:
-        super().__init__(stream)
-        self.packages: set[str] = set()
-
-    def reducer_override(self, part: object) -> object:
-        reduced = super().reducer_override(part)
-        if isinstance(part, type | FunctionType):
-            self.packages.add(str(part.__module__).partition(".")[0])
-        if isinstance(part, type) and isinstance(reduced, tuple):
-            # A script's class gets a random id, with which no second run would find its folds.
-            create, arguments, *state = reduced
-            return (
-                create,
-                tuple(argument for argument in arguments if not _is_random_id(argument)),
-                *state,
-            )
-        return reduced
-
-
-def _is_random_id(argument: object) -> bool:
-    return isinstance(argument, str) and bool(re.fullmatch("[0-9a-f]{32}", argument))
-
-
-def _library_version(name: str) -> str | None:
-    """None if the package is the user's own."""
-    package = sys.modules.get(name)
-    is_installed = "-packages" in str(getattr(package, "__file__", ""))
-    is_library = is_installed or name in sys.stdlib_module_names or name == "pyweka_lpdisc"
-    if not is_library or name == "__main__":
-        return None
-    return f"{name} {getattr(package, '__version__', '')}"
 
 
 class Place(NamedTuple):

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
-from pyweka_lpdisc.comparison.scores import METRICS, Predictions, corrected_p_value
+from pyweka_lpdisc.comparison.scores import METRICS, Predictions, corrected_p_value, sign_of
 from pyweka_lpdisc.comparison.trials import Outcome
 from pyweka_lpdisc.table.dataset import Dataset
 
@@ -60,12 +60,17 @@ class Run:
         return {
             **measures(self.pooled),
             "accuracy_std": self.folds["accuracy"].std() if "accuracy" in self.folds else np.nan,
-            "leaves": self.whole.leaves if self.whole else np.nan,
-            "tree_size": self.whole.tree_size if self.whole else np.nan,
-            "mean_tree_size": self.folds["tree_size"].mean(),
-            "seconds": self.folds["seconds"].mean(),
-            "intervals": self.folds["intervals"].mean(),
+            "leaves": self.whole.leaves if self.whole else self.mean("leaves"),
+            "tree_size": self.whole.tree_size if self.whole else self.mean("tree_size"),
+            "mean_leaves": self.mean("leaves"),
+            "mean_tree_size": self.mean("tree_size"),
+            "seconds": self.mean("seconds"),
+            "intervals": self.mean("intervals"),
         }
+
+    def mean(self, measure: str) -> float:
+        """Return the mean over the folds that have a figure, as Weka's Experimenter does."""
+        return np.nan if self.error else float(self.folds[measure].astype(float).mean())
 
     def deviation(self, metric: str) -> float:
         """The standard deviation over the folds."""
@@ -76,7 +81,7 @@ class Run:
         if self is other or self.error or other.error:
             return np.nan, None
         ours, theirs = (run.folds[metric].to_numpy(np.float64) for run in (self, other))
-        gains = METRICS[metric].sign * (ours - theirs)
+        gains = sign_of(metric) * (ours - theirs)
         if np.count_nonzero(~np.isnan(gains)) < 2:
             return np.nan, None
         test_to_train = self.folds["test_rows"].sum() / self.folds["train_rows"].sum()

@@ -12,7 +12,7 @@ from scipy.special import stdtr
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.comparison.ties import tied_differences
-from pyweka_lpdisc.options import CLASS_METRICS, NUMBER_METRICS
+from pyweka_lpdisc.options import CLASS_METRICS, NUMBER_METRICS, SIZE_METRICS
 
 
 @dataclass(frozen=True)
@@ -178,6 +178,13 @@ METRICS = {
         )
     ),
 }
+
+
+def sign_of(measure: str) -> int:
+    """Return 1 if higher is better, -1 if lower is, and 0 for a figure that is never tested."""
+    if measure in SIZE_METRICS:
+        return -1
+    return METRICS[measure].sign if measure in METRICS else 0
 
 
 def as_shown(figures: pd.DataFrame, metric: str) -> pd.DataFrame:

@@ -23,6 +23,7 @@ from pyweka_lpdisc.comparison.trials import Fold, Outcome, run_all
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
+from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.optima import Optima
 from pyweka_lpdisc.table.dataset import Dataset
@@ -30,10 +31,11 @@ from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
 from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by, record_features
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.j48 import J48Classifier
+from pyweka_lpdisc.trees.notebook import ShownAsTree
 from pyweka_lpdisc.trees.scorer import Columns
 from pyweka_lpdisc.trees.trained_classifier import trained_model
-from pyweka_lpdisc.trees.tree_methods import TreeMethods
 from pyweka_lpdisc.trees.weka_trainer import require_learnable
+from pyweka_lpdisc.user_functions import from_word
 from pyweka_lpdisc.weka.recipe import Recipe
 
 # Each is tried on every attribute before the next. "auto+2" is two intervals more than auto picks.
@@ -45,7 +47,7 @@ Rules = Mapping[str, str]
 Evaluate = Callable[[str, Rules], dict[str, Any]]
 
 
-class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
+class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
     """Picks each attribute's number of intervals by cross-validation, then fits the tree.
 
     It starts from "auto" and changes one attribute at a time, keeping a change if accuracy rises.
@@ -145,7 +147,7 @@ class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
         self.best_estimator_ = tree.fit(X, y, sample_weight)
         # The sizes have seen these rows too, so Weka must search again when it trains the tree.
         trained_model(tree).search = {
-            "tree": tree._parameters(),
+            "tree": plain(tree._parameters()),
             **{name: getattr(self, name) for name in ("budget", "folds", "seed", "select")},
         }
         self.classes_ = tree.classes_
@@ -216,7 +218,7 @@ class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
         if self.relative_weights is not None:
             tree.relative_weights = self.relative_weights
         tree._check_parameters()
-        settings = tree._bin_settings(tree.discretizer)
+        settings = tree._bin_settings(tree._cutter or LPDiscretizer())
         if settings.method:
             raise InputError("a classic method picks its own sizes; give the tree an LPDiscretizer")
         if settings.cut_dates or settings.fixed_bins:
@@ -250,7 +252,11 @@ class SizeSearch(TreeMethods, ClassifierMixin, BaseEstimator):
 def search_again(recipe: Recipe, data: Dataset) -> dict[str, int]:
     """The sizes that the search of a saved tree picks for other rows."""
     parameters = dict(recipe.search)
-    tree = J48Classifier(**parameters.pop("tree"), discretizer=LPDiscretizer(**recipe.options))
+    of_tree, of_cuts = (
+        {name: from_word(value) for name, value in options.items()}
+        for options in (parameters.pop("tree"), recipe.options)
+    )
+    tree = J48Classifier(**of_tree, discretizer=LPDiscretizer(**of_cuts))
     search = SizeSearch(tree, **parameters, n_jobs=-1)
     return search.fit(data.X, data.y, data.weights).best_sizes_
 

@@ -127,6 +127,13 @@ def cuts_in(estimator: BaseEstimator) -> Mapping[str, Cuts]:
     return getattr(estimator, "cuts_", None) or next(filter(None, candidates), {})
 
 
+def tree_measures(final: BaseEstimator) -> tuple[float, float]:
+    """Return the leaves and the nodes of a single tree. For any other model they are NaN."""
+    if hasattr(final, "tree_"):
+        return final.tree_.n_leaves, final.tree_.node_count
+    return getattr(final, "n_leaves_", np.nan), getattr(final, "tree_size_", np.nan)
+
+
 def model_size(final: BaseEstimator) -> float:
     """The nodes of a tree or of a forest, the bins of a card, or NaN."""
     if isinstance(final, Scorecard | ScorecardRegressor):

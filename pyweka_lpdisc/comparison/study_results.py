@@ -4,49 +4,39 @@ import platform
 import re
 import warnings
 from collections.abc import Hashable, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from importlib.metadata import version
 from pathlib import Path
-from typing import TYPE_CHECKING
 
-import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc import __version__
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.comparison.fold_bins import data_checksum
-from pyweka_lpdisc.comparison.methods import as_given
-from pyweka_lpdisc.comparison.report import draw_study, overall_tests, plot_ranks, ranks_to_print
-from pyweka_lpdisc.comparison.results import Comparison
+from pyweka_lpdisc.comparison.methods import as_given, same_trees
+from pyweka_lpdisc.comparison.report import draw_study
+from pyweka_lpdisc.comparison.results import Comparison, decimals_of
 from pyweka_lpdisc.comparison.runner import Results, Sets
 from pyweka_lpdisc.comparison.runs import Run, measures
-from pyweka_lpdisc.comparison.scores import METRICS, as_shown
+from pyweka_lpdisc.comparison.scores import as_shown, sign_of
+from pyweka_lpdisc.comparison.study_folder import StudyFolder
 from pyweka_lpdisc.comparison.trials import Cell, Outcome
 from pyweka_lpdisc.comparison.write_up import result_tables
 from pyweka_lpdisc.comparison.write_up.paragraph import MethodsParagraph
 from pyweka_lpdisc.comparison.write_up.wording import Protocol
-from pyweka_lpdisc.display.figures import new_figure, save_figure
-from pyweka_lpdisc.display.latex import PACKAGES, PaperTable, latex_table
-from pyweka_lpdisc.display.pages import Page, ReportFolder
+from pyweka_lpdisc.display.figures import new_figure
+from pyweka_lpdisc.display.latex import PACKAGES
 from pyweka_lpdisc.display.tables import spelled
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.safe_writing import write_text
+from pyweka_lpdisc.options import SIZE_METRICS
 from pyweka_lpdisc.table.header import distinct_names
 from pyweka_lpdisc.weka.jars import weka_version
 
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
-
 _LIBRARIES = ("numpy", "pandas", "scipy", "scikit-learn", "python-weka-wrapper3")
-_TITLE = "Discretization study"
-_HEADINGS = {
-    "dataset": "Data set",
-    "sha256 of the values": "SHA-256 of the values",
-}
-
 _KEYS = ["dataset", "learner", "discretizer"]
 _FIGURES = ["intervals", "inconsistency", "model_size", "discretize_seconds", "learn_seconds"]
+_FIGURES += SIZE_METRICS
 
 
 @dataclass(frozen=True)
@@ -68,7 +58,7 @@ class Study:
         A row for each data set, learner, discretizer and fold. Beside the metrics it has the
         mean number of `intervals` per numeric attribute; the `inconsistency` of the binned
         training rows; the `model_size` in nodes or rules; the seconds to discretize and to
-        learn; and the `error` of a fold that failed.
+        learn; the `tree_size` and `leaves` of a single tree; and the `error` of a fold that failed.
     modes : dict from str to str
         For each learner, the mode in which it got its intervals.
     baseline, metric : str
@@ -101,13 +91,52 @@ class Study:
         if learner not in self._comparisons:
             runs = {(key[0], key[2]): run for key, run in self._runs.items() if key[1] == learner}
             modes = {method: self.modes[learner] for _, method in runs}
-            self._comparisons[learner] = Comparison(runs, self._design.protocol, modes=modes)
+            protocol = self._design.protocol
+            self._comparisons[learner] = Comparison(runs, protocol, {}, modes, f"of {learner}")
         return self._comparisons[learner]
+
+    def across_learners(
+        self,
+        discretizer: str | None = None,
+        metric: str | None = None,
+        baseline: str | None = None,
+    ) -> Comparison:
+        """The learners behind one discretizer, tested against each other. Nothing is run again.
+
+        Parameters
+        ----------
+        discretizer : str, optional
+            By default, the study's baseline.
+        metric : str, optional
+            By default, the study's. With "tree_size" or "leaves", the smaller tree wins.
+        baseline : str, optional
+            The learner that the others are tested against. By default, the first.
+
+        Returns
+        -------
+        Comparison
+            Its methods are the learners.
+        """
+        design = self._design
+        discretizer = self.baseline if discretizer is None else discretizer
+        metric = self.metric if metric is None else metric
+        baseline = next(iter(design.learners)) if baseline is None else baseline
+        require_choice("the discretizer", discretizer, design.discretizers)
+        require_choice("metric", metric, design.protocol.testable)
+        require_choice("baseline", baseline, design.learners)
+
+        runs = {(key[0], key[1]): run for key, run in self._runs.items() if key[2] == discretizer}
+        cells = {learner: design.cells[learner, discretizer] for learner in design.learners}
+        modes = {} if cells[baseline].discretizer is None else self.modes
+        protocol = replace(design.protocol, metric=metric, baseline=baseline)
+        scope = f"behind {discretizer}"
+        return Comparison(runs, protocol, same_trees(cells, baseline), modes, scope)
 
     def table(self, metric: str | None = None) -> pd.DataFrame:
         """Discretizers by learners: the mean over the data sets, of any figure in `results`.
 
-        Accuracy is in per cent. A cell that failed on some data set is missing.
+        Each data set counts with the mean of its folds. Accuracy is in per cent. A cell that failed
+        on some data set is missing.
         """
         if metric is None:
             metric = self.metric
@@ -115,10 +144,8 @@ class Study:
         means = {}
         for learner, rows in self.results.groupby("learner", sort=False):
             by_set = rows.groupby(["dataset", "discretizer"], sort=False)[metric].mean()
-            if metric in METRICS:  # A metric is over all test rows together, as in Weka.
-                by_set[:] = self[str(learner)].summary[metric].to_numpy(np.float64)
             failed = rows["error"].notna().groupby(rows["discretizer"], sort=False).any()
-            average = partial(pd.Series.mean, skipna=metric not in METRICS)
+            average = partial(pd.Series.mean, skipna=not sign_of(metric))
             means[learner] = by_set.groupby("discretizer", sort=False).agg(average).mask(failed)
         return as_shown(pd.DataFrame(means).rename_axis(columns="learner"), metric)
 
@@ -133,6 +160,10 @@ class Study:
     def __repr__(self) -> str:
         return self.table().to_string(na_rep="")
 
+    def _repr_html_(self) -> str:
+        table = rounded(self.table(), self.metric).to_html(na_rep="")
+        return f"{table}<p>Mean {self.metric} over the data sets</p>"
+
 
 def _figures(outcome: Outcome | Exception) -> dict[str, Hashable]:
     if isinstance(outcome, Exception):
@@ -140,39 +171,9 @@ def _figures(outcome: Outcome | Exception) -> dict[str, Hashable]:
     return measures(outcome.predictions) | {name: getattr(outcome, name) for name in _FIGURES}
 
 
-class _Folder:
-    """Each table and picture goes into files of its own, and onto the page."""
-
-    def __init__(self, folder: Path) -> None:
-        self.files = ReportFolder(folder)
-        self.page = Page(_TITLE)
-        self.table_names: list[str] = []
-
-    def text(self, name: str, content: str) -> None:
-        write_text(self.files.path(name), [content, "\n"])
-
-    def table(
-        self, name: str, exact: pd.DataFrame, shown: pd.DataFrame, for_paper: PaperTable
-    ) -> None:
-        self.text(f"{name}.csv", spelled(exact, "csv"))
-        self.text(f"{name}.tex", latex_table(for_paper))
-        self.page.table(shown)
-        self.table_names.append(name)
-
-    def facts(self, name: str, facts: pd.DataFrame, caption: str) -> None:
-        in_words = facts.rename(columns=lambda column: _HEADINGS.get(column, column.capitalize()))
-        self.table(name, facts, facts, result_tables.of_facts(in_words, caption, name))
-
-    def picture(self, name: str, figure: "Figure", description: str) -> None:
-        for suffix in ("pdf", "png"):
-            save_figure(self.files.path(f"{name}.{suffix}"), figure)
-        self.page.picture(figure, description)
-
-
 def _write_report(result: Study, folder: FilePath) -> None:
     figure = new_figure((8.5, 5))
-    out = _Folder(Path(folder))
-    learners = list(result.results["learner"].unique())
+    out = StudyFolder(Path(folder))
     with out.files.writing(), warnings.catch_warnings():
         # The page itself says what the ranks leave out.
         warnings.filterwarnings("ignore", "the ranks leave out|Glyph")
@@ -185,18 +186,15 @@ def _write_report(result: Study, folder: FilePath) -> None:
         out.picture(
             f"{result.metric}-against-intervals", figure, f"{result.metric} against intervals"
         )
-        stems = distinct_names(list(map(_file_stem, learners)))
-        for learner, stem in zip(learners, stems, strict=True):
-            out.page.heading(f"{learner}, in {result.modes[learner]} mode")
-            _one_learner(out, result[learner], learner, stem)
+        _tests(out, result)
         _record(out, result)
         _write_up(out, result)
         out.text("results.csv", spelled(result.results, "csv"))
         out.text("index.html", str(out.page))
 
 
-def _file_stem(learner: str) -> str:
-    return re.sub(r"[^a-z0-9]+", "-", str(learner).lower())[:40].strip("-") or "learner"
+def _file_stem(name: str) -> str:
+    return re.sub(r"[^a-z0-9]+", "-", str(name).lower())[:40].strip("-") or "learner"
 
 
 def about_modes(result: Study) -> str:
@@ -205,39 +203,36 @@ def about_modes(result: Study) -> str:
 
 
 def rounded(table: pd.DataFrame, metric: str) -> pd.DataFrame:
-    spell = "{:.2f}" if metric in ("accuracy", "intervals") else "{:.4f}"
-    return table.map(spell.format, na_action="ignore")
+    return table.map(lambda figure: f"{figure:.{decimals_of(metric)}f}", na_action="ignore")
 
 
-def _means(out: _Folder, result: Study, measure: str) -> None:
+def _means(out: StudyFolder, result: Study, measure: str) -> None:
     means = result.table(measure)
     for_paper = result_tables.of_means(means, measure, result._design.protocol, len(result._data))
     out.table(measure, means, rounded(means, measure), for_paper)
 
 
-def _one_learner(out: _Folder, comparison: Comparison, learner: str, stem: str) -> None:
-    page = out.page
-    metric = comparison.metric
-    page.text(f"+ and - mark a significant win and loss against {comparison.baseline}.")
-    findings = comparison._findings()
-    name = f"{metric}-{stem}"
-    for_paper = result_tables.by_data_set(findings, name, learner)
-    out.table(name, findings.figures.rename_axis("dataset"), comparison.table(), for_paper)
-    if comparison._left_out:
-        page.text(f"Cells are missing, so {comparison._left_out}.", is_flag=True)
-    ranks = ranks_to_print(comparison)
-    if ranks.empty:
-        return
-    name = f"ranks-{stem}"
-    out.table(name, ranks, ranks, result_tables.of_ranks(findings, name, learner))
-    if len(ranks) > 1 and ranks["datasets"].iloc[0] > 1:
-        page.text(overall_tests(comparison))
-        figure = new_figure((8, 2 + 0.25 * len(ranks)))
-        plot_ranks(comparison, ax=figure.subplots())
-        out.picture(f"critical-difference-{stem}", figure, "The discretizers by mean rank")
+def _tests(out: StudyFolder, result: Study) -> None:
+    """Add the discretizers' tests for each learner, and the learners' behind each discretizer."""
+    learners = list(result.modes)
+    discretizers = list(result._design.discretizers) if len(learners) > 1 else []
+    titles = [*learners, *(f"learners-{name}" for name in discretizers)]
+    stems = iter(distinct_names(list(map(_file_stem, titles))))
+    for learner in learners:
+        out.page.heading(f"{learner}, in {result.modes[learner]} mode")
+        out.tests(result[learner], next(stems), "discretizers")
+
+    trees = result.results.dropna(subset="tree_size")["learner"].unique()
+    for discretizer, stem in zip(discretizers, stems, strict=True):
+        out.page.heading(f"The learners behind {discretizer}")
+        out.tests(result.across_learners(discretizer), stem, "learners")
+        if len(trees) > 1 and result.metric != "tree_size":
+            out.page.text("The nodes of their trees, where fewer win.")
+            sizes = result.across_learners(discretizer, metric="tree_size", baseline=trees[0])
+            out.by_data_set(sizes, stem)
 
 
-def _record(out: _Folder, result: Study) -> None:
+def _record(out: StudyFolder, result: Study) -> None:
     design = result._design
     protocol = design.protocol
     page = out.page
@@ -270,13 +265,14 @@ def _record(out: _Folder, result: Study) -> None:
     out.facts("versions", software, "The software.")
 
 
-def _write_up(out: _Folder, result: Study) -> None:
+def _write_up(out: StudyFolder, result: Study) -> None:
     """The paragraph of methods, its references, and a document that shows them with the tables."""
     design = result._design
     finished = [key[1:] for key, run in result._runs.items() if not run.error]
     cells = {key: cell for key, cell in design.cells.items() if key in finished}
     n_failures = len(result._runs) - len(finished)
-    paragraph = MethodsParagraph(cells, design.protocol, len(result._data), n_failures)
+    first = next(iter(design.learners))
+    paragraph = MethodsParagraph(cells, design.protocol, len(result._data), n_failures, first)
     document = [
         r"\documentclass{article}",
         PACKAGES,

@@ -30,6 +30,8 @@ from pyweka_lpdisc.weka.jvm import interrupt_all
 
 T = TypeVar("T")
 
+_ABOUT_NUMBERS = "\nA threshold here is the number of an interval, counted from 0.\n"
+
 
 @dataclass(frozen=True)
 class Cell:
@@ -148,9 +150,13 @@ class Fold:
         def text() -> str:
             own_unit = self.train.weight_unit(learner._trainer().relative_weights, for_weka=True)
             printed = replace(FittedModel.of_weka(model), weight_unit=self._weight_unit or own_unit)
-            return printed.with_tree_read().text()
+            are_numbered = bins.fitted is None and not np.isnan(bins.mean_intervals)
+            remark = _ABOUT_NUMBERS if are_numbered and learner._mode == "dynamic" else ""
+            return printed.with_tree_read().text() + remark
 
-        return self._sized(outcome, model.size(), model.tree_measures(), text)
+        if measures := model.tree_measures():
+            return self._sized(outcome, model.size(), measures, text)
+        return self._sized(outcome, model.size(), model.reported_sizes(), None)
 
     def _in_sklearn(self, cell: Cell, bins: FoldBins) -> Outcome:
         started = time.perf_counter()
@@ -167,11 +173,9 @@ class Fold:
                 outcome, intervals=sklearn_models.mean_size(sklearn_models.cuts_in(fitted))
             )
         final = fitted[-1] if hasattr(fitted, "steps") else fitted
-        if hasattr(final, "tree_size_"):
-            tree = (final.n_leaves_, final.tree_size_)
-        else:
-            tree = None
-        return self._sized(outcome, sklearn_models.model_size(final), tree, lambda: final.to_text())
+        text = final.to_text if hasattr(final, "tree_size_") else None
+        sizes = sklearn_models.tree_measures(final)
+        return self._sized(outcome, sklearn_models.model_size(final), sizes, text)
 
     def _outcome(self, answers: Answers, bins: FoldBins, started: float) -> Outcome:
         predictions = Predictions(self.test.classes, self.test.row_weights, *answers, self._costs)
@@ -179,10 +183,14 @@ class Fold:
         return Outcome(self.split, predictions, bins.seconds, seconds, bins.mean_intervals)
 
     def _sized(
-        self, outcome: Outcome, size: float, tree: tuple[int, int] | None, text: Callable[[], str]
+        self,
+        outcome: Outcome,
+        size: float,
+        leaves_and_nodes: tuple[float, float],
+        text: Callable[[], str] | None,
     ) -> Outcome:
-        leaves, nodes = tree or (np.nan, np.nan)
-        printed = text() if tree and not self.test.n_rows else ""
+        leaves, nodes = leaves_and_nodes
+        printed = text() if text and not self.test.n_rows else ""
         return replace(outcome, model_size=size, leaves=leaves, tree_size=nodes, tree_text=printed)
 
 

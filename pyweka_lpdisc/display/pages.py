@@ -55,6 +55,13 @@ _RECORD = ".lpdisc-report.json"
 """Each file of the last report, with its checksum."""
 
 
+def image_html(figure: "Figure", description: str, dpi: int = 96) -> str:
+    """Return an element that holds the picture itself."""
+    figure.savefig(content := io.BytesIO(), format="png", dpi=dpi)
+    source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
+    return f'<img alt="{escape_html(description)}" src="{source}">'
+
+
 class Page:
     def __init__(self, title: str) -> None:
         self._title = escape_html(title)
@@ -93,9 +100,7 @@ class Page:
         self._parts.append("</section>")
 
     def picture(self, figure: "Figure", description: str, dpi: int = 96) -> None:
-        figure.savefig(content := io.BytesIO(), format="png", dpi=dpi)
-        source = f"data:image/png;base64,{base64.b64encode(content.getvalue()).decode()}"
-        self._parts.append(f'<img alt="{escape_html(description)}" src="{source}">')
+        self._parts.append(image_html(figure, description, dpi))
 
     def __str__(self) -> str:
         head = f'<meta charset="utf-8"><title>{self._title}</title><style>{_STYLE}</style>'

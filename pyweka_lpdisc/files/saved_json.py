@@ -13,6 +13,7 @@ from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.header import Attribute, DateOrder, Header, Kind
 from pyweka_lpdisc.table.labels import OTHER
+from pyweka_lpdisc.user_functions import as_word
 
 CUTS = "lpdisc-cuts"
 CARD = "lpdisc-scorecard"
@@ -125,7 +126,7 @@ def plain(value: object) -> Any:
         return plain(value.tolist())
     if isinstance(value, list | tuple | range | set | frozenset):
         return list(map(plain, value))
-    return value
+    return as_word(value)
 
 
 def labels_to_json(classes: Values, header: Header) -> list[Label]:

@@ -59,7 +59,7 @@ class Card:
 
     @property
     def objective(self) -> str:
-        return self.fitted.settings.objective
+        return str(self.fitted.settings.objective)
 
     @property
     def scale(self) -> Scale:

@@ -59,7 +59,9 @@ def find_groups(
     (best,) = find_optima(
         ordered, target, objective, constraints, solver, advance, n_labels=n_ordered
     )
-    if is_learned and not target.has_rate:
+    if is_learned and not objective.concave:
+        best.ceilings = {}  # The best groups need not follow the order, and nothing bounds them.
+    elif is_learned and not target.has_rate:
         best.ceilings = {1: sums}
         best.provable = False
     elif is_learned and constraints.min_size and not constraints.rough:

@@ -5,7 +5,6 @@ from node (0, 0) to node (g, m). A flow LP has integral vertices. The smaller LP
 per interval and a row "use g intervals" does not, and gives wrong optima.
 """
 
-from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import Any
 
@@ -43,7 +42,8 @@ def solve_lp(positions: Positions, objective: Objective, sizes: range, advance: 
     """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
     if positions.constraints.trend:
         raise InputError("the LP that 'highs' solves has no trend; use the 'network' solver")
-    _refuse_if_large(positions.last, sizes)
+    cure = "the 'network' solver finds the same optimum at any size"
+    require_small(positions.last, max(sizes, default=1), cure)
     paths = {}
     for size in sizes:
         path = _optimal_path(layered_lp(positions, objective, size), positions)
@@ -55,7 +55,10 @@ def solve_lp(positions: Positions, objective: Objective, sizes: range, advance: 
 
 def layered_lp(positions: Positions, objective: Objective, size: int) -> LayeredLP:
     width = positions.last + 1
-    arcs = [(start, end) for end in range(1, width) for start in positions.starts(end)]
+    # Without an interval in the middle, every arc leaves the first position or reaches the last.
+    most = 1 if size <= 2 else width
+    arcs = [(start, end) for end in range(1, width - 1) for start in positions.starts(end)[:most]]
+    arcs += [(start, positions.last) for start in positions.starts(positions.last)]
     starts, ends = np.array(sorted(arcs)).T
     costs = objective.cost(positions.cumulative[ends] - positions.cumulative[starts])
     layer = np.arange(size)[:, None]
@@ -73,7 +76,8 @@ def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:
     """Empty if the constraints allow no partition of this size."""
     if not len(lp.costs):
         return []
-    scale = _SCALED_TOTAL * TIE_SHARE / (positions.tolerances[0] or 1)
+    largest_cost = positions.tolerances[0] / TIE_SHARE or np.abs(lp.costs).max() or 1
+    scale = _SCALED_TOTAL / largest_cost
     arcs = np.arange(len(lp.costs))
     inflow: Any = coo_array(
         (np.repeat([1.0, -1.0], len(arcs)), (np.r_[lp.heads, lp.tails], np.r_[arcs, arcs])),
@@ -111,10 +115,10 @@ def _lowest_path(tails: Ints, heads: Ints, sink: int) -> list[int]:
     return path[::-1]
 
 
-def _refuse_if_large(n_segments: int, sizes: Iterable[int]) -> None:
-    variables = max(1, max(sizes, default=1) - 2) * n_segments**2 // 2
+def require_small(n_segments: int, size: int, cure: str) -> None:
+    variables = max(0, size - 2) * n_segments**2 // 2 + 2 * n_segments
     if variables > MAX_LP_VARIABLES:
         raise InputError(
-            f"the LP would have about {variables:,} variables, and the 'highs' solver stops at "
-            f"{MAX_LP_VARIABLES:,}. The 'network' solver finds the same optimum at any size"
+            f"the LP would have about {variables:,} variables, which is past the limit of "
+            f"{MAX_LP_VARIABLES:,}; {cure}"
         )

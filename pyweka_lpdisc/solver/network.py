@@ -1,5 +1,6 @@
 """The places where an interval may start or end: the nodes and arcs of the LP's network."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
@@ -33,11 +34,17 @@ class Positions:
     """By column, the positions that every partition has: 0, any forced cuts, and m."""
     target: Target
     constraints: Constraints
+    own_cost: Callable[[Floats], Floats] | None = None
+    """A user's cost of intervals, whose unit may be far smaller than a row."""
 
     @cached_property
     def tolerances(self) -> Floats:
         """By column, how close two costs must be to count as tied."""
-        return TIE_SHARE * self.target.cost_scale(self.cumulative[self.required[:, -1]])
+        totals = self.cumulative[self.required[:, -1]]
+        scales = self.target.cost_scale(totals)
+        if self.own_cost:
+            scales = np.minimum(scales, np.abs(self.own_cost(totals)))
+        return TIE_SHARE * scales
 
     @property
     def spans(self) -> Ints:

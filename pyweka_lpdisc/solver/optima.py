@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
+from pyweka_lpdisc.checks import MAX_PLAIN_STEPS
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import Size
 from pyweka_lpdisc.progress import Advance, ignore_progress
@@ -22,7 +23,7 @@ from pyweka_lpdisc.solver.objectives import Objective
 from pyweka_lpdisc.solver.shortest_path import Solver, solve_shortest_path
 from pyweka_lpdisc.solver.sums import ValueSums, require_room
 from pyweka_lpdisc.solver.targets import Target
-from pyweka_lpdisc.solver.trend import solve_with_trend, trend_ceilings
+from pyweka_lpdisc.solver.trend import most_exact, solve_with_trend, trend_ceilings
 from pyweka_lpdisc.text import listing
 
 # Fewer positions are solved about as quickly as they are proven useless.
@@ -45,7 +46,10 @@ class Optima:
     auto_size: int
     """What `auto` picks, if that is the rule of the constraints."""
     ceilings: Mapping[int, Floats] | None = None
-    """If the partitions may not be the best: by size, the optimal tables of a looser problem."""
+    """If the partitions may not be the best: by size, the optimal tables of a looser problem.
+
+    It is empty if no such bound is known.
+    """
     provable: bool = True
     """Whether a partition that equals its ceiling counts as proven."""
     keys: Floats | None = None
@@ -69,6 +73,8 @@ class Optima:
         """How far the best score that the rule allows may lie from this one. None if it is this."""
         if self.ceilings is None:
             return None
+        if not self.ceilings:
+            return math.nan
         most = rule if isinstance(rule, int) else size
         looser = (table for n_intervals, table in self.ceilings.items() if n_intervals <= most)
         best = min(looser, key=lambda table: objective.cost(table).sum())
@@ -88,8 +94,7 @@ class Optima:
     def cuts(self, size: int) -> Cuts:
         if size == 1 or self.keys is not None:
             return ()
-        pairs = self.neighbours[size - 1, : size - 1].tolist()
-        return tuple(a if a == b else self.constraints.cut_between(a, b) for a, b in pairs)
+        return _cuts_between(self.neighbours[size - 1, : size - 1], self.constraints)
 
 
 def first_lowest(losses: Floats, tie: float = TIE_SHARE) -> Any:
@@ -123,9 +128,9 @@ def find_optima(
     """
     if constraints.trend == "auto":
         under = partial(find_optima, sums, target, objective, solver=solver, n_labels=n_labels)
-        return _with_earned_turns(under, target, constraints, advance)
+        return _with_earned_turns(under, target, objective, constraints, advance)
 
-    positions, largest = _network(sums, target, objective, constraints)
+    positions, largest = network_for(sums, target, objective, constraints)
     if not every_size and solver == "network" and constraints.size == "auto":
         largest = _largest_for_auto(positions, objective, largest, advance)
     paths = _shortest_paths(positions, objective, largest, solver, advance)
@@ -188,6 +193,7 @@ def _neighbours(paths: Ints, positions: Positions, sums: ValueSums) -> Floats:
 def _with_earned_turns(
     solve: Callable[[Constraints], list[Optima]],
     target: Target,
+    objective: Objective,
     constraints: Constraints,
     advance: Advance,
 ) -> list[Optima]:
@@ -205,7 +211,8 @@ def _with_earned_turns(
             by_shape.append(solve(replace(constraints, trend=shape)))
         except InputError as error:  # Forced cuts may rule a shape out.
             failure = failure or error
-        if shape == "monotone" and by_shape:  # No turn can beat the cuts without a trend.
+        if shape == "monotone" and by_shape and objective.concave:
+            # No turn can beat the cuts without a trend.
             free = solve(replace(constraints, trend=None, size="effcami"))
             pairs = zip(by_shape[0], free, strict=True)
             if all(nats(monotone) <= nats(best, constraints.largest) for monotone, best in pairs):
@@ -216,10 +223,10 @@ def _with_earned_turns(
     return [min(candidates, key=nats) for candidates in zip(*by_shape, strict=True)]
 
 
-def _network(
+def network_for(
     sums: ValueSums, target: Target, objective: Objective, constraints: Constraints
 ) -> tuple[Positions, int]:
-    """The positions, and the largest size that is worth solving."""
+    """Return the positions, and the largest size that is worth solving."""
     forced = constraints.forced
     largest = constraints.largest
     if len(forced) >= largest:
@@ -250,9 +257,33 @@ def _network(
     # A cut inside a run may be needed to fill an interval, or to keep a trend at a forced cut.
     needs_all = constraints.min_size or (constraints.trend and forced)
     positions = find_positions(sums, target, constraints, objective.concave and not needs_all)
+    if objective.kernel is None:
+        positions = replace(positions, own_cost=objective.cost)
     n_segments = int(np.ptp(positions.required, axis=1).max())
     require_room(n_segments, min(largest, n_segments), "intervals")
     return positions, min(largest, n_segments)
+
+
+def require_within_limit(n_values: int, target: Target, constraints: Constraints) -> None:
+    """Refuse a column that is too long to try every arc, as an objective without a kernel must."""
+    most = math.isqrt(MAX_PLAIN_STEPS // max(10, len(target.present), constraints.largest))
+    if constraints.trend and not constraints.rough:
+        most = min(most, most_exact(constraints, constraints.largest) - len(constraints.forced))
+    if n_values > most:
+        raise InputError(
+            f"an objective of your own is solved exactly, here for at most {most:,} distinct "
+            f"values, and there are {n_values:,}; round them with resolution="
+        )
+
+
+def cuts_at_positions(positions: Positions, sums: ValueSums) -> Cuts:
+    """Return the cut that each inner position of one column stands for."""
+    every_position = np.arange(positions.last + 1)[None, None]
+    return _cuts_between(_neighbours(every_position, positions, sums)[0, 0], positions.constraints)
+
+
+def _cuts_between(neighbours: Floats, constraints: Constraints) -> Cuts:
+    return tuple(a if a == b else constraints.cut_between(a, b) for a, b in neighbours.tolist())
 
 
 def _solver(positions: Positions, name: str) -> Solver:

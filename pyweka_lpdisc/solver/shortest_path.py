@@ -103,5 +103,5 @@ def _arc_costs(positions: Positions, objective: Objective, ends: Ints) -> Floats
     is_allowed = (lowest <= starts) & (starts <= positions.last_start[ends, None])
     by_term = np.ascontiguousarray(positions.cumulative[: ends[-1] + 1].T)
     sums = np.moveaxis(by_term[:, ends, None] - by_term[:, None, :-1], 0, -1)
-    with np.errstate(all="ignore"):  # An arc that runs backwards has no cost.
-        return np.where(is_allowed, objective.cost(sums), np.inf)
+    sums[~is_allowed] = 0  # A user's function is not asked about an empty interval.
+    return np.where(is_allowed, objective.cost(sums), np.inf)

@@ -38,6 +38,11 @@ class Target(ABC):
     def present_labels(self) -> list[str]:
         return []
 
+    @property
+    def in_sorted_order(self) -> list[int]:
+        """Those of `present`, in the order in which a user's function gets the classes."""
+        return []
+
     @classmethod
     @abstractmethod
     def of(cls, labels: Sequence[str], y: Values) -> Self:
@@ -115,6 +120,17 @@ class Classes(Target):
         return [self.labels[number] for number in self.present]
 
     @property
+    def in_sorted_order(self) -> list[int]:
+        return self._sorted(self.present)
+
+    def _sorted(self, numbers: Sequence[int]) -> list[int]:
+        """By their labels, which count as numbers if all of them are."""
+        by_text = sorted(numbers, key=self.labels.__getitem__)
+        with suppress(ValueError):
+            return sorted(by_text, key=lambda number: float(self.labels[number]))
+        return by_text
+
+    @property
     def width(self) -> int:
         return len(self.labels)
 
@@ -137,9 +153,7 @@ class Classes(Target):
         self, totals: Floats, pos_label: Hashable, unweighted: Floats | None = None
     ) -> Self:
         labels = self.labels
-        present = sorted(np.flatnonzero(totals).tolist(), key=labels.__getitem__)
-        with suppress(ValueError):
-            present = sorted(present, key=lambda number: float(labels[number]))
+        present = self._sorted(np.flatnonzero(totals).tolist())
         if pos_label is not None:
             event = int(label_numbers(labels, [label_text(pos_label)])[0])
             if event < 0:
@@ -218,14 +232,22 @@ def _deviance(sums: Floats) -> Floats:
     return np.asarray(np.maximum(2 * sums[..., Y_LN_Y] + poisson_deviance(sums), 0))
 
 
+def _loss(sums: Floats) -> Floats:
+    return _deviance(sums) if sums.shape[-1] > Y_LN_Y else residual_squares(sums)
+
+
+def explained_per_cost(totals: Floats) -> float:
+    """Return what a unit of loss adds to the explained share. It is 0 for a constant target."""
+    whole = float(_loss(totals))
+    return 0.0 if whole <= TIE_SHARE * totals[SQUARES] else -1 / whole
+
+
 def explained(table: Floats) -> float:
     """The share of the variance, or of a rate's deviance, that the intervals explain."""
-    loss = _deviance if table.shape[1] > Y_LN_Y else residual_squares
-    whole = float(loss(table.sum(axis=0)))
-    is_constant = whole <= TIE_SHARE * table[:, SQUARES].sum()
-    if is_constant:
+    totals = table.sum(axis=0)
+    if not explained_per_cost(totals):
         return 0.0
-    return max(0.0, 1 - float(loss(table).sum()) / whole)
+    return max(0.0, 1 - float(_loss(table).sum()) / float(_loss(totals)))
 
 
 @dataclass(frozen=True)

@@ -83,7 +83,7 @@ def trend_ceilings(
     if (
         constraints.rough
         or _is_isotonic(positions, objective)
-        or last <= _most_exact(constraints, n_sizes)
+        or last <= most_exact(constraints, n_sizes)
     ):
         return None
     free = replace(positions, last_start=np.arange(-1, last), required=np.array([[0, last]]))
@@ -123,14 +123,15 @@ def _steps(positions: Positions, direction: int) -> Ints:
     return np.asarray(fitted.blocks, dtype=np.int64)
 
 
-def _most_exact(constraints: Constraints, n_sizes: int) -> int:
+def most_exact(constraints: Constraints, n_sizes: int) -> int:
+    """Return the most segments with which every partition is searched."""
     affordable = math.isqrt(2 * _MOST_STATES // max(1, n_sizes))
     return min(2 * _ROUGH_GRID if constraints.rough else _MOST_EXACT, affordable)
 
 
 def _searched(positions: Positions, n_sizes: int) -> Ints:
     """All positions or, if they are too many, an even grid, forced cuts and the isotonic steps."""
-    if positions.last <= (most := _most_exact(positions.constraints, n_sizes)):
+    if positions.last <= (most := most_exact(positions.constraints, n_sizes)):
         return np.arange(positions.last + 1)
     grid = min(_GRID, most // 2)
     below = positions.target.weight(positions.cumulative)

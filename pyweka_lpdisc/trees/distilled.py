@@ -15,7 +15,7 @@ from pyweka_lpdisc.checks import (
     require_count,
 )
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import CRITERIA, DISTILLING_OPTIONS
+from pyweka_lpdisc.options import DISTILLING_OPTIONS, PAPER_CRITERIA
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names, named_by
 from pyweka_lpdisc.table.times import under_header, with_time_units
@@ -25,7 +25,7 @@ from pyweka_lpdisc.trees.distilling.teachers import require_teacher, without_lea
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
 from pyweka_lpdisc.trees.weka_trainer import absent_classes, require_learnable, with_columns_in_use
-from pyweka_lpdisc.weka.commands import DISTILLED_J48
+from pyweka_lpdisc.weka.commands import DISTILLED_J48, ONLY_IN_PYTHON
 
 
 class DistilledJ48(TrainedClassifier):
@@ -34,7 +34,8 @@ class DistilledJ48(TrainedClassifier):
     Parameters
     ----------
     criterion : str, default="cami"
-        The rule by which the tree grows, as in `J48Classifier`.
+        The rule by which the tree grows: "cami", "gain_ratio", "conditional_entropy", "cair" or
+        "effcami".
     teacher : classifier, optional
         Any that has `predict_proba`. By default, a mix of three forests and a logistic regression.
         A copy is fitted anew on the tree's rows, even if the teacher is fitted already. To learn
@@ -129,7 +130,7 @@ class DistilledJ48(TrainedClassifier):
             data.header,
             labels,
             absent_classes(data),
-            DISTILLED_J48,
+            " ".join(self._command()),
             self._parameters(),
             distilled.tree,
             binned=binned_columns(X),
@@ -146,13 +147,22 @@ class DistilledJ48(TrainedClassifier):
 
     def _check_parameters(self) -> None:
         super()._check_parameters()
-        require_choice("criterion", self.criterion, CRITERIA)
+        require_choice("criterion", self.criterion, PAPER_CRITERIA)
         DISTILLING_OPTIONS["max_leaves"].checked("max_leaves", self.max_leaves)
         require_count("seed", self.seed, 0, MAX_JAVA_INT)
         if self.costs is not None:
             stated_costs(self.costs)
         if self.teacher is not None:
             require_teacher(self.teacher)
+
+    def _command(self) -> list[str]:
+        """Weka cannot be given a teacher or costs, so it must not train such a tree."""
+        words = [DISTILLED_J48, "-criterion", self.criterion, "-seed", str(self.seed)]
+        if self.max_leaves is not None:
+            words += ["-max-leaves", str(self.max_leaves)]
+        if self.teacher is not None or self.costs is not None:
+            words.append(ONLY_IN_PYTHON)
+        return words
 
     def _parameters(self) -> dict[str, Any]:
         parameters: dict[str, Any] = self.get_params(deep=False)

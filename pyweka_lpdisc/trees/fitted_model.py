@@ -1,5 +1,6 @@
 """What a fit or a saved file gives: a plain tree or a model in Weka, and how it was trained."""
 
+import re
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -19,6 +20,7 @@ from pyweka_lpdisc.trees.scorer import Scorer, columns_of
 from pyweka_lpdisc.trees.structure import Tree, shown_classes
 from pyweka_lpdisc.weka.commands import (
     CRITERION_J48,
+    LP_J48,
     OUR_TREES,
     STOCK_J48,
     split_command,
@@ -91,6 +93,12 @@ class FittedModel:
     @property
     def _class_name(self) -> str:
         return self.command.partition(" ")[0]
+
+    @property
+    def criterion(self) -> str:
+        """The split rule of a tree, as its command names it."""
+        named = re.search(r" -criterion (\S+)", self.command)
+        return named[1] if named else "gain_ratio"
 
     @property
     def shown(self) -> Ints:
@@ -196,7 +204,7 @@ class FittedModel:
     def text(self) -> str:
         """Return the model as Weka prints it. If its rules show numbers for bins, a key follows."""
         if self.tree:
-            text = tree_text(self.tree)
+            text = tree_text(self.tree, self.criterion)
         else:
             text = self.weka_model.text()
             if self.weight_unit is not None:
@@ -211,7 +219,7 @@ class FittedModel:
         return text.rstrip("\n") + "\n\n" + "\n".join(lines) + "\n"
 
     def _key(self) -> list[str]:
-        if self._class_name == CRITERION_J48:  # It prints the cuts themselves.
+        if self._class_name in (CRITERION_J48, LP_J48):  # It prints the cuts themselves.
             return []
         shown = self.without_unused_labels()
         key = []

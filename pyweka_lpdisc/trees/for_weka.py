@@ -1,5 +1,6 @@
 """Make a fitted model ready to leave for Weka."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -38,28 +39,40 @@ def built_from_tree(model: FittedModel, plain_data: str) -> WekaModel:
             "this tree was trained behind a filter in Weka, which its JSON does not hold; use the "
             "model that it was made from"
         )
+    header = model.tree_on_inputs.header
+    return built_model(
+        given_tree(model, plain_data, header.names),
+        header,
+        split_command(model.command),
+        model.recipe,
+        is_ordinal=model.parameters.get("mode") == "dynamic",
+    )
+
+
+def given_tree(model: FittedModel, plain_data: str, columns: Sequence[str]) -> GivenTree:
+    """Return the tree as Java takes it, for rows that have these columns."""
     tree = model.tree_on_inputs
-    columns = {name: at for at, name in enumerate(tree.header.names)}
+    places = {name: at for at, name in enumerate(columns)}
 
     def given(node: Node) -> GivenSplit | Floats:
         if not node.branches:
             return _with_absent_classes(node.probabilities, model.absent)
         shares = [step.share for step, _ in node.branches]
-        return GivenSplit(
-            columns[node.attribute.name], spans_of(node), missing_branch(node), shares
-        )
+        return GivenSplit(places[node.attribute.name], spans_of(node), _null_branch(node), shares)
 
-    below_title = tree_text(tree).split("\n", 2)[2]
+    below_title = tree_text(tree, model.criterion).split("\n", 2)[2]
     nodes = list(map(given, tree.nodes))
-    return built_model(
-        GivenTree(
-            nodes, below_title, tree_dot(tree, for_weka=True), plain_data, _costs_for_weka(tree)
-        ),
-        tree.header,
-        split_command(model.command),
-        model.recipe,
-        is_ordinal=model.parameters.get("mode") == "dynamic",
-    )
+    graph = tree_dot(tree, for_weka=True)
+    return GivenTree(nodes, below_title, graph, plain_data, _costs_for_weka(tree))
+
+
+def _null_branch(node: Node) -> int:
+    """Return the branch of a missing value, which may stand for a label such as NA."""
+    attribute = node.attribute
+    if attribute.null_label is None:
+        return missing_branch(node)
+    label = attribute.labels.index(attribute.null_label)
+    return next(branch for end, branch in spans_of(node) if label <= end)
 
 
 def _with_absent_classes(probabilities: Floats, absent: list[int]) -> Floats:

@@ -4,10 +4,12 @@ from typing import Any
 
 from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import TREE_OPTIONS
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import trained_model
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
 from pyweka_lpdisc.trees.weka_trainer import j48_command
+from pyweka_lpdisc.user_functions import CountsFunction, CutsFunction, from_word
 
 
 class J48Classifier(ClassifierInWeka):
@@ -15,10 +17,14 @@ class J48Classifier(ClassifierInWeka):
 
     Parameters
     ----------
-    criterion : str, default="gain_ratio"
-        "gain_ratio" (J48's own), "conditional_entropy", "cami", "cair" or "effcami".
-    discretizer : LPDiscretizer or ClassicDiscretizer, optional
-        An `LPDiscretizer`, fitted with the tree, or None for raw values.
+    criterion : str or function, default="gain_ratio"
+        "gain_ratio" (J48's own), "conditional_entropy", "cami", "cair", "effcami", "gini" or
+        "hellinger". A function gets class weights of the shape (candidates, branches, classes),
+        and returns a score for each candidate. The highest wins, with no MDL term and no
+        average-gain rule. Rows with a missing value are shared among the branches by their size.
+    discretizer : LPDiscretizer, ClassicDiscretizer or function, optional
+        It is fitted with the tree. A function is taken as the method of a `ClassicDiscretizer`.
+        With None, the tree gets raw values.
     mode : str, default="dynamic"
         With a discretizer, "static" gives each interval a branch; "dynamic" keeps the intervals
         in order, so that the tree may split between any two. Either way `predict` takes raw
@@ -34,6 +40,8 @@ class J48Classifier(ClassifierInWeka):
     `reduced_error_pruning` (-R), `num_folds` (-N), `seed` (-Q), `binary_splits` (-B),
     `use_laplace` (-A) and, switched off by their flags, `subtree_raising` (-S), `collapse_tree`
     (-O), `use_mdl_correction` (-J) and `actual_split_points` (-doNotMakeSplitPointActualValue).
+
+    `min_num_obj` is not the least size of a leaf. {min_num_obj}
 
     Attributes
     ----------
@@ -53,11 +61,13 @@ class J48Classifier(ClassifierInWeka):
     ['a', 'b']
     """
 
+    __doc__ = (__doc__ or "").replace("{min_num_obj}", TREE_OPTIONS["min_num_obj"].help)
+
     def __init__(
         self,
-        criterion: str = "gain_ratio",
+        criterion: str | CountsFunction = "gain_ratio",
         *,
-        discretizer: Discretizer | None = None,
+        discretizer: Discretizer | CutsFunction | None = None,
         mode: str = "dynamic",
         max_branches: int = 4,
         unpruned: bool = False,
@@ -104,7 +114,7 @@ class J48Classifier(ClassifierInWeka):
             raise InputError("this model is a distilled tree; use DistilledJ48.load")
         if "criterion" not in saved.parameters:
             raise InputError("this model is not a J48Classifier's; use WekaClassifier.load")
-        return saved.parameters
+        return saved.parameters | {"criterion": from_word(saved.parameters["criterion"])}
 
     def _command(self) -> list[str]:
         return j48_command(vars(self))

@@ -75,7 +75,7 @@ def save_model(path: FilePath, model: FittedModel) -> None:
     if is_for_json(path):
         if model.tree is None:
             raise InputError("only a J48 tree can be saved as JSON; use the suffix .model")
-        write_text(path, [_tree_text(model.without_unused_labels())])
+        write_text(path, [tree_json_text(model.without_unused_labels())])
         return
     model = in_weka(model)
     note = json.dumps({"format": _NOTE, "version": _NOTE_VERSION, **_note_of(model)})
@@ -88,7 +88,7 @@ def in_weka(model: FittedModel) -> FittedModel:
     if model.in_weka:
         return without_unused_labels(model)
     bare = model.without_unused_labels()
-    return replace(bare, in_weka=built_from_tree(bare, _tree_text(bare)))
+    return replace(bare, in_weka=built_from_tree(bare, tree_json_text(bare)))
 
 
 def _note_of(model: FittedModel) -> NoteJson:
@@ -109,7 +109,7 @@ def _note_of(model: FittedModel) -> NoteJson:
     return content
 
 
-def _tree_text(model: FittedModel) -> str:
+def tree_json_text(model: FittedModel) -> str:
     """Return the tree's JSON, with a line for each node and for each other part."""
 
     def on_one_line(value: object) -> str:
@@ -172,6 +172,8 @@ def _load_tree(path: FilePath, text: str | bytes) -> FittedModel:
 
 
 def _from_note(content: NoteJson, command: str) -> FittedModel:
+    if "fidelity" in content and " -criterion " not in command:  # Version 4 has it only here.
+        command += f" -criterion {content['parameters'].get('criterion', 'cami')}"
     return FittedModel(
         header_from_json(content["header"]),
         labels_from_json(content["classes"]),

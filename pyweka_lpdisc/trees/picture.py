@@ -19,6 +19,7 @@ from pyweka_lpdisc.trees.tree_methods import TreeMethods
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 _MOST_LEAVES = 200
@@ -95,6 +96,11 @@ class TreePicture:
             if box.children:
                 box.middle = (box.children[0].middle + box.children[-1].middle) / 2
         return top
+
+    def fill(self, figure: "Figure") -> None:
+        """Draw over the whole of a figure that has the picture's size."""
+        figure.set_layout_engine("none")
+        self.draw(figure.add_axes((0, 0, 1, 1)))
 
     def draw(self, ax: "Axes") -> "Axes":
         room = ax.get_window_extent()
@@ -184,8 +190,7 @@ def save_tree(path: Path, trained: FittedModel, max_depth: int | None) -> None:
         return
     picture = TreePicture(trained.tree_for_reader, max_depth)
     with figure_in(path, picture.size) as figure:
-        figure.set_layout_engine("none")
-        picture.draw(figure.add_axes((0, 0, 1, 1)))
+        picture.fill(figure)
 
 
 def _boxes_of(tree: Tree, max_depth: int | None) -> list[_Box]:

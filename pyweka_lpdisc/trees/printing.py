@@ -20,8 +20,11 @@ _SAFE = np.array([255, 255, 255])
 _RISKY = np.array([240, 110, 90])
 
 
-def tree_text(tree: Tree) -> str:
-    lines = [tree.title, "-" * 18, "" if tree.root.branches else f": {_leaf_text(tree, tree.root)}"]
+def tree_text(tree: Tree, criterion: str) -> str:
+    # A tree of J48's own rule must print just as J48's does.
+    is_named = tree.is_distilled or criterion != "gain_ratio"
+    title = f"{tree.title} ({visible(criterion)})" if is_named else tree.title
+    lines = [title, "-" * 18, "" if tree.root.branches else f": {_leaf_text(tree, tree.root)}"]
     for parent, words, node in _branches(tree):
         line = f"{'|   ' * parent.depth}{visible(parent.attribute.name)} {words}"
         lines.append(line if node.branches else f"{line}: {_leaf_text(tree, node)}")

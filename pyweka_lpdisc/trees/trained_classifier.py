@@ -20,12 +20,12 @@ from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.column_finder import ColumnFinder
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.model_files import load_model, save_model
+from pyweka_lpdisc.trees.notebook import ShownAsTree
 from pyweka_lpdisc.trees.scorer import Columns
-from pyweka_lpdisc.trees.tree_methods import TreeMethods
 from pyweka_lpdisc.weka.rows import BinnedColumns
 
 
-class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
+class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
     unseen: str | None
     relative_weights: bool | None
 
@@ -35,6 +35,10 @@ class TrainedClassifier(TreeMethods, ClassifierMixin, BaseEstimator):
 
     def _parameters(self) -> dict[str, Any]:
         """Those that a saved model keeps."""
+        raise NotImplementedError
+
+    def _command(self) -> list[str]:
+        """The class and the options with which Weka trains it."""
         raise NotImplementedError
 
     def predict(self, X: Table) -> Values:

@@ -3,13 +3,16 @@
 from collections.abc import Sequence
 
 import pandas as pd
+from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Floats, Table
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
+from pyweka_lpdisc.table.sklearn_input import features_of, later_rows
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.java_source import java_source
+from pyweka_lpdisc.trees.node_candidates import candidate_table, header_with_all_labels
 from pyweka_lpdisc.trees.pmml import pmml_lines
 from pyweka_lpdisc.trees.rules import importances, rule_table
 from pyweka_lpdisc.trees.scorer import Columns
@@ -58,6 +61,35 @@ class TreeMethods:
         model = self._fitted()
         leaves = model.scorer.leaves(self._columns(X))
         return model.explanations.of(leaves, X.index if isinstance(X, pd.DataFrame) else None)
+
+    def candidates(
+        self, X: Table, y: ArrayLike, node: int = 0, sample_weight: ArrayLike | None = None
+    ) -> pd.DataFrame:
+        """Each attribute's best split at a node, with its score under every criterion.
+
+        It needs Java. A node may have had other rows when its split was chosen: before pruning
+        raised it, under reduced-error pruning, or in a distilled tree, which chooses on imagined
+        rows. Its own attribute then need not score best.
+
+        Parameters
+        ----------
+        X, y, sample_weight
+            The training rows, as for `fit`.
+        node : int, default=0
+            The root is 0, and each printed line leads to the next node.
+
+        Returns
+        -------
+        DataFrame
+            By attribute: the `split` that is best by the tree's own criterion, whether the tree
+            has `chosen` that attribute, whether it is `eligible` under that criterion's rules, and
+            a column for each criterion. The highest score is best, but for `conditional_entropy`.
+            An attribute without a split has no scores.
+        """
+        model = self._saved()
+        header = header_with_all_labels(model, features_of(X, model.header, "the tree", named=True))
+        rows = later_rows(self, header, X, y, sample_weight)
+        return candidate_table(model, rows, node)
 
     @property
     def feature_importances_(self) -> Floats:

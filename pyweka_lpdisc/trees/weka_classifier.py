@@ -1,7 +1,8 @@
 """Any Weka classifier as a scikit-learn classifier, and the base that J48 shares with it."""
 
+from copy import copy
 from dataclasses import replace
-from typing import Any, Self
+from typing import Any, Self, cast
 
 from numpy.typing import ArrayLike
 from sklearn.base import clone
@@ -9,7 +10,7 @@ from sklearn.base import clone
 from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.bins.transformer import Discretizer
 from pyweka_lpdisc.checks import require_choice
-from pyweka_lpdisc.discretizer import restored
+from pyweka_lpdisc.discretizer import ClassicDiscretizer, restored
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import MODES, Settings
@@ -17,19 +18,17 @@ from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns
 from pyweka_lpdisc.trees.weka_trainer import WekaTrainer
+from pyweka_lpdisc.user_functions import CutsFunction, is_function, unsaved
 from pyweka_lpdisc.weka.commands import split_command
 
 
 class ClassifierInWeka(TrainedClassifier):
     """One that a Weka command trains, behind any cuts."""
 
-    discretizer: Discretizer | None
+    discretizer: Discretizer | CutsFunction | None
     mode: str | None
     _default_mode = "dynamic"
     _drops_weightless_rows = False
-
-    def _command(self) -> list[str]:
-        raise NotImplementedError
 
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit any cuts, and train in Weka. The JVM starts by itself the first time.
@@ -60,6 +59,18 @@ class ClassifierInWeka(TrainedClassifier):
         classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
         return classifier
 
+    def __getstate__(self) -> dict[str, Any]:
+        """Once fitted, keep only the names of the user's functions, as a saved file does."""
+        state = super().__getstate__()
+        if "_trained" in state:
+            state |= {name: _without_functions(state[name]) for name in self._get_param_names()}
+        return state
+
+    @property
+    def _cutter(self) -> Discretizer | None:
+        given = self.discretizer
+        return ClassicDiscretizer(given) if is_function(given) else cast(Discretizer | None, given)
+
     @property
     def _mode(self) -> str:
         return self._default_mode if self.mode is None else self.mode
@@ -67,10 +78,11 @@ class ClassifierInWeka(TrainedClassifier):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         require_choice("mode", self._mode, MODES)
-        cutter = self.discretizer
+        cutter = self._cutter
         if not isinstance(cutter, Discretizer | None):
             raise InputError(
-                f"discretizer must be an LPDiscretizer or a ClassicDiscretizer, not {cutter!r}"
+                "discretizer must be an LPDiscretizer, a ClassicDiscretizer or a function that "
+                f"returns cuts, not {cutter!r}"
             )
         if cutter and cutter.encode in ("woe", "onehot", "mean"):
             raise InputError(
@@ -101,7 +113,7 @@ class ClassifierInWeka(TrainedClassifier):
             settings=None,
             drops_weightless_rows=self._drops_weightless_rows,
         )
-        cutter = self.discretizer
+        cutter = self._cutter
         if cutter is None:
             return trainer
         settings = self._bin_settings(cutter)
@@ -110,6 +122,13 @@ class ClassifierInWeka(TrainedClassifier):
     def _adopt(self, trained: FittedModel, named: bool) -> Self:
         self.discretizer_ = restored(trained.cuts, named) if trained.cuts else None
         return super()._adopt(trained, named)
+
+
+def _without_functions(parameter: object) -> object:
+    if not isinstance(parameter, Discretizer):
+        return unsaved(parameter)
+    options = parameter.get_params()
+    return copy(parameter).set_params(**{name: unsaved(options[name]) for name in options})
 
 
 class WekaClassifier(ClassifierInWeka):
@@ -121,8 +140,8 @@ class WekaClassifier(ClassifierInWeka):
     ----------
     command : str
         Its class name and options, such as "weka.classifiers.lazy.IBk -K 5".
-    discretizer : LPDiscretizer or ClassicDiscretizer, optional
-        An `LPDiscretizer`, fitted with the classifier, or None for raw values.
+    discretizer : LPDiscretizer, ClassicDiscretizer or function, optional
+        As in `J48Classifier`.
     mode : str, optional
         With a discretizer, "static" gives Weka nominal intervals, and "dynamic" their numbers.
         By default it is static, but as the learner of a comparison, trees and rules are
@@ -155,7 +174,7 @@ class WekaClassifier(ClassifierInWeka):
         self,
         command: str,
         *,
-        discretizer: Discretizer | None = None,
+        discretizer: Discretizer | CutsFunction | None = None,
         mode: str | None = None,
         unseen: str | None = None,
         relative_weights: bool | None = None,

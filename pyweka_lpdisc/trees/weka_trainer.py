@@ -15,14 +15,14 @@ from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.bins.monitoring import blank_share
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.bins.spellings import with_higher_spellings
-from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, wrong_class
-from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS, Settings
+from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS, Settings, require_choice_or_function
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.fitted_model import FittedModel
+from pyweka_lpdisc.user_functions import CountsFunction, as_word, is_function, unsaved
 from pyweka_lpdisc.weka.commands import (
     CRITERION_J48,
     FittedFilter,
@@ -76,7 +76,7 @@ class WekaTrainer:
             labels,
             absent_classes(data),
             model.command(skip_filter=fitted is not None),
-            dict(self.parameters),
+            {name: unsaved(value) for name, value in self.parameters.items()},
             in_weka=model,
             cuts=cuts,
             binned=binned,
@@ -97,23 +97,35 @@ class WekaTrainer:
         behind: FittedFilter | None = None,
         binned: BinnedColumns | None = None,
     ) -> WekaModel:
-        """Behind cuts that the caller has fitted, so that several models can share them."""
+        """Train behind cuts that the caller has fitted, so that several models can share them."""
+        return WekaModel.train(*self.prepared(data, fitted), behind, binned, self.function)
+
+    @property
+    def function(self) -> CountsFunction | None:
+        """The split criterion, if it is the user's own."""
+        criterion = self.parameters.get("criterion")
+        return criterion if is_function(criterion) else None
+
+    def prepared(
+        self, data: Dataset, fitted: Discretization | None
+    ) -> tuple[Sequence[str], Dataset]:
+        """Return the whole command, and the rows as Weka is to get them."""
         require_learnable(data.header)
         command = self.command if self.costs is None else behind_costs(self.costs, self.command)
         if fitted is not None:
-            command = behind_cuts(fitted, self.mode, command)
+            command = behind_cuts(fitted, self.mode, command, data.header)
         if self.drops_weightless_rows and data.weights is not None:
             data = data.take(np.flatnonzero(data.weights))
         data = data.with_weights_for_weka(self.relative_weights)
         if fitted is None and cuts_at_values(command):
             data = with_higher_spellings(data)
-        return WekaModel.train(command, data, behind, binned)
+        return command, data
 
 
 def j48_command(parameters: Mapping[str, Any]) -> list[str]:
     """From the parameters of a `J48Classifier`."""
-    require_choice("criterion", parameters["criterion"], CRITERIA)
-    words = [CRITERION_J48, "-criterion", parameters["criterion"]]
+    require_choice_or_function("criterion", parameters["criterion"], CRITERIA)
+    words = [CRITERION_J48, "-criterion", as_word(parameters["criterion"])]
     for name, declared in TREE_OPTIONS.items():
         value = declared.checked(name, parameters[name])
         flag = _LONG_FLAGS.get(name) or declared.flags[0]

@@ -1,4 +1,4 @@
-"""Carry data and fitted estimators to and from a python-weka-wrapper3 script."""
+"""Carry data and estimators to and from a python-weka-wrapper3 script."""
 
 from sklearn.base import BaseEstimator
 
@@ -6,14 +6,19 @@ from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.transformer import Discretizer, fitted_bins
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.options import MODES
+from pyweka_lpdisc.options import MODES, Settings
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import with_edits
 from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.model_files import in_weka
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier
-from pyweka_lpdisc.weka.exporting import unwrapped_rows, wrapped_filter, wrapped_rows
+from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
+from pyweka_lpdisc.user_estimators import parts_of
+from pyweka_lpdisc.user_functions import is_function
+from pyweka_lpdisc.weka.commands import ONLY_IN_PYTHON
+from pyweka_lpdisc.weka.exporting import untrained, unwrapped_rows, wrapped_filter, wrapped_rows
 from pyweka_lpdisc.weka.jvm import WrapperObject
+from pyweka_lpdisc.weka.recipe import Recipe
 
 
 def from_weka(instances: WrapperObject) -> Dataset:
@@ -24,15 +29,15 @@ def from_weka(instances: WrapperObject) -> Dataset:
 def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> WrapperObject:
     """python-weka-wrapper3's own object for one of ours.
 
-    A `Dataset` becomes `Instances`. A fitted `LPDiscretizer` becomes a `Filter`, which gives
-    nominal bins, or their numbers if `mode` is "dynamic". A fitted classifier becomes a
-    `Classifier` with the cuts inside. These two find columns and labels by name, and are ready for
-    use. If Weka trains one again, as `inputformat` or a cross-validation does, it fits new cuts.
-    A `DistilledJ48` refuses that, since its teacher is not in Weka.
+    A `Dataset` becomes `Instances`. An `LPDiscretizer` becomes a `Filter`, which gives nominal
+    bins, or their numbers if `mode` is "dynamic". A classifier becomes a `Classifier` with the cuts
+    inside. Fitted ones find columns and labels by name, and are ready for use. Whenever Weka trains
+    one, as `inputformat` or a cross-validation does, it fits new cuts. Weka cannot train one that
+    needs your function, your teacher or your costs.
 
     Parameters
     ----------
-    source : Dataset, or a fitted discretizer or classifier
+    source : Dataset, discretizer or classifier
     mode : str, default="static"
         For a discretizer, "static" or "dynamic".
 
@@ -46,6 +51,10 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
         notify("mode= applies only to a discretizer; a classifier keeps the mode of its training")
     if isinstance(source, Dataset):
         return wrapped_rows(with_edits(source))
+    if isinstance(source, Discretizer | TrainedClassifier) and not hasattr(
+        source, "n_features_in_"
+    ):
+        return _unfitted(source, mode)
     if isinstance(source, Discretizer):
         fitted = _with_all_labels(fitted_bins(source))
         return wrapped_filter(fitted, mode, source.unseen == "error")
@@ -53,8 +62,27 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
         trained = in_weka(source._saved())
         return trained.weka_model.wrapped(trained.recipe, source.unseen == "error")
     raise InputError(
-        f"to_weka takes a Dataset, or a fitted estimator of ours, not {type(source).__name__}"
+        "to_weka takes a Dataset, a discretizer or classifier of ours, or a fitted search, not "
+        f"{type(source).__name__}"
     )
+
+
+def _unfitted(source: Discretizer | TrainedClassifier, mode: str) -> WrapperObject:
+    command = None
+    if isinstance(source, Discretizer):
+        settings: Settings | None = source._settings()
+    else:
+        source._check_parameters()
+        command = source._command()
+        settings = None
+    if isinstance(source, ClassifierInWeka):
+        settings, mode = source._trainer().settings, source._mode
+    if any(map(is_function, parts_of(source))) or ONLY_IN_PYTHON in (command or ()):
+        raise InputError(
+            "Weka cannot be given your function, your teacher or your costs; fit this in Python "
+            "first, or cross-validate it with compare"
+        )
+    return untrained(command, Recipe.of_settings(settings) if settings else None, mode)
 
 
 def _with_all_labels(fitted: Discretization) -> Discretization:

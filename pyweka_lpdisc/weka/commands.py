@@ -24,6 +24,8 @@ from pyweka_lpdisc.weka.rows import dataset_of, doubles, instances
 STOCK_J48 = "weka.classifiers.trees.J48"
 CRITERION_J48 = "weka.classifiers.trees.CriterionJ48"
 DISTILLED_J48 = "weka.classifiers.trees.DistilledJ48"
+ONLY_IN_PYTHON = "-only-in-python"
+LP_J48 = "weka.classifiers.trees.LPJ48"
 OUR_TREES = (CRITERION_J48, DISTILLED_J48)
 FILTERED = "weka.classifiers.meta.FilteredClassifier"
 COST_SENSITIVE = "weka.classifiers.meta.CostSensitiveClassifier"
@@ -72,9 +74,13 @@ def cuts_at_values(command: Sequence[str]) -> bool:
     return has_such and "-doNotMakeSplitPointActualValue" not in command
 
 
-def behind_cuts(fitted: Discretization, mode: str, command: Sequence[str]) -> list[str]:
-    """A command for the same classifier with the cuts inside, so that it takes raw rows."""
-    cuts, more = bin_lists(with_null_bins(fitted))
+def behind_cuts(
+    fitted: Discretization, mode: str, command: Sequence[str], header: Header
+) -> list[str]:
+    """Return a command for the classifier with the cuts inside, for raw rows of this header."""
+    number_of = {name: number for number, name in enumerate(header.names, 1)}
+    numbers = [number_of[name] for name in fitted.header.names]
+    cuts, more = bin_lists(with_null_bins(fitted), numbers)
     ordinal = " -ordinal" if mode == "dynamic" else ""
     line = f'{APPLY_CUTS} -cuts "{cuts}" -more-bins "{more}"{ordinal}'
     return [FILTERED, "-F", line, "-W", command[0], "--", *command[1:]]
@@ -117,15 +123,19 @@ def suited_mode(command: Sequence[str]) -> str:
     numeric = jpype.JClass("weka.core.Capabilities$Capability").NUMERIC_ATTRIBUTES
     if not learner.getCapabilities().handles(numeric):
         return "static"
-    while not _is_tree_or_rules(learner):
-        if not isinstance(learner, jpype.JClass("weka.classifiers.SingleClassifierEnhancer")):
-            return "static"
-        learner = learner.getClassifier()
-    return "dynamic"
+    return "dynamic" if _is_tree_or_rules(learner) else "static"
 
 
 def _is_tree_or_rules(learner: JavaObject) -> bool:
-    return not {"trees", "rules"}.isdisjoint(str(learner.getClass().getName()).split("."))
+    """Whether it is one of Weka's, extends one, or is made only of such."""
+    for ancestor in type(learner).__mro__:
+        if re.match(r"weka\.classifiers\.(trees|rules)\.", ancestor.__name__):
+            return True
+    if isinstance(learner, jpype.JClass("weka.classifiers.SingleClassifierEnhancer")):
+        return _is_tree_or_rules(learner.getClassifier())
+    if isinstance(learner, jpype.JClass("weka.classifiers.MultipleClassifiersCombiner")):
+        return all(map(_is_tree_or_rules, learner.getClassifiers()))
+    return False
 
 
 class FittedFilter:

@@ -18,6 +18,7 @@ from pyweka_lpdisc.weka.jars import (
     classpath,
     for_java,
     our_jar,
+    users_class_path,
 )
 from pyweka_lpdisc.weka.jvm import NO_JAVA, usable_java
 
@@ -34,8 +35,9 @@ Author=The pyweka_lpdisc project
 Maintainer=The pyweka_lpdisc project
 License=GPL-3.0-or-later
 Description=LPDiscretize finds the optimal intervals of Bryson and Giles (2001), with the help of \
-the Python package pyweka-lpdisc. CriterionJ48 is J48 with their split criteria. ApplyCuts \
-discretizes at given cuts.
+the Python package pyweka-lpdisc. CriterionJ48 is J48 with their split criteria, and LPJ48 is \
+the two together. DistilledJ48 is one tree that learns from an ensemble. ApplyCuts discretizes at \
+given cuts.
 Depends=weka (>=3.8.6)
 DoNotLoadIfClassNotPresent=java.net.http.HttpClient
 DoNotLoadIfClassNotPresentMessage=lpdisc needs Java 11 or later
@@ -59,7 +61,8 @@ def explorer_command() -> list[str]:
         raise WekaError(NO_JAVA)
     flags = [*QUIET_FLAGS, f"-Dlpdisc.python={for_java(sys.executable)}", "-Duser.timezone=UTC"]
     opens = "--add-opens=java.base/java.lang=ALL-UNNAMED"  # Weka's own launcher passes it too.
-    return [str(program), *flags, opens, "-cp", classpath(), "lpdisc.Gui"]
+    path = os.pathsep.join([classpath(), *users_class_path()])
+    return [str(program), *flags, opens, "-cp", path, "lpdisc.Gui"]
 
 
 def write_weka_package(path: FilePath) -> None:

@@ -5,6 +5,7 @@ it, which finds columns by name, reads dates in any zone, and knows how to fit n
 function inside `in_java` unless it is marked with that itself.
 """
 
+from collections.abc import Sequence
 from urllib.parse import quote
 
 import jpype
@@ -12,7 +13,7 @@ import jpype
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED
+from pyweka_lpdisc.weka.commands import FILTERED, OUR_TREES, created
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, instances, weka_header
@@ -28,16 +29,18 @@ def fitted_cuts(
     is_ordinal: bool = False,
 ) -> JavaObject:
     """A filter that is ready for use. Without a recipe it only finds the header's columns."""
-    word = recipe.as_word() if recipe else ""
     features = jpype.JClass("java.util.Collections").list(header.enumerateAttributes())
     columns = ",".join(quote(str(attribute.name()), safe="") for attribute in features)
-    created = jpype.JClass(FITTED_CUTS)()
-    options = ["-recipe", word, "-columns", columns]
+    front = _unfitted_cuts(recipe, is_ordinal, columns)
+    front.adopt(header, *lists)
+    return front
+
+
+def _unfitted_cuts(recipe: Recipe | None, is_ordinal: bool, columns: str = "") -> JavaObject:
+    options = ["-recipe", recipe.as_word() if recipe else "", "-columns", columns]
     if is_ordinal:
         options.append("-ordinal")
-    created.setOptions(options)
-    created.adopt(header, *lists)
-    return created
+    return created("weka.filters.Filter", [FITTED_CUTS, *options])
 
 
 def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
@@ -61,7 +64,7 @@ def for_wrapper(
 
 def needs_zones(classifier: JavaObject, header: JavaObject) -> bool:
     """Whether it has dates, and would take their numbers as they come."""
-    if isinstance(classifier, jpype.JClass(CRITERION_J48)) or has_fitted_cuts(classifier):
+    if isinstance(classifier, tuple(map(jpype.JClass, OUR_TREES))) or has_fitted_cuts(classifier):
         return False
     return bool(jpype.JClass("lpdisc.Dates").hasDates(header))
 
@@ -126,6 +129,23 @@ def wrapped_filter(fitted: Discretization, mode: str, refuses_unseen: bool) -> W
     from weka.filters import Filter
 
     lists = bin_lists(with_null_bins(fitted))
-    created = fitted_cuts(weka_header(fitted.header), Recipe.of(fitted), lists, mode == "dynamic")
-    created.refuseUnseen(refuses_unseen)
-    return Filter(jobject=created)
+    front = fitted_cuts(weka_header(fitted.header), Recipe.of(fitted), lists, mode == "dynamic")
+    front.refuseUnseen(refuses_unseen)
+    return Filter(jobject=front)
+
+
+@in_java
+def untrained(command: Sequence[str] | None, recipe: Recipe | None, mode: str) -> WrapperObject:
+    """Return the learner of the command, the filter of the recipe, or the one behind the other."""
+    from weka.classifiers import Classifier
+    from weka.filters import Filter
+
+    if command is None:
+        return Filter(jobject=_unfitted_cuts(recipe, mode == "dynamic"))
+    learner = created("weka.classifiers.Classifier", command)
+    if recipe is None:
+        return Classifier(jobject=learner)
+    whole = jpype.JClass(_BY_NAME)()
+    whole.setFilter(_unfitted_cuts(recipe, mode == "dynamic"))
+    whole.setClassifier(learner)
+    return Classifier(jobject=whole)

@@ -1,20 +1,20 @@
 """Build a J48 model from a tree that Python has. It scores as any J48 does."""
 
-from collections.abc import Sequence
+import json
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import jpype
-import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.weka.commands import COST_SENSITIVE, FILTERED, cost_matrix_in_java, created
 from pyweka_lpdisc.weka.exporting import assembled, fitted_cuts
-from pyweka_lpdisc.weka.jvm import JavaObject, in_java
+from pyweka_lpdisc.weka.jvm import in_java
 from pyweka_lpdisc.weka.model import WekaModel
 from pyweka_lpdisc.weka.recipe import Recipe
-from pyweka_lpdisc.weka.rows import doubles, weka_header
+from pyweka_lpdisc.weka.rows import weka_header
 
 
 class GivenSplit(NamedTuple):
@@ -36,6 +36,23 @@ class GivenTree:
     plain_data: str
     costs: Floats | None
 
+    def parts(self) -> list[str]:
+        """Return the texts that `GivenTree.plant` takes in Java."""
+        return [self.text, self.graph, self.plain_data, *map(_node_line, self.nodes)]
+
+
+def _node_line(node: GivenSplit | Floats) -> str:
+    if not isinstance(node, GivenSplit):
+        return _listed(node)
+    ends, branches = zip(*node.spans, strict=True)
+    fields = [_listed(node.shares), node.column, node.missing_branch]
+    return ";".join(map(str, [*fields, _listed(ends), _listed(branches)]))
+
+
+def _listed(numbers: Iterable[float]) -> str:
+    """JSON spells infinity as Java does. Adding zero makes 0 of -0."""
+    return ",".join(json.dumps(float(number) + 0.0) for number in numbers)
+
 
 @in_java
 def built_model(
@@ -47,7 +64,7 @@ def built_model(
     """
     rows = weka_header(header)
     learner = created("weka.classifiers.Classifier", command)
-    _root(tree.nodes, rows).plantIn(learner, tree.text, tree.graph, tree.plain_data)
+    jpype.JClass("lpdisc.GivenTree").plant(learner, rows, tree.parts())
     if tree.costs is not None:
         deciding = jpype.JClass(COST_SENSITIVE)()
         deciding.setClassifier(learner)
@@ -56,20 +73,3 @@ def built_model(
         learner = deciding
     front = fitted_cuts(rows, recipe, is_ordinal=is_ordinal)
     return WekaModel(assembled(FILTERED, front, learner), rows)
-
-
-def _root(nodes: Sequence[GivenSplit | Floats], header: JavaObject) -> JavaObject:
-    new_node = jpype.JClass("lpdisc.GivenTree")
-    new_split = jpype.JClass("lpdisc.GivenSplit")
-    finished: list[JavaObject] = []
-    for node in reversed(nodes):
-        if isinstance(node, GivenSplit):
-            ends, branches = zip(*node.spans, strict=True)
-            split = new_split(
-                node.column, doubles(np.add(ends, 0.0)), branches, node.missing_branch, node.shares
-            )
-            children = [finished.pop() for _ in node.shares]
-            finished.append(new_node(header, split, children))
-        else:
-            finished.append(new_node(header, new_split(doubles(node)), []))
-    return finished.pop()

@@ -64,6 +64,11 @@ def jars() -> list[str]:
     return [str(our_jar()), *weka_jars()]
 
 
+def users_class_path() -> list[str]:
+    """Return the entries of CLASSPATH, which Java ignores once it is given a class path."""
+    return [entry for entry in os.environ.get("CLASSPATH", "").split(os.pathsep) if entry]
+
+
 def our_jar() -> Path:
     """If the package was built without a JDK, the jar is compiled now, into the user's cache."""
     if JAR.exists():

@@ -22,7 +22,13 @@ import jpype
 from pyweka_lpdisc.errors import WekaError
 from pyweka_lpdisc.weka import forks
 from pyweka_lpdisc.weka.installed_java import GET_JAVA, OLDEST, Java, find_java
-from pyweka_lpdisc.weka.jars import QUIET_FLAGS, jars, our_jar, require_java_can_spell
+from pyweka_lpdisc.weka.jars import (
+    QUIET_FLAGS,
+    jars,
+    our_jar,
+    require_java_can_spell,
+    users_class_path,
+)
 
 JavaObject: TypeAlias = Any
 """An object in the JVM. JPype makes its class at run time, so there is no static type for it."""
@@ -140,8 +146,9 @@ def _start_jvm(more_flags: Iterable[str]) -> None:
     java = usable_java()
     library = java.library() if java else None  # Without it, JPype looks in the system's folders.
     try:
+        path = [*jars(), *users_class_path()]
         jpype.startJVM(
-            *flags, jvmpath=library, classpath=jars(), convertStrings=True, interrupt=False
+            *flags, jvmpath=library, classpath=path, convertStrings=True, interrupt=False
         )
     # The second comes from the stub that macOS has in the place of a JDK.
     except (jpype.JVMNotFoundException, subprocess.SubprocessError):
@@ -278,7 +285,8 @@ def _explain(error: JavaObject) -> WekaError:
     if kind == "ClassNotFoundException":
         return WekaError(
             f"Weka has no class {str(error.getMessage())!r}; give its full name, and if it is in "
-            "an add-on package, install that with Weka's package manager"
+            "an add-on package, install that with Weka's package manager. For a class of your own, "
+            "set CLASSPATH before Python starts"
         )
     cause = " ".join(str(error.getMessage() or kind).split())
     return WekaError(f"Weka refused: {cause.rstrip('.!')}. Check the options and the data")

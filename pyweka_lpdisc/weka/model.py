@@ -14,7 +14,16 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.text import visible
-from pyweka_lpdisc.weka.commands import COST_SENSITIVE, FILTERED, STOCK_J48, FittedFilter, created
+from pyweka_lpdisc.user_functions import CountsFunction
+from pyweka_lpdisc.weka.commands import (
+    COST_SENSITIVE,
+    DISTILLED_J48,
+    FILTERED,
+    STOCK_J48,
+    FittedFilter,
+    created,
+)
+from pyweka_lpdisc.weka.criteria import give_function
 from pyweka_lpdisc.weka.exporting import (
     for_file,
     for_wrapper,
@@ -67,12 +76,15 @@ class WekaModel:
         data: Dataset,
         behind: FittedFilter | None = None,
         binned: BinnedColumns | None = None,
+        criterion: CountsFunction | None = None,
     ) -> "WekaModel":
         """`command` is a class name followed by its options.
 
         `binned` says what the columns stand for, if an earlier step has put the rows in bins.
         """
         learner = created("weka.classifiers.Classifier", command)
+        if criterion:
+            give_function(learner, criterion, data)
         classifier = behind.shared.around(learner) if behind else learner
         rows = instances(data, binned.attributes(data.header) if binned else ())
         header = rows.stringFreeStructure()
@@ -101,6 +113,10 @@ class WekaModel:
         learner = self._innermost()
         if not isinstance(learner, jpype.JClass(STOCK_J48)):
             return None
+        is_wrapped = learner is not self._classifier
+        is_distilled = isinstance(learner, jpype.JClass(DISTILLED_J48))
+        if is_wrapped and is_distilled and learner.wasTrainedInWeka():
+            return None  # Its JSON knows nothing of what stands around it.
         text = jpype.JClass("lpdisc.GivenTree").plainDataOf(learner)
         return None if text is None else str(text)
 
@@ -177,14 +193,24 @@ class WekaModel:
     @in_java
     def size(self) -> float:
         """The number of nodes or of rules, or NaN if the classifier reports neither."""
+        for name in ("measureTreeSize", "measureNumRules"):
+            if not np.isnan(size := self._measure(name)):
+                return size
         learner = self._innermost()
-        for measure in ("measureTreeSize", "measureNumRules"):
-            if isinstance(learner, jpype.JClass("weka.core.AdditionalMeasureProducer")):
-                with suppress(jpype.JClass("java.lang.IllegalArgumentException")):
-                    return float(learner.getMeasure(measure))
-        if hasattr(learner, "numNodes"):
-            return float(learner.numNodes())
+        return float(learner.numNodes()) if hasattr(learner, "numNodes") else np.nan
+
+    def _measure(self, name: str) -> float:
+        """Return one of the measures that Weka's Experimenter asks for, or NaN."""
+        learner = self._innermost()
+        if isinstance(learner, jpype.JClass("weka.core.AdditionalMeasureProducer")):
+            with suppress(jpype.JClass("java.lang.IllegalArgumentException")):
+                return float(learner.getMeasure(name))
         return np.nan
+
+    @in_java
+    def reported_sizes(self) -> tuple[float, float]:
+        """Return the leaves and the nodes of a tree that is no J48, or NaN for what it lacks."""
+        return self._measure("measureNumLeaves"), self._measure("measureTreeSize")
 
     def _respelled(self, printed: str) -> str:
         """Spell out the control characters of names and labels, so that they do not act."""
@@ -237,7 +263,7 @@ def read_model(content: bytes) -> tuple[JavaObject, JavaObject, str | None]:
     except jpype.JClass("lpdisc.ModelStream$Refused") as error:
         raise InputError(
             f"it holds an object of the class {str(error.getMessage())!r}, which is no part of "
-            "Weka, its packages or lpdisc, so it is not loaded"
+            "Weka, its packages, lpdisc or a classifier of yours, so it is not loaded"
         ) from None
     except jpype.JClass("java.lang.ClassNotFoundException") as error:
         raise InputError(f"it needs a class that this Weka lacks ({error.getMessage()})") from None

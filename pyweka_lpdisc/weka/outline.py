@@ -70,6 +70,8 @@ def outline_of(classifier: JavaObject) -> Outline:
         learner = learner.getClassifier()
     if not is_j48(learner):
         raise InputError(f"this needs a J48 tree, and the model is a {_class_name(learner)}")
+    if jpype.JClass("lpdisc.GivenTree").plainDataOf(learner) is not None:
+        raise InputError("Weka trained this distilled tree; for its rules, fit DistilledJ48 here")
     for front in filters:
         if _class_name(front) not in (APPLY_CUTS, FITTED_CUTS, _LP_FILTER):
             raise InputError(

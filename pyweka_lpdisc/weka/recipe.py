@@ -11,9 +11,10 @@ import numpy as np
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
+from pyweka_lpdisc.bins.saved import saved_settings
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.saved_json import plain
-from pyweka_lpdisc.options import OPTIONS, Settings, Sizes
+from pyweka_lpdisc.options import OPTIONS, UNSUPERVISED_METHODS, Settings, Sizes
 from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.table.frames import array_names
 from pyweka_lpdisc.table.header import Attribute
@@ -36,22 +37,33 @@ class Recipe:
     sees_class: bool = True
 
     @classmethod
+    def of_settings(cls, settings: Settings) -> Self:
+        """Return the recipe of bins that have not been fitted yet."""
+        options = plain({name: getattr(settings, name) for name in OPTIONS})
+        return cls(
+            plain(settings.method),
+            {name: value for name, value in options.items() if value != OPTIONS[name].default},
+            sees_class=settings.method not in UNSUPERVISED_METHODS,
+        )
+
+    @classmethod
     def of(cls, fitted: Discretization, search: Mapping[str, Any] | None = None) -> Self:
-        options = plain({name: getattr(fitted.settings, name) for name in OPTIONS})
-        sizes = options["n_intervals"]
+        unfitted = cls.of_settings(fitted.settings)
+        options = dict(unfitted.options)
+        sizes = options.get("n_intervals")
         if isinstance(sizes, list):  # Columns may come in another order.
             options["n_intervals"] = dict(zip(fitted.header.numeric_names, sizes, strict=True))
         if search:
-            options["n_intervals"] = "auto"
+            options.pop("n_intervals", None)
         edited = {
             name: binning.stated for name, binning in fitted.bins.items() if binning.is_edited
         }
         if edited:
-            options["fixed_bins"] = (options["fixed_bins"] or {}) | edited
+            options["fixed_bins"] = options.get("fixed_bins", {}) | edited
         features = fitted.header.features
         return cls(
-            fitted.method,
-            {name: value for name, value in options.items() if value != OPTIONS[name].default},
+            unfitted.method,
+            options,
             [attribute.name for attribute in features if attribute.unit == "duration"],
             {
                 attribute.name: list(attribute.labels)
@@ -84,7 +96,7 @@ class Recipe:
 
     def fit(self, data: Dataset, search_sizes: Callable[[Dataset], Sizes]) -> Discretization:
         """New bins for Weka's rows, in which every date has been given as a number."""
-        settings = Settings(**self.options, method=self.method)
+        settings = saved_settings(self.options, self.method)
         declared = data.header.by_name
         if not settings.cut_dates:
             data = data.with_columns(
@@ -166,7 +178,7 @@ def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> 
     """An identifier gets one bin for all its values, so that no learner can use it."""
     header = with_null_labels(data.header, lambda: [data])
     data = data.under(header)
-    advice = Advice("name it in attributeIndices")
+    advice = Advice("name it in LPDiscretize's attributeIndices")
     identifiers = find_identifiers(header, lambda: [data], named, advice)
     # With fixed bins, an identifier has no say in the joint rule.
     fixed = dict(settings.fixed_bins or {})

@@ -272,7 +272,7 @@ def test_a_regression_behind_the_filter_is_the_same_in_weka_compare_and_study(lp
     )
     assert row["r2"] == pytest.approx(1 - row["rmse"] ** 2 / RISK.var(ddof=0))
     assert study((X.iloc[:, :3], RISK), [M5P], folds=3).table().loc["auto"].item() == pytest.approx(
-        row["rmse"]
+        result.folds.loc["auto", "rmse"].mean()
     )
     assert (
         "rmse" in lpdisc("compare", path, "--learner", M5P, "--folds", 2, "--show-evaluation").out

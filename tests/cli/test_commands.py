@@ -33,7 +33,7 @@ def test_compare_prints_every_variant_beside_stock(lpdisc):
     [
         (["tree", "absent.csv"], 1, "absent.csv: No such file"),
         (["tree", IRIS, "--class", "kind"], 1, "'petalwidth', 'class'"),
-        (["tree", IRIS, "--criterion", "gini"], 2, "cair"),
+        (["tree", IRIS, "--criterion", "twoing"], 1, "cair"),
         (["tree", IRIS, "-U", "-R"], 1, "Weka refused"),
         (["tree", IRIS, "--raw", "--intervals", "3"], 1, "--raw"),
         (["tree", IRIS, "--intervals", "0"], 1, "from 1 to 1,000"),

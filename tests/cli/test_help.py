@@ -16,7 +16,7 @@ def test_each_command_has_one_whole_line_under_a_use(lpdisc, monkeypatch):
     monkeypatch.setenv("COLUMNS", "80")
     page = lpdisc("--help").out
     lines = dict(re.findall(r"^  ([a-z][\w-]+)  +(.*)", page, re.M))
-    assert list(lines) == NAMES and len(NAMES) == 17
+    assert list(lines) == NAMES and len(NAMES) == 18
     assert all(re.search(r"[^.]\.$", line) for line in lines.values())
     assert re.findall("^(.*):$", page, re.M)[1:4] == [
         "Turn a table into discretized ARFF",

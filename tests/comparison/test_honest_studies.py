@@ -215,7 +215,7 @@ def test_a_report_has_a_file_for_each_learner_and_removes_only_its_own(iris, tmp
         study(iris, dict.fromkeys(names, GaussianNB()), ["raw"], folds=2).report(tmp_path)
         return sorted(path.name for path in tmp_path.glob("accuracy-*.tex"))
 
-    assert len(tables("tree", "tree+", "TREE", "木", "森")) == 5
+    assert len(tables("tree", "tree+", "TREE", "木", "森")) == 6  # One is for all five together.
     (tmp_path / "accuracy-mine.tex").write_text("the user's")
     (tmp_path / "accuracy-tree.tex").write_text("edited")
     assert tables("new") == ["accuracy-mine.tex", "accuracy-new.tex", "accuracy-tree.tex"]

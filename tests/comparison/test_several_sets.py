@@ -119,7 +119,9 @@ def test_ranks_and_their_tests(study):
 def test_the_table_for_a_paper(study):
     table = study.table("accuracy")
     assert list(table.index) == ["iris", "cancer", ODD_NAME, "mean"]
-    zero = 100 * study.summary["accuracy"].xs("zero", level="method")
+    zero = (
+        100 * study.folds["accuracy"].xs("zero", level="method").groupby(level=0, sort=False).mean()
+    )
     assert table["zero"].tolist() == [*(f"{each:.2f} -" for each in zero), f"{zero.mean():.2f}"]
     assert r"| wine_1 \& 5% \[#\] |" in format_table(table, "markdown")
     assert "wine_1 &amp; 5%" in study._repr_html_()

@@ -128,9 +128,9 @@ def test_wekas_learners_are_cited_once_with_those_inside_them(iris, tmp_path):
         study(iris, learners, ["auto"], folds=2).report(tmp_path)
     assert "broken" not in read(tmp_path / "study-methods.tex")
     expected = {"breiman1996", "quinlan1993", "bryson2001", "boulle2006", "hall2009"}
-    assert cited(tmp_path) == expected
+    assert cited(tmp_path) == expected | {"nadeau2003"}
     titles = re.findall("  title = (.*)", read(tmp_path / "study.bib").lower())
-    assert len(titles) == len(set(titles)) == 6
+    assert len(titles) == len(set(titles)) == 7
     assert faults_of(compiled(tmp_path / "study.tex")) == []
 
 

@@ -147,7 +147,7 @@ def test_a_fit_can_be_stopped_or_lose_its_python_and_the_next_one_works(how):
     ("options", "message"),
     [
         ("-min-interval-size 200", "'sepallength': -min-interval-size asks for 200"),
-        ("-objective best", "'-objective'.*cami"),
+        ("-objective best", "objective must be .*cami"),
     ],
 )
 def test_bad_input_is_wekas_exception_with_our_message(options, message):

@@ -129,7 +129,7 @@ def test_the_explorer_says_why_it_cannot_open(env, message):
 def test_boosting_gets_a_notice_once():
     boost = ["weka.classifiers.meta.AdaBoostM1", "-t", IRIS, "-no-cv", "-W", FILTERED, "--"]
     printed = run("java", "-cp", os.pathsep.join(jars()), *boost, "-F", LP_FILTER, "-W", BAYES)
-    assert printed.stderr.count("joint leaves 'sepallength' uncut") == 1
+    assert printed.stderr.count("joint leaves") == 1
 
 
 @pytest.mark.skipif(not os.environ.get("LPDISC_JAVA_8"), reason="LPDISC_JAVA_8 is not set")
@@ -153,6 +153,6 @@ def test_on_java_8_weka_skips_our_package_and_still_works(lpdisc, tmp_path):
 
 def test_a_python_that_has_moved_is_named_in_short_lines(apart, write):
     write("/moved/bin/python", "python.txt")
-    message = re.search(r"(?s)LPDiscretize needs.*?\tat ", apart(*FIT))[0]
+    message = re.search(r"(?s)Training this needs.*?\tat ", apart(*FIT))[0]
     assert str(Path("/moved/bin/python")) in message
     assert max(map(len, message.splitlines())) < 90

@@ -78,7 +78,7 @@ def test_every_option_works_with_every_criterion(criterion, options):
 
 @pytest.mark.parametrize(
     ("options", "message"),
-    [("-U -R", "cannot be selected"), ("-C 2", "Confidence"), ("-criterion gini", "cami|cair")],
+    [("-U -R", "cannot be selected"), ("-C 2", "Confidence"), ("-criterion twoing", "cami|cair")],
 )
 def test_wrong_options_are_refused(options, message):
     with pytest.raises(java("java.lang.Exception")) as refusal:

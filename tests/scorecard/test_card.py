@@ -249,11 +249,12 @@ def test_columns_that_a_dict_does_not_name_keep_the_default(own):
 
 def test_it_stands_beside_wekas_learners_and_needs_no_jvm_itself():
     rows, logistic = (X[:900], Y[:900]), "weka.classifiers.functions.Logistic"
-    compared = compare(*rows, methods={"logistic": logistic}, learner=Scorecard(), folds=3).summary[
-        "auc"
-    ]
+    folds = compare(*rows, methods={"logistic": logistic}, learner=Scorecard(), folds=3).folds
+    compared = folds["auc"].groupby("method").mean()
     result = study(rows, [Scorecard(), logistic], ["raw"], folds=3, metric="auc")
-    assert result.table().loc["raw"].tolist() == compared[["raw", "logistic"]].tolist()
+    assert result.table().loc["raw"].tolist() == pytest.approx(
+        compared[["raw", "logistic"]].tolist()
+    )
     assert compared["raw"] > compared["logistic"] and result.results["model_size"].min() > 5
     code = """
         import sys, pyweka_lpdisc

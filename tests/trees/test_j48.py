@@ -84,7 +84,7 @@ def test_wekas_refusal_becomes_a_python_error(iris):
 
 @pytest.mark.parametrize(
     "keywords",
-    [{"criterion": "gini"}, {"mode": "x"}, {"min_num_obj": 0}, {"confidence_factor": 0.9}],
+    [{"criterion": "twoing"}, {"mode": "x"}, {"min_num_obj": 0}, {"confidence_factor": 0.9}],
 )
 def test_a_wrong_keyword_is_named(keywords, iris):
     with pytest.raises(InputError, match=next(iter(keywords))):

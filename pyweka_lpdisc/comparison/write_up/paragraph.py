@@ -1,7 +1,7 @@
 """A study's paragraph of methods, written from the cells that ran."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from importlib.metadata import version
 
 from sklearn.base import BaseEstimator
@@ -22,6 +22,7 @@ from pyweka_lpdisc.comparison.write_up.wording import (
 from pyweka_lpdisc.display.tables import escape_pdflatex
 from pyweka_lpdisc.options import OPTIONS, Settings
 from pyweka_lpdisc.trees.distilled import DistilledJ48
+from pyweka_lpdisc.user_functions import name_of
 from pyweka_lpdisc.weka.citations import sources_of
 from pyweka_lpdisc.weka.commands import split_command
 from pyweka_lpdisc.weka.jars import weka_version
@@ -53,7 +54,9 @@ class MethodsParagraph:
         protocol: Protocol,
         n_sets: int,
         n_failures: int,
+        first_learner: str,
     ) -> None:
+        self._first_learner = first_learner
         self.bibliography = Bibliography()
         self._protocol = protocol
         self._n_sets = n_sets
@@ -108,8 +111,13 @@ class MethodsParagraph:
             return f"the function {_code(as_given(method))}"
         if method:
             return _CLASSIC[method] + self._cite(method) + _changed_options(discretizer)
+        objective = discretizer.objective
+        if isinstance(objective, str):
+            aim = _OBJECTIVES[objective]
+        else:
+            aim = f"lowest total cost under the function {_code(name_of(objective))}"
         return (
-            f"the cuts of {_OBJECTIVES[discretizer.objective]}{self._cite('lp')}, "
+            f"the cuts of {aim}{self._cite('lp')}, "
             f"{self._size_rule(discretizer)}{_changed_options(discretizer)}"
         )
 
@@ -144,7 +152,9 @@ class MethodsParagraph:
             what = f"a tree grown on rows that an ensemble labelled{self._cite('born_again')}"
             return f"{what}, {_code(as_given(learner))}"
         if runs_in_weka(learner):
-            return self._in_weka("weka.classifiers.Classifier", learner._command())
+            command = learner._command()
+            its_rule = self._cite("hellinger") if "hellinger" in command else ""
+            return self._in_weka("weka.classifiers.Classifier", command) + its_rule
         return self._estimator(learner)
 
     def _in_weka(self, kind: str, command: list[str]) -> str:
@@ -161,20 +171,25 @@ class MethodsParagraph:
     def _tests(self) -> list[str]:
         protocol = self._protocol
         measure = measure_in_a_sentence(protocol.metric)
-        sentences = [f"We report the {measure} over all held-out rows.", *self._costs()]
-        if len(self._discretizers) < 2 or protocol.baseline not in self._discretizers:
-            return sentences
-        baseline = rf"\emph{{{escape_pdflatex(titles(self._discretizers)[protocol.baseline])}}}"
-        sentences.append(
-            f"On each data set, we tested each discretizer against {baseline} by {T_TEST}"
+        sentences = [f"We report the {measure} as the mean of the folds.", *self._costs()]
+        if len(self._discretizers) > 1 and protocol.baseline in self._discretizers:
+            sentences += self._tests_of("discretizer", self._discretizers, protocol.baseline)
+        if len(self._learners) > 1 and self._first_learner in self._learners:
+            sentences += self._tests_of("learner", self._learners, self._first_learner)
+        return sentences
+
+    def _tests_of(self, kind: str, names: Collection[str], first: str) -> list[str]:
+        baseline = rf"\emph{{{escape_pdflatex(titles(names)[first])}}}"
+        sentences = [
+            f"On each data set, we tested each {kind} against {baseline} by {T_TEST}"
             f"{self._cite('t_test')}, with no correction for multiple comparisons."
-        )
+        ]
         if self._n_sets > 1:
             tests = "Wilcoxon's signed-rank test"
-            if len(self._discretizers) > 2:
+            if len(names) > 2:
                 tests = (
                     "Friedman's test, also in Iman and Davenport's form, and compared each "
-                    f"discretizer with {baseline} by its mean rank and by {tests}, with Holm's "
+                    f"{kind} with {baseline} by its mean rank and by {tests}, with Holm's "
                     "correction"
                 )
             sentences.append(f"Over the data sets, we used {tests}{self._cite('ranks')}.")

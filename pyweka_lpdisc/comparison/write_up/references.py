@@ -87,6 +87,13 @@ SOURCES = {
         "307--326",
         1998,
     ),
+    "hellinger": _in_proceedings(
+        "D. A. Cieslak and N. V. Chawla",
+        "Learning Decision Trees for Unbalanced Data",
+        "European Conference on Machine Learning and Knowledge Discovery in Databases",
+        "241--256",
+        2008,
+    ),
     "born_again": {
         "kind": "techreport",
         "author": "L. Breiman and N. Shang",

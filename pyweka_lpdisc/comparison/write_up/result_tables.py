@@ -7,7 +7,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from pyweka_lpdisc.comparison.ranks import MOST_DATASETS
-from pyweka_lpdisc.comparison.scores import METRICS, as_shown
+from pyweka_lpdisc.comparison.scores import as_shown, sign_of
 from pyweka_lpdisc.comparison.write_up.wording import (
     MEASURES,
     T_TEST,
@@ -23,7 +23,7 @@ from pyweka_lpdisc.display.tables import escape_pdflatex
 # Weka's Experimenter has these in its LaTeX, where its text has v and *.
 MARKS = {"win": r"$\circ$", "loss": r"$\bullet$"}
 
-_DECIMALS = {"accuracy": 2, "intervals": 2, "mean_tree_size": 1}
+_DECIMALS = {"accuracy": 2, "intervals": 2, "tree_size": 1, "leaves": 1}
 _IN_THE_TARGETS_UNITS = ("rmse", "mae")
 _P_VALUES = {
     "p_value": "Rank test p-value",
@@ -47,6 +47,12 @@ class Findings:
     protocol: Protocol
     twins: dict[str, str]
     """From each method that grows the tree of another, to that one."""
+    scope: str
+    """What a study has held fixed, such as "of bayes". It may be empty."""
+
+    @property
+    def scope_in_latex(self) -> str:
+        return escape_pdflatex(f" {self.scope}".rstrip())
 
     @property
     def n_ranked_sets(self) -> int:
@@ -57,7 +63,7 @@ class Findings:
         return escape_pdflatex(titles(self.figures.columns)[self.protocol.baseline])
 
 
-def by_data_set(findings: Findings, name: str, learner: str | None = None) -> PaperTable:
+def by_data_set(findings: Findings, name: str) -> PaperTable:
     """A row for each data set and a column for each method, above the means and the ranks."""
     protocol = findings.protocol
     figures = findings.figures
@@ -69,8 +75,9 @@ def by_data_set(findings: Findings, name: str, learner: str | None = None) -> Pa
         ["Mean rank", *_rank_numbers(mean_ranks)],
         ["Wins/ties/losses", *tallies],
     ]
+    measure = escape_pdflatex(MEASURES[protocol.metric])
     caption = [
-        f"{escape_pdflatex(MEASURES[protocol.metric])}{_of(learner)}, on {protocol.evaluation}.",
+        f"{measure}{findings.scope_in_latex}, on {protocol.evaluation}.",
         _about_cells(findings),
         "The last row counts those verdicts.",
         "The best figure of a row is in bold, and rank 1 is best.",
@@ -87,17 +94,17 @@ def by_data_set(findings: Findings, name: str, learner: str | None = None) -> Pa
     return PaperTable(headings, rows, " ".join(caption), label, footer)
 
 
-def by_method(findings: Findings, summary: pd.DataFrame) -> PaperTable:
-    """For one data set: a row for each method, and a column for each measure."""
+def by_method(findings: Findings, means: pd.DataFrame, p_values: "pd.Series[float]") -> PaperTable:
+    """For one data set: a row for each method, and a column for each measure in `means`."""
     protocol = findings.protocol
     columns = {MEASURES[protocol.metric]: _tested(findings, 0)}
-    if summary["p_value"].notna().any():
-        columns["p-value"] = list(map(_p_value, summary["p_value"]))
-    for measure, heading in MEASURES.items():
-        if measure != protocol.metric and measure in summary and summary[measure].notna().any():
-            figures = as_shown(summary[[measure]].astype(float), measure)
-            columns[heading] = _numbers(figures[measure], measure)
-    names = titles(summary.index).values()
+    if p_values.notna().any():
+        columns["p-value"] = list(map(_p_value, p_values))
+    for measure in means.dropna(axis="columns", how="all").columns:
+        if measure != protocol.metric:
+            figures = as_shown(means[[measure]], measure)
+            columns[MEASURES[measure]] = _numbers(figures[measure], measure)
+    names = titles(means.index).values()
     rows = list(zip(names, *columns.values(), strict=True))
     caption = [
         f"Results on {protocol.evaluation}.",
@@ -108,7 +115,7 @@ def by_method(findings: Findings, summary: pd.DataFrame) -> PaperTable:
     return PaperTable(["Method", *columns], rows, " ".join(caption), label)
 
 
-def of_ranks(findings: Findings, name: str, learner: str | None = None) -> PaperTable:
+def of_ranks(findings: Findings, name: str) -> PaperTable:
     protocol = findings.protocol
     ranks = findings.ranks
     columns = {"Mean rank": _rank_numbers(ranks["mean_rank"])}
@@ -125,7 +132,7 @@ def of_ranks(findings: Findings, name: str, learner: str | None = None) -> Paper
     names = [headings[method] for method in ranks.index]
     rows = list(zip(names, *columns.values(), strict=True))
     caption = [
-        f"Mean ranks by {measure_in_a_sentence(protocol.metric)}{_of(learner)} over "
+        f"Mean ranks by {measure_in_a_sentence(protocol.metric)}{findings.scope_in_latex} over "
         f"{counted(findings.n_ranked_sets, 'data set')}, on {protocol.evaluation}. Rank 1 is best.",
         *_about_rank_tests(findings),
         f"W/T/L counts the wins, ties and losses against {findings.baseline_title}, and the "
@@ -141,7 +148,7 @@ def of_means(means: pd.DataFrame, measure: str, protocol: Protocol, n_sets: int)
     rows = list(zip(titles(means.index).values(), *columns, strict=True))
     what = measure_in_a_sentence(measure, with_unit=True)
     caption = f"Mean {what} over {counted(n_sets, 'data set')}, on {protocol.evaluation}."
-    if measure in METRICS:
+    if sign_of(measure):
         caption += " The best figure for each learner is in bold, whether or not it is significant."
     headings = ["Discretizer", *map(str, means.columns)]
     return PaperTable(headings, rows, caption, protocol.label(measure))
@@ -156,17 +163,13 @@ def of_facts(facts: pd.DataFrame, caption: str, name: str) -> PaperTable:
     return PaperTable(list(facts.columns), rows, caption, f"tab:{name}")
 
 
-def _of(learner: str | None) -> str:
-    return "" if learner is None else f" of {escape_pdflatex(str(learner))}"
-
-
 def _about_cells(findings: Findings) -> str:
     if findings.protocol.has_test_set:
         return "No test of significance applies to a single test set."
     measure = measure_in_a_sentence(findings.protocol.metric)
     return (
-        f"The {measure} is that of all held-out rows, $\\pm$ its standard deviation over the "
-        f"folds. {MARKS['win']} and {MARKS['loss']} mark a significant win and loss against "
+        f"The {measure} is the mean of the folds, $\\pm$ their standard deviation. "
+        f"{MARKS['win']} and {MARKS['loss']} mark a significant win and loss against "
         f"{findings.baseline_title}, by {T_TEST}."
     )
 
@@ -222,8 +225,7 @@ def _tested(findings: Findings, row: int) -> list[Cell]:
 
 
 def _numbers(figures: "pd.Series[float]", measure: str) -> list[Cell]:
-    sign = METRICS[measure].sign if measure in METRICS else 0
-    return _with_best(figures, _decimals(figures, measure), sign)
+    return _with_best(figures, _decimals(figures, measure), sign_of(measure))
 
 
 def _rank_numbers(mean_ranks: "pd.Series[float]") -> list[Cell]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from pyweka_lpdisc.comparison.ranks import SIGNIFICANCE
 from pyweka_lpdisc.comparison.scores import metric_names
 from pyweka_lpdisc.display.tables import escape_pdflatex
-from pyweka_lpdisc.options import NUMBER_METRICS
+from pyweka_lpdisc.options import SIZE_METRICS
 from pyweka_lpdisc.trees.costs import StatedCosts
 
 T_TEST = f"the corrected resampled $t$-test at the {100 * SIGNIFICANCE:g}\\% level"
@@ -22,7 +22,8 @@ MEASURES = {
     "rmse": "RMSE",
     "mae": "MAE",
     "r2": "R-squared",
-    "mean_tree_size": "Tree nodes",
+    "tree_size": "Tree nodes",
+    "leaves": "Leaves",
     "intervals": "Intervals per attribute",
 }
 
@@ -45,6 +46,8 @@ _TITLES = {
     "cami": "CAMI",
     "cair": "CAIR",
     "effcami": "EffCAMI",
+    "gini": "Gini",
+    "hellinger": "Hellinger",
     "distilled": "Distilled",
 }
 
@@ -61,17 +64,22 @@ class Protocol:
     has_test_set: bool = False
     costs: Mapping[Hashable, StatedCosts] = field(default_factory=dict)
     """By data set."""
+    is_numeric: bool = False
 
     @property
     def metric_names(self) -> tuple[str, ...]:
-        return metric_names(self.metric in NUMBER_METRICS, has_costs=bool(self.costs))
+        return metric_names(self.is_numeric, has_costs=bool(self.costs))
+
+    @property
+    def testable(self) -> tuple[str, ...]:
+        return (*self.metric_names, *SIZE_METRICS)
 
     @property
     def evaluation(self) -> str:
         if self.has_test_set:
             return "a separate test set"
         runs = "one run" if self.repeats == 1 else f"{self.repeats} repeats"
-        kind = "" if self.metric in NUMBER_METRICS else "stratified "
+        kind = "" if self.is_numeric else "stratified "
         return f"{runs} of {kind}{self.folds}-fold cross-validation"
 
     def label(self, name: str, test: str = "") -> str:
@@ -97,6 +105,8 @@ def titles(names: Iterable[Hashable]) -> dict[Hashable, str]:
 def measure_in_a_sentence(measure: str, with_unit: bool = False) -> str:
     """In LaTeX, and in lower case unless it is an abbreviation."""
     heading = MEASURES[measure]
+    if measure in SIZE_METRICS:
+        heading = f"Number of {heading}"
     if not with_unit:
         heading = heading.removesuffix(" (%)")
     if re.match("[A-Z][a-z]", heading):

@@ -113,7 +113,7 @@ def _fitted_card(
         options=dict(options),
         dropped=_dropped(data.header, steps),
         columns=tuple(data.header.input_names),
-        screened=screen(data, free, target, settings.objective),
+        screened=screen(data, free, target, objective),
         n_rows=TrainingRows(n_given, data.n_rows),
     )
     card = replace(card, base=goal.base(card.totals(data)))

@@ -149,11 +149,11 @@ def test_a_limit_is_used_where_leaves_help_and_changes_nothing_where_it_is_loose
 
 def test_the_criterion_and_the_seed_each_have_a_say():
     X, y = loans(0, 400)
-    texts = {name: DistilledJ48(name).fit(X, y).to_text() for name in CRITERIA}
+    texts = {name: DistilledJ48(name).fit(X, y).to_dot() for name in CRITERIA}
     # With two branches, these three rank all splits alike.
     assert texts["cami"] == texts["conditional_entropy"] == texts["effcami"]
     assert texts["cami"] not in (texts["gain_ratio"], texts["cair"])
-    assert DistilledJ48(seed=2).fit(X, y).to_text() != texts["cami"]
+    assert DistilledJ48(seed=2).fit(X, y).to_dot() != texts["cami"]
 
 
 def blas_threads():

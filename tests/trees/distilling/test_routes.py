@@ -6,6 +6,7 @@ import re
 import numpy as np
 import pandas as pd
 import pytest
+from sklearn.naive_bayes import GaussianNB
 from sklearn.pipeline import make_pipeline
 
 from pyweka_lpdisc import (
@@ -90,16 +91,17 @@ def test_plain_weka_scores_it_with_only_the_jar(zone, write, tmp_path):
     assert re.findall(r"^ +\d+ +\d:\w+ +\d:(\w+)", printed, re.M) == tree.predict(data.X).tolist()
 
 
-def test_weka_scores_it_but_refuses_to_train_it_without_its_teacher(iris):
-    tree = DistilledJ48().fit(iris.X, iris.y)
+@pytest.mark.parametrize("own", [{"teacher": GaussianNB()}, {"costs": {"Iris-setosa": 1}}])
+def test_weka_refuses_to_train_it_without_its_teacher_or_its_costs(own, iris):
+    tree = DistilledJ48(**own).fit(iris.X, iris.y)
     wrapped = to_weka(tree).jobject
     rows = weka_load(IRIS)
-    answers = [list(wrapped.distributionForInstance(row)) for row in rows]
-    np.testing.assert_allclose(answers, tree.predict_proba(iris.X))
-    with pytest.raises(java("java.lang.UnsupportedOperationException"), match="needs its teacher"):
+    answers = [wrapped.classifyInstance(row) for row in rows]
+    assert tree.classes_[np.int64(answers)].tolist() == tree.predict(iris.X).tolist()
+    with pytest.raises(java("weka.core.WekaException"), match="needs its teacher"):
         wrapped.buildClassifier(rows)
     with pytest.raises(WekaError, match="needs its teacher"):
-        WekaClassifier("weka.classifiers.trees.DistilledJ48").fit(iris.X, iris.y)
+        WekaClassifier(tree._fitted().command).fit(iris.X, iris.y)
 
 
 def test_behind_a_discretizer_its_rules_are_on_the_raw_values():

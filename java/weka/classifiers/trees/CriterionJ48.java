@@ -1,13 +1,14 @@
 package weka.classifiers.trees;
 
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.Enumeration;
 import java.util.List;
 import lpdisc.BinNumbers;
 import lpdisc.Citation;
 import lpdisc.HeaderCheck;
+import weka.classifiers.trees.criterion.CandidateRow;
+import weka.classifiers.trees.criterion.CountScorer;
 import weka.classifiers.trees.criterion.Criterion;
 import weka.classifiers.trees.criterion.CriterionSelection;
 import weka.classifiers.trees.criterion.QuickPruningTree;
@@ -19,20 +20,22 @@ import weka.core.SelectedTag;
 import weka.core.Tag;
 import weka.core.TechnicalInformation;
 import weka.core.Utils;
+import weka.core.WekaException;
 
 /** J48 with a choice of split criterion. Missing values, pruning and statistics are J48's own. */
 public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holder {
   private static final long serialVersionUID = 1L;
 
-  private static final Tag[] CRITERIA =
-      Arrays.stream(Criterion.values())
-          .map(each -> new Tag(each.ordinal(), each.toString(), each.toString(), false))
-          .toArray(Tag[]::new);
-
   private static final int DEFAULT_MAX_BRANCHES = 4;
 
   private Criterion criterion = Criterion.GAIN_RATIO;
   private int maxBranches = DEFAULT_MAX_BRANCHES;
+
+  /** Null unless the criterion is a user's function. Then it is such as function:gini. */
+  private String functionName;
+
+  /** That function, from the time that Python gives it until the tree is grown. */
+  private transient CountScorer function;
 
   /** Null unless Weka's command line has read the model from a file with a SavedHeader. */
   private transient HeaderCheck headerCheck;
@@ -43,7 +46,7 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     Instances data = BinNumbers.forPrinting(given);
     checkOptions(data);
     getCapabilities().testWithFail(data);
-    CriterionSelection selection = new CriterionSelection(this, criterion, data);
+    CriterionSelection selection = selection(data);
     try {
       m_root =
           m_reducedErrorPruning
@@ -56,6 +59,35 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
       // Every node keeps the selector, so a saved model would otherwise hold the rows.
       selection.releaseData();
     }
+  }
+
+  /** Internal. */
+  public void useFunction(CountScorer given) {
+    function = given;
+  }
+
+  /** Returns what each attribute offers at a node that has so much of each row. Internal. */
+  public CandidateRow[] candidates(Instances given, double[] shares) throws Exception {
+    Instances data = BinNumbers.forPrinting(given);
+    Instances atNode = new Instances(data, 0);
+    for (int row = 0; row < shares.length; row++) {
+      if (shares[row] > 0 && !data.get(row).classIsMissing()) {
+        atNode.add(data.get(row));
+        atNode.lastInstance().setWeight(shares[row] * data.get(row).weight());
+      }
+    }
+    return selection(data).describeCandidates(atNode);
+  }
+
+  private CriterionSelection selection(Instances data) throws WekaException {
+    CountScorer scorer = criterion == Criterion.FUNCTION ? function : criterion.scorer();
+    function = null;
+    if (criterion.isByCounts() && scorer == null) {
+      throw new WekaException(
+          "the criterion " + functionName + " is a Python function, of which only the name was "
+              + "saved, so only Python can train this tree");
+    }
+    return new CriterionSelection(this, criterion, scorer, data);
   }
 
   /** J48 checks its options only while building, so let it build on no rows. */
@@ -92,12 +124,38 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     return super.distributionsForInstances(rows);
   }
 
+  /** The title names the criterion, but a tree of J48's own rule prints just as J48's does. */
+  @Override
+  public String toString() {
+    String text = super.toString();
+    if (m_root == null || criterion == Criterion.GAIN_RATIO) {
+      return text;
+    }
+    int endOfTitle = text.indexOf('\n');
+    return text.substring(0, endOfTitle) + " (" + criterionName() + ")" + text.substring(endOfTitle);
+  }
+
+  private String criterionName() {
+    return functionName == null ? criterion.toString() : functionName;
+  }
+
+  private void setCriterionName(String name) {
+    criterion = Criterion.named(name);
+    functionName = criterion == Criterion.FUNCTION ? name : null;
+  }
+
   public SelectedTag getCriterion() {
-    return new SelectedTag(criterion.ordinal(), CRITERIA);
+    Criterion[] choices = functionName == null ? Criterion.builtIn() : Criterion.values();
+    Tag[] tags = new Tag[choices.length];
+    for (Criterion each : choices) {
+      String name = each == Criterion.FUNCTION ? functionName : each.toString();
+      tags[each.ordinal()] = new Tag(each.ordinal(), name, name, false);
+    }
+    return new SelectedTag(criterion.ordinal(), tags);
   }
 
   public void setCriterion(SelectedTag tag) {
-    criterion = Criterion.named(tag.getSelectedTag().getReadable());
+    setCriterionName(tag.getSelectedTag().getReadable());
   }
 
   public String criterionTipText() {
@@ -125,7 +183,9 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     return "J48 with the split criteria of Bryson and Giles, \"Attribute Discretization for "
         + "Classification\" (AMCIS 2001). With gain_ratio it builds J48's own tree. cami and "
         + "conditional_entropy both take the highest information gain. cair divides the gain by "
-        + "the joint entropy, and effcami by the most that the number of branches could gain.";
+        + "the joint entropy, and effcami by the most that the number of branches could gain. "
+        + "gini and hellinger pick the threshold too, with no MDL term; hellinger suits a rare "
+        + "class.";
   }
 
   @Override
@@ -157,7 +217,7 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
   @Override
   public void setOptions(String[] options) throws Exception {
     String name = Utils.getOption("criterion", options);
-    criterion = name.isEmpty() ? Criterion.GAIN_RATIO : Criterion.named(name);
+    setCriterionName(name.isEmpty() ? Criterion.GAIN_RATIO.toString() : name);
     String branches = Utils.getOption("max-branches", options);
     setMaxBranches(branches.isEmpty() ? DEFAULT_MAX_BRANCHES : Integer.parseInt(branches));
     super.setOptions(options);
@@ -165,7 +225,7 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
 
   @Override
   public String[] getOptions() {
-    List<String> options = new ArrayList<>(List.of("-criterion", criterion.toString()));
+    List<String> options = new ArrayList<>(List.of("-criterion", criterionName()));
     Collections.addAll(options, "-max-branches", Integer.toString(maxBranches));
     Collections.addAll(options, super.getOptions());
     return options.toArray(new String[0]);

@@ -11,9 +11,17 @@ final class Candidate {
   /** CAMI as C4.5 adjusts it: scaled by the share of known values, less any MDL term. */
   final double gain;
 
+  /** What the tree's CountScorer gave it. It is NaN in a tree that has none. */
+  final double countScore;
+
   Candidate(Attribute attribute, ClassifierSplitModel split, double gain) {
+    this(attribute, split, gain, Double.NaN);
+  }
+
+  Candidate(Attribute attribute, ClassifierSplitModel split, double gain, double countScore) {
     this.attribute = attribute;
     this.split = split;
     this.gain = gain;
+    this.countScore = countScore;
   }
 }

@@ -14,10 +14,27 @@ public enum Criterion {
   CONDITIONAL_ENTROPY,
   CAMI,
   CAIR,
-  EFFCAMI;
+  EFFCAMI,
+  GINI,
+  HELLINGER,
 
-  /** Higher is better. {@code branches} counts the rows of {@code node} whose value is known. */
-  public double score(double gain, Distribution branches, Distribution node) {
+  /** A user's function, which only Python can supply. */
+  FUNCTION;
+
+  /** Whether it picks the threshold too, from the class weights alone. */
+  public boolean isByCounts() {
+    return this == GINI || this == HELLINGER || this == FUNCTION;
+  }
+
+  /** Returns the scorer of a built-in criterion that is by counts, and otherwise null. */
+  public CountScorer scorer() {
+    return this == GINI ? CountRules.GINI : this == HELLINGER ? CountRules.HELLINGER : null;
+  }
+
+  /** Returns the candidate's score at this node. Higher is better. */
+  double score(Candidate candidate, Distribution node) {
+    double gain = candidate.gain;
+    Distribution branches = candidate.split.distribution();
     switch (this) {
       case GAIN_RATIO:
         return new GainRatioSplitCrit().splitCritValue(branches, node.total(), gain);
@@ -25,6 +42,14 @@ public enum Criterion {
         return ratio(gain, jointEntropy(branches));
       case EFFCAMI:
         return ratio(gain, Math.min(Utils.log2(branches.actualNumBags()), jointEntropy(node)));
+      case GINI:
+      case HELLINGER:
+        double[][] filled = CountBatch.filledBranches(branches);
+        CountBatch alone = new CountBatch(node, filled.length);
+        alone.add(filled);
+        return alone.scores(scorer())[0];
+      case FUNCTION:
+        return candidate.countScore;
       default:
         // H(S) is the same for every candidate, so the lowest H(S) - gain is the highest gain.
         return gain;
@@ -32,12 +57,12 @@ public enum Criterion {
   }
 
   /** A ratio favours splits that gain almost nothing, so C4.5 demands the average gain first. */
-  public boolean needsAverageGain() {
+  boolean needsAverageGain() {
     return this != CAMI && this != CONDITIONAL_ENTROPY;
   }
 
   /** H(J,S) in bits. For a node, which has one bag, this is H(S). */
-  private static double jointEntropy(Distribution table) {
+  static double jointEntropy(Distribution table) {
     return ContingencyTables.entropy(
         Arrays.stream(table.matrix()).flatMapToDouble(Arrays::stream).toArray());
   }
@@ -46,8 +71,16 @@ public enum Criterion {
     return scale > 0 ? gain / scale : 0;
   }
 
+  public static Criterion[] builtIn() {
+    return Arrays.copyOf(values(), FUNCTION.ordinal());
+  }
+
+  /** Python writes a function as in function:gini. */
   public static Criterion named(String name) {
-    for (Criterion criterion : values()) {
+    if (name.startsWith(FUNCTION + ":")) {
+      return FUNCTION;
+    }
+    for (Criterion criterion : builtIn()) {
       if (criterion.toString().equalsIgnoreCase(name)) {
         return criterion;
       }
@@ -56,7 +89,7 @@ public enum Criterion {
   }
 
   public static String names() {
-    return Arrays.stream(values()).map(Criterion::toString).collect(Collectors.joining("|"));
+    return Arrays.stream(builtIn()).map(Criterion::toString).collect(Collectors.joining("|"));
   }
 
   @Override

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.Collections;
 import java.util.HashMap;
 import java.util.List;
-import java.util.OptionalDouble;
 import lpdisc.BinNumbers;
 import lpdisc.Conditions;
 import weka.classifiers.trees.j48.BinC45Split;
@@ -23,13 +22,11 @@ import weka.core.Utils;
 public final class CriterionSelection extends ModelSelection {
   private static final long serialVersionUID = 1L;
 
-  private static final double AVERAGE_GAIN_SLACK = 1e-3;
-  private static final double MANY_VALUES_SHARE = 0.3;
-
   // Needed only while the tree grows, so none of this is saved with a model.
   private final transient SplitOptions options;
   private final transient Criterion criterion;
-  private final transient boolean allHaveManyValues;
+  private final transient Ranking ranking;
+  private transient CountScorer scorer;
   private transient Instances trainingSet;
   private transient TrainingValues trainingValues;
 
@@ -39,12 +36,15 @@ public final class CriterionSelection extends ModelSelection {
   /** By attribute, whether it has raw values that only our own search tells apart. */
   private final transient boolean[] hasCloseValues;
 
-  public CriterionSelection(SplitOptions options, Criterion criterion, Instances trainingSet) {
+  /** {@code scorer} is null unless the criterion is by counts. */
+  public CriterionSelection(
+      SplitOptions options, Criterion criterion, CountScorer scorer, Instances trainingSet) {
     this.options = options;
     this.criterion = criterion;
+    this.scorer = scorer;
     this.trainingSet = trainingSet;
     trainingValues = new TrainingValues(trainingSet);
-    allHaveManyValues = attributes(trainingSet).stream().allMatch(this::hasManyValues);
+    ranking = new Ranking(criterion, trainingSet);
     numBins = new int[trainingSet.numAttributes()];
     hasCloseValues = new boolean[trainingSet.numAttributes()];
     for (Attribute attribute : attributes(trainingSet)) {
@@ -64,25 +64,36 @@ public final class CriterionSelection extends ModelSelection {
   public void releaseData() {
     trainingSet = null;
     trainingValues = null;
+    scorer = null;
   }
 
   @Override
   public ClassifierSplitModel selectModel(Instances rows) throws Exception {
     Distribution node = new Distribution(rows);
-    boolean tooSmall = Utils.sm(node.total(), 2.0 * options.getMinNumObj());
-    boolean pure = Utils.eq(node.total(), node.numCorrect());
-    Candidate best = tooSmall || pure ? null : choose(candidates(rows, node), node);
+    Candidate best = ranking.best(candidates(rows, node), node);
     if (best == null) {
       return new NoSplit(node);
     }
     best.split.distribution().addInstWithUnknown(rows, best.attribute.index());
-    if (!options.getDoNotMakeSplitPointActualValue()) {
-      snapToValues(best.split, best.attribute);
-    }
+    snapToValues(best.split, best.attribute);
     return best.split;
   }
 
+  /** Returns what each attribute offers at a node that has these rows. */
+  public CandidateRow[] describeCandidates(Instances rows) throws Exception {
+    Distribution node = new Distribution(rows);
+    List<Candidate> offered = candidates(rows, node);
+    List<Candidate> eligible = ranking.eligible(offered, node);
+    offered.forEach(candidate -> snapToValues(candidate.split, candidate.attribute));
+    return offered.stream()
+        .map(candidate -> new CandidateRow(candidate, eligible.contains(candidate), node, rows))
+        .toArray(CandidateRow[]::new);
+  }
+
   private void snapToValues(ClassifierSplitModel split, Attribute attribute) {
+    if (options.getDoNotMakeSplitPointActualValue()) {
+      return;
+    }
     if (split instanceof IntervalSplit) {
       ((IntervalSplit) split).snapToValues(trainingValues, attribute);
     } else if (attribute.isNumeric()) {
@@ -104,12 +115,34 @@ public final class CriterionSelection extends ModelSelection {
   }
 
   private List<Candidate> candidates(Instances rows, Distribution node) throws Exception {
-    List<Candidate> candidates = new ArrayList<>();
+    boolean tooSmall = Utils.sm(node.total(), 2.0 * options.getMinNumObj());
+    boolean pure = Utils.eq(node.total(), node.numCorrect());
+    if (tooSmall || pure) {
+      return List.of();
+    }
     ValueCounts[] binCounts = ValueCounts.ofBins(rows, numBins);
+    return scorer == null ? byGain(rows, binCounts, node) : byCounts(rows, binCounts, node);
+  }
+
+  private List<Candidate> byCounts(Instances rows, ValueCounts[] binCounts, Distribution node)
+      throws Exception {
+    CountSearch search = new CountSearch(scorer, node, options);
     for (Attribute attribute : attributes(rows)) {
-      if (Thread.currentThread().isInterrupted()) {
-        throw new InterruptedException();
+      stopIfInterrupted();
+      if (attribute.isNominal()) {
+        search.addLabels(attribute, rows);
+      } else {
+        search.addCuts(column(attribute, rows, binCounts[attribute.index()]));
       }
+    }
+    return search.bestOfEach();
+  }
+
+  private List<Candidate> byGain(Instances rows, ValueCounts[] binCounts, Distribution node)
+      throws Exception {
+    List<Candidate> candidates = new ArrayList<>();
+    for (Attribute attribute : attributes(rows)) {
+      stopIfInterrupted();
       Candidate offer = offer(attribute, rows, binCounts[attribute.index()], node);
       if (offer != null) {
         candidates.add(offer);
@@ -118,29 +151,35 @@ public final class CriterionSelection extends ModelSelection {
     return candidates;
   }
 
-  /** The attribute's best split, or null if it has none. {@code counts} is null but for bins. */
+  /** Returns the attribute's split of most gain, or null if it has none. */
   private Candidate offer(
       Attribute attribute, Instances rows, ValueCounts counts, Distribution node) throws Exception {
     boolean mayBeMultiway =
         criterion == Criterion.EFFCAMI && attribute.isNumeric() && !options.getBinarySplits();
-    if (counts == null) {
-      if (!mayBeMultiway && !hasCloseValues[attribute.index()]) {
-        return stockOffer(attribute, rows, node.total());
-      }
-      rows.sort(attribute);
-      counts = ValueCounts.ofSorted(rows, attribute.index());
+    if (counts == null && !mayBeMultiway && !hasCloseValues[attribute.index()]) {
+      return stockOffer(attribute, rows, node.total());
     }
-    NodeColumn column =
-        new NodeColumn(attribute, counts, rows.numClasses(), options.getMinNumObj());
+    NodeColumn column = column(attribute, rows, counts);
     Candidate best = TwoWaySearch.candidate(column, node.total(), options);
     if (mayBeMultiway) {
       for (Candidate wider : MultiwaySearch.candidates(column, node.total(), options)) {
-        if (Utils.gr(score(wider, node), best == null ? 0 : score(best, node))) {
+        double toBeat = best == null ? 0 : criterion.score(best, node);
+        if (Utils.gr(criterion.score(wider, node), toBeat)) {
           best = wider;
         }
       }
     }
     return best;
+  }
+
+  /** {@code binCounts} is null unless the attribute numbers bins. */
+  private NodeColumn column(Attribute attribute, Instances rows, ValueCounts binCounts) {
+    ValueCounts counts = binCounts;
+    if (counts == null) {
+      rows.sort(attribute);
+      counts = ValueCounts.ofSorted(rows, attribute.index());
+    }
+    return new NodeColumn(attribute, counts, rows.numClasses(), options.getMinNumObj());
   }
 
   /** J48's own split on the attribute, or null if it has none. */
@@ -173,44 +212,10 @@ public final class CriterionSelection extends ModelSelection {
         attribute, new IntervalSplit(attribute, thresholds, split.distribution()), gain);
   }
 
-  private double score(Candidate candidate, Distribution node) {
-    return criterion.score(candidate.gain, candidate.split.distribution(), node);
-  }
-
-  /** The first candidate with the highest positive score, or null if there is none. */
-  private Candidate choose(List<Candidate> offered, Distribution node) {
-    List<Candidate> candidates = new ArrayList<>(offered);
-    if (criterion != Criterion.GAIN_RATIO) { // That tree must stay J48's own.
-      candidates.removeIf(candidate -> !HeldOutGain.holds(candidate, node.total()));
+  private static void stopIfInterrupted() throws InterruptedException {
+    if (Thread.currentThread().isInterrupted()) {
+      throw new InterruptedException();
     }
-    // A gain that does not hold must not raise the average for the others.
-    double leastGain =
-        criterion.needsAverageGain() ? Math.min(leastGain(offered), leastGain(candidates)) : 0;
-    Candidate best = null;
-    double bestScore = 0;
-    for (Candidate candidate : candidates) {
-      double score = score(candidate, node);
-      if (candidate.gain >= leastGain && Utils.gr(score, bestScore)) {
-        best = candidate;
-        bestScore = score;
-      }
-    }
-    return best;
-  }
-
-  /** As in J48, attributes with many labels stay out of the average: their gain is inflated. */
-  private double leastGain(List<Candidate> candidates) {
-    OptionalDouble average =
-        candidates.stream()
-            .filter(candidate -> allHaveManyValues || !hasManyValues(candidate.attribute))
-            .mapToDouble(candidate -> candidate.gain)
-            .average();
-    return average.orElse(Double.POSITIVE_INFINITY) - AVERAGE_GAIN_SLACK;
-  }
-
-  private boolean hasManyValues(Attribute attribute) {
-    return attribute.isNominal()
-        && !Utils.sm(attribute.numValues(), MANY_VALUES_SHARE * trainingSet.numInstances());
   }
 
   private static List<Attribute> attributes(Instances rows) {

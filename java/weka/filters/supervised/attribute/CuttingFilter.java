@@ -38,7 +38,8 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
     }
   }
 
-  List<String> cuttingWords(String dashes) {
+  /** Internal. */
+  public List<String> cuttingWords(String dashes) {
     List<String> words = new ArrayList<>();
     for (CuttingOption option : CuttingOption.values()) {
       if (option == INTERVALS || !value(option).equals(option.preset)) {
@@ -48,22 +49,33 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
     return words;
   }
 
-  @Override
-  public Enumeration<Option> listOptions() {
+  /** Internal. */
+  public static List<Option> cuttingOptions() {
     List<Option> options = new ArrayList<>();
     for (CuttingOption option : CuttingOption.values()) {
       options.add(option.described());
     }
+    return options;
+  }
+
+  /** Internal. */
+  public void takeCuttingOptions(String[] options) throws Exception {
+    for (CuttingOption option : CuttingOption.values()) {
+      values.put(option, option.takeFrom(options));
+    }
+    setMaxIntervals(getMaxIntervals()); // fails here if it is no number, and not in the editor
+  }
+
+  @Override
+  public Enumeration<Option> listOptions() {
+    List<Option> options = cuttingOptions();
     options.addAll(Collections.list(super.listOptions()));
     return Collections.enumeration(options);
   }
 
   @Override
   public void setOptions(String[] options) throws Exception {
-    for (CuttingOption option : CuttingOption.values()) {
-      values.put(option, option.takeFrom(options));
-    }
-    setMaxIntervals(getMaxIntervals()); // fails here if it is no number, and not in the editor
+    takeCuttingOptions(options);
     super.setOptions(options);
   }
 

@@ -218,7 +218,9 @@ public class FittedCuts extends Filter
 
   @Override
   public String[] getOptions() {
-    List<String> options = new ArrayList<>(List.of("-recipe", recipe, "-columns", columns));
+    // Weka leaves an empty word out of a command line, which would part a flag from its value.
+    List<String> options = new ArrayList<>(hasRecipe() ? List.of("-recipe", recipe) : List.of());
+    options.addAll(columns.isEmpty() ? List.of() : List.of("-columns", columns));
     if (ordinal) {
       options.add("-ordinal");
     }

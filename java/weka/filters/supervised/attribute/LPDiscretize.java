@@ -38,6 +38,13 @@ public class LPDiscretize extends CuttingFilter
   /** Null in models that were saved before it was an option. */
   private String python = "";
 
+  private boolean fillsNullLabels;
+
+  /** Has a missing value get a label such as NA, as it does in Python's own trees. Internal. */
+  public void fillNullLabels() {
+    fillsNullLabels = true;
+  }
+
   /** Internal. */
   public Bins bins() {
     return bins;
@@ -110,6 +117,7 @@ public class LPDiscretize extends CuttingFilter
     List<Attribute> sent = new ArrayList<>();
     List<String> flags = cuttingWords("--");
     flags.remove("--group-labels");
+    flags.addAll(fillsNullLabels ? List.of("--null-labels") : List.of());
     for (int index = 0; index < rows.numAttributes(); index++) {
       Attribute attribute = rows.attribute(index);
       boolean chosen = range.isInRange(index) && index != rows.classIndex();
@@ -215,9 +223,7 @@ public class LPDiscretize extends CuttingFilter
 
   public String getPython() { return python == null ? "" : python; }
   public void setPython(String value) { python = value.strip(); }
-  public String pythonTipText() {
-    return "The path to a Python that has pyweka-lpdisc. If empty, the filter looks for one.";
-  }
+  public String pythonTipText() { return Fitting.ABOUT_PYTHON; }
 
   public static void main(String[] args) {
     runFilter(new LPDiscretize(), args);
