@@ -33,6 +33,7 @@ from pyweka_lpdisc import (
     optimal_partitions,
     study,
 )
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.options import SUPERVISED_METHODS
 
 MILLION = 1_000_000

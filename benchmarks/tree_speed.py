@@ -100,9 +100,13 @@ def _gini(counts: Floats) -> Floats:
 def own_criterion() -> Rows:
     rules: dict[str, str | CountsFunction] = {"gini": "gini", "hellinger": "hellinger"}
     rules["function"] = _gini
-    for (name, data), is_raw in product(_tables().items(), (False, True)):
-        if is_raw and name not in LARGE_SETS:
-            continue
+    tables = {name: Table.of(large_frame(name)) for name in LARGE_SETS}
+    # Every attribute says a little, so the tree grows thousands of small nodes.
+    values = np.random.default_rng(0).normal(size=(19_000, 14))
+    tables["noisy"] = Table(
+        pd.DataFrame(values[:, :10]), pd.Series(values.sum(axis=1) > 0).map(str)
+    )
+    for is_raw, (name, data) in product((False, True), tables.items()):
         fits = [partial(_ours, data, rule, is_raw) for rule in ("cami", *rules.values())]
         cami, *others = side_by_side(*fits, runs=5)
         yield {

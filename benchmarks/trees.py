@@ -13,6 +13,7 @@ SETS = [
     *("iris", "breast.w", "diabetes", "glass", "ionosphere", "sonar", "vehicle", "wine", "ecoli"),
     *("heart.statlog", "balance.scale", "segment", "haberman", "column3C", "vowel", "page.blocks"),
 ]
+CRITERIA = ("cami", "cair", "effcami", "gini", "hellinger")
 
 
 def tree(criterion: str = "gain_ratio", mode: str = "dynamic", **bin_flags: Any) -> J48Classifier:
@@ -25,7 +26,7 @@ def variants() -> dict[str, Any]:
         "3 intervals": tree(n_intervals=3),
         "10 intervals": tree(n_intervals=10),
         "inconsistency cuts": tree(objective="inconsistency"),
-        **{f"criterion {name}": tree(name) for name in ("cami", "cair", "effcami")},
+        **{f"criterion {name}": tree(name) for name in CRITERIA},
     }
 
 

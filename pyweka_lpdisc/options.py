@@ -444,7 +444,8 @@ def flags_of(name: str, declared: Option) -> tuple[str, ...]:
 
 
 def help_of(declared: Option) -> str:
-    return declared.help + (f" One of {', '.join(declared.choices)}." if declared.choices else "")
+    start = "The built-in ones are" if declared.takes_function else "One of"
+    return declared.help + (f" {start} {', '.join(declared.choices)}." if declared.choices else "")
 
 
 def with_parameters(docstring: str | None, options: Mapping[str, Option]) -> str:

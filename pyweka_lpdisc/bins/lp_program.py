@@ -31,7 +31,7 @@ _ABOUT_NAMES = [
     "interval2_from5_to9 is 1 if the second interval runs from position 5 to position 9.",
     "Its coefficient is what that interval adds to the score.",
     "start and end say that one interval starts at the first position and one ends at the last.",
-    "cut2_at9 says that the third interval starts at position 9 just if the second ends there.",
+    "cut2_at9 says that if the second interval ends at position 9, the third starts there.",
 ]
 
 

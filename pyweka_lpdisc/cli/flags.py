@@ -148,7 +148,7 @@ def _costs(entry: str) -> dict[str, Any]:
 def function_or_text(entry: str | None) -> Any:
     """Return the function that an entry such as mine.py:gini names. Any other entry stays."""
     file, _, name = (entry or "").rpartition(":")
-    if not file.endswith(".py"):
+    if not file.lower().endswith(".py"):
         return entry
     try:
         names = runpy.run_path(file)

@@ -3,6 +3,7 @@
 from typing import Any
 
 from sklearn.exceptions import NotFittedError
+from sklearn.utils import estimator_html_repr
 
 from pyweka_lpdisc.display.figures import new_figure
 from pyweka_lpdisc.display.pages import image_html
@@ -16,8 +17,10 @@ class ShownAsTree(TreeMethods):
 
     def _repr_mimebundle_(self, **formats: Any) -> dict[str, str]:
         usual: dict[str, str] = super()._repr_mimebundle_(**formats)  # type: ignore[misc]
-        html = self._tree_html()
-        return usual | {"text/html": html} if html else usual
+        return usual | {"text/html": self._repr_html_()} if "text/html" in usual else usual
+
+    def _repr_html_(self) -> str:
+        return self._tree_html() or str(estimator_html_repr(self))
 
     def _tree_html(self) -> str | None:
         try:
