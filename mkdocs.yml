@@ -11,7 +11,7 @@ nav:
   - tutorial.md
   - The three uses: [discretizing.md, trees.md, comparing.md]
   - Using a tree: [deploying.md, explorer.md, weka.md]
-  - Guides: [study.md, scorecard.md, bins.md]
+  - Guides: [study.md, research.md, scorecard.md, bins.md]
   - Reference: [reference/python.md, reference/commands.md, files.md, method.md]
   - Evidence: [benchmarks.md, paper.md]
   - architecture.md

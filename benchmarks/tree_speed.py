@@ -108,7 +108,7 @@ def own_criterion() -> Rows:
     )
     for is_raw, (name, data) in product((False, True), tables.items()):
         fits = [partial(_ours, data, rule, is_raw) for rule in ("cami", *rules.values())]
-        cami, *others = side_by_side(*fits, runs=5)
+        cami, *others = side_by_side(*fits, runs=11)
         yield {
             "table": name + (", raw" if is_raw else ""),
             "cami": f"{cami:.2f} s",

@@ -67,7 +67,7 @@ public final class Fitting {
     return answer.subList(1, answer.size());
   }
 
-  /** Each fold would repeat a notice with other names and figures, so a table gets each kind once. */
+  /** Folds would repeat a notice with other names and figures, so a table gets each kind once. */
   private static void showNew(Stream<String> notices, List<Attribute> attributes) {
     int table = attributes.stream().map(Attribute::name).collect(Collectors.toList()).hashCode();
     Map<String, List<String>> byKind =

@@ -1,16 +1,21 @@
 """Commands that compare with stock Weka."""
 
-import glob
-import re
-from collections.abc import Container, Iterable
-from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any, Literal
+from typing import Annotated, Literal
 
-from typer import Argument, Option
+from typer import Option
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli.flags import BinFlags, function_or_text, given_options, with_flags
+from pyweka_lpdisc.cli.comparison_flags import (
+    CriterionFlags,
+    ReadingSeveral,
+    ScoringFlags,
+    Tables,
+    WeightFlags,
+    named_commands,
+    require_free,
+)
+from pyweka_lpdisc.cli.flags import BinFlags, function_or_text
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     CostFlags,
@@ -18,116 +23,17 @@ from pyweka_lpdisc.cli.shared_options import (
     Format,
     Jobs,
     Plot,
-    TrainingRows,
     TreeFlags,
     Unseen,
 )
 from pyweka_lpdisc.errors import InputError, require_extra
-from pyweka_lpdisc.options import ALL_DATES, DISCRETIZERS, METRICS, NUMBER_METRICS, OPTIONS
+from pyweka_lpdisc.options import DISCRETIZERS, NUMBER_METRICS
 from pyweka_lpdisc.text import visible
-
-if TYPE_CHECKING:
-    from pyweka_lpdisc import Dataset
-
 
 _DISCRETIZER_HELP = (
     "A built-in name, a function of yours, or NAME=a Weka filter. Repeat it for more. "
     f"Default: all of {', '.join(DISCRETIZERS)}."
 )
-
-
-def _with_patterns_expanded(paths: list[Path]) -> list[Path]:
-    """Return the files that names such as *.arff stand for. Windows's shells leave that to us."""
-    expanded = []
-    for path in paths:
-        matches = [] if path.exists() else sorted(glob.glob(str(path)))  # noqa: PTH207
-        expanded += [Path(match) for match in matches] or [path]
-    return expanded
-
-
-Tables = Annotated[
-    list[Path],
-    Argument(metavar="IN...", help="One or more tables.", callback=_with_patterns_expanded),
-]
-
-
-@dataclass
-class ReadingSeveral(TrainingRows):
-    class_columns: list[str] | None = Option(
-        None,
-        "--class",
-        metavar="[FILE=]COLUMN",
-        help="The class, as in kind or, for one file, wine=kind. By default, the last column.",
-    )
-
-    def read(
-        self, paths: list[Path], numeric_target: bool | None, named: frozenset[str] = frozenset()
-    ) -> dict[str, "Dataset"]:
-        from pyweka_lpdisc.comparison.data_sets import by_file_name
-        from pyweka_lpdisc.reading import read_training_set
-
-        class_of = self._class_by_file(paths)
-        sets = {}
-        for name, path in by_file_name(paths).items():
-            options = replace(self.options(), class_column=class_of[path])
-            # The comparison decides on dates, since it knows whether any method reads them.
-            sets[name] = read_training_set(path, options, numeric_target, named | {ALL_DATES})
-        return sets
-
-    def _class_by_file(self, paths: list[Path]) -> dict[Path, str | None]:
-        from pyweka_lpdisc.files.paths import plain_name
-
-        for_all = None
-        for_one: dict[Path, str] = {}
-        for entry in self.class_columns or ():
-            file, _, column = entry.partition("=")
-            meant = [
-                path for path in paths if file in (str(path), path.name, plain_name(path).stem)
-            ]
-            if column and meant:
-                for_one |= dict.fromkeys(meant, column)
-            else:
-                for_all = entry
-        return {path: for_one.get(path, for_all) for path in paths}
-
-
-@dataclass
-class ScoringFlags:
-    metric: Literal[METRICS] | None = Option(
-        None, help="What the tests and the ranks use. Default: accuracy, or cost with --costs."
-    )
-    folds: int = Option(10, metavar="N", help="Folds of the cross-validation.")
-    repeats: int = Option(
-        1, metavar="N", help="How many cross-validations, each with the next seed."
-    )
-    seed: int = Option(1, metavar="N", help="The seed of the folds, as Weka's -s.")
-
-
-@dataclass
-class CriterionFlags:
-    criteria: list[str] | None = Option(
-        None,
-        "--criterion",
-        metavar="[NAME=]RULE",
-        help="Add J48 with this split rule: a name such as gini or hellinger, or your own as "
-        "FILE.py:FUNCTION. Repeat it for more.",
-    )
-
-    def trees(
-        self, like: "pyweka_lpdisc.J48Classifier"
-    ) -> dict[str, "pyweka_lpdisc.J48Classifier"]:
-        """Return a tree for each rule. Without a name, a function goes by its own."""
-        from sklearn.base import clone
-
-        named = [
-            entry if "=" in entry else f"{entry.rpartition(':')[2]}={entry}"
-            for entry in self.criteria or ()
-        ]
-        trees = {}
-        for name, rule in named_commands(named).items():
-            trees[name] = clone(like).set_params(criterion=function_or_text(rule))
-            trees[name]._check_parameters()
-        return trees
 
 
 def compare(
@@ -210,11 +116,11 @@ def compare(
     for name, further in criterion_flags.trees(tree).items():
         # One of the default rules has its row already.
         if name not in ours or name != further.criterion:
-            _require_free({name}, methods)
+            require_free({name}, methods)
             methods[name] = further
     if distilling.distill:
         ours["distilled"] = distilling.classifier(bin_flags)
-    _require_free(methods, ours)
+    require_free(methods, ours)
     methods = ours | methods
     is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
     if is_numeric and learner is None:
@@ -239,33 +145,6 @@ def compare(
         if plot_ranks:
             save_ranks(plot_ranks, result)
     return int(result.summary["error"].notna().any())
-
-
-def _require_free(names: Iterable[str], taken: Container[str]) -> None:
-    for name in names:
-        if name in taken:
-            raise InputError(f"the name {name!r} is kept for another row; choose another")
-
-
-def named_commands(entries: list[str]) -> dict[str, str]:
-    """An equals sign among a command's own options gives it no name."""
-    commands: dict[str, str] = {}
-    for entry in entries:
-        named = re.fullmatch(r"((?:(?! -)[^=])+)=(.*)", entry, re.DOTALL)
-        name, command = (named[1].strip(), named[2].strip()) if named else (entry, entry)
-        if commands.setdefault(name, command) != command:
-            raise InputError(f"two commands are called {name!r}")
-    return commands
-
-
-_FOR_WEIGHTS = {"relative_weights": OPTIONS["relative_weights"]}
-
-
-@dataclass
-@with_flags(_FOR_WEIGHTS)
-class WeightFlags:
-    def given(self) -> dict[str, Any]:
-        return given_options(self, _FOR_WEIGHTS)
 
 
 def study(
@@ -313,7 +192,7 @@ def study(
     )
     commands = named_commands(list(named))
     trees = criterion_flags.trees(pyweka_lpdisc.J48Classifier())
-    _require_free(trees, commands)
+    require_free(trees, commands)
     learners = {**commands, **trees}
     if not learners:
         raise InputError("a study needs a --learner or a --criterion")

@@ -64,9 +64,8 @@ def _trainer_of(model: FittedModel) -> WekaTrainer:
     if model.tree_on_inputs.is_distilled:
         options = ["-criterion", model.criterion, "-B"]
     criterion = from_word(model.criterion)
-    # The estimator's parameter may have been changed since the fit.
-    if is_function(criterion) and as_word(model.parameters.get("criterion")) == model.criterion:
-        criterion = from_word(model.parameters["criterion"])
+    if is_function(criterion) and is_function(model.parameters.get("criterion")):
+        criterion = model.parameters["criterion"]  # The command has only its name.
     mode = model.parameters.get("mode") or "static"
     return WekaTrainer([CRITERION_J48, *options], {"criterion": criterion}, mode, settings=None)
 

@@ -10,9 +10,9 @@ from pathlib import Path
 import psutil
 import pytest
 
-from pyweka_lpdisc import J48Classifier, LPDiscretizer, to_weka
+from pyweka_lpdisc import J48Classifier, LPDiscretizer, convert, to_weka
 from pyweka_lpdisc.weka.jars import jars
-from tests.support import BAYES, FILTERED, FIXTURES, IRIS, LP_FILTER, run, write_program
+from tests.support import BAYES, FILTERED, FIXTURES, IRIS, LP_FILTER, PENGUINS, run, write_program
 
 JAVA = shutil.which("java")
 NO_PYTHON = {"PATH": "/nowhere", "LPDISC_PYTHON": ""}
@@ -156,3 +156,14 @@ def test_a_python_that_has_moved_is_named_in_short_lines(apart, write):
     message = re.search(r"(?s)Training this needs.*?\tat ", apart(*FIT))[0]
     assert str(Path("/moved/bin/python")) in message
     assert max(map(len, message.splitlines())) < 90
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("weka", WEKAS)
+@pytest.mark.parametrize("line", ["LPJ48", "DistilledJ48", "CriterionJ48 -criterion gini -B"])
+def test_the_trees_train_on_each_weka(line, weka, tmp_path):
+    convert(PENGUINS, rows := tmp_path / "penguins.arff", class_column="species")
+    path = os.pathsep.join([jars()[0], *(jar for jar in jars()[1:] if jar != WEKA_JAR), weka])
+    command = f"weka.classifiers.trees.{line} -c 1 -x 2".split()
+    printed = run(JAVA, "-cp", path, *command, "-t", rows).stdout
+    assert float(re.findall(r"Correctly Classified Instances +\d+ +(\S+)", printed)[-1]) > 90

@@ -134,3 +134,17 @@ def test_a_wrong_node_or_model_is_refused(iris):
         J48Classifier().fit(iris.X, iris.y).candidates(iris.X, iris.y, node=9)
     with pytest.raises(InputError, match="needs a J48 tree"):
         WekaClassifier(BAYES).fit(iris.X, iris.y).candidates(iris.X, iris.y)
+
+
+@pytest.mark.long
+@pytest.mark.filterwarnings("ignore::pyweka_lpdisc.DataWarning")
+@pytest.mark.parametrize("cutter", [None, LPDiscretizer()])
+def test_the_chosen_split_scores_best_on_the_corpus(cutter, corpus_file):
+    data = read_dataset(corpus_file, use=[0])
+    if not data.header.class_attribute.labels:
+        return
+    tree = J48Classifier("gini", discretizer=cutter, min_num_obj=10, **GROWN).fit(data.X, data.y)
+    for node in {0, 1, tree.tree_size_ // 2} if tree.tree_size_ > 1 else ():
+        table = tree.candidates(data.X, data.y, node)
+        best = table["gini"].dropna().nlargest(1).tolist()
+        assert table.loc[table["chosen"], "gini"].tolist() == pytest.approx(best)

@@ -131,8 +131,8 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     if (m_root == null || criterion == Criterion.GAIN_RATIO) {
       return text;
     }
-    int endOfTitle = text.indexOf('\n');
-    return text.substring(0, endOfTitle) + " (" + criterionName() + ")" + text.substring(endOfTitle);
+    String name = " (" + criterionName() + ")";
+    return new StringBuilder(text).insert(text.indexOf('\n'), name).toString();
   }
 
   private String criterionName() {

@@ -92,12 +92,12 @@ public class DistilledJ48 extends J48 {
   public String getCriterion() { return criterion == null ? "" : criterion; }
   public void setCriterion(String value) { criterion = value.strip(); }
   public String criterionTipText() {
-    return "The rule by which the tree grows: cami, gain_ratio, conditional_entropy, cair or effcami.";
+    return "The split rule: cami, gain_ratio, conditional_entropy, cair or effcami.";
   }
 
   public int getMaxLeaves() { return maxLeaves; }
   public void setMaxLeaves(int value) { maxLeaves = value; }
-  public String maxLeavesTipText() { return "The most leaves. With 0, the tree finds its own size."; }
+  public String maxLeavesTipText() { return "The most leaves. With 0, it finds its own size."; }
 
   @Override
   public String seedTipText() { return "The seed of the imagined rows, and of the ensemble."; }

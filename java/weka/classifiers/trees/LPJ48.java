@@ -81,11 +81,12 @@ public class LPJ48 extends FilteredClassifier
 
   private static Option withOwnPreset(Option option) {
     int at = PRESETS.indexOf("-" + option.name());
+    if (at < 0) {
+      return option;
+    }
     String help = option.description().replaceAll("\n\t\\(default .*", "");
-    return at < 0
-        ? option
-        : new Option(
-            help + "\n\t(default " + PRESETS.get(at + 1) + ")", option.name(), 1, option.synopsis());
+    help += "\n\t(default " + PRESETS.get(at + 1) + ")";
+    return new Option(help, option.name(), 1, option.synopsis());
   }
 
   @Override

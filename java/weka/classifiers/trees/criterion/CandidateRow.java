@@ -32,6 +32,7 @@ public final class CandidateRow {
   public double score(String name) {
     Criterion criterion = Criterion.named(name);
     double score = criterion.score(candidate, node);
-    return criterion == Criterion.CONDITIONAL_ENTROPY ? Criterion.jointEntropy(node) - score : score;
+    boolean isWhatRemains = criterion == Criterion.CONDITIONAL_ENTROPY;
+    return isWhatRemains ? Criterion.jointEntropy(node) - score : score;
   }
 }

@@ -34,7 +34,8 @@ final class CountRules {
   /** Returns Cieslak and Chawla's distance between one class and the rest, at its largest. */
   private static double hellingerDistance(double[][] table) {
     double[] node = classTotals(table);
-    double[] branchWeights = Arrays.stream(table).mapToDouble(Utils::sum).toArray();
+    double[] branchWeights = new double[table.length];
+    Arrays.setAll(branchWeights, branch -> Utils.sum(table[branch]));
     double weight = Utils.sum(node);
     double largest = 0;
     for (int label = 0; label < node.length; label++) {
