@@ -50,7 +50,7 @@ COMMANDS_BY_USE = {
         Command(explore, "data.csv --plot sizes.png", "--class --attribute --plot --format"),
         Command(
             lp,
-            "data.csv --attribute age --intervals 3 -o age.lp",
+            "data.csv --attribute cell_size --intervals 3 -o size.lp",
             "--attribute --intervals --output --class --objective",
         ),
         Command(

@@ -130,7 +130,7 @@ def cuts_in(estimator: BaseEstimator) -> Mapping[str, Cuts]:
 def tree_measures(final: BaseEstimator) -> tuple[float, float]:
     """Return the leaves and the nodes of a single tree. For any other model they are NaN."""
     if hasattr(final, "tree_"):
-        return final.tree_.n_leaves, final.tree_.node_count
+        return float(final.tree_.n_leaves), float(final.tree_.node_count)
     return getattr(final, "n_leaves_", np.nan), getattr(final, "tree_size_", np.nan)
 
 

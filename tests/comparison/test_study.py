@@ -175,7 +175,7 @@ def slow(x, y):
 methods = {"slow": slow, "caim": "caim", "joint": "joint", "pkid": "pkid"}
 tree = DecisionTreeClassifier(random_state=0)
 result = study(read_dataset(sys.argv[1]), [tree], methods, folder=sys.argv[2])
-print(result.results.iloc[:, :-3].to_csv(), jpype.isJVMStarted())
+print(result.results.filter(regex="(?<!seconds)$").to_csv(), jpype.isJVMStarted())
 """
 
 
@@ -183,6 +183,7 @@ print(result.results.iloc[:, :-3].to_csv(), jpype.isJVMStarted())
 def test_a_killed_run_resumes_and_needs_no_jvm(tmp_path):
     with subprocess.Popen([sys.executable, "-c", SLOW, IRIS, tmp_path / "a"]) as process:
         while len(list(tmp_path.glob("a/folds/*.json"))) < 6:
+            assert process.poll() is None
             time.sleep(0.01)
         process.kill()
     kept = {path: path.stat().st_mtime_ns for path in tmp_path.glob("a/folds/*.json")}
