@@ -165,5 +165,6 @@ def test_the_trees_train_on_each_weka(line, weka, tmp_path):
     convert(PENGUINS, rows := tmp_path / "penguins.arff", class_column="species")
     path = os.pathsep.join([jars()[0], *(jar for jar in jars()[1:] if jar != WEKA_JAR), weka])
     command = f"weka.classifiers.trees.{line} -c 1 -x 2".split()
-    printed = run(JAVA, "-cp", path, *command, "-t", rows).stdout
-    assert float(re.findall(r"Correctly Classified Instances +\d+ +(\S+)", printed)[-1]) > 90
+    printed = run(JAVA, "-cp", path, *command, "-t", rows, env={"LPDISC_PYTHON": sys.executable})
+    percents = re.findall(r"Correctly Classified Instances +\d+ +(\S+)", printed.stdout)
+    assert float(percents[-1]) > 90
