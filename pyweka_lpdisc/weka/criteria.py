@@ -34,7 +34,10 @@ def give_function(classifier: JavaObject, function: CountsFunction, data: Datase
 
     def scores(cells: JavaObject, n_branches: int, n_classes: int) -> JavaObject:
         counts = np.asarray(cells).reshape(-1, n_branches, n_classes)[:, :, classes]
-        return java_doubles(one_number_each(function, counts, "criterion", "candidate"))
+        try:
+            return java_doubles(one_number_each(function, counts, "criterion", "candidate"))
+        except Exception:
+            raise  # Under an older JPype, an error keeps its traceback only if it was once caught.
 
     scorer = jpype.JProxy("weka.classifiers.trees.criterion.CountScorer", {"scores": scores})
     _tree_in(classifier).useFunction(scorer)
