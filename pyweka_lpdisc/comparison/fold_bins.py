@@ -1,8 +1,9 @@
 """A discretizer of any kind, fitted on the training rows of a fold for all its learners."""
 
 import hashlib
+import re
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TypeAlias
 
 import numpy as np
@@ -15,14 +16,16 @@ from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.checks import MAX_INTERVALS
 from pyweka_lpdisc.comparison import sklearn_models
 from pyweka_lpdisc.options import Settings
+from pyweka_lpdisc.solver.cuts import Cuts
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import align, array_names, with_text_names
 from pyweka_lpdisc.table.header import Attribute
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.table.training import describe
+from pyweka_lpdisc.text import visible
 from pyweka_lpdisc.trees.weka_classifier import ClassifierInWeka
 from pyweka_lpdisc.user_estimators import seeded
-from pyweka_lpdisc.weka.commands import FittedFilter, split_command, weighs_costs
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FittedFilter, split_command, weighs_costs
 from pyweka_lpdisc.weka.model import WekaModel
 
 FoldDiscretizer: TypeAlias = Settings | str | BaseEstimator | None
@@ -115,6 +118,23 @@ class FoldBins:
         names = [attribute.name for attribute in self._intervals if mode == "dynamic"]
         return _as_numbers(self._training_rows, names), _as_numbers(test, names)
 
+    def with_real_cuts(self, tree_text: str, learner: ClassifierInWeka) -> str:
+        """Return a printed tree with the cuts in the place of its interval numbers."""
+        if learner._mode != "dynamic":
+            return tree_text
+        by_name = self.filter.cuts() if self.filter else {}
+        if self.fitted and learner._command()[0] != CRITERION_J48:  # That one prints our cuts.
+            # No threshold could say where a further bin goes, so such an attribute keeps numbers.
+            by_name = {
+                name: cuts
+                for name, cuts in self.fitted.cuts.items()
+                if len(self.fitted.bins[name].labels) == len(cuts) + 1
+            }
+        for name, cuts in by_name.items():
+            branch = rf"(?m)^((?:\|   )*{re.escape(visible(name))} (?:<=|>) )(\d+)\b"
+            tree_text = re.sub(branch, partial(_with_cut, cuts), tree_text)
+        return tree_text
+
     def weka_model(
         self, learner: ClassifierInWeka, costs: Floats | None
     ) -> tuple[WekaModel, Dataset]:
@@ -129,6 +149,11 @@ class FoldBins:
             train, test = self.rows(learner._mode)
             return trainer.train(train, None), test
         return trainer.train(self.train, self.fitted, self.filter), self.test
+
+
+def _with_cut(cuts: Cuts, branch: re.Match[str]) -> str:
+    """Fifteen digits leave out the rounding error of a midpoint."""
+    return f"{branch[1]}{cuts[int(branch[2])]:.15g}"
 
 
 def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:

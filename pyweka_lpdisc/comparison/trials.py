@@ -30,8 +30,6 @@ from pyweka_lpdisc.weka.jvm import interrupt_all
 
 T = TypeVar("T")
 
-_ABOUT_NUMBERS = "\nA threshold here is the number of an interval, counted from 0.\n"
-
 
 @dataclass(frozen=True)
 class Cell:
@@ -150,9 +148,7 @@ class Fold:
         def text() -> str:
             own_unit = self.train.weight_unit(learner._trainer().relative_weights, for_weka=True)
             printed = replace(FittedModel.of_weka(model), weight_unit=self._weight_unit or own_unit)
-            are_numbered = bins.fitted is None and not np.isnan(bins.mean_intervals)
-            remark = _ABOUT_NUMBERS if are_numbered and learner._mode == "dynamic" else ""
-            return printed.with_tree_read().text() + remark
+            return bins.with_real_cuts(printed.with_tree_read().text(), learner)
 
         if measures := model.tree_measures():
             return self._sized(outcome, model.size(), measures, text)

@@ -154,6 +154,22 @@ class FittedFilter:
         return dataset_of(self.shared.filteredRows())
 
     @in_java
+    def cuts(self) -> dict[str, Cuts]:
+        """Return those of each attribute that it has turned into intervals, if it says them."""
+        fitted = self.shared.getFilter()
+        if not hasattr(fitted, "getCutPoints"):
+            return {}
+        raw, output = fitted.getCopyOfInputFormat(), fitted.getOutputFormat()
+        cuts = {}
+        for at in range(raw.numAttributes()):
+            name = str(raw.attribute(at).name())
+            became = output.attribute(name)
+            points = tuple(map(float, fitted.getCutPoints(at) or ()))
+            if points and became is not None and became.numValues() == len(points) + 1:
+                cuts[name] = points
+        return cuts
+
+    @in_java
     def apply(self, rows: Dataset) -> Dataset:
         use = jpype.JClass("weka.filters.Filter").useFilter
         result = dataset_of(use(instances(rows), self.shared.getFilter()))

@@ -118,6 +118,13 @@ def test_a_name_means_one_method(name, breast_cancer):
         assert losses(name) == in_study
 
 
+@pytest.mark.parametrize("name", ["weka_mdl", "caim"])
+def test_stock_j48_on_interval_numbers_shows_the_real_cuts(name, iris):
+    changes = compare(iris, methods={name: name}, folds=2).tree_diff(name)
+    assert "+petallength <= 2.45: Iris-setosa (50.0)" in changes
+    assert "+|   petalwidth > 1.75: Iris-virginica (46.0/1.0)" in changes
+
+
 def test_subclasses_and_votes_get_the_mode_of_what_they_are_made_of(iris):
     class MyTree(J48Classifier):
         pass
