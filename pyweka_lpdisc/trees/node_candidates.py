@@ -43,9 +43,9 @@ def candidate_table(model: FittedModel, rows: Dataset, number: int) -> pd.DataFr
 
     trainer = _trainer_of(model)
     command, rows = trainer.prepared(rows, model.cuts.fitted if model.cuts else None)
-    found = candidates_at_node(command, trainer.function, rows, shares, model.binned)
+    criteria = [*CRITERIA, as_word(trainer.function)] if trainer.function else list(CRITERIA)
+    found = candidates_at_node(command, trainer.function, criteria, rows, shares, model.binned)
 
-    criteria = [*CRITERIA, *([as_word(trainer.function)] if trainer.function else [])]
     by_name = {candidate.attribute: candidate for candidate in found}
     tested = node.attribute.name if node.branches else None
     lines = {}

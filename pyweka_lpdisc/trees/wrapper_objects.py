@@ -6,7 +6,7 @@ from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.transformer import Discretizer, fitted_bins
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError, notify
-from pyweka_lpdisc.options import MODES, Settings
+from pyweka_lpdisc.options import MODES
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import with_edits
 from pyweka_lpdisc.text import listing
@@ -19,6 +19,11 @@ from pyweka_lpdisc.weka.commands import ONLY_IN_PYTHON
 from pyweka_lpdisc.weka.exporting import untrained, unwrapped_rows, wrapped_filter, wrapped_rows
 from pyweka_lpdisc.weka.jvm import WrapperObject
 from pyweka_lpdisc.weka.recipe import Recipe
+
+_ONLY_PYTHON_TRAINS_IT = (
+    "Weka cannot be given your function, your teacher or your costs; fit this in Python first, or "
+    "cross-validate it with compare"
+)
 
 
 def from_weka(instances: WrapperObject) -> Dataset:
@@ -51,9 +56,8 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
         notify("mode= applies only to a discretizer; a classifier keeps the mode of its training")
     if isinstance(source, Dataset):
         return wrapped_rows(with_edits(source))
-    if isinstance(source, Discretizer | TrainedClassifier) and not hasattr(
-        source, "n_features_in_"
-    ):
+    is_fitted = hasattr(source, "n_features_in_")
+    if isinstance(source, Discretizer | TrainedClassifier) and not is_fitted:
         return _unfitted(source, mode)
     if isinstance(source, Discretizer):
         fitted = _with_all_labels(fitted_bins(source))
@@ -68,21 +72,18 @@ def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> Wrapper
 
 
 def _unfitted(source: Discretizer | TrainedClassifier, mode: str) -> WrapperObject:
-    command = None
+    if any(map(is_function, parts_of(source))):
+        raise InputError(_ONLY_PYTHON_TRAINS_IT)
     if isinstance(source, Discretizer):
-        settings: Settings | None = source._settings()
-    else:
-        source._check_parameters()
-        command = source._command()
-        settings = None
-    if isinstance(source, ClassifierInWeka):
-        settings, mode = source._trainer().settings, source._mode
-    if any(map(is_function, parts_of(source))) or ONLY_IN_PYTHON in (command or ()):
-        raise InputError(
-            "Weka cannot be given your function, your teacher or your costs; fit this in Python "
-            "first, or cross-validate it with compare"
-        )
-    return untrained(command, Recipe.of_settings(settings) if settings else None, mode)
+        return untrained(None, Recipe.of_settings(source._settings()), mode)
+
+    source._check_parameters()
+    command = source._command()
+    if ONLY_IN_PYTHON in command:
+        raise InputError(_ONLY_PYTHON_TRAINS_IT)
+    if isinstance(source, ClassifierInWeka) and (settings := source._trainer().settings):
+        return untrained(command, Recipe.of_settings(settings), source._mode)
+    return untrained(command, None, mode)
 
 
 def _with_all_labels(fitted: Discretization) -> Discretization:

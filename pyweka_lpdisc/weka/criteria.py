@@ -7,10 +7,9 @@ import jpype
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.options import CRITERIA
 from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.user_functions import CountsFunction, as_word, one_number_each
+from pyweka_lpdisc.user_functions import CountsFunction, one_number_each
 from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, created
 from pyweka_lpdisc.weka.jvm import JavaObject, in_java
 from pyweka_lpdisc.weka.rows import BinnedColumns, doubles, instances
@@ -23,7 +22,7 @@ class Candidate(NamedTuple):
     branches: list[str]
     is_eligible: bool
     scores: list[float]
-    """Under each of `CRITERIA`, and then under any function."""
+    """Under each of the criteria that were asked for."""
 
 
 def give_function(classifier: JavaObject, function: CountsFunction, data: Dataset) -> None:
@@ -53,6 +52,7 @@ def _tree_in(classifier: JavaObject) -> JavaObject:
 def candidates_at_node(
     command: Sequence[str],
     function: CountsFunction | None,
+    criteria: Sequence[str],
     data: Dataset,
     shares: Floats,
     binned: BinnedColumns | None,
@@ -63,10 +63,8 @@ def candidates_at_node(
     if isinstance(classifier, jpype.JClass(FILTERED)):
         classifier.getFilter().setInputFormat(rows)
         rows = jpype.JClass("weka.filters.Filter").useFilter(rows, classifier.getFilter())
-    criteria = list(CRITERIA)
     if function:
         give_function(classifier, function, data)
-        criteria.append(as_word(function))
     return [
         Candidate(
             str(row.attribute),
