@@ -52,6 +52,9 @@ def _answers(train: Dataset, test: Dataset, part: str) -> Iterator[Answer]:
     if part == "costs":
         yield from tree_peers.under_costs(train, test)
         return
+    if part == "trends":
+        yield from tree_peers.under_trends(train, test)
+        return
     yield from tree_peers.distilled(train, test, LIMITS if part == "peers" else [NO_LIMIT])
     if part == "peers":
         yield from tree_peers.tuned_j48(train, test)
@@ -166,8 +169,9 @@ def main() -> None:
         "part",
         nargs="?",
         default="peers",
-        choices=["peers", "alone", "large", "costs"],
-        help="with every peer; with only stock J48; the same on three large tables; or under costs",
+        choices=["peers", "alone", "large", "costs", "trends"],
+        help="with every peer; with only stock J48; the same on three large tables; under costs; "
+        "or with a trend on every number",
     )
     parser.add_argument("--plot", type=Path, help="draw accuracy against leaves")
     options = parser.parse_args()
@@ -177,11 +181,14 @@ def main() -> None:
         delayed(_fold)(group, name, data, split, options.part)
         for (group, name), data in (_large_sets() if options.part == "large" else _sets()).items()
         for split in cross_validation(data, _FOLDS, 1, options.seed)
-        if options.part != "costs" or name not in _CORPUS
+        if options.part not in ("costs", "trends") or name not in _CORPUS
     ]
     by_set = _against_stock(pd.concat(Parallel(n_jobs=-1)(jobs)))
     if options.part == "costs":
         tables = [_cost_summary(by_set)]
+    elif options.part == "trends":
+        aucs = by_set.pivot_table("AUC", "set", "method", sort=False).drop(columns="stock J48")
+        tables = [_summary(by_set), aucs]
     else:
         tables = [_summary(by_set), _each_set(by_set)]
     if options.part == "peers":

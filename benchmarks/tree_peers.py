@@ -165,3 +165,26 @@ def under_costs(train: Dataset, test: Dataset) -> Iterator[Answer]:
         yield Answer(
             method, NO_LIMIT, shares, tree.n_leaves_, tree.tree_size_, tree.predict(test.X)
         )
+
+
+def under_trends(train: Dataset, test: Dataset) -> Iterator[Answer]:
+    """Every number has the trend of its rank correlation with the class 1 in the training rows."""
+    numbers = train.X.select_dtypes("number")
+    signs = np.sign(numbers.rank().corrwith(pd.Series(train.classes))).replace(0, np.nan).dropna()
+    trend = signs.map({1: "increasing", -1: "decreasing"}).to_dict()
+    for method, own in (("distilled", None), ("distilled, with trends", trend)):
+        tree = DistilledJ48(trend=own, pos_label=1).fit(train.X, train.classes)
+        yield Answer(method, NO_LIMIT, tree.predict_proba(test.X), tree.n_leaves_, tree.tree_size_)
+
+    # Under constraints scikit-learn takes no missing value.
+    X, later = (
+        pd.get_dummies(rows.X, dtype=float).fillna(numbers.median()) for rows in (train, test)
+    )
+    constraints = signs.reindex(X.columns, fill_value=0).astype(int).tolist()
+    unpruned = DecisionTreeClassifier(
+        criterion="log_loss", monotonic_cst=constraints, random_state=0
+    )
+    grid = {"ccp_alpha": _ALPHAS[::-1], "min_samples_leaf": [50, 20, 5, 1]}
+    search = GridSearchCV(unpruned, grid, scoring="roc_auc", cv=_inner_folds(train))
+    search.fit(X.to_numpy(), train.classes)
+    yield _cart_answer("CART with monotonic_cst", NO_LIMIT, search, later.to_numpy(), train)

@@ -9,7 +9,7 @@ import sys
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from functools import partial
 from numbers import Real
-from typing import SupportsIndex
+from typing import SupportsIndex, TypeGuard
 
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.text import listing, number_text
@@ -123,13 +123,17 @@ def number_in(lowest: int, highest: int) -> Callable[[str, object], float]:
     return checked
 
 
+def is_list(value: object) -> TypeGuard[Iterable[object]]:
+    return isinstance(value, Iterable) and not isinstance(value, str | bytes | Mapping)
+
+
+def one_or_several(value: object) -> list[object]:
+    return list(value) if is_list(value) else [value]
+
+
 def ascending_numbers(what: str, value: object) -> tuple[float, ...]:
     """One number or several, in ascending order and without repeats."""
-    if isinstance(value, Iterable) and not isinstance(value, str):
-        numbers = value
-    else:
-        numbers = [value]
-    return tuple(sorted({finite(what, number) + 0.0 for number in numbers}))
+    return tuple(sorted({finite(what, number) + 0.0 for number in one_or_several(value)}))
 
 
 def cut_list(name: str, value: object) -> tuple[float, ...]:
@@ -160,6 +164,15 @@ def bins_by_name(name: str, value: object) -> object:
             f"{name} must give each attribute's name its cuts or groups, not {value!r}"
         )
     return value
+
+
+def cuts_by_name(name: str, value: object) -> dict[str, object]:
+    """Names that come alone, or as a list, get no cut."""
+    if isinstance(value, Mapping):
+        return {str(column): cut for column, cut in value.items()}
+    if not isinstance(value, str | list | tuple):
+        raise InputError(f"{name} must be a dict such as {{'sex': None, 'age': 65}}, not {value!r}")
+    return dict.fromkeys(map(str, one_or_several(value)))
 
 
 def count_in(lowest: int, highest: int = MAX_JAVA_INT) -> Callable[[str, object], int]:

@@ -412,6 +412,25 @@ DISTILLING_OPTIONS = {
     "max_leaves": Option(
         None, "With --distill, the most leaves.", checks.count_in(1, checks.MAX_JAVA_INT), int
     ),
+    "max_depth": Option(
+        None,
+        "With --distill, the most splits on any path. Otherwise it shortens only a tree's picture.",
+        checks.count_in(1),
+        int,
+    ),
+    "min_leaf_size": Option(
+        None,
+        "With --distill, the fewest rows in a leaf, or a fraction below 1.",
+        checks.not_negative,
+        float,
+    ),
+    "first_splits": Option(
+        None,
+        "With --distill, what every path asks first, as in sex,age=65 or region=north|east.",
+        checks.cuts_by_name,
+        list,
+        placeholder="NAME[=CUT],...",
+    ),
 }
 
 
@@ -431,7 +450,7 @@ def named_columns(options: Mapping[str, Any]) -> frozenset[str]:
     names: set[object] = set()
     for key, value in options.items():
         name = key.rpartition("__")[2]
-        is_list = name == "group_labels" and isinstance(value, Collection)
+        is_list = name in ("group_labels", "first_splits") and isinstance(value, Collection)
         if is_list or (name in OPTIONS and isinstance(value, Mapping)):
             names.update([value] if isinstance(value, str) else value)
         elif name == "cut_dates" and value:

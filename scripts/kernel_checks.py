@@ -17,7 +17,7 @@ from pyweka_lpdisc.solver.network import find_positions
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.optima import find_optima
 from pyweka_lpdisc.solver.sums import RowTerms, sum_values
-from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column, ExampleTable
+from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column, ExampleTable, LeafSizes
 from pyweka_lpdisc.trees.distilling.forest import Forest
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.distilling.prices import price_for
@@ -120,10 +120,10 @@ def _use_tree_kernels(random: np.random.Generator) -> None:
     forest = Forest(2, Growth(2, n_thresholds=4, fewest_rows=2), n_screened=3)
     forest.fit(levels.T.astype(np.float32, order="C"), y, np.ones(n_rows), random, lambda _: None)
 
-    columns = [Column(levels[at], np.arange(4), is_nominal=at == 1) for at in range(3)]
+    columns = [Column(levels[at], np.arange(4), at == 1, trend=at // 2) for at in range(3)]
     starts = np.arange(n_rows + 1, dtype=np.int32)
     weights = ClassWeights(starts, y.astype(np.int32), random.uniform(1, 2, n_rows), 3)
-    table = ExampleTable.of(columns, weights, n_real=40)
+    table = ExampleTable.of(columns, weights, LeafSizes(np.ones(40), 2.0), max_depth=4)
     for costs in (None, random.uniform(1, 3, (3, 3)) * (1 - np.eye(3))):
         price = price_for(weights, 0.5, costs)._replace(of_leaf=2.0)
         grower = Grower(table, "cami", price)

@@ -37,11 +37,12 @@ public final class Fitting {
   }
 
   /** Returns the parts that {@link GivenTree#plant} takes. */
-  public static List<String> distill(
-      Instances rows, String python, String criterion, int maxLeaves, int seed) throws Exception {
+  public static List<String> distill(Instances rows, String python, List<String> options)
+      throws Exception {
     List<Attribute> all = new ArrayList<>(Collections.list(rows.enumerateAttributes()));
     all.add(rows.classIndex(), rows.classAttribute());
-    List<String> flags = List.of("--distill", criterion, "" + maxLeaves, "" + seed);
+    List<String> flags = new ArrayList<>(List.of("--distill"));
+    flags.addAll(options);
     return ask("DistilledJ48", rows, all, flags, python);
   }
 

@@ -2,17 +2,17 @@
 
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
-from typing import Any, TypeGuard
+from typing import Any
 
 import numpy as np
 
-from pyweka_lpdisc.checks import MAX_INTERVALS
+from pyweka_lpdisc.checks import MAX_INTERVALS, is_list, one_or_several
 from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.options import ALL_OTHERS, OPTIONS, Settings, StatedBins
 from pyweka_lpdisc.solver.constraints import Constraints
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
 from pyweka_lpdisc.solver.objectives import target_kind
-from pyweka_lpdisc.table.header import Attribute, Header
+from pyweka_lpdisc.table.header import Attribute, Header, about_left_out
 from pyweka_lpdisc.table.labels import OTHER, label_numbers, label_text
 from pyweka_lpdisc.table.times import milliseconds, with_time_units
 from pyweka_lpdisc.text import listing
@@ -146,7 +146,7 @@ def _require_takers(
         raise InputError(
             f"{option} names {listing(unknown)}, but the attributes that take it are {those}"
             + (_ABOUT_LABELS if are_labels else "")
-            + _about_left_out(unknown, header)
+            + about_left_out(unknown, header)
         )
 
 
@@ -164,15 +164,9 @@ def _fixed(settings: Settings, header: Header) -> dict[str, StatedBins]:
     if unknown:
         raise InputError(
             f"fixed_bins names {listing(unknown)}, but the attributes that take it are "
-            f"{listing(takers)}{_about_left_out(unknown, header)}"
+            f"{listing(takers)}{about_left_out(unknown, header)}"
         )
     return fixed
-
-
-def _about_left_out(names: list[str], header: Header) -> str:
-    if set(names).isdisjoint(header.left_out):
-        return ""
-    return ". An identifier is left out as the file is read, unless use= names it"
 
 
 def _sizes(sizes: Any, numeric: list[str]) -> Any:
@@ -216,7 +210,7 @@ def _by_name(option: str, value: object) -> dict[str, object]:
 
 def _stated_cuts(attribute: Attribute, stated: object) -> Cuts:
     if attribute.unit:
-        stated = milliseconds(_several(stated), attribute)
+        stated = milliseconds(one_or_several(stated), attribute)
     cuts = checked_cuts(attribute.name, stated)
     if len(cuts) >= MAX_INTERVALS:
         raise InputError(f"fixed_bins makes more than the limit of {MAX_INTERVALS:,} intervals")
@@ -270,7 +264,7 @@ def _options_as_numbers(attribute: Attribute, options: dict[str, Any]) -> dict[s
     special = options["special_values"]
     if special is not None and (attribute.labels or attribute.unit):
         if not isinstance(special, Mapping):
-            special = {f"Special {label_text(value)}": value for value in _several(special)}
+            special = {f"Special {label_text(value)}": value for value in one_or_several(special)}
         converted["special_values"] = {
             name: _numbers(attribute, values) for name, values in special.items()
         }
@@ -285,8 +279,8 @@ def _options_as_numbers(attribute: Attribute, options: dict[str, Any]) -> dict[s
 
 def _numbers(attribute: Attribute, values: object) -> list[float]:
     if attribute.unit:
-        return list(milliseconds(_several(values), attribute))
-    texts = list(map(label_text, _several(values)))
+        return list(milliseconds(one_or_several(values), attribute))
+    texts = list(map(label_text, one_or_several(values)))
     numbers = label_numbers(attribute.labels, texts)
     if numbers.min(initial=0) < 0:
         raise InputError(
@@ -297,18 +291,12 @@ def _numbers(attribute: Attribute, values: object) -> list[float]:
 
 
 def _texts(attribute: Attribute, groups: object) -> list[list[str]]:
-    stated = [_several(members) if _is_list(members) else [] for members in _several(groups)]
+    stated = [
+        one_or_several(members) if is_list(members) else [] for members in one_or_several(groups)
+    ]
     if not stated or not all(stated):
         raise InputError(
             f"{attribute.name!r} has labels, so its fixed_bins are lists of them, such as "
             "[['a', 'b'], ['c']]"
         )
     return [list(map(label_text, group)) for group in stated]
-
-
-def _is_list(value: object) -> TypeGuard[Iterable[object]]:
-    return isinstance(value, Iterable) and not isinstance(value, str | Mapping)
-
-
-def _several(value: object) -> list[object]:
-    return list(value) if _is_list(value) else [value]

@@ -92,6 +92,7 @@ def compare(
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.reading import read_test_set
 
+    distilling.require_distill()
     check_outputs([plot, plot_ranks], [*sources, *([test] if test else [])])
     check_picture(plot)
     check_picture(plot_ranks)

@@ -5,7 +5,7 @@ import signal
 import struct
 import threading
 import warnings
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from importlib import import_module
 from queue import SimpleQueue
@@ -16,6 +16,7 @@ import typer
 
 from pyweka_lpdisc.cli.flags import BinFlags, flatten_groups, with_switch_words
 from pyweka_lpdisc.cli.messages import USAGE_ERROR, one_line
+from pyweka_lpdisc.cli.shared_options import Distilling
 from pyweka_lpdisc.errors import DataWarning, InputError, WekaError, notify
 from pyweka_lpdisc.options import Settings, named_columns
 
@@ -82,10 +83,19 @@ def _distilled_tree(flags: list[str], parts: Iterator[bytes]) -> list[str]:
     from pyweka_lpdisc.trees.for_weka import given_tree
     from pyweka_lpdisc.trees.model_files import tree_json_text
 
-    _, criterion, max_leaves, seed = flags
+    def parse(
+        bin_flags: BinFlags, distilling: Distilling, criterion: str = "cami", seed: int = 1
+    ) -> "DistilledJ48":
+        distilling.require_no_intervals(bin_flags)
+        return distilling.classifier(bin_flags, criterion=criterion, seed=seed)
+
+    # After the first, they are pairs of Weka's flag and its value.
+    tree = _parsed(parse, [f"-{word}" if at % 2 else word for at, word in enumerate(flags)])
     data, _ = _table(parts, dates_as_numbers=False)
-    tree = DistilledJ48(criterion, max_leaves=int(max_leaves) or None, seed=int(seed))
-    left_out = find_identifiers(data.header, lambda: [data], (), Advice("fit the tree in Python"))
+    named = named_columns(tree.get_params())
+    left_out = find_identifiers(
+        data.header, lambda: [data], named, Advice("fit the tree in Python")
+    )
     model = tree.fit(data.X.drop(columns=left_out), data.y, data.weights)._saved()
     return given_tree(model, tree_json_text(model), data.header.names).parts()
 
@@ -140,6 +150,11 @@ def _settings(flags: list[str]) -> Any:
     ) -> tuple[Settings, frozenset[str]]:
         return bin_flags.settings(jobs=-1), named_columns(bin_flags.given() | {"group_labels": use})
 
+    return _parsed(parse, flags)
+
+
+def _parsed(parse: Callable[..., object], flags: list[str]) -> Any:
+    """Return what the function makes of the flags, if it is run as a command."""
     app = typer.Typer(add_completion=False)
     app.command()(flatten_groups(parse))
     return typer.main.get_command(app).main(with_switch_words(flags), standalone_mode=False)

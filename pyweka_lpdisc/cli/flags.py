@@ -114,6 +114,8 @@ def _value(name: str, declared: Option, typed: Any) -> object:
         return sizes if len(sizes) > 1 else sizes[0]
     if name == "costs":
         return {label: cost for entry in typed for label, cost in _costs(entry).items()}
+    if name == "first_splits":
+        return dict(_first_split(part) for entry in typed for part in entry.split(","))
     if name == "missing":
         return [mark for entry in typed for mark in _marks(entry)]
     if declared.columns:
@@ -131,6 +133,12 @@ def _marks(entry: str) -> list[str]:
         return entry.split(",")
     name, _, marks = entry.partition("=")
     return [f"{name}={mark}" for mark in marks.split(",")]
+
+
+def _first_split(entry: str) -> tuple[str, str | list[str] | None]:
+    """Return the name and the cut of such as sex, age=65 or region=north|east."""
+    name, _, cut = (part.strip() for part in entry.partition("="))
+    return name, cut.split("|") if "|" in cut else cut or None
 
 
 def _costs(entry: str) -> dict[str, Any]:

@@ -10,7 +10,7 @@ from typing import Any
 import typer
 
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import OPTIONS, TREE_OPTIONS
+from pyweka_lpdisc.options import DISTILLING_OPTIONS, OPTIONS, TREE_OPTIONS
 from pyweka_lpdisc.scorecard.options import CARD_OPTIONS
 from pyweka_lpdisc.text import QUOTED_TEXT, shortened, visible
 
@@ -23,7 +23,9 @@ _IRREGULAR = {
     "n_jobs": "jobs",
 }
 _WITH_UNDERSCORES = "|".join(
-    name for name in ("n_jobs", *OPTIONS, *CARD_OPTIONS, *TREE_OPTIONS) if "_" in name
+    name
+    for name in ("n_jobs", *OPTIONS, *CARD_OPTIONS, *TREE_OPTIONS, *DISTILLING_OPTIONS)
+    if "_" in name
 )
 _OPTION = (
     r"(?<![^\s(])(?:([a-z_]+)=(?:True|(False)|'([^']*)'|(?![^\s,;.)]|\.\S))"

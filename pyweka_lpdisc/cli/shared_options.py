@@ -56,6 +56,7 @@ Unseen = Annotated[
 _SETTLED_BY_TRAINING = ("class_column", "nominal", "use")
 _OF_ANY_FILE = [name for name in READ_OPTIONS if name not in _SETTLED_BY_TRAINING]
 _ABOUT_READING = "Options for reading the file"
+_ALSO_FOR_A_DISTILLED_TREE = ("trend", "pos_label")
 
 
 @dataclass
@@ -153,15 +154,28 @@ class Distilling:
         False, "--distill", help="Use DistilledJ48, a small tree that learns from an ensemble."
     )
 
-    def __post_init__(self) -> None:
-        if not self.distill and given_options(self, DISTILLING_OPTIONS):
-            raise InputError("--max-leaves goes only with --distill")
+    def given(self) -> dict[str, Any]:
+        return given_options(self, DISTILLING_OPTIONS)
+
+    def require_distill(self, but_for: str = "") -> None:
+        """Refuse any of the options without --distill."""
+        for name in () if self.distill else self.given().keys() - {but_for}:
+            raise InputError(f"{name} goes only with --distill")
+
+    def require_no_intervals(self, bin_flags: BinFlags, has_others: bool = False) -> None:
+        """Refuse the options that only other trees take."""
+        if has_others or bin_flags.given().keys() - set(_ALSO_FOR_A_DISTILLED_TREE):
+            raise InputError(
+                "--distill finds its own cuts and its own size, so it takes no option about "
+                "intervals or pruning, and no --search; limit its size with --max-leaves"
+            )
 
     def classifier(self, bin_flags: BinFlags, **parameters: object) -> "DistilledJ48":
         """Parameters that are None keep their defaults."""
         from pyweka_lpdisc import DistilledJ48
 
-        parameters |= given_options(self, DISTILLING_OPTIONS) | bin_flags.given(for_learner=True)
+        parameters |= {name: bin_flags.given().get(name) for name in _ALSO_FOR_A_DISTILLED_TREE}
+        parameters |= self.given() | bin_flags.given(for_learner=True)
         stated: dict[str, Any] = {k: v for k, v in parameters.items() if v is not None}
         tree = DistilledJ48(**stated)
         tree._check_parameters()

@@ -23,7 +23,7 @@ from pyweka_lpdisc.cli.shared_options import (
     TreeFlags,
 )
 from pyweka_lpdisc.errors import InputError, about, notify
-from pyweka_lpdisc.options import ALL_DATES, CRITERIA, TREE_OPTIONS, UNSEEN
+from pyweka_lpdisc.options import ALL_DATES, CRITERIA, TREE_OPTIONS, UNSEEN, named_columns
 from pyweka_lpdisc.text import visible_lines
 
 if TYPE_CHECKING:
@@ -143,12 +143,11 @@ def tree(
     plot: Path | None = Option(
         None, metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot."
     ),
-    max_depth: int | None = Option(
-        None, metavar="N", min=0, help="With --plot, draw only so many levels of splits."
-    ),
     jobs: Jobs = -1,
 ) -> None:
     """Grow J48 with CAMI, EffCAMI or CAIR, or distill a tree."""
+    distilling.require_distill(but_for="max_depth")
+    drawn_depth = None if distilling.distill else distilling.given().get("max_depth")
     if not distilling.distill:
         is_small = source.is_file() and source.stat().st_size < _SMALL_FILE_BYTES
         _warm_up_java(is_short_job=is_small and testing.folds is None and not searching.search)
@@ -159,14 +158,20 @@ def tree(
     check_outputs([save_model, plot, searching.plot_search], testing.inputs(source))
     check_picture(plot, may_be_dot=True)
     check_picture(searching.plot_search)
-    if max_depth is not None and (plot is None or plot.suffix.lower() in DOT_SUFFIXES):
-        raise InputError("--max-depth shortens a picture, so it needs --plot with an image")
+    if drawn_depth is not None and (plot is None or plot.suffix.lower() in DOT_SUFFIXES):
+        raise InputError(
+            "--max-depth limits a tree with --distill. Otherwise it shortens a picture, so it "
+            "needs --plot with an image"
+        )
     search = None
     if distilling.distill:
-        _require_nothing_ignored(bin_flags, tree_flags, searching)
+        for_j48 = tree_flags.mode or tree_flags.raw or tree_flags.given() or searching.search
+        distilling.require_no_intervals(bin_flags, has_others=bool(for_j48))
         require_jobs(jobs)
         distilled = distilling.classifier(bin_flags, criterion=criterion, **cost_flags.given())
-        rows, _ = _training_rows(source, reading, frozenset([ALL_DATES]))
+        rows, _ = _training_rows(
+            source, reading, named_columns(distilled.get_params()) | {ALL_DATES}
+        )
         fit = _fit_of(distilled)
     elif cost_flags.given():
         raise InputError("--costs goes only with --distill")
@@ -198,7 +203,7 @@ def tree(
         if plot:
             from pyweka_lpdisc.trees.picture import save_tree
 
-            save_tree(plot, trained, max_depth)
+            save_tree(plot, trained, drawn_depth)
 
 
 def train(
@@ -257,17 +262,6 @@ def _j48_learner(
     }
     settings = tree_flags.settings(bin_flags, jobs)
     return WekaTrainer(j48_command(parameters), parameters, parameters["mode"], settings)
-
-
-def _require_nothing_ignored(
-    bin_flags: BinFlags, tree_flags: TreeFlags, searching: Searching
-) -> None:
-    about_bins = bin_flags.given().keys() - bin_flags.given(for_learner=True)
-    if about_bins or tree_flags.mode or tree_flags.raw or tree_flags.given() or searching.search:
-        raise InputError(
-            "--distill finds its own cuts and its own size, so it takes no option about intervals "
-            "or pruning, and no --search; limit its size with --max-leaves"
-        )
 
 
 def _training_rows(

@@ -203,6 +203,21 @@ def require_distinct(names: Sequence[str], what: str) -> None:
         raise InputError(f"duplicate {what}: {listing(repeated)}; rename one of them")
 
 
+def require_features(option: str, names: Iterable[str], header: Header) -> None:
+    features = [attribute.name for attribute in header.features]
+    if unknown := [name for name in names if name not in features]:
+        raise InputError(
+            f"{option} names {listing(unknown)}, but the attributes are {listing(features)}"
+            f"{about_left_out(unknown, header)}"
+        )
+
+
+def about_left_out(names: list[str], header: Header) -> str:
+    if set(names).isdisjoint(header.left_out):
+        return ""
+    return ". An identifier is left out as the file is read, unless use= names it"
+
+
 def marked_as_discretized(header: Header) -> Header:
     if is_marked(header):
         return header

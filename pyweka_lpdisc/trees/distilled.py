@@ -1,5 +1,6 @@
 """One small tree that learns from an ensemble, as a scikit-learn classifier."""
 
+from collections.abc import Hashable, Mapping, Sequence
 from typing import Any, Self
 
 import numpy as np
@@ -15,17 +16,19 @@ from pyweka_lpdisc.checks import (
     require_count,
 )
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import DISTILLING_OPTIONS, PAPER_CRITERIA
+from pyweka_lpdisc.options import DISTILLING_OPTIONS, PAPER_CRITERIA, Trends
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.sklearn_input import as_dataset, as_frame, has_names, named_by
 from pyweka_lpdisc.table.times import under_header, with_time_units
 from pyweka_lpdisc.trees.costs import Costs, stated_costs
+from pyweka_lpdisc.trees.distilled_command import distilled_command
+from pyweka_lpdisc.trees.distilling.limits import Limits
 from pyweka_lpdisc.trees.distilling.steps import Distiller
 from pyweka_lpdisc.trees.distilling.teachers import require_teacher, without_learning
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
+from pyweka_lpdisc.trees.trends import stated_trends
 from pyweka_lpdisc.trees.weka_trainer import absent_classes, require_learnable, with_columns_in_use
-from pyweka_lpdisc.weka.commands import DISTILLED_J48, ONLY_IN_PYTHON
 
 
 class DistilledJ48(TrainedClassifier):
@@ -45,6 +48,18 @@ class DistilledJ48(TrainedClassifier):
         tells enough about the risk.
     seed : int, default=1
         Of the imagined rows, and of a teacher whose `random_state` is None.
+    max_depth : int, optional
+        The most splits on any path.
+    min_leaf_size : int or float, optional
+        The fewest training rows in a leaf, or a fraction of their weight below 1.
+    trend : dict by column, or str, optional
+        "increasing" or "decreasing", for numbers and ordered categoricals. The event's probability
+        then moves against it for no possible row. It needs two classes.
+    first_splits : dict by column, optional
+        Every path asks these first, in this order. Each has its cut, or the labels of one side, or
+        None to leave that to the search: {"sex": None, "age": 65}.
+    pos_label : a class label, optional
+        Which of two classes is the event, as in `Scorecard`.
     costs : dict or DataFrame, optional
         With {"yes": 10}, missing a "yes" costs 10 and any other error 1. A DataFrame has a row for
         each true class and a column for each predicted one. The tree then predicts the class of
@@ -60,8 +75,9 @@ class DistilledJ48(TrainedClassifier):
         The labels that training had, sorted.
     teacher_ : classifier or None
         The fitted teacher, which takes raw rows. A saved model or a pickle does not hold it.
-    fidelity_ : float
-        The share of the training rows for which the tree predicts the teacher's class.
+    fidelity_ : float or None
+        The share of the training rows for which the tree predicts the teacher's class. A tree
+        that `pruned` has changed has none.
     tree_size_, n_leaves_ : int
         The number of nodes, and of leaves.
     feature_importances_ : array of shape (n_attributes,)
@@ -83,6 +99,11 @@ class DistilledJ48(TrainedClassifier):
         max_leaves: int | None = None,
         seed: int = 1,
         *,
+        max_depth: int | None = None,
+        min_leaf_size: float | None = None,
+        trend: Trends = None,
+        first_splits: Mapping[str, object] | Sequence[str] | None = None,
+        pos_label: Hashable = None,
         costs: Costs | None = None,
         unseen: str | None = None,
         relative_weights: bool | None = None,
@@ -91,6 +112,11 @@ class DistilledJ48(TrainedClassifier):
         self.teacher = teacher
         self.max_leaves = max_leaves
         self.seed = seed
+        self.max_depth = max_depth
+        self.min_leaf_size = min_leaf_size
+        self.trend = trend
+        self.first_splits = first_splits
+        self.pos_label = pos_label
         self.costs = costs
         self.unseen = unseen
         self.relative_weights = relative_weights
@@ -119,9 +145,11 @@ class DistilledJ48(TrainedClassifier):
         distiller = Distiller(
             self.criterion,
             self.teacher,
-            self.max_leaves,
+            self._limits(),
+            self.trend,
             self.seed,
             self.costs,
+            self.pos_label,
             self.relative_weights,
         )
         distilled = distiller.run(data, labels, as_frame(X), has_names(X))
@@ -130,12 +158,13 @@ class DistilledJ48(TrainedClassifier):
             data.header,
             labels,
             absent_classes(data),
-            " ".join(self._command()),
+            distilled_command(self.get_params(deep=False), data.header),
             self._parameters(),
             distilled.tree,
             binned=binned_columns(X),
             fidelity=distilled.fidelity,
             weight_unit=data.weight_unit(self.relative_weights, for_weka=True),
+            event=distilled.tree.known_event,
         )
         self._adopt(with_columns_in_use(trained, data), has_names(X))
         self.teacher_ = distilled.teacher
@@ -148,21 +177,21 @@ class DistilledJ48(TrainedClassifier):
     def _check_parameters(self) -> None:
         super()._check_parameters()
         require_choice("criterion", self.criterion, PAPER_CRITERIA)
-        DISTILLING_OPTIONS["max_leaves"].checked("max_leaves", self.max_leaves)
+        self._limits()
+        stated_trends(self.trend)
         require_count("seed", self.seed, 0, MAX_JAVA_INT)
         if self.costs is not None:
             stated_costs(self.costs)
         if self.teacher is not None:
             require_teacher(self.teacher)
 
-    def _command(self) -> list[str]:
-        """Weka cannot be given a teacher or costs, so it must not train such a tree."""
-        words = [DISTILLED_J48, "-criterion", self.criterion, "-seed", str(self.seed)]
-        if self.max_leaves is not None:
-            words += ["-max-leaves", str(self.max_leaves)]
-        if self.teacher is not None or self.costs is not None:
-            words.append(ONLY_IN_PYTHON)
-        return words
+    def _limits(self) -> Limits:
+        checked = {
+            name: declared.checked(name, getattr(self, name))
+            for name, declared in DISTILLING_OPTIONS.items()
+        }
+        first_splits = checked.pop("first_splits") or {}
+        return Limits(**checked, first_splits=first_splits)
 
     def _parameters(self) -> dict[str, Any]:
         parameters: dict[str, Any] = self.get_params(deep=False)
@@ -170,9 +199,11 @@ class DistilledJ48(TrainedClassifier):
         return parameters | {"costs": None if self.costs is None else stated_costs(self.costs)}
 
     def _saved(self) -> FittedModel:
-        """The costs stay those that the tree was fitted for."""
+        """The costs and the trend stay those that the tree was fitted for."""
         saved = super()._saved()
-        saved.parameters["costs"] = self._trained.parameters.get("costs")
+        saved.parameters |= {
+            name: self._trained.parameters.get(name) for name in ("costs", "trend")
+        }
         return saved
 
     def __getstate__(self) -> dict[str, Any]:
@@ -184,7 +215,7 @@ class DistilledJ48(TrainedClassifier):
 
     @staticmethod
     def _parameters_of(saved: FittedModel) -> dict[str, Any]:
-        if saved.fidelity is None:
+        if not saved.is_distilled:
             raise InputError("this model is not a distilled tree; use WekaClassifier.load")
         return saved.parameters
 

@@ -53,9 +53,11 @@ class FittedModel:
     binned: BinnedColumns | None = None
     """What its columns stand for, if an earlier step of a pipeline put them in bins."""
     fidelity: float | None = None
-    """Only a distilled tree has one."""
+    """Only a distilled tree has one, until it is pruned."""
     weight_unit: float | None = None
     """If the fit rescaled the weights, the given weight that each of its counts stands for."""
+    event: int | None = None
+    """Of two classes, the number of the one whose probability is the risk."""
 
     @classmethod
     def of_weka(cls, in_weka: WekaModel) -> "FittedModel":
@@ -78,7 +80,8 @@ class FittedModel:
 
     def _read_tree(self) -> Tree:
         outline = self.weka_model.outline()
-        return read_tree(outline, self.header, self.labels, self.absent, self.weight_unit)
+        tree = read_tree(outline, self.header, self.labels, self.absent, self.weight_unit)
+        return replace(tree, known_event=self.event)
 
     @property
     def weka_model(self) -> WekaModel:
@@ -89,6 +92,10 @@ class FittedModel:
     def is_plain_tree(self) -> bool:
         """Whether it is a tree with no filter of the user's in front, and so is all in Python."""
         return self.tree is not None and self._class_name in (STOCK_J48, *OUR_TREES)
+
+    @property
+    def is_distilled(self) -> bool:
+        return self.tree is not None and self.tree.is_distilled
 
     @property
     def _class_name(self) -> str:

@@ -110,7 +110,7 @@ class J48Classifier(ClassifierInWeka):
 
     @staticmethod
     def _parameters_of(saved: FittedModel) -> dict[str, Any]:
-        if saved.fidelity is not None:
+        if saved.is_distilled:
             raise InputError("this model is a distilled tree; use DistilledJ48.load")
         if "criterion" not in saved.parameters:
             raise InputError("this model is not a J48Classifier's; use WekaClassifier.load")

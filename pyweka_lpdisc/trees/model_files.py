@@ -57,6 +57,7 @@ class NoteJson(TypedDict):
     blank_shares: NotRequired[dict[str, float]]
     binned: NotRequired[BinnedJson]
     fidelity: NotRequired[float]
+    event: NotRequired[Annotated[int, Meta(ge=0)] | None]
     weight_unit: NotRequired[Annotated[float, Meta(gt=0)] | None]
 
 
@@ -99,6 +100,7 @@ def _note_of(model: FittedModel) -> NoteJson:
         "header": header_to_json(model.header),
         "blank_shares": model.blank_shares,
         "weight_unit": model.weight_unit,
+        "event": model.event,
         "discretizer": cuts_to_json(model.cuts) if model.cuts else None,
     }
     if model.binned:
@@ -158,6 +160,8 @@ def _load_tree(path: FilePath, text: str | bytes) -> FittedModel:
         labels = model.header.class_attribute.labels
         if len(model.labels) != len(labels) or not set(model.absent) < set(range(len(labels))):
             raise ValueError("its classes are not those of its header")
+        if model.event not in (None, *model.shown):
+            raise ValueError("its event is not one of its classes")
         require_choice("unseen", model.parameters.get("unseen") or "error", UNSEEN)
         tree = Tree(
             content["title"],
@@ -167,6 +171,7 @@ def _load_tree(path: FilePath, text: str | bytes) -> FittedModel:
             model.shown,
             what_is_counted(model.weight_unit),
             tree_costs(model.parameters.get("costs"), labels, model.absent),
+            model.event,
         )
         return replace(model, tree=tree, search=content["search"])
 
@@ -185,6 +190,7 @@ def _from_note(content: NoteJson, command: str) -> FittedModel:
         binned=_binned_from_json(content["binned"]) if "binned" in content else None,
         fidelity=content.get("fidelity"),
         weight_unit=content.get("weight_unit"),
+        event=content.get("event"),
     )
 
 

@@ -1,7 +1,7 @@
 """A fitted tree as plain data. Weka, the search or a file gives one, and all else reads it."""
 
-from collections.abc import Iterable, Iterator
-from dataclasses import dataclass, field, fields
+from collections.abc import Container, Iterable, Iterator, Mapping
+from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -100,6 +100,8 @@ class Tree:
     """What the nodes count: "rows", or the "weights" as they were given."""
     costs: Floats | None = None
     """By true and predicted class. With them, it predicts the class of least expected cost."""
+    known_event: int | None = None
+    """What the fit took for the event. A file of an earlier release does not say."""
     refuses_unseen: bool = False
 
     @property
@@ -122,6 +124,8 @@ class Tree:
     @cached_property
     def event(self) -> int | None:
         """Of two classes, the one whose probability is the risk. A scorecard picks the same."""
+        if self.known_event is not None:
+            return self.known_event
         present = Classes(self.labels).with_totals(self.root.counts, None).present
         return present[-1] if len(present) == 2 else None
 
@@ -167,6 +171,29 @@ class Tree:
         if self.needs_rescaling:
             return node.probabilities / float(node.probabilities.sum())
         return node.probabilities
+
+    def rebuilt(
+        self,
+        ends: Container[Node] = (),
+        probabilities: Mapping[Node, Floats] | None = None,
+        shares: Mapping[Node, float] | None = None,
+    ) -> "Tree":
+        """Return a copy in which the `ends` are leaves, and some nodes have other figures.
+
+        A node's share is that of the branch that leads to it.
+        """
+
+        def copy(node: Node) -> Node:
+            own = (probabilities or {}).get(node, node.probabilities)
+            return replace(node, probabilities=own, branches=[])
+
+        copies = {self.root: copy(self.root)}
+        for node in (node for node in self.nodes if node in copies and node not in ends):
+            for (condition, share), child in node.branches:
+                copies[child] = copy(child)
+                step = Step(condition, (shares or {}).get(child, share))
+                copies[node].branches.append(Branch(step, copies[child]))
+        return replace(self, nodes=[copies[node] for node in self.nodes if node in copies])
 
     def routes(self) -> Iterator[tuple[Node, Route]]:
         """In the order of `nodes`."""

@@ -3,7 +3,7 @@
 It does not import scikit-learn, which would take longer than all the rest of a small command.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Hashable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -17,6 +17,8 @@ from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.bins.spellings import with_higher_spellings
 from pyweka_lpdisc.errors import InputError, wrong_class
 from pyweka_lpdisc.options import CRITERIA, TREE_OPTIONS, Settings, require_choice_or_function
+from pyweka_lpdisc.solver.sums import RowTerms
+from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.times import under_header
@@ -81,6 +83,7 @@ class WekaTrainer:
             cuts=cuts,
             binned=binned,
             weight_unit=data.weight_unit(self.relative_weights, for_weka=True),
+            event=event_of(data, self.settings.pos_label if self.settings else None),
         )
         return with_columns_in_use(trained.with_tree_read(), data)
 
@@ -153,6 +156,14 @@ def absent_classes(data: Dataset) -> list[int]:
     """The numbers of the declared classes that no row has."""
     declared = np.arange(len(data.header.class_attribute.labels))
     return list(np.setdiff1d(declared, data.classes).tolist())
+
+
+def event_of(data: Dataset, pos_label: Hashable) -> int | None:
+    """Return the number of the class that a scorecard takes as the event, if there are two."""
+    target = Classes(data.header.class_attribute.labels)
+    rows = RowTerms.of(target, data.classes, data.weights)
+    present = target.with_totals(rows.totals, pos_label, rows.unweighted).present
+    return present[-1] if len(present) == 2 else None
 
 
 def with_columns_in_use(model: FittedModel, data: Dataset) -> FittedModel:

@@ -3,6 +3,8 @@
 The rows here have a weight in every class, and their values are levels.
 """
 
+from collections.abc import Collection
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -15,6 +17,7 @@ from pyweka_lpdisc.solver.sums import ValueSums
 from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column
+from pyweka_lpdisc.trees.distilling.first_splits import StatedSplit
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, Levels, Numbers
 
@@ -35,13 +38,24 @@ class Candidates:
         self._imagined = imagined
         self._weights = weights
 
-    def columns(self, offered: list[Levels], advance: Advance) -> list[tuple[Levels, Column]]:
-        """Return the attributes that the tree gets, with their bins. It reports a progress of 1."""
-        chosen = self._most_telling(offered)
+    def columns(
+        self,
+        offered: list[Levels],
+        needed: Collection[str],
+        stated: list[StatedSplit],
+        advance: Advance,
+    ) -> list[tuple[Levels | StatedSplit, Column]]:
+        """Return the attributes that the tree gets with their bins, and then the stated splits.
+
+        It reports a progress of 1.
+        """
+        kept = {*self._most_telling(offered), *needed}
+        chosen: list[Levels | StatedSplit] = [levels for levels in offered if levels.name in kept]
+        chosen += [split for split in stated if split.name in self._imagined.donors]
         columns = []
         for levels in chosen:
             rows = self._levels_of_rows(levels)
-            if isinstance(levels, Numbers):
+            if isinstance(levels, Numbers | StatedSplit):
                 column = Column(rows, self._interval_ends(rows, levels.n_levels), is_nominal=False)
             else:
                 column = Column(rows, np.arange(levels.n_levels), is_nominal=True)
@@ -49,19 +63,19 @@ class Candidates:
             advance(1 / len(chosen))
         return columns
 
-    def _most_telling(self, offered: list[Levels]) -> list[Levels]:
-        """In their old order."""
+    def _most_telling(self, offered: list[Levels]) -> list[str]:
         wanted = max(_FEWEST_COLUMNS, self._real.n_rows // _ROWS_PER_COLUMN)
         if len(offered) <= wanted:
-            return offered
+            return [levels.name for levels in offered]
         entropies = []
         for levels in offered:
             rows = self._levels_of_rows(levels)
             ends = _quantile_ends(rows, levels.n_levels, MOST_LABELS + 1)
             entropies.append(OBJECTIVES["cami"].cost(self._sums(rows, ends)).sum())
-        return [offered[at] for at in sorted(np.argsort(entropies, kind="stable")[:wanted])]
+        return [offered[at].name for at in np.argsort(entropies, kind="stable")[:wanted]]
 
-    def _levels_of_rows(self, levels: Levels) -> RowLevels:
+    def _levels_of_rows(self, levels: Levels | StatedSplit) -> RowLevels:
+        """Return those of the real rows, and then of the imagined."""
         real = levels.levels(self._real.columns[levels.name]).astype(np.int32)
         return np.concatenate([real, real[self._imagined.donors[levels.name]]])
 

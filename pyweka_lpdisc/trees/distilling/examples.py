@@ -8,10 +8,23 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.machine import SmallInts1D, packed_once
 from pyweka_lpdisc.trees.kernels import rivals, subtrees
-from pyweka_lpdisc.trees.kernels.subtrees import COLUMN, N_FIELDS, SIZE, Examples, Price, Subtree
+from pyweka_lpdisc.trees.kernels.offers import Columns
+from pyweka_lpdisc.trees.kernels.subtrees import (
+    COLUMN,
+    IS_FIRST,
+    N_FIELDS,
+    N_OUTCOMES,
+    SIZE,
+    Examples,
+    Price,
+    Subtree,
+)
 
 LEAF = np.full((1, N_FIELDS), -1)
 """The nodes of a tree that asks nothing."""
+
+# The search recurses once for each level, and Python allows only so many calls.
+DEEPEST = 100
 
 
 class Column(NamedTuple):
@@ -22,6 +35,8 @@ class Column(NamedTuple):
     bin_ends: Ints
     """The highest level of each of the LP's intervals, or of each group."""
     is_nominal: bool
+    trend: int = 0
+    """1 if the second class must not get rarer as the level rises, and -1 for the opposite."""
 
     @property
     def n_levels(self) -> int:
@@ -37,6 +52,12 @@ class ClassWeights(NamedTuple):
     n_classes: int
 
 
+class LeafSizes(NamedTuple):
+    by_row: Floats
+    """What each real row adds to the size of its leaf."""
+    least: float
+
+
 class Savings(NamedTuple):
     """What the rows of a split save by going to its left subtree, and not to its right."""
 
@@ -50,12 +71,14 @@ class Savings(NamedTuple):
 @dataclass(frozen=True)
 class ExampleTable:
     examples: Examples
-    bin_ends: Ints
-    """By column and bin, the highest rank of a number. It is -1 throughout for labels."""
+    columns: Columns
     n_classes: int
+    max_depth: int
 
     @classmethod
-    def of(cls, columns: list[Column], weights: ClassWeights, n_real: int) -> "ExampleTable":
+    def of(
+        cls, columns: list[Column], weights: ClassWeights, sizes: LeafSizes, max_depth: int | None
+    ) -> "ExampleTable":
         shape = (len(weights.starts) - 1, len(columns))
         levels = np.zeros(shape, np.int32)
         bins = np.zeros(shape, np.uint8)
@@ -68,15 +91,23 @@ class ExampleTable:
             if not column.is_nominal:
                 bin_ends[at, 1:] = column.bin_ends[-1]
                 bin_ends[at, 1 : 1 + len(column.bin_ends)] = column.bin_ends
-        examples = Examples(levels, bins, weights.starts, weights.classes, weights.weights, n_real)
-        return cls(packed_once(examples), bin_ends, weights.n_classes)
+        n_real = len(sizes.by_row)
+        all_sizes = np.pad(sizes.by_row, (0, len(levels) - n_real))
+        examples = Examples(levels, bins, *weights[:3], n_real, all_sizes, sizes.least)
+        trends = np.array([column.trend for column in columns], np.int64)
+        return cls(
+            packed_once(examples),
+            packed_once(Columns(bin_ends, trends)),
+            weights.n_classes,
+            min(max_depth or DEEPEST, DEEPEST),
+        )
 
     @property
     def all_rows(self) -> Ints:
         return np.arange(len(self.examples.levels))
 
     def is_nominal(self, column: int) -> bool:
-        return bool(self.bin_ends[column, 1] < 0)
+        return bool(self.columns.bin_ends[column, 1] < 0)
 
     def sides(self, question: Ints, rows: Ints) -> tuple[Ints, Ints]:
         """Return the rows that go left and those that go right, each in their old order."""
@@ -89,15 +120,21 @@ class ExampleTable:
         sums = np.zeros((len(nodes), self.n_classes + 1))
         return Subtree(nodes.copy(), sums, np.zeros((len(nodes), 2)))
 
-    def counted(self, nodes: Ints, rows: Ints, price: Price) -> Subtree:
-        """Return the subtree that asks these questions of the rows, pruned to its least cost."""
+    def counted(self, nodes: Ints, rows: Ints, price: Price, depth: int = 0) -> Subtree:
+        """Return the subtree that asks these questions of the rows, pruned to its least cost.
+
+        At this depth it meets every limit, unless it costs infinity.
+        """
         tree = self.blank(nodes)
-        outcomes = np.zeros((len(nodes), 2), np.int64)
-        return part_of(tree, 0, subtrees.recount(self.examples, rows, price, tree, outcomes))
+        outcomes = np.zeros((len(nodes), N_OUTCOMES), np.int64)
+        size = subtrees.recount(self.examples, rows, price, self.max_depth - depth, tree, outcomes)
+        return part_of(tree, 0, size)
 
     def savings(self, tree: Subtree, rows: Ints, price: Price) -> Savings:
         found = Savings(
-            np.empty((len(rows), 2), np.int64), np.empty(len(rows)), np.zeros(self.bin_ends.shape)
+            np.empty((len(rows), 2), np.int64),
+            np.empty(len(rows)),
+            np.zeros(self.columns.bin_ends.shape),
         )
         room = np.zeros((len(tree.nodes), self.n_classes))
         rivals.find_savings(self.examples, rows, price, tree, room, *found)
@@ -109,13 +146,18 @@ class ExampleTable:
         return np.asarray(sums, np.float64)
 
 
-def question(column: int, highest: int, groups: int, takes_missing: bool) -> Ints:
+def question(column: int, highest: int, groups: int, takes_missing: bool, trend: int = 0) -> Ints:
     """Return the node of a split. Counting fills in its other fields."""
-    return np.array([column, highest, groups, takes_missing, 0, 0], np.int64)
+    return np.array([column, highest, groups, takes_missing, trend, 0, 0, 0], np.int64)
 
 
 def is_leaf(tree: Subtree) -> bool:
     return bool(tree.nodes[0, COLUMN] < 0)
+
+
+def is_first(tree: Subtree) -> bool:
+    """Whether it starts with a split that the user asked for."""
+    return bool(tree.nodes[0, IS_FIRST] > 0)
 
 
 def n_leaves(tree: Subtree) -> int:

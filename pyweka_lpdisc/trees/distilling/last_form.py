@@ -1,7 +1,7 @@
 """Turn the questions that the search has found into conditions on the user's own values."""
 
 import math
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from decimal import Decimal
 from fractions import Fraction
 
@@ -16,15 +16,18 @@ from pyweka_lpdisc.trees.distilling.examples import (
     ExampleTable,
     above,
     children,
+    is_first,
     is_leaf,
     question,
     weight_of,
 )
-from pyweka_lpdisc.trees.distilling.levels import Labels, Levels, Numbers
+from pyweka_lpdisc.trees.distilling.first_splits import StatedSplit
+from pyweka_lpdisc.trees.distilling.levels import Labels, Levels, Numbers, OrderedLabels
 from pyweka_lpdisc.trees.kernels.subtrees import (
     COLUMN,
     GROUPS,
     HIGHEST,
+    IS_FIRST,
     TAKES_MISSING,
     Price,
     Subtree,
@@ -40,12 +43,18 @@ class LastForm:
     """Gives every question a round cut, and a side for the values that none of its rows has."""
 
     def __init__(
-        self, table: ExampleTable, price: Price, levels: list[Levels], header: Header
+        self,
+        table: ExampleTable,
+        price: Price,
+        levels: Sequence[Levels | StatedSplit],
+        header: Header,
+        has_least_size: bool,
     ) -> None:
         self._table = table
         self._price = price
         self._levels = levels
         self._header = header
+        self._has_least_size = has_least_size
         self._spellings: dict[int, tuple[Floats, Floats]] = {}
         self._cuts: dict[tuple[int, int], float] = {}
         """By column and highest rank."""
@@ -68,18 +77,26 @@ class LastForm:
         if not is_seen[0]:
             takes_missing = is_left_larger
 
-        if isinstance(levels, Labels):
+        if isinstance(levels, StatedSplit):
+            asked = question(column, 0, 0, False)
+        elif isinstance(levels, Labels):
             if is_left_larger:
                 groups |= sum(1 << group for group in range(levels.n_levels) if group not in seen)
             else:
                 groups &= sum(1 << group for group in seen)
             asked = question(column, -1, groups, takes_missing)
         elif seen and seen[0] <= highest < seen[-1]:
-            asked = question(column, self._rounded(tree, rows, seen), 0, takes_missing)
+            if isinstance(levels, OrderedLabels):
+                self._cuts[column, highest] = levels.numbers[highest]
+            else:
+                highest = self._rounded(tree, rows, seen)
+            asked = question(column, highest, 0, takes_missing)
         else:  # It asks only whether the number is known.
             if takes_missing:
                 left, right = right, left
             asked = question(column, levels.n_levels - 1, 0, False)
+        # It gets no trend, which the leaves' probabilities are made to keep in the end.
+        asked[IS_FIRST] = is_first(tree)
         return above(asked, *map(self._nodes, (left, right), self._table.sides(asked, rows)))
 
     def _rounded(self, tree: Subtree, rows: Ints, seen: list[int]) -> int:
@@ -91,11 +108,28 @@ class LastForm:
         low = too_few[too_few < highest].max(initial=seen[0] - 1) + 1
         high = too_few[too_few > highest].min(initial=seen[-1])
 
+        cut, rank = self._roundest_between(column, low, high)
+        if (self._has_least_size or is_first(tree)) and self._loses_a_leaf(tree, rows, rank):
+            # No real row lies between these two, so no leaf changes its size.
+            sizes = self._table.by_level(column, rows, self._table.examples.sizes[rows])[1:]
+            filled = np.flatnonzero(sizes)
+            low = filled[filled <= highest].max(initial=low)
+            high = filled[filled > highest].min(initial=high)
+            cut, rank = self._roundest_between(column, low, high)
+        self._cuts.setdefault((column, rank), cut)
+        return rank
+
+    def _roundest_between(self, column: int, low: int, high: int) -> tuple[float, int]:
+        """Return a cut from rank `low` on and below `high`, and the last rank that it takes."""
         lower, higher = self._spellings_of(column)
         cut = roundest(float(lower[low]), float(lower[high]), bool(self._attribute(column).unit))
-        highest = int(lower.searchsorted(cut, "right")) - 1
-        self._cuts.setdefault((column, highest), max(cut, float(higher[highest])))
-        return highest
+        rank = int(lower.searchsorted(cut, "right")) - 1
+        return max(cut, float(higher[rank])), rank
+
+    def _loses_a_leaf(self, tree: Subtree, rows: Ints, highest: int) -> bool:
+        moved = tree.nodes.copy()
+        moved[0, HIGHEST] = highest
+        return len(self._table.counted(moved, rows, self._price).nodes) < len(moved)
 
     def _spellings_of(self, column: int) -> tuple[Floats, Floats]:
         """Return the lower and the higher spelling of each number, as a 32-bit float has two."""
@@ -119,17 +153,22 @@ class LastForm:
         column = int(split[COLUMN])
         attribute = self._attribute(column)
         levels = self._levels[column]
+        if isinstance(levels, StatedSplit):
+            return levels.left, levels.right
         missing: tuple[bool | None, bool | None] = (None, None)
         if has_gaps(attribute.name):
             missing = (bool(split[TAKES_MISSING]), not split[TAKES_MISSING])
-        if isinstance(levels, Labels):
-            goes_left = (split[GROUPS] >> levels.groups) & 1
+        cut = self._cuts.get((column, int(split[HIGHEST])), math.inf)
+        if attribute.kind == "nominal":
+            if isinstance(levels, Labels):
+                goes_left = (split[GROUPS] >> levels.groups) & 1
+            else:
+                goes_left = np.arange(len(attribute.labels)) <= cut
             left, right = (tuple(np.flatnonzero(goes_left == side).tolist()) for side in (1, 0))
             return (
                 Condition(attribute, labels=left, takes_missing=missing[0]),
                 Condition(attribute, labels=right, takes_missing=missing[1]),
             )
-        cut = self._cuts.get((column, int(split[HIGHEST])), math.inf)
         higher = ((cut, math.inf),) if cut < math.inf else ()
         return (
             Condition(attribute, ((-math.inf, cut),), takes_missing=missing[0]),

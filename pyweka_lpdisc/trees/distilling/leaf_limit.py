@@ -8,7 +8,6 @@ from pyweka_lpdisc.arrays import Ints
 from pyweka_lpdisc.trees.distilling.examples import (
     LEAF,
     ExampleTable,
-    above,
     children,
     is_leaf,
     n_leaves,
@@ -62,7 +61,7 @@ class LeafLimit:
         search = Search(self.table, self.price)
         best = search.settled(self._cut(start))
         for _ in range(_MOST_REGROWTHS):
-            larger = self._counted(self._extended(best, self.table.all_rows, 0))
+            larger = self._counted(self.grower.extended(best, self.table.all_rows, 0))
             rival = self._counted(self._cut(larger))
             if not is_cheaper(rival, best):
                 break
@@ -71,14 +70,6 @@ class LeafLimit:
 
     def _counted(self, nodes: Ints) -> Subtree:
         return self.table.counted(nodes, self.table.all_rows, self.price)
-
-    def _extended(self, tree: Subtree, rows: Ints, depth: int) -> Ints:
-        """Return the same nodes, with a subtree grown in the place of each leaf."""
-        if is_leaf(tree):
-            return self.grower.nodes(rows, depth)
-        sides = self.table.sides(tree.nodes[0], rows)
-        left, right = map(self._extended, children(tree), sides, [depth + 1] * 2)
-        return above(tree.nodes[0], left, right)
 
     def _cut(self, tree: Subtree) -> Ints:
         return min(self._prunings(tree), key=lambda pruning: pruning.cost).nodes()

@@ -65,6 +65,24 @@ class Numbers:
         return np.column_stack([scores, is_missing] if self.has_missing else [scores])
 
 
+class OrderedLabels(Numbers):
+    """The numbers are the labels' places in their order."""
+
+    @classmethod
+    def of(cls, name: str, column: Floats) -> "Numbers":
+        return super().of(name, _with_gaps(column))
+
+    def levels(self, column: Values) -> Ints:
+        return super().levels(_with_gaps(column))
+
+    def encoded(self, column: Values) -> Floats:
+        return super().encoded(_with_gaps(column))
+
+
+def _with_gaps(places: Values) -> Floats:
+    return np.where(places < 0, np.nan, places)
+
+
 @dataclass(frozen=True)
 class Labels:
     """A level is a group of labels. Missing values have the level after the last."""
@@ -116,7 +134,9 @@ def _levels_of(data: Dataset) -> list[Levels]:
     for attribute in data.header.features:
         column = data.columns[attribute.name]
         levels: Levels
-        if attribute.kind == "nominal":
+        if attribute.is_ordered:
+            levels = OrderedLabels.of(attribute.name, column)
+        elif attribute.kind == "nominal":
             levels = Labels.of(attribute.name, data)
         else:
             levels = Numbers.of(attribute.name, column)

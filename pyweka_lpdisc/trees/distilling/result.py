@@ -7,7 +7,8 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.weights import as_given
-from pyweka_lpdisc.trees.distilling.examples import children, is_leaf
+from pyweka_lpdisc.trees.distilling.examples import LeafSizes, children, is_first, is_leaf
+from pyweka_lpdisc.trees.distilling.first_splits import unmet
 from pyweka_lpdisc.trees.distilling.last_form import LastForm
 from pyweka_lpdisc.trees.kernels.subtrees import Subtree
 from pyweka_lpdisc.trees.structure import Branch, Node, Step
@@ -22,6 +23,7 @@ def nodes_of(
     classes: Ints,
     data: Dataset,
     weight_unit: float | None,
+    sizes: LeafSizes | None,
 ) -> list[Node]:
     """Return the nodes in their order. `classes` are the header's numbers for the search's."""
     weights = data.row_weights
@@ -39,17 +41,26 @@ def nodes_of(
     nodes = []
 
     def add(tree: Subtree, rows: Ints, depth: int) -> Node:
+        sides = []
+        if not is_leaf(tree):
+            conditions = last_form.conditions(tree.nodes[0], has_gaps)
+            name = conditions[0].attribute.name
+            takers = [rows[condition.is_met(data.columns[name][rows])] for condition in conditions]
+            sides = list(zip(conditions, takers, children(tree), strict=True))
+            # In a large table the search has seen only a sample, and so may have misjudged a size.
+            if sizes and min(held := [sizes.by_row[taken].sum() for taken in takers]) < sizes.least:
+                if is_first(tree):
+                    raise unmet(name)
+                return add(children(tree)[np.argmax(held)], rows, depth)
+
         smoothed = _SMOOTHING_ROWS * priors
         smoothed[classes] += tree.sums[0, :-1]
         probabilities = smoothed / smoothed.sum() if depth else priors
         node = Node(depth, as_given(counts_of(rows), weight_unit), probabilities)
         nodes.append(node)
-        if not is_leaf(tree):
-            conditions = last_form.conditions(tree.nodes[0], has_gaps)
-            for condition, child in zip(conditions, children(tree), strict=True):
-                taken = rows[condition.is_met(data.columns[condition.attribute.name][rows])]
-                share = float(weights[taken].sum() / weights[rows].sum())
-                node.branches.append(Branch(Step(condition, share), add(child, taken, depth + 1)))
+        for condition, taken, child in sides:
+            share = float(weights[taken].sum() / weights[rows].sum())
+            node.branches.append(Branch(Step(condition, share), add(child, taken, depth + 1)))
         return node
 
     add(found, all_rows, 0)

@@ -11,13 +11,23 @@ from pyweka_lpdisc.trees.distilling.examples import (
     above,
     children,
     cost_of,
+    is_first,
     is_leaf,
     n_leaves,
     question,
 )
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.kernels import rivals, subtrees
-from pyweka_lpdisc.trees.kernels.subtrees import COLUMN, IS_SETTLED, SIZE, TIE, Price, Subtree
+from pyweka_lpdisc.trees.kernels.subtrees import (
+    COLUMN,
+    IS_SETTLED,
+    N_OUTCOMES,
+    SIZE,
+    TIE,
+    TREND,
+    Price,
+    Subtree,
+)
 
 _MOST_PASSES = 3
 _LIFTED_LEVELS = 2
@@ -58,8 +68,8 @@ class Search:
         if is_leaf(tree):
             if self._grower is None:
                 return tree
-            return self._table.counted(self._grower.nodes(rows, depth), rows, self._price)
-        best = self._best_rival(tree, rows)
+            return self._table.counted(self._grower.nodes(rows, depth), rows, self._price, depth)
+        best = self._best_rival(tree, rows, depth)
         if is_leaf(best):
             return best
         sides = self._table.sides(best.nodes[0], rows)
@@ -69,10 +79,12 @@ class Search:
         )
         return _joined(best, left, right)
 
-    def _best_rival(self, tree: Subtree, rows: Ints) -> Subtree:
+    def _best_rival(self, tree: Subtree, rows: Ints, depth: int) -> Subtree:
         """Return the first rival that proves cheaper when it is counted, or else the tree."""
-        for nodes in self._rivals(tree, rows):
-            rival = self._table.counted(nodes, rows, self._price)
+        for nodes in (
+            [self._recut(tree, rows)] if is_first(tree) else self._rivals(tree, rows, depth)
+        ):
+            rival = self._table.counted(nodes, rows, self._price, depth)
             if is_cheaper(rival, tree) and n_leaves(rival) <= self._most_leaves(tree):
                 return rival
         return tree
@@ -80,20 +92,27 @@ class Search:
     def _most_leaves(self, tree: Subtree) -> float:
         return np.inf if self._grower else n_leaves(tree)
 
-    def _rivals(self, tree: Subtree, rows: Ints) -> Iterator[Ints]:
+    def _recut(self, tree: Subtree, rows: Ints) -> Ints:
+        """Return the only rival of a split that the user asked for: another cut of its column."""
+        savings = self._table.savings(tree, rows, self._price)
+        nodes = tree.nodes.copy()
+        nodes[0, :TREND] = self._best_feed(int(nodes[0, COLUMN]), rows, savings)[:TREND]
+        return nodes
+
+    def _rivals(self, tree: Subtree, rows: Ints, depth: int) -> Iterator[Ints]:
         """Yield the nodes of the few rivals that promise most.
 
         A rival asks another question first: the one that best feeds the two children, one from
         further down, or none. Each of its sides gets the whole tree, or one of the children.
         """
         savings = self._table.savings(tree, rows, self._price)
-        refitted = self._best_feed(rows, savings)
+        refitted = self._best_feed(self._best_column(savings), rows, savings)
         others = [_ALWAYS, refitted, *_questions_below(tree.nodes, 0, _LIFTED_LEVELS)]
         by_text = {other[:SIZE].tobytes(): other for other in others}
         by_text.pop(tree.nodes[0, :SIZE].tobytes(), None)
         questions = np.array(list(by_text.values()))
 
-        prices = self._prices(tree, rows, savings, questions)
+        prices = self._prices(tree, rows, depth, savings, questions)
         prices[0, 1] = 0  # No row says no to the first question.
         both = prices[:, 0, :, None] + prices[:, 1, None, :]
         costs = both[..., 0]
@@ -110,7 +129,9 @@ class Search:
                 else:
                     yield above(questions[at], parts[left], parts[right])
 
-    def _prices(self, tree: Subtree, rows: Ints, savings: Savings, questions: Ints) -> Floats:
+    def _prices(
+        self, tree: Subtree, rows: Ints, depth: int, savings: Savings, questions: Ints
+    ) -> Floats:
         """Return the cost and the leaves by question, by its side, and by part of the tree."""
         room = self._table.blank(tree.nodes)
         prices = np.full((2 * len(questions), 3, 2), np.inf)
@@ -118,32 +139,37 @@ class Search:
             self._table.examples,
             rows,
             self._price,
+            self._table.max_depth - depth - 1,
             savings.leaves,
             questions,
             room,
             np.empty((4, *room.sums.shape)),
-            np.zeros((len(tree.nodes), 2), np.int64),
+            np.zeros((len(tree.nodes), N_OUTCOMES), np.int64),
             prices,
         )
         return prices.reshape(-1, 2, 3, 2)
 
-    def _best_feed(self, rows: Ints, savings: Savings) -> Ints:
-        """Return the question under which the rows save most, with the two children as they are.
-
-        The best of the LP's cuts picks the column, and may then move to any other place in it.
-        """
-        table = self._table
-        missing = savings.by_bin[:, 0]
+    def _best_column(self, savings: Savings) -> int:
+        """Return the column in which one of the LP's cuts, or a set of labels, saves most."""
         known = savings.by_bin[:, 1:]
         by_groups = known.clip(0).sum(axis=1)
         by_cut = known.cumsum(axis=1).max(axis=1)
-        best = missing.clip(0) + np.where(table.bin_ends[:, 1] < 0, by_groups, by_cut)
-        column = int(best.argmax())
+        are_nominal = self._table.columns.bin_ends[:, 1] < 0
+        best = savings.by_bin[:, 0].clip(0) + np.where(are_nominal, by_groups, by_cut)
+        return int(best.argmax())
+
+    def _best_feed(self, column: int, rows: Ints, savings: Savings) -> Ints:
+        """Return the column's question that saves most, with the two children as they are.
+
+        Its cut need not be one of the LP's.
+        """
+        table = self._table
+        takes_missing = savings.by_bin[column, 0] > 0
         if table.is_nominal(column):
-            groups = sum(1 << group for group in np.flatnonzero(known[column] > 0).tolist())
-            return question(column, -1, groups, missing[column] > 0)
+            taken = np.flatnonzero(savings.by_bin[column, 1:] > 0).tolist()
+            return question(column, -1, sum(1 << group for group in taken), takes_missing)
         highest = table.by_level(column, rows, savings.by_row)[1:].cumsum().argmax()
-        return question(column, int(highest), 0, missing[column] > 0)
+        return question(column, int(highest), 0, takes_missing, table.columns.trends[column])
 
     def without_idle_questions(self, tree: Subtree, rows: Ints) -> Subtree:
         """Drop each question without which all its real rows get their true class."""
@@ -151,7 +177,7 @@ class Search:
             return tree
         sides = self._table.sides(tree.nodes[0], rows)
         left, right = map(self.without_idle_questions, children(tree), sides)
-        for child in (left, right):
+        for child in () if is_first(tree) else (left, right):
             if self._fits_real_rows(child, rows):
                 alone = self._table.counted(child.nodes, rows, self._price)
                 if self._fits_real_rows(alone, rows):

@@ -1,6 +1,7 @@
 """Distilling from start to end: the teacher, the imagined rows, their cuts, and the tree."""
 
 import math
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,6 +10,7 @@ from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.arrays import Ints, Values
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import Trends
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
@@ -18,11 +20,13 @@ from pyweka_lpdisc.trees.costs import Costs, tree_costs
 from pyweka_lpdisc.trees.distilling.candidates import Candidates
 from pyweka_lpdisc.trees.distilling.class_weights import class_weights
 from pyweka_lpdisc.trees.distilling.examples import ExampleTable
+from pyweka_lpdisc.trees.distilling.first_splits import FirstSplits
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.last_form import LastForm
 from pyweka_lpdisc.trees.distilling.leaf_limit import LeafLimit
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
+from pyweka_lpdisc.trees.distilling.limits import Limits, in_sample
 from pyweka_lpdisc.trees.distilling.prices import price_for
 from pyweka_lpdisc.trees.distilling.result import nodes_of
 from pyweka_lpdisc.trees.distilling.sample import Sample
@@ -31,7 +35,13 @@ from pyweka_lpdisc.trees.distilling.teachers import Teacher, TeachingSet
 from pyweka_lpdisc.trees.kernels.subtrees import Price, Subtree
 from pyweka_lpdisc.trees.scorer import Scorer, columns_of
 from pyweka_lpdisc.trees.structure import DISTILLED_TITLE, Tree, shown_classes
-from pyweka_lpdisc.trees.weka_trainer import absent_classes
+from pyweka_lpdisc.trees.trends import (
+    directions,
+    with_equal_leaves_joined,
+    with_overall_shares,
+    with_trend,
+)
+from pyweka_lpdisc.trees.weka_trainer import absent_classes, event_of
 
 _MOST_REAL_ROWS = 100_000
 _FEWEST_IMAGINED = 10_000
@@ -53,9 +63,11 @@ class Distilled:
 class Distiller:
     criterion: str
     teacher: BaseEstimator | None
-    max_leaves: int | None
+    limits: Limits
+    trend: Trends
     seed: int
     costs: Costs | None
+    pos_label: Hashable
     relative_weights: bool | None
 
     def run(self, data: Dataset, labels: Values, table: pd.DataFrame, has_names: bool) -> Distilled:
@@ -71,6 +83,13 @@ class Distiller:
         data = data.take(used)
         # A class whose rows all weigh nothing is shown, but takes no part.
         classes = shown_classes(labels, absent_classes(data))
+        unit = data.weight_unit(self.relative_weights, for_weka=True)
+        counted = data.with_weights_for_weka(self.relative_weights)
+        event = event_of(data, self.pos_label)
+        trends = directions(self.trend, data.header, event)
+        stated = self.limits.stated_splits(counted)
+        sizes = self.limits.leaf_sizes(counted, are_counts=unit is None)
+
         width = _encoded_width(data.header)
         most_rows = min(_MOST_REAL_ROWS, _MOST_REAL_CELLS // width)
         sample = Sample.of(data.with_weights_as_counts(self.relative_weights), classes, most_rows)
@@ -89,31 +108,45 @@ class Distiller:
             imagined = imagine(real, encoder, _copies(real.n_rows, width), random)
             weights = class_weights(sample, imagined, teacher, random, advance)
 
-            chosen = Candidates(real, imagined, weights).columns(encoder.columns_, advance)
-            examples = ExampleTable.of([column for _, column in chosen], weights, real.n_rows)
+            candidates = Candidates(real, imagined, weights)
+            chosen = candidates.columns(encoder.columns_, self.limits.first_splits, stated, advance)
+            towards_event = 1 if event == classes[-1] else -1
+            columns = [
+                column._replace(trend=towards_event * trends.get(levels.name, 0))
+                for levels, column in chosen
+            ]
+            examples = ExampleTable.of(
+                columns, weights, in_sample(sizes, counted, sample), self.limits.max_depth
+            )
 
             own_costs = None if costs is None else costs[np.ix_(classes, classes)]
             price = price_for(weights, teacher.mix.skill, own_costs)
-            last_form = LastForm(examples, price, [levels for levels, _ in chosen], data.header)
-            found = last_form.of(self._searched(examples, price))
+            all_levels = [levels for levels, _ in chosen]
+            last_form = LastForm(examples, price, all_levels, data.header, sizes is not None)
+            names = [levels.name for levels in all_levels]
+            found = last_form.of(self._searched(examples, price, names))
 
-        unit = data.weight_unit(self.relative_weights, for_weka=True)
-        counted = data.with_weights_for_weka(self.relative_weights)
-        nodes = nodes_of(found, last_form, classes, counted, unit)
+        nodes = nodes_of(found, last_form, classes, counted, unit, sizes)
         shown = shown_classes(labels, absent)
         tree = Tree(
-            DISTILLED_TITLE, nodes, data.header, labels, shown, what_is_counted(unit), costs
+            DISTILLED_TITLE, nodes, data.header, labels, shown, what_is_counted(unit), costs, event
         )
+        if trends:
+            tree = with_equal_leaves_joined(with_trend(tree, trends), len(self.limits.first_splits))
+            tree = with_overall_shares(tree, counted)
         return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample, classes))
 
-    def _searched(self, examples: ExampleTable, price: Price) -> Subtree:
+    def _searched(self, examples: ExampleTable, price: Price, names: list[str]) -> Subtree:
+        """`names` are those of the columns."""
         rows = examples.all_rows
         grower = Grower(examples, self.criterion, price)
         search = Search(examples, price, grower)
-        tree = search.without_idle_questions(search.settled(grower.nodes(rows, 0)), rows)
-        if self.max_leaves is None:
+        first = FirstSplits(examples, grower, self.limits.first_splits, names).nodes(rows)
+        grown = grower.extended(examples.counted(first, rows, price), rows, 0)
+        tree = search.without_idle_questions(search.settled(grown), rows)
+        if self.limits.max_leaves is None:
             return tree
-        return LeafLimit(examples, price, grower, self.max_leaves).applied(tree)
+        return LeafLimit(examples, price, grower, self.limits.max_leaves).applied(tree)
 
     def _fitted_teacher(self, teaching: TeachingSet, advance: Advance) -> Teacher:
         if self.teacher is None:

@@ -11,9 +11,11 @@ from pyweka_lpdisc.trees.kernels.subtrees import (
     HIGHEST,
     TAKES_MISSING,
     TIE,
+    TREND,
     Examples,
     Price,
     add_row,
+    goes_against,
     leaf_loss,
 )
 
@@ -25,10 +27,17 @@ class Offers(NamedTuple):
     """A row for each column."""
 
     gains: Floats1D
-    """In nats for each unit of weight. It is 0 if the column has no offer."""
+    """In nats for each unit of weight. It is -1 if the column has no offer."""
     questions: Ints2D
     lefts: Floats2D
     """The sums of the rows that go left, as a subtree has them."""
+
+
+class Columns(NamedTuple):
+    bin_ends: Ints2D
+    """By column and bin, the highest rank of a number. It is -1 throughout for labels."""
+    trends: Ints1D
+    """By column, as a node has it."""
 
 
 class Room(NamedTuple):
@@ -47,22 +56,20 @@ def make_offers(
     examples: Examples,
     rows: Ints1D,
     price: Price,
-    bin_ends: Ints2D,
+    columns: Columns,
     least_losses: Floats1D,
     room: Room,
     offers: Offers,
 ) -> bool:
-    """Fill in the offers. Return False instead if no subtree could earn the price of a leaf.
-
-    `bin_ends` has the highest rank in each bin of a number, and -1 throughout for labels.
-    """
+    """Fill in the offers. Return False instead if no subtree could earn the price of a leaf."""
     room.all_rows[:] = 0
     least_loss = 0.0
     for row in rows:
         add_row(examples, row, room.all_rows)
         least_loss += least_losses[row]
     weights = room.all_rows[:-1]
-    if room.all_rows[-1] < 2 or leaf_loss(weights, price) - least_loss <= price.of_leaf:
+    is_too_small = room.all_rows[-1] < 2 * examples.least_size
+    if is_too_small or leaf_loss(weights, price) - least_loss <= price.of_leaf:
         return False
 
     n_present = 0
@@ -72,16 +79,16 @@ def make_offers(
             n_present += 1
     present = room.present[:n_present]
     _fill_table(examples, rows, room.table)
-    for column in range(len(bin_ends)):
-        offers.gains[column] = 0
-        is_nominal = bin_ends[column, 1] < 0
+    for column in range(len(columns.bin_ends)):
+        offers.gains[column] = -1
+        is_nominal = columns.bin_ends[column, 1] < 0
         n_orders = min(n_present, _MOST_ORDERS) if is_nominal and n_present > 2 else 1
         for turn in range(n_orders):
             n_filled = _order_bins(room, column, present[turn] if is_nominal else -1)
             order = room.order[:n_filled]
-            _scan(room, column, order, present, 0, bin_ends, offers)
+            _scan(room, column, order, present, 0, examples.least_size, columns, offers)
             if room.table[column, 0].sum() > 0:
-                _scan(room, column, order, present, 1, bin_ends, offers)
+                _scan(room, column, order, present, 1, examples.least_size, columns, offers)
             if n_filled <= 2:
                 break
     return True
@@ -100,7 +107,7 @@ def _fill_table(examples: Examples, rows: Ints1D, table: Floats3D) -> None:
                 table[column, bins[column], label] += weight
         if row < examples.n_real:
             for column in range(np.uint64(len(bins))):
-                table[column, bins[column], real] += 1
+                table[column, bins[column], real] += examples.sizes[row]
 
 
 @inlined
@@ -135,10 +142,11 @@ def _scan(
     order: Ints1D,
     present: Ints1D,
     takes_missing: int,
-    bin_ends: Ints2D,
+    least_size: float,
+    columns: Columns,
     offers: Offers,
 ) -> None:
-    """Move the bins to the left one by one. Each side must keep a real row."""
+    """Move the bins to the left one by one. Each side must be large enough for a leaf."""
     left = room.left
     for label in range(len(left)):
         left[label] = takes_missing * room.table[column, 0, label]
@@ -151,7 +159,13 @@ def _scan(
         for label in range(len(left)):
             left[label] += room.table[column, number, label]
         groups |= 1 << (number - 1)
-        if left[-1] == 0 or left[-1] == room.all_rows[-1]:
+        highest = columns.bin_ends[column, number]
+        trend = columns.trends[column]
+        if trend and number == order[-1]:  # It asks only whether the value is known.
+            highest = columns.bin_ends[column, -1]
+            trend = 0
+        is_too_small = min(left[-1], room.all_rows[-1] - left[-1]) < least_size
+        if is_too_small or goes_against(trend, left, room.all_rows):
             continue
         on_left = 0.0
         after = 0.0
@@ -162,8 +176,9 @@ def _scan(
         gain = (before - after) / total
         if gain > offers.gains[column] + TIE:
             offers.gains[column] = gain
-            offers.questions[column, HIGHEST] = bin_ends[column, number]
-            offers.questions[column, GROUPS] = groups if bin_ends[column, number] < 0 else 0
+            offers.questions[column, HIGHEST] = highest
+            offers.questions[column, GROUPS] = groups if highest < 0 else 0
+            offers.questions[column, TREND] = trend
             offers.questions[column, TAKES_MISSING] = takes_missing
             for label in range(len(left)):
                 offers.lefts[column, label] = left[label]

@@ -5,6 +5,7 @@ import numpy as np
 from pyweka_lpdisc.machine import Floats1D, Floats2D, Floats3D, Ints1D, Ints2D, inlined, kernel
 from pyweka_lpdisc.trees.kernels.subtrees import (
     COLUMN,
+    LEAVES,
     SIZE,
     Examples,
     Price,
@@ -74,6 +75,7 @@ def price_parts(
     examples: Examples,
     rows: Ints1D,
     price: Price,
+    n_levels: int,
     leaves: Ints2D,
     questions: Ints2D,
     room: Subtree,
@@ -84,8 +86,8 @@ def price_parts(
     """Price the rows on each side of each question under the tree, its left child and its right.
 
     `room` has the tree's nodes. `prices` gets the cost and the leaves of those three, for the
-    question's left side and then its right. A side without a real row is left as it is. Imagined
-    rows are not moved out of dropped branches, so a cost may be a little off.
+    question's left side and then its right. Each may have `n_levels` of splits. A side that is too
+    small is left as it is. Rows are not moved out of dropped branches, so a cost may be off.
     """
     nodes = room.nodes
     right = 1 + nodes[1, SIZE]
@@ -105,8 +107,8 @@ def price_parts(
                 for label in range(sums.shape[2]):
                     own = to_left[node, label] if node < right else to_right[node, label]
                     room.sums[node, label] = own
-            price_nodes(room, 0, price, outcomes)
-            if not room.sums[0, -1]:
+            price_nodes(room, 0, price, examples.least_size, n_levels, outcomes)
+            if room.sums[0, -1] < examples.least_size:
                 continue
             _note_price(room, 0, outcomes, prices[2 * number + side, 0])
 
@@ -115,11 +117,11 @@ def price_parts(
                     room.sums[node, label] = to_left[node, label] + to_right[node, label]
             for child in range(2):
                 first = right if child else 1
-                price_nodes(room, first, price, outcomes)
+                price_nodes(room, first, price, examples.least_size, n_levels, outcomes)
                 _note_price(room, first, outcomes, prices[2 * number + side, 1 + child])
 
 
 @inlined
 def _note_price(tree: Subtree, node: int, outcomes: Ints2D, cost_and_leaves: Floats1D) -> None:
     cost_and_leaves[0] = tree.costs[node, 0]
-    cost_and_leaves[1] = outcomes[node, 1]
+    cost_and_leaves[1] = outcomes[node, LEAVES]

@@ -11,6 +11,9 @@ from pyweka_lpdisc.machine import Floats1D, Floats2D, Ints1D, Ints2D, inlined, k
 # The node's next sibling is NEXT, or -1.
 COLUMN, FIRST, LAST, MISSING, NEXT = range(5)
 
+# Two shares of a row are equal if they differ by less than this part. They are rounded products.
+SAME_SHARE = 1e-12
+
 
 class Spans(NamedTuple):
     """A split cuts the line of numbers into spans, in ascending order."""
@@ -125,7 +128,7 @@ def share_rows(
                 continue
             for label in range(by_leaf.shape[1]):
                 path.sums[level, label] += weight * by_leaf[nodes[node, FIRST], label]
-            if weight > most:
+            if weight > most * (1 + SAME_SHARE):
                 most = weight
                 leaves[row] = nodes[node, FIRST]
         for label in range(by_leaf.shape[1]):
