@@ -27,7 +27,6 @@ from pyweka_lpdisc.trees.distilling.steps import Distiller
 from pyweka_lpdisc.trees.distilling.teachers import require_teacher, without_learning
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
-from pyweka_lpdisc.trees.trends import stated_trends
 from pyweka_lpdisc.trees.weka_trainer import absent_classes, require_learnable, with_columns_in_use
 
 
@@ -146,7 +145,6 @@ class DistilledJ48(TrainedClassifier):
             self.criterion,
             self.teacher,
             self._limits(),
-            self.trend,
             self.seed,
             self.costs,
             self.pos_label,
@@ -178,7 +176,6 @@ class DistilledJ48(TrainedClassifier):
         super()._check_parameters()
         require_choice("criterion", self.criterion, PAPER_CRITERIA)
         self._limits()
-        stated_trends(self.trend)
         require_count("seed", self.seed, 0, MAX_JAVA_INT)
         if self.costs is not None:
             stated_costs(self.costs)
@@ -191,7 +188,7 @@ class DistilledJ48(TrainedClassifier):
             for name, declared in DISTILLING_OPTIONS.items()
         }
         first_splits = checked.pop("first_splits") or {}
-        return Limits(**checked, first_splits=first_splits)
+        return Limits(self.trend, **checked, first_splits=first_splits)
 
     def _parameters(self) -> dict[str, Any]:
         parameters: dict[str, Any] = self.get_params(deep=False)

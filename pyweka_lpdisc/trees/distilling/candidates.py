@@ -3,7 +3,6 @@
 The rows here have a weight in every class, and their values are levels.
 """
 
-from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,7 +18,8 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column
 from pyweka_lpdisc.trees.distilling.first_splits import StatedSplit
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows
-from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, Levels, Numbers
+from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, Labels, Levels
+from pyweka_lpdisc.trees.distilling.limits import Demands
 
 _N_INTERVALS = 24
 # The LP chooses among so many quantiles, since it could merge no two of these rows.
@@ -32,34 +32,38 @@ RowLevels = NDArray[np.int32]
 
 
 class Candidates:
-    def __init__(self, real: Dataset, imagined: MixedRows, weights: ClassWeights) -> None:
+    def __init__(
+        self, real: Dataset, imagined: MixedRows, weights: ClassWeights, demands: Demands
+    ) -> None:
         """`weights` are by row and class, for the real rows and then the imagined."""
         self._real = real
         self._imagined = imagined
         self._weights = weights
+        self._demands = demands
+
+    def chosen(self, offered: list[Levels]) -> list[Levels | StatedSplit]:
+        """Return the attributes that the tree gets, in their old order, and any stated splits."""
+        kept = {*self._most_telling(offered), *self._demands.first}
+        varying = {levels.name for levels in offered}
+        stated = [split for split in self._demands.stated if split.name in varying]
+        return [*(levels for levels in offered if levels.name in kept), *stated]
 
     def columns(
-        self,
-        offered: list[Levels],
-        needed: Collection[str],
-        stated: list[StatedSplit],
-        advance: Advance,
-    ) -> list[tuple[Levels | StatedSplit, Column]]:
-        """Return the attributes that the tree gets with their bins, and then the stated splits.
-
-        It reports a progress of 1.
-        """
-        kept = {*self._most_telling(offered), *needed}
-        chosen: list[Levels | StatedSplit] = [levels for levels in offered if levels.name in kept]
-        chosen += [split for split in stated if split.name in self._imagined.donors]
+        self, chosen: list[Levels | StatedSplit], is_event_second: bool, advance: Advance
+    ) -> list[Column]:
+        """Return those with their bins. It reports a progress of 1."""
         columns = []
         for levels in chosen:
             rows = self._levels_of_rows(levels)
-            if isinstance(levels, Numbers | StatedSplit):
-                column = Column(rows, self._interval_ends(rows, levels.n_levels), is_nominal=False)
+            if isinstance(levels, Labels):
+                columns.append(Column(rows, np.arange(levels.n_levels), is_nominal=True))
             else:
-                column = Column(rows, np.arange(levels.n_levels), is_nominal=True)
-            columns.append((levels, column))
+                ends = self._interval_ends(rows, levels.n_levels)
+                if self._demands.sizes or self._demands.first:
+                    # The LP's cuts may all lie too near one end to leave enough rows there.
+                    ends = np.union1d(ends, _quantile_ends(rows, levels.n_levels, _N_INTERVALS))
+                trend = self._demands.trends.get(levels.name, 0) * (1 if is_event_second else -1)
+                columns.append(Column(rows, ends, is_nominal=False, trend=trend))
             advance(1 / len(chosen))
         return columns
 

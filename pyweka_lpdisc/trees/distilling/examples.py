@@ -56,6 +56,8 @@ class LeafSizes(NamedTuple):
     by_row: Floats
     """What each real row adds to the size of its leaf."""
     least: float
+    is_stated: bool = True
+    """Whether the user has asked for more than one real row."""
 
 
 class Savings(NamedTuple):
@@ -74,6 +76,7 @@ class ExampleTable:
     columns: Columns
     n_classes: int
     max_depth: int
+    has_least_size: bool
 
     @classmethod
     def of(
@@ -100,11 +103,16 @@ class ExampleTable:
             packed_once(Columns(bin_ends, trends)),
             weights.n_classes,
             min(max_depth or DEEPEST, DEEPEST),
+            sizes.is_stated,
         )
 
     @property
     def all_rows(self) -> Ints:
         return np.arange(len(self.examples.levels))
+
+    @property
+    def trend_share(self) -> float:
+        return np.count_nonzero(self.columns.trends) / max(1, len(self.columns.trends))
 
     def is_nominal(self, column: int) -> bool:
         return bool(self.columns.bin_ends[column, 1] < 0)
@@ -139,6 +147,9 @@ class ExampleTable:
         room = np.zeros((len(tree.nodes), self.n_classes))
         rivals.find_savings(self.examples, rows, price, tree, room, *found)
         return found
+
+    def sizes_by_level(self, column: int, rows: Ints) -> Floats:
+        return self.by_level(column, rows, self.examples.sizes[rows])
 
     def by_level(self, column: int, rows: Ints, amounts: Floats) -> Floats:
         """Add up the rows' amounts: first those of missing values, and then those of each level."""

@@ -48,13 +48,11 @@ class LastForm:
         price: Price,
         levels: Sequence[Levels | StatedSplit],
         header: Header,
-        has_least_size: bool,
     ) -> None:
         self._table = table
         self._price = price
         self._levels = levels
         self._header = header
-        self._has_least_size = has_least_size
         self._spellings: dict[int, tuple[Floats, Floats]] = {}
         self._cuts: dict[tuple[int, int], float] = {}
         """By column and highest rank."""
@@ -109,10 +107,9 @@ class LastForm:
         high = too_few[too_few > highest].min(initial=seen[-1])
 
         cut, rank = self._roundest_between(column, low, high)
-        if (self._has_least_size or is_first(tree)) and self._loses_a_leaf(tree, rows, rank):
+        if (self._table.has_least_size or is_first(tree)) and self._loses_a_leaf(tree, rows, rank):
             # No real row lies between these two, so no leaf changes its size.
-            sizes = self._table.by_level(column, rows, self._table.examples.sizes[rows])[1:]
-            filled = np.flatnonzero(sizes)
+            filled = np.flatnonzero(self._table.sizes_by_level(column, rows)[1:])
             low = filled[filled <= highest].max(initial=low)
             high = filled[filled > highest].min(initial=high)
             cut, rank = self._roundest_between(column, low, high)

@@ -5,24 +5,48 @@ from dataclasses import dataclass
 import numpy as np
 
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import Trends
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import require_features
 from pyweka_lpdisc.trees.distilling.examples import LeafSizes
 from pyweka_lpdisc.trees.distilling.first_splits import StatedSplit
 from pyweka_lpdisc.trees.distilling.sample import Sample
+from pyweka_lpdisc.trees.trends import directions, stated_trends
 
 # Sizes are sums of rounded numbers, so a leaf may fall short by this part.
 _ROUNDING = 1e-10
 
 
 @dataclass(frozen=True)
+class Demands:
+    """The limits in the terms of one table."""
+
+    trends: dict[str, int]
+    first: list[str]
+    stated: list[StatedSplit]
+    """Those of the first splits that come with their cut."""
+    sizes: LeafSizes | None
+    """None if any row is enough for a leaf."""
+
+    def sizes_in(self, sample: Sample, data: Dataset) -> LeafSizes:
+        """Return the sizes for a sample of the table, in which one row may stand for several."""
+        if self.sizes is None:
+            return LeafSizes(np.ones(len(sample.y)), 1.0, is_stated=False)
+        stands_for = sample.weights * (data.row_weights.sum() / sample.weights.sum())
+        per_weight = self.sizes.by_row / data.row_weights
+        return LeafSizes(stands_for * per_weight[sample.origins], self.sizes.least)
+
+
+@dataclass(frozen=True)
 class Limits:
+    trend: Trends
     max_leaves: int | None
     max_depth: int | None
     min_leaf_size: float | None
     first_splits: dict[str, object]
 
     def __post_init__(self) -> None:
+        stated_trends(self.trend)
         n_splits = len(self.first_splits)
         for option, limit, needed in (
             ("max_depth", self.max_depth, n_splits),
@@ -34,14 +58,18 @@ class Limits:
                     f"{option} to be {needed:,} or more, and it is {limit}"
                 )
 
-    def stated_splits(self, data: Dataset) -> list[StatedSplit]:
-        """Return those of the first splits that come with their cut."""
+    def on(self, data: Dataset, event: int | None, are_counts: bool) -> Demands:
         require_features("first_splits", self.first_splits, data.header)
-        stated = {name: cut for name, cut in self.first_splits.items() if cut is not None}
-        return [StatedSplit.of(name, cut, data) for name, cut in stated.items()]
+        cuts = {name: cut for name, cut in self.first_splits.items() if cut is not None}
+        return Demands(
+            directions(self.trend, data.header, event),
+            list(self.first_splits),
+            [StatedSplit.of(name, cut, data) for name, cut in cuts.items()],
+            self._leaf_sizes(data, are_counts),
+        )
 
-    def leaf_sizes(self, data: Dataset, are_counts: bool) -> LeafSizes | None:
-        """Return how to measure a leaf, or None if any row is enough for one.
+    def _leaf_sizes(self, data: Dataset, are_counts: bool) -> LeafSizes | None:
+        """Return how to measure a leaf.
 
         A share is one of the weight. A number is one of rows, whatever their relative weights.
         """
@@ -59,11 +87,3 @@ class Limits:
                 f"and there are {total:,.8g}"
             )
         return LeafSizes(sizes, least) if least > sizes.min() else None
-
-
-def in_sample(sizes: LeafSizes | None, data: Dataset, sample: Sample) -> LeafSizes:
-    """Return the sizes for a sample of those rows, in which one row may stand for several."""
-    if sizes is None:
-        return LeafSizes(np.ones(len(sample.y)), 1.0)
-    stands_for = sample.weights * (data.row_weights.sum() / sample.weights.sum())
-    return LeafSizes(stands_for * (sizes.by_row / data.row_weights)[sample.origins], sizes.least)

@@ -17,9 +17,14 @@ _PLAIN_PARTS = 12
 _DEAREST_IMPURITY = 0.38
 # Under costs the decision is what the tree is for, so its splits come before those that only rank.
 _WEIGHT_OF_COSTS = 3
+# A split with a trend can follow chance in only one direction, so a leaf need not save as much.
+_REBATE_FOR_TRENDS = 0.3
 
 
-def price_for(weights: ClassWeights, skill: float, costs: Floats | None) -> Price:
+def price_for(
+    weights: ClassWeights, skill: float, costs: Floats | None, trend_share: float = 0
+) -> Price:
+    """Return the prices. `trend_share` is the share of the columns that have a trend."""
     by_class = np.bincount(weights.classes, weights.weights, weights.n_classes).astype(np.float64)
     total = float(by_class.sum())
     # The small regions of a skilled teacher are more often real, and more so with more rows.
@@ -30,6 +35,7 @@ def price_for(weights: ClassWeights, skill: float, costs: Floats | None) -> Pric
         _priced(weights, np.ones(len(by_class)), _PLAIN_PARTS * of_leaf),
     ]
     of_errors = np.zeros((0, 0)) if costs is None else _in_errors(costs, by_class)
+    of_leaf *= 1 - _REBATE_FOR_TRENDS * trend_share
     return packed_once(Price(of_leaf, np.array(of_impurity), of_errors))
 
 

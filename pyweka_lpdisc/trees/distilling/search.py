@@ -168,8 +168,14 @@ class Search:
         if table.is_nominal(column):
             taken = np.flatnonzero(savings.by_bin[column, 1:] > 0).tolist()
             return question(column, -1, sum(1 << group for group in taken), takes_missing)
-        highest = table.by_level(column, rows, savings.by_row)[1:].cumsum().argmax()
-        return question(column, int(highest), 0, takes_missing, table.columns.trends[column])
+        by_cut = table.by_level(column, rows, savings.by_row)[1:].cumsum()
+        if table.has_least_size:
+            sizes = table.sizes_by_level(column, rows)
+            on_left = sizes[1:].cumsum() + takes_missing * sizes[0]
+            by_cut[np.minimum(on_left, sizes.sum() - on_left) < table.examples.least_size] = -np.inf
+        return question(
+            column, int(by_cut.argmax()), 0, takes_missing, table.columns.trends[column]
+        )
 
     def without_idle_questions(self, tree: Subtree, rows: Ints) -> Subtree:
         """Drop each question without which all its real rows get their true class."""

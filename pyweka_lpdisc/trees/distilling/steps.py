@@ -10,7 +10,6 @@ from sklearn.base import BaseEstimator
 
 from pyweka_lpdisc.arrays import Ints, Values
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.options import Trends
 from pyweka_lpdisc.progress import Advance, progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
@@ -26,7 +25,7 @@ from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.last_form import LastForm
 from pyweka_lpdisc.trees.distilling.leaf_limit import LeafLimit
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
-from pyweka_lpdisc.trees.distilling.limits import Limits, in_sample
+from pyweka_lpdisc.trees.distilling.limits import Limits
 from pyweka_lpdisc.trees.distilling.prices import price_for
 from pyweka_lpdisc.trees.distilling.result import nodes_of
 from pyweka_lpdisc.trees.distilling.sample import Sample
@@ -36,7 +35,6 @@ from pyweka_lpdisc.trees.kernels.subtrees import Price, Subtree
 from pyweka_lpdisc.trees.scorer import Scorer, columns_of
 from pyweka_lpdisc.trees.structure import DISTILLED_TITLE, Tree, shown_classes
 from pyweka_lpdisc.trees.trends import (
-    directions,
     with_equal_leaves_joined,
     with_overall_shares,
     with_trend,
@@ -64,7 +62,6 @@ class Distiller:
     criterion: str
     teacher: BaseEstimator | None
     limits: Limits
-    trend: Trends
     seed: int
     costs: Costs | None
     pos_label: Hashable
@@ -81,15 +78,13 @@ class Distiller:
         absent = absent_classes(data)
         costs = tree_costs(self.costs, data.header.class_attribute.labels, absent)
         data = data.take(used)
-        # A class whose rows all weigh nothing is shown, but takes no part.
-        classes = shown_classes(labels, absent_classes(data))
         unit = data.weight_unit(self.relative_weights, for_weka=True)
         counted = data.with_weights_for_weka(self.relative_weights)
         event = event_of(data, self.pos_label)
-        trends = directions(self.trend, data.header, event)
-        stated = self.limits.stated_splits(counted)
-        sizes = self.limits.leaf_sizes(counted, are_counts=unit is None)
+        demands = self.limits.on(counted, event, are_counts=unit is None)
 
+        # A class whose rows all weigh nothing is shown, but takes no part.
+        classes = shown_classes(labels, absent_classes(data))
         width = _encoded_width(data.header)
         most_rows = min(_MOST_REAL_ROWS, _MOST_REAL_CELLS // width)
         sample = Sample.of(data.with_weights_as_counts(self.relative_weights), classes, most_rows)
@@ -108,32 +103,27 @@ class Distiller:
             imagined = imagine(real, encoder, _copies(real.n_rows, width), random)
             weights = class_weights(sample, imagined, teacher, random, advance)
 
-            candidates = Candidates(real, imagined, weights)
-            chosen = candidates.columns(encoder.columns_, self.limits.first_splits, stated, advance)
-            towards_event = 1 if event == classes[-1] else -1
-            columns = [
-                column._replace(trend=towards_event * trends.get(levels.name, 0))
-                for levels, column in chosen
-            ]
-            examples = ExampleTable.of(
-                columns, weights, in_sample(sizes, counted, sample), self.limits.max_depth
+            candidates = Candidates(real, imagined, weights, demands)
+            levels = candidates.chosen(encoder.columns_)
+            columns = candidates.columns(
+                levels, is_event_second=event == classes[-1], advance=advance
             )
+            sizes = demands.sizes_in(sample, counted)
+            examples = ExampleTable.of(columns, weights, sizes, self.limits.max_depth)
 
             own_costs = None if costs is None else costs[np.ix_(classes, classes)]
-            price = price_for(weights, teacher.mix.skill, own_costs)
-            all_levels = [levels for levels, _ in chosen]
-            last_form = LastForm(examples, price, all_levels, data.header, sizes is not None)
-            names = [levels.name for levels in all_levels]
-            found = last_form.of(self._searched(examples, price, names))
+            price = price_for(weights, teacher.mix.skill, own_costs, examples.trend_share)
+            last_form = LastForm(examples, price, levels, data.header)
+            found = last_form.of(self._searched(examples, price, [own.name for own in levels]))
 
-        nodes = nodes_of(found, last_form, classes, counted, unit, sizes)
+        nodes = nodes_of(found, last_form, classes, counted, unit, demands.sizes)
         shown = shown_classes(labels, absent)
         tree = Tree(
             DISTILLED_TITLE, nodes, data.header, labels, shown, what_is_counted(unit), costs, event
         )
-        if trends:
-            tree = with_equal_leaves_joined(with_trend(tree, trends), len(self.limits.first_splits))
-            tree = with_overall_shares(tree, counted)
+        if demands.trends:
+            tree = with_trend(tree, demands.trends)
+            tree = with_overall_shares(with_equal_leaves_joined(tree, len(demands.first)), counted)
         return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample, classes))
 
     def _searched(self, examples: ExampleTable, price: Price, names: list[str]) -> Subtree:

@@ -207,6 +207,12 @@ def test_a_free_cut_gives_way_to_the_splits_below_it():
     assert leaf_sizes(tree, X).min() >= 30
 
 
+def test_a_cut_stops_where_its_leaf_is_just_large_enough():
+    x = np.arange(1.0, 401)
+    tree = DistilledJ48(min_leaf_size=100).fit(x[:, None], x <= 30)
+    assert tree.rules()["rule"].tolist() == ["x0 <= 100", "x0 > 100"]
+
+
 def test_a_date_takes_a_cut_and_a_trend():
     days = pd.date_range("2020-01-01", periods=400)
     X = pd.DataFrame({"day": days, "x": np.arange(400) % 7})
