@@ -170,8 +170,9 @@ def under_costs(train: Dataset, test: Dataset) -> Iterator[Answer]:
 def under_trends(train: Dataset, test: Dataset) -> Iterator[Answer]:
     """Every number has the trend of its rank correlation with the class 1 in the training rows."""
     numbers = train.X.select_dtypes("number")
-    signs = np.sign(numbers.rank().corrwith(pd.Series(train.classes))).replace(0, np.nan).dropna()
-    trend = signs.map({1: "increasing", -1: "decreasing"}).to_dict()
+    correlations = numbers.rank().corrwith(pd.Series(train.classes))
+    signs = (correlations / correlations.abs()).dropna()
+    trend = {str(name): "increasing" if sign > 0 else "decreasing" for name, sign in signs.items()}
     for method, own in (("distilled", None), ("distilled, with trends", trend)):
         tree = DistilledJ48(trend=own, pos_label=1).fit(train.X, train.classes)
         yield Answer(method, NO_LIMIT, tree.predict_proba(test.X), tree.n_leaves_, tree.tree_size_)

@@ -33,7 +33,7 @@ from .scorecard.estimator import ScorecardRegressor as ScorecardRegressor
 from .table.dataset import Dataset as Dataset
 from .trees.distilled import DistilledJ48 as DistilledJ48
 from .trees.j48 import J48Classifier as J48Classifier
-from .trees.picture import plot_tree as plot_tree
+from .trees.showing import plot_tree as plot_tree
 from .trees.weka_classifier import WekaClassifier as WekaClassifier
 from .trees.wrapper_objects import from_weka as from_weka
 from .trees.wrapper_objects import to_weka as to_weka

@@ -138,4 +138,7 @@ def _use_tree_kernels(random: np.random.Generator) -> None:
     scoring.find_leaves(nodes, spans, values, leaves.copy(), leaves)
     path = scoring.Path(np.zeros(2, np.int64), np.zeros(2), np.zeros((2, 2)))
     shares = np.array([1, 0.3, 0.7])
-    scoring.share_rows(nodes, spans, shares, np.eye(2), values, path, leaves, np.zeros((3, 2)))
+    load = scoring.Load(np.ones(3), np.zeros(2))
+    scoring.share_rows(
+        nodes, spans, shares, np.eye(2), values, path, leaves, np.zeros((3, 2)), load
+    )

@@ -14,7 +14,17 @@ PACKAGE = "pyweka_lpdisc"
 LAYERS = [
     *("arrays", "text", "errors", "checks", "user_functions", "options", "progress"),
     *("user_estimators", "machine"),
-    *("table", "solver", "files", "databases", "display", "bins", "discretizer", "weka"),
+    *(
+        "table",
+        "solver",
+        "files",
+        "databases",
+        "display",
+        "bins",
+        "evidence",
+        "discretizer",
+        "weka",
+    ),
     *("reading", "file_bins", "conversion", "explorer"),
     *("trees", "scorecard", "prediction", "comparison", "cli", "__main__"),
 ]

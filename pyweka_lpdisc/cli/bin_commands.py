@@ -124,6 +124,7 @@ def sql(
     encode: Encode = None,
     keep: Keep = None,
     contributions: Contributions = False,
+    leaf: bool = Option(False, "--leaf", help="With a tree, add the number of each row's leaf."),
     target: Target = Path("-"),
 ) -> None:
     """Print a tree, a card or saved cuts as an SQL query."""
@@ -142,11 +143,13 @@ def sql(
         raise InputError("a tree or a card gives predictions and no bins, so it takes no --encode")
     if contributions and not is_card(content):
         raise InputError("--contributions needs a scorecard")
+    if leaf and not is_model(content):
+        raise InputError("--leaf needs a tree")
     if is_model(content):
         from pyweka_lpdisc.trees.model_files import load_for_export
         from pyweka_lpdisc.trees.sql import select_predictions
 
-        query = select_predictions(load_for_export(saved_file, content), table, dialect, kept)
+        query = select_predictions(load_for_export(saved_file, content), table, dialect, kept, leaf)
     elif is_card(content):
         query = select_scores(load_card(saved_file, content), table, dialect, kept, contributions)
     else:

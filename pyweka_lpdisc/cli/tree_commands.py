@@ -22,7 +22,7 @@ from pyweka_lpdisc.cli.shared_options import (
     Source,
     TreeFlags,
 )
-from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.errors import InputError, about, notify, require_extra
 from pyweka_lpdisc.options import ALL_DATES, CRITERIA, TREE_OPTIONS, UNSEEN, named_columns
 from pyweka_lpdisc.text import visible_lines
 
@@ -79,18 +79,23 @@ class Testing:
             return []
         return cross_validation(rows, self.folds, 1, 1 if self.seed is None else self.seed)
 
-    def report(
-        self, reading: Reading, rows: "Dataset", fit: Fit, trained: "FittedModel"
-    ) -> list[str]:
-        """`trained` is what `fit` gives for all the rows."""
+    def later_rows(self, reading: Reading, trained: "FittedModel") -> "Dataset | None":
         from pyweka_lpdisc.reading import read_test_set
+
+        if self.test is None:
+            return None
+        return read_test_set(self.test, reading.options(), trained.header, self.unseen or "error")
+
+    def evaluation(
+        self, rows: "Dataset", later: "Dataset | None", fit: Fit, trained: "FittedModel"
+    ) -> list[str]:
+        """Return Weka's text, if any is wanted. `trained` is what `fit` gives for all the rows."""
         from pyweka_lpdisc.trees.evaluation import cross_validation_text, held_out_text
 
         if self.folds is not None:
             return [visible_lines(cross_validation_text(fit, rows, self.splits(rows)))]
-        if self.test is None:
+        if later is None:
             return []
-        later = read_test_set(self.test, reading.options(), trained.header, self.unseen or "error")
         with about(self.test, is_file=True):
             return [visible_lines(held_out_text(trained, rows, later))]
 
@@ -143,6 +148,9 @@ def tree(
     plot: Path | None = Option(
         None, metavar="FILE", help="Draw the tree: .png, .svg, .pdf or .dot."
     ),
+    report: Path | None = Option(
+        None, metavar="FILE", help="Write an HTML page for a reviewer, with the rows of any --test."
+    ),
     jobs: Jobs = -1,
 ) -> None:
     """Grow J48 with CAMI, EffCAMI or CAIR, or distill a tree."""
@@ -155,9 +163,11 @@ def tree(
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.trees import model_files
 
-    check_outputs([save_model, plot, searching.plot_search], testing.inputs(source))
+    check_outputs([save_model, plot, report, searching.plot_search], testing.inputs(source))
     check_picture(plot, may_be_dot=True)
     check_picture(searching.plot_search)
+    if report:
+        require_extra("matplotlib", "plot", "a report")
     if drawn_depth is not None and (plot is None or plot.suffix.lower() in DOT_SUFFIXES):
         raise InputError(
             "--max-depth limits a tree with --distill. Otherwise it shortens a picture, so it "
@@ -188,14 +198,15 @@ def tree(
     trained = fit(rows)
     _note_remarks(trained)
     results = search.results_ if search else None
-    report = [visible_lines(trained.text()), *testing.report(reading, rows, fit, trained)]
+    later = testing.later_rows(reading, trained)
+    texts = [visible_lines(trained.text()), *testing.evaluation(rows, later, fit, trained)]
     if results is not None:
         from pyweka_lpdisc.comparison.report import save_tradeoff
         from pyweka_lpdisc.display.tables import format_table
 
         caution = "The chosen row's accuracy is optimistic: it was picked on these folds."
-        report = [format_table(results), caution, *report]
-    with printing_afterwards(*report):
+        texts = [format_table(results), caution, *texts]
+    with printing_afterwards(*texts):
         if save_model:
             model_files.save_model(save_model, trained)
         if results is not None and searching.plot_search:
@@ -204,6 +215,8 @@ def tree(
             from pyweka_lpdisc.trees.picture import save_tree
 
             save_tree(plot, trained, drawn_depth)
+        if report:
+            _write_report(report, trained, later)
 
 
 def train(
@@ -238,10 +251,22 @@ def train(
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)
-    evaluation = testing.report(reading, rows, fit, trained)
+    evaluation = testing.evaluation(rows, testing.later_rows(reading, trained), fit, trained)
     with printing_afterwards(visible_lines(trained.text()), *evaluation):
         if save_model:
             model_files.save_model(save_model, trained)
+
+
+def _write_report(path: Path, trained: "FittedModel", later: "Dataset | None") -> None:
+    from pyweka_lpdisc.trees.report import write_report
+    from pyweka_lpdisc.trees.scorer import columns_of
+    from pyweka_lpdisc.trees.tallies import Tally
+
+    tally = None
+    if later:
+        columns = columns_of(trained.tree_on_inputs, later)
+        tally = Tally.of(trained, columns, later, trained.relative_weights)
+    write_report(path, trained, tally)
 
 
 def _warm_up_java(is_short_job: bool) -> None:

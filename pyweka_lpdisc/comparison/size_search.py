@@ -1,7 +1,7 @@
 """Choosing the combination of sizes, which the paper leaves open."""
 
 import math
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
 from functools import partial
 from itertools import islice, product
@@ -31,8 +31,8 @@ from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
 from pyweka_lpdisc.table.sklearn_input import as_dataset, has_names, named_by, record_features
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.j48 import J48Classifier
-from pyweka_lpdisc.trees.notebook import ShownAsTree
 from pyweka_lpdisc.trees.scorer import Columns
+from pyweka_lpdisc.trees.showing import ShownAsTree
 from pyweka_lpdisc.trees.trained_classifier import trained_model
 from pyweka_lpdisc.trees.weka_trainer import require_learnable
 from pyweka_lpdisc.user_functions import from_word
@@ -191,6 +191,10 @@ class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
     def to_dot(self) -> str:
         """The chosen tree in Graphviz's DOT language."""
         return self._best().to_dot()
+
+    def pruned(self, nodes: int | Iterable[int]) -> J48Classifier:
+        """A copy of the chosen tree in which these nodes are leaves."""
+        return self._best().pruned(nodes)
 
     def save(self, path: FilePath) -> None:
         """Save the chosen tree, which `J48Classifier.load` reads."""

@@ -29,6 +29,7 @@ th, td { padding: .15em .7em; text-align: left; border-bottom: 1px solid #e4e4e4
 th { border-bottom: 2px solid #888; }
 .number { text-align: right; }
 .flag { background: #fff3cd; border-left: 4px solid #d99a00; padding: .4em .8em; }
+.marks tr:has(b) { background: #fff3cd; }
 img { max-width: 100%; }
 h1, h2, h3, p, dd { overflow-wrap: anywhere; }
 .wraps td:not(.number) { overflow-wrap: anywhere; min-width: 7em; }
@@ -44,7 +45,7 @@ dd { margin: 0; }
   tr, img, section, .flag, .short { break-inside: avoid; }
   .wide { overflow-x: visible; }
   .many td { white-space: normal; }
-  .flag { print-color-adjust: exact; }
+  .flag, .marks { print-color-adjust: exact; }
 }
 """
 
@@ -81,9 +82,12 @@ class Page:
         )
         self._parts.append(f"<dl>{''.join(entries)}</dl>")
 
-    def table(self, table: pd.DataFrame, wraps: bool = False) -> None:
-        """One that `wraps` breaks its long texts, so as to stay within the page."""
-        kinds = ["wide"]
+    def table(self, table: pd.DataFrame, wraps: bool = False, marks: bool = False) -> None:
+        """One that `wraps` breaks its long texts, so as to stay within the page.
+
+        One that `marks` colours each row that has a bold cell.
+        """
+        kinds = ["wide", "marks"] if marks else ["wide"]
         if wraps:
             kinds.append("wraps")
         elif table.shape[1] > 6:

@@ -35,6 +35,7 @@ from pyweka_lpdisc.table.sklearn_input import (
     later_rows,
     named_by,
     record_features,
+    require_no_outcomes,
 )
 
 
@@ -91,7 +92,7 @@ class CardEstimator(BaseEstimator):
             The last column has the `points`, the `amount` or the `factor`.
         """
         if X is None:
-            _require_no_outcomes(y, sample_weight)
+            require_no_outcomes(y, sample_weight)
             return training_table(self._fitted())
         return self._monitor(X, y, sample_weight).table()
 
@@ -279,7 +280,7 @@ class CardEstimator(BaseEstimator):
         check_is_fitted(self)
         if X is not None:
             return self._rows(X, y, sample_weight)
-        _require_no_outcomes(y, sample_weight)
+        require_no_outcomes(y, sample_weight)
         return None
 
     def _monitor(
@@ -299,8 +300,3 @@ class CardEstimator(BaseEstimator):
         tags = super().__sklearn_tags__()
         tags.input_tags.allow_nan = True
         return tags
-
-
-def _require_no_outcomes(y: ArrayLike | None, sample_weight: ArrayLike | None) -> None:
-    if y is not None or sample_weight is not None:
-        raise InputError("y and sample_weight belong to some rows, so give X too")

@@ -9,7 +9,7 @@ import numpy as np
 from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.checks import require_count
-from pyweka_lpdisc.scorecard.groups import NO_ROWS, ScoreGroups
+from pyweka_lpdisc.evidence.groups import NO_ROWS, ScoreGroups
 from pyweka_lpdisc.scorecard.scales import Scale, scale_of
 from pyweka_lpdisc.table.dataset import Dataset
 

@@ -4,12 +4,12 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.evidence.report_parts import UNSTABLE, about_shift
 from pyweka_lpdisc.scorecard.card import Card
 
 _TELLING_ROWS = 20
 # An attribute that errs on no more than this share of the rarer class looks like a leak.
 _LEAK_ERRORS = 0.02
-_UNSTABLE = 0.25
 
 
 def contrary(card: Card) -> list[str]:
@@ -68,8 +68,7 @@ def about_shifts(stability: pd.DataFrame) -> list[str]:
     """The first row is the score's, and the others are the attributes'."""
     names = ["The score", *stability.index[1:]]
     return [
-        f"{name} has shifted in the later rows: its stability index is {psi:.2f}, which is above "
-        f"{_UNSTABLE}."
+        about_shift(name, psi)
         for name, psi in zip(names, stability["psi"], strict=True)
-        if psi > _UNSTABLE
+        if psi > UNSTABLE
     ]

@@ -8,8 +8,8 @@ import pandas as pd
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.monitoring import LaterCounts, row_counts, stability_index
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.evidence.groups import sum_by_band
 from pyweka_lpdisc.scorecard.card import Card
-from pyweka_lpdisc.scorecard.groups import sum_by_band
 from pyweka_lpdisc.scorecard.tables import later_table
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import unused_name

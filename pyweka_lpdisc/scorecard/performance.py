@@ -4,21 +4,20 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, kl_div, logit
+from scipy.special import kl_div
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.chunks import are_relative, with_counts
 from pyweka_lpdisc.bins.monitoring import row_counts, stability_index
 from pyweka_lpdisc.checks import share
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.evidence.figures import event_figures, side_by_side
+from pyweka_lpdisc.evidence.groups import ScoreGroups
 from pyweka_lpdisc.scorecard.card import Card
-from pyweka_lpdisc.scorecard.groups import ScoreGroups
 from pyweka_lpdisc.scorecard.scales import Points
 from pyweka_lpdisc.table.dataset import Dataset
 
 _MOST_AMOUNTS = 200
-# So many standard errors on each side make an interval of 95%.
-_ERRORS_IN_INTERVAL = 1.959964
 
 
 def score_groups(card: Card, data: Dataset, edges: Floats | None = None) -> ScoreGroups:
@@ -36,22 +35,9 @@ def score_groups(card: Card, data: Dataset, edges: Floats | None = None) -> Scor
     elif card.is_numeric and len(scores) > _MOST_AMOUNTS:
         shares = np.arange(1, _MOST_AMOUNTS + 1) / _MOST_AMOUNTS
         scores = np.unique(np.quantile(totals, shares, method="lower"))
-    group_of_row = scores[:-1].searchsorted(totals)
-
-    def by_group(amounts: Floats) -> Floats:
-        return np.bincount(group_of_row, amounts, len(scores)).astype(np.float64)
-
     predicted = card.scale.predictions(totals)
-    groups = ScoreGroups(
-        scores,
-        weights=by_group(weights),
-        actual=by_group(weights * actual),
-        predicted=by_group(weights * predicted),
-        squared_errors=by_group(weights * (actual - predicted) ** 2),
-        absolute_errors=by_group(weights * np.abs(actual - predicted)),
-        spreads=by_group(weights * (actual - np.average(actual, weights=weights)) ** 2),
-        rows=by_group(row_counts(card.fitted.target, data)),
-    )
+    rows = row_counts(card.fitted.target, data)
+    groups = ScoreGroups.of(totals, scores, predicted, actual, weights, rows)
     if card.is_tariff:
         return replace(groups, deviance=float(2 * weights @ kl_div(actual, predicted)))
     if card.is_numeric:
@@ -108,43 +94,9 @@ def _number_figures(groups: ScoreGroups) -> dict[str, float]:
 
 
 def _class_figures(groups: ScoreGroups, scale: Points) -> dict[str, float]:
-    total = groups.weights.sum()
-    others, events = roc_curve(groups)
-    auc = float(np.diff(others) @ _midway(events))
     against = scale.log_odds(groups.scores)
     loss = groups.weights @ np.logaddexp(0, -against) + groups.actual @ against
-    return {
-        "auc": auc,
-        "gini": 2 * auc - 1,
-        "ks": np.abs(events - others).max(),
-        "brier": groups.squared_errors.sum() / total,
-        "log_loss": loss / total,
-    }
-
-
-def roc_curve(groups: ScoreGroups) -> tuple[Floats, Floats]:
-    """The shares of the non-events and of the events that score at most so much."""
-    others = np.append(0, (groups.weights - groups.actual).cumsum())
-    events = np.append(0, groups.actual.cumsum())
-    return others / (others[-1] or np.nan), events / (events[-1] or np.nan)
-
-
-def _midway(shares: Floats) -> Floats:
-    """Rows with the same score count half."""
-    return (shares[1:] + shares[:-1]) / 2
-
-
-def auc_interval(groups: ScoreGroups) -> tuple[float, float]:
-    """By DeLong's variance. It is taken in log-odds, so that it stays between 0 and 1."""
-    others, events = roc_curve(groups)
-    n_others, n_events = groups.class_sizes
-    auc = float(np.diff(others) @ _midway(events))
-    if min(n_others, n_events) < 2 or not 1e-12 < auc < 1 - 1e-12:
-        return np.nan, np.nan
-    variance = np.diff(others) @ (_midway(events) - auc) ** 2 / (n_others - 1)
-    variance += np.diff(events) @ (1 - _midway(others) - auc) ** 2 / (n_events - 1)
-    margin = _ERRORS_IN_INTERVAL * np.sqrt(variance) / (auc * (1 - auc))
-    return float(expit(logit(auc) - margin)), float(expit(logit(auc) + margin))
+    return event_figures(groups) | {"log_loss": loss / groups.weights.sum()}
 
 
 def samples_of(card: Card, later: Dataset | None) -> dict[str, ScoreGroups]:
@@ -156,12 +108,7 @@ def samples_of(card: Card, later: Dataset | None) -> dict[str, ScoreGroups]:
 
 def figures_table(card: Card, samples: dict[str, ScoreGroups]) -> pd.DataFrame:
     rows = {name: evaluate(card, groups) for name, groups in samples.items()}
-    table = pd.DataFrame(rows).T.rename_axis("rows")
-    if not card.is_numeric:
-        lows, highs = zip(*map(auc_interval, samples.values()), strict=True)
-        table.insert(1, "auc_low", lows)
-        table.insert(2, "auc_high", highs)
-    return table
+    return side_by_side(rows, () if card.is_numeric else samples.values())
 
 
 def recalibrated(card: Card, event_rate: float) -> Card:

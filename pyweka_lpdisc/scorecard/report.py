@@ -1,19 +1,26 @@
 """A card as one page that a reviewer can sign off. What a reviewer asks first comes first."""
 
 import json
-import warnings
 
 import numpy as np
 import pandas as pd
 
-from pyweka_lpdisc import __version__
 from pyweka_lpdisc.display.pages import Page
+from pyweka_lpdisc.evidence.groups import ScoreGroups
+from pyweka_lpdisc.evidence.report_parts import (
+    ABOUT_STABILITY,
+    DPI,
+    NO_LATER_ROWS,
+    add_data,
+    add_figures,
+    count_text,
+    events_text,
+    report_page,
+)
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.safe_writing import check_outputs, write_text
 from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.scorecard import flags
 from pyweka_lpdisc.scorecard.card import Card
-from pyweka_lpdisc.scorecard.groups import ScoreGroups
 from pyweka_lpdisc.scorecard.monitoring import CardMonitor
 from pyweka_lpdisc.scorecard.options import card_options
 from pyweka_lpdisc.scorecard.performance import figures_table, samples_of
@@ -28,34 +35,24 @@ from pyweka_lpdisc.scorecard.tables import (
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS, as_given
 
-# The page is meant to be printed.
-_DPI = 150
-# Weka's name for a table that has none.
-_NO_NAME = "data"
-
 
 def write_report(path: FilePath, card: Card, later: Dataset | None) -> None:
-    check_outputs([path], [])
-    samples = samples_of(card, later)
-    monitor = CardMonitor(card).add(later) if later else None
-    page = Page(
-        f"{'Tariff' if card.is_tariff else 'Scorecard'} for {card.fitted.header.class_name}"
-    )
-    _add_data(page, card, samples, later)
-    _add_options(page, card)
-    _add_left_out(page, card)
-    _add_flags(page, card, monitor)
-    _add_card(page, card)
-    with warnings.catch_warnings():
-        warnings.filterwarnings("ignore", "Glyph")  # The tables have the names in full.
+    kind = "Tariff" if card.is_tariff else "Scorecard"
+    with report_page(path, f"{kind} for {card.fitted.header.class_name}") as page:
+        samples = samples_of(card, later)
+        monitor = CardMonitor(card).add(later) if later else None
+        _add_data(page, card, samples, later)
+        _add_options(page, card)
+        _add_left_out(page, card)
+        _add_flags(page, card, monitor)
+        _add_card(page, card)
         _add_performance(page, card, samples)
         if monitor:
             page.heading("Stability")
-            page.text("An index under 0.1 is usually read as stable, and one over 0.25 as a shift.")
+            page.text(ABOUT_STABILITY)
             page.text(about_changes(card))
             page.table(monitor.stability(), wraps=True)
         _add_attributes(page, card, monitor)
-    write_text(path, [str(page)])
 
 
 def _add_data(
@@ -63,8 +60,6 @@ def _add_data(
 ) -> None:
     header = card.fitted.header
     facts = {}
-    if header.relation != _NO_NAME:
-        facts["Data"] = header.relation
     if card.is_numeric:
         facts["Target"] = header.class_name
         facts["Objective"] = card.objective
@@ -76,7 +71,7 @@ def _add_data(
     if card.n_rows and card.n_rows.given > card.n_rows.used:
         n_idle = card.n_rows.given - card.n_rows.used
         facts["Rows left out"] = f"{n_idle:,}, which have no target or a weight of zero"
-    facts["Later rows"] = "None were given, so nothing here is measured on rows that are new."
+    facts["Later rows"] = NO_LATER_ROWS
     if later:
         n_known = int(later.has_target.sum())
         facts["Later rows"] = _about_rows(card, samples["later"], n_known or later.n_rows)
@@ -84,28 +79,20 @@ def _add_data(
             facts["Later rows without an outcome"] = f"{later.n_rows - n_known:,} more"
     n_given = len(card.points) + len(card.dropped)
     facts["Attributes on the card"] = f"{len(card.points)} of {n_given}"
-    facts["Report by"] = f"pyweka-lpdisc {__version__}"
-    page.heading("The data")
-    page.facts(facts)
+    add_data(page, header, facts)
 
 
 def _about_rows(card: Card, groups: ScoreGroups, n_rows: int | None) -> str:
     weight = as_given(groups.weights, groups.weight_unit).sum()
     actual = as_given(groups.actual, groups.weight_unit).sum()
-    parts = [_number(n_rows or weight)]
+    parts = [count_text(n_rows or weight)]
     if n_rows and not np.isclose(weight, n_rows, rtol=1e-12):
-        parts.append(f"{'an exposure' if card.is_tariff else 'a weight'} of {_number(weight)}")
-    if np.isnan(actual):
-        parts.append("no outcomes yet")
-    elif card.is_numeric:
+        parts.append(f"{'an exposure' if card.is_tariff else 'a weight'} of {count_text(weight)}")
+    if card.is_numeric and not np.isnan(actual):
         parts.append(f"a mean of {actual / weight:.6g}")
     else:
-        parts.append(f"{_number(actual)} events ({actual / weight:.2%})")
+        parts.append(events_text(actual, weight))
     return f"{parts[0]}, with {' and '.join(parts[1:])}"
-
-
-def _number(count: float) -> str:
-    return f"{round(count, 2):,.15g}"
 
 
 def _add_options(page: Page, card: Card) -> None:
@@ -172,12 +159,8 @@ def _add_card(page: Page, card: Card) -> None:
 
 
 def _add_performance(page: Page, card: Card, samples: dict[str, ScoreGroups]) -> None:
-    page.heading("Performance")
-    page.table(figures_table(card, samples))
-    page.text("The training figures are optimistic, since those rows made the card.")
-    if not card.is_numeric:
-        page.text("auc_low and auc_high are the ends of a 95% interval for the AUC.")
-    page.picture(performance_picture(card, samples), "Calibration and the spread of scores", _DPI)
+    add_figures(page, figures_table(card, samples), "card")
+    page.picture(performance_picture(card, samples), "Calibration and the spread of scores", DPI)
     if not card.is_numeric:
         page.heading("Cut-offs")
         page.text("A row is accepted if it has at least these points.")
@@ -210,7 +193,7 @@ def _add_attributes(page: Page, card: Card, monitor: CardMonitor | None) -> None
             page.heading(name, 3)
             if name in contrary:
                 page.text(flags.about_contrary(card, name), is_flag=True)
-            page.picture(attribute_picture(card, name, counted), f"The bins of {name}", _DPI)
+            page.picture(attribute_picture(card, name, counted), f"The bins of {name}", DPI)
             if later is not None:
                 page.table(_bins_side_by_side(card, name, training, later), wraps=True)
 

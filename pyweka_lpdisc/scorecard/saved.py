@@ -8,6 +8,7 @@ from numpy.typing import ArrayLike
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.saved import CutsJson, SavedCuts, cuts_from_json, cuts_to_json
+from pyweka_lpdisc.evidence.groups import ScoreGroups
 from pyweka_lpdisc.files.paths import FilePath, read_saved
 from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.files.saved_json import (
@@ -20,7 +21,6 @@ from pyweka_lpdisc.files.saved_json import (
 )
 from pyweka_lpdisc.options import OPTIONS
 from pyweka_lpdisc.scorecard.card import Card, Screened, TrainingRows
-from pyweka_lpdisc.scorecard.groups import ScoreGroups
 from pyweka_lpdisc.scorecard.options import card_options
 
 _VERSION = 3

@@ -8,8 +8,8 @@ import pandas as pd
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.bins.binning import Binning
+from pyweka_lpdisc.evidence.groups import ScoreGroups
 from pyweka_lpdisc.scorecard.card import Card, Screened
-from pyweka_lpdisc.scorecard.groups import ScoreGroups
 from pyweka_lpdisc.solver.measures import weights_of_evidence
 from pyweka_lpdisc.solver.targets import Target, explained
 from pyweka_lpdisc.table.header import unused_name

@@ -147,15 +147,28 @@ def later_rows(
 ) -> Dataset:
     """Rows with their target if there is one, and only the `used` columns. Labels may be unseen."""
     rows = align(as_in_training(estimator, X, header), used or header, "missing")
+    outcomes = later_outcomes(header, y, sample_weight, rows.n_rows)
+    return replace(rows, columns=rows.columns | outcomes.columns, weights=outcomes.weights)
+
+
+def later_outcomes(
+    header: Header, y: ArrayLike | None, sample_weight: ArrayLike | None, n_rows: int
+) -> Dataset:
+    """Return just the weights and the target of later rows. Without `y`, that is missing."""
+    table = pd.DataFrame(index=pd.RangeIndex(n_rows))
     if y is not None:
-        column = as_series(y, "y")
-        alone = replace(header, attributes=(header.class_attribute,))
-        if len(column) != rows.n_rows:
-            raise InputError(f"y has {len(column)} values for {rows.n_rows} rows")
-        target = align(column.to_frame(header.class_name), alone, "missing", lambda notice: None)
-        target.require_known_classes()
-        rows.columns.update(target.columns)
-    return replace(rows, weights=as_weights(sample_weight, rows.n_rows))
+        table = as_series(y, "y").to_frame(header.class_name)
+        if len(table) != n_rows:
+            raise InputError(f"y has {len(table)} values for {n_rows} rows")
+    alone = replace(header, attributes=(header.class_attribute,))
+    target = align(table, alone, "missing", lambda notice: None)
+    target.require_known_classes()
+    return replace(target, weights=as_weights(sample_weight, n_rows))
+
+
+def require_no_outcomes(y: ArrayLike | None, sample_weight: ArrayLike | None) -> None:
+    if y is not None or sample_weight is not None:
+        raise InputError("y and sample_weight belong to some rows, so give X too")
 
 
 def features_of(X: Table, header: Header, owner: str, named: bool) -> pd.DataFrame:

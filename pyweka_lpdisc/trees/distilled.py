@@ -75,8 +75,8 @@ class DistilledJ48(TrainedClassifier):
     teacher_ : classifier or None
         The fitted teacher, which takes raw rows. A saved model or a pickle does not hold it.
     fidelity_ : float or None
-        The share of the training rows for which the tree predicts the teacher's class. A tree
-        that `pruned` has changed has none.
+        The share of the training rows for which the tree predicts the teacher's class. The
+        result of `pruned` has none.
     tree_size_, n_leaves_ : int
         The number of nodes, and of leaves.
     feature_importances_ : array of shape (n_attributes,)

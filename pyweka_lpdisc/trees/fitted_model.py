@@ -108,6 +108,14 @@ class FittedModel:
         return named[1] if named else "gain_ratio"
 
     @property
+    def relative_weights(self) -> bool | None:
+        """What the classifier says about weights, or else what its discretizer says."""
+        relative: bool | None = self.parameters.get("relative_weights")
+        if relative is None and self.cuts:
+            return self.cuts.fitted.settings.relative_weights
+        return relative
+
+    @property
     def shown(self) -> Ints:
         return shown_classes(self.labels, self.absent)
 

@@ -9,13 +9,12 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Values
 from pyweka_lpdisc.checks import require_count
-from pyweka_lpdisc.display.figures import DOT_SUFFIXES, figure_in, given_or_new, label
+from pyweka_lpdisc.display.figures import DOT_SUFFIXES, label, new_figure, save_figure
 from pyweka_lpdisc.errors import InputError, require_extra
 from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.printing import risk_colour, risk_colours, shown_probability
 from pyweka_lpdisc.trees.structure import Branch, Node, Route, Tree
-from pyweka_lpdisc.trees.tree_methods import TreeMethods
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
@@ -38,6 +37,8 @@ _NARROWEST_BOX = 0.7
 @dataclass(eq=False)
 class _Box:
     node: Node
+    depth: int
+    """In the picture."""
     rule: str
     """What leads to it."""
     text: str
@@ -56,11 +57,14 @@ class _Box:
 class TreePicture:
     """Lays the tree out in inches."""
 
-    def __init__(self, tree: Tree, max_depth: int | None) -> None:
+    def __init__(
+        self, tree: Tree, max_depth: int | None, node_ids: bool = False, top: Node | None = None
+    ) -> None:
+        """With `top`, it draws only the subtree of that node."""
         require_extra("matplotlib", "plot", "a picture")
         if max_depth is not None:
             require_count("max_depth", max_depth, 0)
-        self._boxes = _boxes_of(tree, max_depth)
+        self._boxes = _boxes_of(tree, top or tree.root, max_depth, node_ids)
         self._colours, self._legend = _class_colours(tree)
         self._bar_colours = list(self._legend)
         self._fills = risk_colours(tree)
@@ -71,8 +75,8 @@ class TreePicture:
         # Each level is a column of rules and then a column of boxes.
         self._columns: list[tuple[float, float]] = []
         width = 0.0
-        for depth in range(max(box.node.depth for box in self._boxes) + 1):
-            level = [box for box in self._boxes if box.node.depth == depth]
+        for depth in range(max(box.depth for box in self._boxes) + 1):
+            level = [box for box in self._boxes if box.depth == depth]
             left = width + max(_inches(box.rule) for box in level) + (0.3 if depth else 0.1)
             self._columns.append((width, left))
             width = left + max(box.width for box in level) + 0.12
@@ -97,10 +101,17 @@ class TreePicture:
                 box.middle = (box.children[0].middle + box.children[-1].middle) / 2
         return top
 
-    def fill(self, figure: "Figure") -> None:
-        """Draw over the whole of a figure that has the picture's size."""
+    @property
+    def cut_off(self) -> list[Node]:
+        """The nodes whose subtrees are not drawn."""
+        return [box.node for box in self._boxes if box.node.branches and not box.children]
+
+    def figure(self) -> "Figure":
+        """Return a figure of the picture's own size."""
+        figure = new_figure(self.size)
         figure.set_layout_engine("none")
         self.draw(figure.add_axes((0, 0, 1, 1)))
+        return figure
 
     def draw(self, ax: "Axes") -> "Axes":
         room = ax.get_window_extent()
@@ -116,8 +127,8 @@ class TreePicture:
         return ax
 
     def _draw_branch(self, ax: "Axes", parent: _Box, child: _Box, font_size: float) -> None:
-        start = self._columns[parent.node.depth][1] + parent.width
-        fork, end = self._columns[child.node.depth]
+        start = self._columns[parent.depth][1] + parent.width
+        fork, end = self._columns[child.depth]
         heights = [parent.middle, parent.middle, child.middle, child.middle]
         ax.plot([start, fork, fork, end], heights, "0.6", lw=0.8)
         backing = {"facecolor": "white", "edgecolor": "none", "pad": 1}
@@ -126,7 +137,7 @@ class TreePicture:
     def _draw_box(self, ax: "Axes", box: _Box, font_size: float) -> None:
         from matplotlib.patches import Rectangle
 
-        left = self._columns[box.node.depth][1]
+        left = self._columns[box.depth][1]
         top = box.middle - box.height / 2
         fill = "white" if box.children else self._fills.get(box.node, "0.95")
         ax.add_patch(Rectangle((left, top), box.width, box.height, fc=fill, ec="0.4", lw=0.8))
@@ -152,54 +163,20 @@ class TreePicture:
             ax.text(left + 0.25, middle, name, size=font_size, va="center")
 
 
-def plot_tree(
-    tree: TreeMethods, *, max_depth: int | None = None, ax: "Axes | None" = None
-) -> "Axes":
-    """Draw a tree from left to right, with a bar in each node for the shares of the classes.
-
-    A leaf shows its class, the probability that `predict_proba` gives, and its training rows. With
-    two classes that is the probability of the event, and the leaf's colour shows it too. Text
-    shrinks to fit axes that are too small.
-
-    Parameters
-    ----------
-    tree : J48Classifier, DistilledJ48 or SizeSearch
-        It must be fitted.
-    max_depth : int, optional
-        Draw only so many levels of splits. A box at the edge says how many leaves it hides.
-    ax : Axes, optional
-        Where to draw. By default, in a new figure.
-
-    Returns
-    -------
-    Axes
-        Those that were drawn in.
-    """
-    if not isinstance(tree, TreeMethods):
-        raise InputError(f"plot_tree takes a fitted J48Classifier, not {type(tree).__name__}")
-    picture = TreePicture(tree._fitted().tree_for_reader, max_depth)
-    if ax is None:
-        ax = given_or_new(None, picture.size)
-        ax.set_position((0, 0, 1, 1))
-    return picture.draw(ax)
-
-
 def save_tree(path: Path, trained: FittedModel, max_depth: int | None) -> None:
     if path.suffix.lower() in DOT_SUFFIXES:
         write_text(path, [trained.dot()])
         return
-    picture = TreePicture(trained.tree_for_reader, max_depth)
-    with figure_in(path, picture.size) as figure:
-        picture.fill(figure)
+    save_figure(path, TreePicture(trained.tree_for_reader, max_depth).figure())
 
 
-def _boxes_of(tree: Tree, max_depth: int | None) -> list[_Box]:
+def _boxes_of(tree: Tree, top: Node, max_depth: int | None, node_ids: bool) -> list[_Box]:
     """Each comes before its children."""
     n_leaves: dict[Node, int] = {}
     for node in reversed(tree.nodes):
         n_leaves[node] = sum(n_leaves[child] for _, child in node.branches) or 1
-    deepest = len(tree.nodes) if max_depth is None else max_depth
-    drawn = [node for node in tree.nodes if node.depth <= deepest]
+    deepest = len(tree.nodes) if max_depth is None else top.depth + max_depth
+    drawn = [node for node in tree.subtree(top) if node.depth <= deepest]
     n_ends = sum(node.depth == deepest or not node.branches for node in drawn)
     if n_ends > _MOST_LEAVES:
         raise InputError(
@@ -208,15 +185,22 @@ def _boxes_of(tree: Tree, max_depth: int | None) -> list[_Box]:
         )
 
     boxes = {}
+    ids = _id_lines(tree) if node_ids else {}
     routes = {node: route for node, route in tree.routes() if node.depth <= deepest}
     for node in drawn:
         hidden = n_leaves[node] if node.branches and node.depth == deepest else 0
-        boxes[node] = _Box(node, "", _node_text(tree, node, hidden))
+        text = ids.get(node, "") + _node_text(tree, node, hidden)
+        boxes[node] = _Box(node, node.depth - top.depth, "", text)
     for node in drawn:
         for branch in node.branches if node.depth < deepest else ():
             boxes[branch.child].rule = _rule_text(branch, routes[branch.child])
             boxes[node].children.append(boxes[branch.child])
     return list(boxes.values())
+
+
+def _id_lines(tree: Tree) -> dict[Node, str]:
+    leaves = {leaf: f", leaf {number}" for number, leaf in enumerate(tree.leaves)}
+    return {node: f"node {at}{leaves.get(node, '')}\n" for at, node in enumerate(tree.nodes)}
 
 
 def _rule_text(branch: Branch, route: Route) -> str:

@@ -13,11 +13,21 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.short_floats import as_printed
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.trees.kernels import scoring
-from pyweka_lpdisc.trees.kernels.scoring import COLUMN, FIRST, LAST, MISSING, NEXT, Path, Spans
+from pyweka_lpdisc.trees.kernels.scoring import (
+    COLUMN,
+    FIRST,
+    LAST,
+    MISSING,
+    NEXT,
+    Load,
+    Path,
+    Spans,
+)
 from pyweka_lpdisc.trees.structure import Node, Tree
 
 # So many values stay in the processor's cache between being copied and being tested.
 _CELLS_AT_ONCE = 40_000
+_NO_LOAD = packed_once(Load(np.empty(0), np.empty(0)))
 
 
 class Columns(NamedTuple):
@@ -119,6 +129,19 @@ class Scorer:
             decisions[rows] = self._tree.decisions(self._widened(probabilities[rows]))
         return decisions
 
+    def weights_by_leaf(self, columns: Columns, weights: Floats) -> Floats:
+        """Return the weight that reaches each leaf. A shared row counts in several by its parts."""
+        leaves, _, shared = self._scores(columns)
+        totals = np.zeros(len(self._by_leaf))
+        unshared = weights.copy()
+        for rows in shared:
+            values = np.array([column[rows] for column in columns.values], np.float64)
+            room = np.empty((len(rows), self._by_leaf.shape[1]))
+            load = Load(unshared[rows], totals)
+            self._share(self._spans_for(columns), values, np.full(len(rows), -1), room, load)
+            unshared[rows] = 0
+        return totals + np.bincount(leaves, unshared, len(totals))
+
     def _widened(self, probabilities: Floats) -> Floats:
         wide = np.zeros((len(probabilities), len(self._tree.labels)))
         wide[:, self._tree.shown] = probabilities
@@ -144,13 +167,28 @@ class Scorer:
             probabilities /= probabilities.sum(axis=1, keepdims=True)
         return leaves, probabilities, shared
 
-    def _share(self, spans: Spans, values: Floats, leaves: Ints, probabilities: Floats) -> None:
+    def _share(
+        self,
+        spans: Spans,
+        values: Floats,
+        leaves: Ints,
+        probabilities: Floats,
+        load: Load = _NO_LOAD,
+    ) -> None:
         room = self._n_levels + 1
         path = Path(
             np.zeros(room, np.int64), np.zeros(room), np.zeros((room, probabilities.shape[1]))
         )
         scoring.share_rows(
-            self._nodes, spans, self._shares, self._by_leaf, values, path, leaves, probabilities
+            self._nodes,
+            spans,
+            self._shares,
+            self._by_leaf,
+            values,
+            path,
+            leaves,
+            probabilities,
+            load,
         )
 
     def _spans_for(self, columns: Columns) -> Spans:

@@ -7,12 +7,14 @@ the branch. Each node is then written once for each class.
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 from pyweka_lpdisc.bins.binning import Binning
 from pyweka_lpdisc.bins.sql import bin_tests, by_bin
 from pyweka_lpdisc.databases.dialect import Dialect, case
 from pyweka_lpdisc.files.source import require_unused
 from pyweka_lpdisc.trees.conditions import Condition, runs
+from pyweka_lpdisc.trees.kernels.scoring import SAME_SHARE
 from pyweka_lpdisc.trees.structure import TIE, Branch, Node, Step, Tree, merits
 from pyweka_lpdisc.trees.tested_bins import binnings_of, one_of_each_bin
 
@@ -37,10 +39,12 @@ class _Sum:
     """How many tests it costs every such row."""
 
 
-def select_predictions(tree: Tree, table: str, dialect: str, keep: Sequence[str] = ()) -> str:
+def select_predictions(
+    tree: Tree, table: str, dialect: str, keep: Sequence[str] = (), leaf: bool = False
+) -> str:
     sql = Dialect(dialect, table)
     names = {number: sql.allowed_name(name) for number, name in tree.probability_names.items()}
-    require_unused(keep, ["predicted", *names.values()])
+    require_unused(keep, ["predicted", *names.values(), *["leaf"] * leaf])
     # The inner queries have names of our own, which cannot clash with the user's.
     kept = {name: f"k{at}" for at, name in enumerate(dict.fromkeys(keep))}
     binnings = binnings_of(tree)
@@ -59,7 +63,10 @@ def select_predictions(tree: Tree, table: str, dialect: str, keep: Sequence[str]
     second = [(alias, writer.probability(number)) for number, alias in sums.items()]
     is_unreadable = [(f"{sql.column(alias)} = {_UNREADABLE}", "NULL") for alias in bins.values()]
     second.append(("readable", case(is_unreadable, "1")))
-    query = sql.select([*carried(), *second], sql.computed_once(query))
+    for_leaf = [*bins.values()] if leaf else []
+    if leaf:
+        second.append(("most", writer.largest_share()))
+    query = sql.select([*carried(*for_leaf), *second], sql.computed_once(query))
 
     columns = {number: sql.column(alias) for number, alias in sums.items()}
     total = sql.column("readable")
@@ -68,6 +75,8 @@ def select_predictions(tree: Tree, table: str, dialect: str, keep: Sequence[str]
     scores = _merits(sql, tree, columns)
     highest = _chained(list(scores.values()), sql.greatest)
     third = [*carried(*sums.values()), ("total", total), ("highest", highest)]
+    if leaf:
+        third.append(("leaf", writer.first_leaf_with(sql.column("most"))))
     query = sql.select(third, sql.computed_once(query))
 
     total = sql.column("total")
@@ -77,6 +86,8 @@ def select_predictions(tree: Tree, table: str, dialect: str, keep: Sequence[str]
     outputs = [(name, sql.column(alias)) for name, alias in kept.items()]
     outputs.append(("predicted", case(choices, "NULL")))
     outputs += [(name, f"{sql.as_number(columns[at])} / {total}") for at, name in names.items()]
+    if leaf:
+        outputs.append(("leaf", case([(f"{total} IS NULL", "NULL")], sql.column("leaf"))))
     return sql.select(outputs, query)
 
 
@@ -141,6 +152,34 @@ class _SumWriter:
                 terms.append(self._weighted(too_deep[node], list(route.values())))
         return _added(terms).text if terms else "0"
 
+    def largest_share(self) -> str:
+        """Return the most of a row that any leaf gets. That is all of it unless it is shared."""
+        steps = (step for node in self._tree.nodes for step, _ in node.branches)
+        sharing = {step.condition.attribute.name for step in steps if step.condition.shares_missing}
+        if not sharing:
+            return "1"
+        tests = [
+            f"{column} IS NULL" for name, column in self._bin_columns.items() if name in sharing
+        ]
+        most = _chained(self._leaf_shares, self._sql.greatest)
+        return case([(_chained(tests, " OR ".join), most)], "1")
+
+    def first_leaf_with(self, share: str) -> str:
+        enough = f"{share} * {self._sql.number(1 - SAME_SHARE)}"
+        tests = [f"{own} >= {enough}" for own in self._leaf_shares[:-1]]
+        return case([(test, str(number)) for number, test in enumerate(tests)], str(len(tests)))
+
+    @cached_property
+    def _leaf_shares(self) -> list[str]:
+        routes = (route for node, route in self._tree.routes() if not node.branches)
+        return [self._share(list(route.values())) for route in routes]
+
+    def _share(self, steps: list[Step]) -> str:
+        """Return how much of a row gets through all these steps."""
+        return _chained(
+            [self._case([(step.condition, 1)], step.share) for step in steps], " * ".join
+        )
+
     def _leaf_terms(self, node: Node, label: int) -> list[_Sum]:
         """One CASE serves all the leaves of a node."""
         leaves: list[Branch] = [
@@ -155,8 +194,7 @@ class _SumWriter:
         return [_Sum(self._case(results, if_missing), nesting=0, n_tests=1)]
 
     def _weighted(self, inner: _Sum, steps: list[Step]) -> _Sum:
-        factors = [self._case([(step.condition, 1)], step.share) for step in steps]
-        weight = _chained(factors, " * ".join)
+        weight = self._share(steps)
         product = f"({inner.text})\n    * {weight}"
         if inner.n_tests <= _MOST_IDLE_TESTS:
             return _Sum(product, inner.nesting + 1, inner.n_tests + 1)

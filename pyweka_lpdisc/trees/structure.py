@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -171,6 +172,11 @@ class Tree:
         if self.needs_rescaling:
             return node.probabilities / float(node.probabilities.sum())
         return node.probabilities
+
+    def subtree(self, top: Node) -> list[Node]:
+        """Return a node and all that are below it, in their order."""
+        later = self.nodes[self.nodes.index(top) + 1 :]
+        return [top, *takewhile(lambda node: node.depth > top.depth, later)]
 
     def rebuilt(
         self,

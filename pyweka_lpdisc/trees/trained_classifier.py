@@ -1,5 +1,6 @@
 """What each of our classifiers does once it is trained."""
 
+from collections.abc import Iterable
 from dataclasses import replace
 from typing import Any, Self
 
@@ -20,8 +21,9 @@ from pyweka_lpdisc.text import listing
 from pyweka_lpdisc.trees.column_finder import ColumnFinder
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.model_files import load_model, save_model
-from pyweka_lpdisc.trees.notebook import ShownAsTree
+from pyweka_lpdisc.trees.pruning import pruned
 from pyweka_lpdisc.trees.scorer import Columns
+from pyweka_lpdisc.trees.showing import ShownAsTree
 from pyweka_lpdisc.weka.rows import BinnedColumns
 
 
@@ -77,6 +79,22 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
     def to_text(self) -> str:
         """The model as Weka prints it. If rules show numbers for bins, their key follows."""
         return trained_model(self).text()
+
+    def pruned(self, nodes: int | Iterable[int]) -> Self:
+        """A copy of the tree in which these nodes are leaves. It keeps any trend.
+
+        Parameters
+        ----------
+        nodes : list of int
+            The root is 0, and each printed line leads to the next node. `plot_tree` shows the
+            numbers with `node_ids=True`, and so does a report.
+
+        Returns
+        -------
+        A fitted tree of the same kind, whose nodes and leaves are numbered anew
+        """
+        copy = type(self)(**self.get_params(deep=False))
+        return copy._adopt(pruned(trained_model(self), nodes), hasattr(self, "feature_names_in_"))
 
     def save(self, path: FilePath) -> None:
         """Write the model with its cuts, for `load`, `lpdisc predict` and the other commands.

@@ -5,7 +5,8 @@ import pandas as pd
 import pytest
 
 from pyweka_lpdisc import InputError, Scorecard, ScorecardRegressor
-from pyweka_lpdisc.scorecard.performance import auc_interval, later_groups
+from pyweka_lpdisc.evidence.figures import auc_interval
+from pyweka_lpdisc.scorecard.performance import later_groups
 from tests.databases import plain_rows
 from tests.scorecard.loans import LATER, LATER_Y, ODD, OPTIONS, RISK, X, Y, crowded, rows_of
 from tests.support import FIXTURES

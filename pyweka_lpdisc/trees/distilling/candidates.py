@@ -3,7 +3,6 @@
 The rows here have a weight in every class, and their values are levels.
 """
 
-
 import numpy as np
 from numpy.typing import NDArray
 

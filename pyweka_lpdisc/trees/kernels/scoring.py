@@ -91,6 +91,13 @@ class Path(NamedTuple):
     sums: Floats2D
 
 
+class Load(NamedTuple):
+    """The weight of the shared rows. Both are empty if that is not wanted."""
+
+    by_row: Floats1D
+    by_leaf: Floats1D
+
+
 @kernel()
 def share_rows(
     nodes: Ints2D,
@@ -101,6 +108,7 @@ def share_rows(
     path: Path,
     leaves: Ints1D,
     probabilities: Floats2D,
+    load: Load,
 ) -> None:
     """For each row of the leaf -1, add up its probabilities, and find the leaf with most of it.
 
@@ -128,6 +136,8 @@ def share_rows(
                 continue
             for label in range(by_leaf.shape[1]):
                 path.sums[level, label] += weight * by_leaf[nodes[node, FIRST], label]
+            if len(load.by_row):
+                load.by_leaf[nodes[node, FIRST]] += weight * load.by_row[row]
             if weight > most * (1 + SAME_SHARE):
                 most = weight
                 leaves[row] = nodes[node, FIRST]

@@ -1,4 +1,7 @@
-"""Rows summed by their score. That is all that a card keeps of them, and all that figures need."""
+"""Rows summed by their score. That is all that a card keeps of them, and all that figures need.
+
+Of two classes, a low score is a high risk.
+"""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -32,6 +35,33 @@ class ScoreGroups:
     """With two classes, the effective numbers of non-events and of events."""
     weight_unit: float | None = None
     """As in `Discretization`."""
+
+    @classmethod
+    def of(
+        cls,
+        totals: Floats,
+        scores: Floats,
+        predicted: Floats,
+        actual: Floats,
+        weights: Floats,
+        rows: Floats,
+    ) -> "ScoreGroups":
+        """Add up rows whose own scores are `totals`, in groups that end at `scores`."""
+        group_of_row = scores[:-1].searchsorted(totals)
+
+        def by_group(amounts: Floats) -> Floats:
+            return np.bincount(group_of_row, amounts, len(scores)).astype(np.float64)
+
+        return cls(
+            scores,
+            weights=by_group(weights),
+            actual=by_group(weights * actual),
+            predicted=by_group(weights * predicted),
+            squared_errors=by_group(weights * (actual - predicted) ** 2),
+            absolute_errors=by_group(weights * np.abs(actual - predicted)),
+            spreads=by_group(weights * (actual - np.average(actual, weights=weights)) ** 2),
+            rows=by_group(rows),
+        )
 
     @cached_property
     def band_edges(self) -> Floats:
