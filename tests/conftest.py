@@ -82,3 +82,11 @@ def lpdisc(capsys):
 def database(request):
     with connect(request.param) as opened:
         yield opened
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from tests.browser import chromium  # Only the tests of reports need Selenium.
+
+    with chromium() as chrome:
+        yield chrome

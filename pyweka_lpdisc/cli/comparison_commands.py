@@ -7,6 +7,7 @@ from typer import Option
 
 import pyweka_lpdisc
 from pyweka_lpdisc.cli.comparison_flags import (
+    ComparedBinFlags,
     CriterionFlags,
     ReadingSeveral,
     ScoringFlags,
@@ -15,7 +16,7 @@ from pyweka_lpdisc.cli.comparison_flags import (
     named_commands,
     require_free,
 )
-from pyweka_lpdisc.cli.flags import BinFlags, function_or_text
+from pyweka_lpdisc.cli.flags import function_or_text
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     CostFlags,
@@ -27,7 +28,7 @@ from pyweka_lpdisc.cli.shared_options import (
     Unseen,
 )
 from pyweka_lpdisc.errors import InputError, require_extra
-from pyweka_lpdisc.options import DISCRETIZERS, NUMBER_METRICS
+from pyweka_lpdisc.options import DISCRETIZERS, NUMBER_METRICS, named_columns
 from pyweka_lpdisc.text import visible
 
 _DISCRETIZER_HELP = (
@@ -39,7 +40,7 @@ _DISCRETIZER_HELP = (
 def compare(
     sources: Tables,
     reading: ReadingSeveral,
-    bin_flags: BinFlags,
+    bin_flags: ComparedBinFlags,
     tree_flags: TreeFlags,
     criterion_flags: CriterionFlags,
     distilling: Distilling,
@@ -126,7 +127,8 @@ def compare(
     is_numeric = scoring.metric in NUMBER_METRICS or bin_flags.settings().has_numeric_target
     if is_numeric and learner is None:
         raise InputError("J48 needs classes; for a numeric target, name a --learner such as M5P")
-    sets = reading.read(sources, is_numeric or (None if learner else False), bin_flags.named())
+    named = bin_flags.named() | named_columns(distilling.given()) | scoring.named()
+    sets = reading.read(sources, is_numeric or (None if learner else False), named)
     first = next(iter(sets.values()))
     result = pyweka_lpdisc.compare(
         sets if len(sets) > 1 else first,
@@ -203,7 +205,7 @@ def study(
         modes = dict.fromkeys(learners, modes.pop("")) | modes
     discretizers = {name: function_or_text(entry) for name, entry in entries.items()}
     result = pyweka_lpdisc.study(
-        reading.read(sources, scoring.metric in NUMBER_METRICS or None),
+        reading.read(sources, scoring.metric in NUMBER_METRICS or None, scoring.named()),
         learners,
         discretizers or None,
         baseline=baseline,

@@ -10,7 +10,13 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 from typer import Argument, Option
 
 import pyweka_lpdisc
-from pyweka_lpdisc.cli.flags import function_or_text, given_options, with_flags
+from pyweka_lpdisc.cli.flags import (
+    BinFlags,
+    function_or_text,
+    given_options,
+    grouping_flag,
+    with_flags,
+)
 from pyweka_lpdisc.cli.shared_options import (
     TrainingRows,
 )
@@ -86,6 +92,29 @@ class ScoringFlags:
         1, metavar="N", help="How many cross-validations, each with the next seed."
     )
     seed: int = Option(1, metavar="N", help="The seed of the folds, as Weka's -s.")
+    groups: str | None = Option(
+        None,
+        "--group",
+        metavar="COLUMN",
+        help="Keep rows with one value of this column, such as a patient's, in one fold. No "
+        "method learns from it.",
+    )
+    time: str | None = Option(
+        None,
+        metavar="COLUMN",
+        help="Test each fold on a later period of this column, after training on all before it. "
+        "No method learns from it.",
+    )
+
+    def named(self) -> frozenset[str]:
+        return frozenset(name for name in (self.groups, self.time) if name is not None)
+
+
+@dataclass
+class ComparedBinFlags(BinFlags):
+    """Here --group is about the folds."""
+
+    group: list[str] | None = grouping_flag("--group-labels-of")
 
 
 @dataclass

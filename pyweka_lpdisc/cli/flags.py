@@ -220,12 +220,15 @@ def _number_or_text(word: str) -> float | str:
         return word.strip()
 
 
+def grouping_flag(*flags: str) -> Any:
+    help = "Group the labels of this column. It has no effect on the folds."
+    return typer.Option(None, *flags, metavar="NAME", help=help, rich_help_panel=_ABOUT_BINS)
+
+
 @dataclass
 @with_flags(OPTIONS, _ABOUT_BINS)
 class BinFlags:
-    group: list[str] | None = typer.Option(
-        None, metavar="NAME", help="Group the labels of this column.", rich_help_panel=_ABOUT_BINS
-    )
+    group: list[str] | None = grouping_flag("--group-labels-of", "--group")
 
     def given(self, for_learner: bool = False) -> dict[str, Any]:
         """The options that only the bins take, or else those that a learner takes too."""

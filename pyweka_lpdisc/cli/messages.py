@@ -19,6 +19,7 @@ USAGE_ERROR: Any = typer.BadParameter.__base__
 
 _IRREGULAR = {
     "class_column": "class",
+    "groups": "group",
     "n_intervals": "intervals",
     "n_jobs": "jobs",
 }

@@ -24,7 +24,7 @@ from pyweka_lpdisc.cli.shared_options import (
 )
 from pyweka_lpdisc.errors import InputError, about, notify, require_extra
 from pyweka_lpdisc.options import ALL_DATES, CRITERIA, TREE_OPTIONS, UNSEEN, named_columns
-from pyweka_lpdisc.text import visible_lines
+from pyweka_lpdisc.text import listing, visible_lines
 
 if TYPE_CHECKING:
     from pyweka_lpdisc.arrays import Values
@@ -71,6 +71,13 @@ class Testing:
             return [source]
         self.test.stat()  # A wrong name fails now, and not after the training.
         return [source, self.test]
+
+    def note_groups(self, bin_flags: BinFlags) -> None:
+        if self.folds is not None and bin_flags.group:
+            notify(
+                f"the labels of {listing(bin_flags.group)} are grouped, but its rows fall into any "
+                "fold; to keep them together, use lpdisc compare --group"
+            )
 
     def splits(self, rows: "Dataset") -> list["Split"]:
         from pyweka_lpdisc.table.folds import cross_validation
@@ -194,6 +201,7 @@ def tree(
         rows, labels = _training_rows(source, reading, bin_flags.named())
         fit = _fit_of(search) if search else partial(learner.fit, labels=labels)
 
+    testing.note_groups(bin_flags)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)
@@ -248,6 +256,7 @@ def train(
 
     rows, labels = _training_rows(source, reading, bin_flags.named())
     fit = partial(chosen.fit, labels=labels)
+    testing.note_groups(bin_flags)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)

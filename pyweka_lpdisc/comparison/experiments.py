@@ -5,6 +5,7 @@ from collections.abc import Hashable, Mapping, Sequence
 import numpy as np
 from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
+from sklearn.model_selection import BaseCrossValidator
 
 from pyweka_lpdisc.arrays import Table
 from pyweka_lpdisc.checks import require_choice
@@ -21,6 +22,7 @@ from pyweka_lpdisc.comparison.data_sets import (
     several_sets,
     training_sets,
 )
+from pyweka_lpdisc.comparison.folding import Folding, RowKeys
 from pyweka_lpdisc.comparison.methods import (
     STOCK,
     STOCK_FOR_NUMBERS,
@@ -46,7 +48,7 @@ from pyweka_lpdisc.errors import InputError, cause_of, notify
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import NUMBER_METRICS
 from pyweka_lpdisc.table.dataset import concatenate
-from pyweka_lpdisc.table.folds import Split, all_rows, cross_validation
+from pyweka_lpdisc.table.folds import Split, all_rows
 from pyweka_lpdisc.table.sklearn_input import named_by
 from pyweka_lpdisc.trees.costs import Costs
 from pyweka_lpdisc.trees.distilled import DistilledJ48
@@ -59,9 +61,11 @@ def compare(
     y: ArrayLike | None = None,
     methods: Mapping[str, Method] | None = None,
     *,
-    folds: int = 10,
+    folds: int | BaseCrossValidator = 10,
     repeats: int = 1,
     seed: int = 1,
+    groups: RowKeys = None,
+    time: RowKeys = None,
     sample_weight: ArrayLike | None = None,
     test: Data | None = None,
     unseen: str = "error",
@@ -89,7 +93,13 @@ def compare(
         five criteria on optimal cuts.
     folds, repeats, seed : int, default=10, 1 and 1
         The folds are Weka's own for `seed`, then for `seed + 1` and so on. An estimator whose
-        `random_state` is None gets that seed too.
+        `random_state` is None gets that seed too. `folds` may also be any scikit-learn splitter.
+    groups : str or array-like of shape (n_rows,), optional
+        Each row's group, such as its patient. No group is split between folds. A name is that of
+        a column, which no method then learns from. It may be a dict by data set.
+    time : str or array-like of shape (n_rows,), optional
+        Each row's date or time, given in the same way. Each fold is then tested on a later period,
+        and trained on all the rows before it.
     sample_weight : array-like of shape (n_rows,), optional
         The weight of each row.
     test : a data set, optional
@@ -132,7 +142,8 @@ def compare(
         sources = {None: X if y is None else (X, y)}
     elif not sources or any(part is not None for part in (y, sample_weight, test)):
         raise InputError("a dict of data sets needs an entry, and takes no y, weights or test")
-    _check_testing(test is not None, folds, repeats, seed, unseen)
+    folding = Folding(folds, repeats, seed, groups, time)
+    _check_testing(test is not None, folding, unseen)
     if names_distilled_tree(learner):
         learner = DistilledJ48()
 
@@ -142,7 +153,9 @@ def compare(
     elif learner is None and not methods:
         wants_numbers = False
     named = named_by(learner, *(methods.values() if isinstance(methods, Mapping) else ()))
-    sets, metric = training_sets(sources, sample_weight, wants_numbers, metric, named)
+    sets, metric = training_sets(
+        sources, sample_weight, wants_numbers, metric, named | folding.columns
+    )
     is_numeric = metric in NUMBER_METRICS
     stated = costs_by_set(costs, sets)
     matrices = cost_matrices(stated, sets)
@@ -163,7 +176,8 @@ def compare(
         with naming_data_set(name):
             whole = all_rows(data, seed)
             if test is None:
-                plans[name] = data, [whole, *cross_validation(data, folds, repeats, seed)]
+                data, splits = folding.plan(name, data)
+                plans[name] = data, [whole, *splits]
             else:
                 data = concatenate([data, held_out_set(test, data, unseen)])
                 held_out = np.arange(len(whole.train), data.n_rows)
@@ -179,16 +193,16 @@ def compare(
             else:
                 runs[name, method] = Run.of(data, results[name, method, ""])
     _report_failures(runs)
-    protocol = Protocol(
-        metric, baseline, folds, repeats, seed, test is not None, stated, is_numeric
-    )
+    protocol = Protocol(metric, baseline, folding.wording, test is not None, stated, is_numeric)
     return Comparison(runs, protocol, same_trees(cells, baseline), modes_of(cells))
 
 
-def _check_testing(has_test_set: bool, folds: int, repeats: int, seed: int, unseen: str) -> None:
-    if has_test_set and repeats != 1:
+def _check_testing(has_test_set: bool, folding: Folding, unseen: str) -> None:
+    if has_test_set and folding.repeats != 1:
         raise InputError("a test set is used once, so it takes no repeats")
-    if has_test_set and (folds, seed) != (10, 1):
+    if has_test_set and not folding.wording.are_wekas:
+        raise InputError("a test set needs no folds, so it takes no groups=, time= or splitter")
+    if has_test_set and (folding.folds, folding.seed) != (10, 1):
         notify("folds= and seed= apply only without a test set")
     if not has_test_set and unseen != "error":
         notify("unseen= applies only with a test set")
@@ -220,9 +234,11 @@ def study(
     metric: str | None = None,
     costs: Costs | Mapping[str, Costs] | None = None,
     mode: str | Mapping[str, str] | None = None,
-    folds: int = 10,
+    folds: int | BaseCrossValidator = 10,
     repeats: int = 1,
     seed: int = 1,
+    groups: RowKeys = None,
+    time: RowKeys = None,
     n_jobs: int | None = None,
     folder: FilePath | None = None,
     relative_weights: bool | None = None,
@@ -245,7 +261,7 @@ def study(
         "static" gives intervals as labels, or one-hot in scikit-learn. "dynamic" gives their
         numbers. That is the default in scikit-learn and for Weka's trees and rules, and static is
         for Weka's other learners.
-    metric, costs, folds, repeats, seed, n_jobs, relative_weights
+    metric, costs, folds, repeats, seed, groups, time, n_jobs, relative_weights
         As in `compare`.
     folder : str or path, optional
         Where finished folds are kept, so that a second call runs only what is new.
@@ -270,7 +286,9 @@ def study(
     if not sources:
         raise InputError("a study needs one or more data sets")
     wants_numbers = asks_for_numbers(metric, methods) or None
-    tables, metric = training_sets(sources, None, wants_numbers, metric, named_by(*methods))
+    folding = Folding(folds, repeats, seed, groups, time)
+    named = named_by(*methods) | folding.columns
+    tables, metric = training_sets(sources, None, wants_numbers, metric, named)
     is_numeric = metric in NUMBER_METRICS
     stated = costs_by_set(costs, tables)
     matrices = cost_matrices(stated, tables)
@@ -284,10 +302,10 @@ def study(
     plans: Sets = {}
     for name, data in tables.items():
         with naming_data_set(name):
-            plans[name] = data, cross_validation(data, folds, repeats, seed)
+            plans[name] = folding.plan(name, data)
     results = Runner(plans, cells, n_jobs, folder, relative_weights, matrices).run()
 
-    protocol = Protocol(metric, baseline, folds, repeats, seed, costs=stated, is_numeric=is_numeric)
+    protocol = Protocol(metric, baseline, folding.wording, costs=stated, is_numeric=is_numeric)
     finished = Study(plans, results, Design(learners, discretizers, cells, protocol))
     for (name, learner, discretizer), run in finished._runs.items():
         if run.error:

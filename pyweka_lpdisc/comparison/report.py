@@ -47,6 +47,8 @@ def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
             remark = f"{repeat} grows the same tree as {original}, so the ranks count them once."
             parts.append(sentence(remark, format))
         parts.append(sentence(overall_tests(result), format))
+    if assumption := result._protocol.folding.assumption:
+        parts.append(sentence(f"{result._protocol.about_folds} {assumption}", format))
     return "\n\n".join(parts)
 
 

@@ -222,7 +222,7 @@ class Comparison:
             actual = as_labels(actual)
             predicted = as_labels(pooled.predicted)
         table = {
-            "row": rows - rows.min(),
+            "row": rows - rows.min() if self._protocol.has_test_set else rows,
             "repeat": np.repeat([split.repeat for split in splits], lengths),
             "fold": np.repeat([split.fold for split in splits], lengths),
             "actual": actual,

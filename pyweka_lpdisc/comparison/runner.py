@@ -139,16 +139,11 @@ class Runner:
                 digests[names] = [*(mark.digest for mark in parts.values()), cell.mode]
         setup = __version__, sorted(get_config().items()), self._relative_weights
         for name, (data, splits) in self._sets.items():
-            folding = len(splits) // splits[-1].repeat, splits[0].seed
-            rows = (
-                data_checksum(data),
-                data.header.given_classes,
-                folding,
-                plain(self._costs.get(name)),
-            )
+            rows = data_checksum(data), data.header.given_classes, plain(self._costs.get(name))
             for number, split in enumerate(splits):
+                fold = digest_of(split.train.tolist(), split.test.tolist(), split.seed)
                 for names, digest in digests.items():
-                    key = digest_of(setup, rows, split.repeat, split.fold, digest)
+                    key = digest_of(setup, rows, fold, digest)
                     self._keys[Place(name, number, *names)] = key[:32]
 
     def _still_valid(self, stored: dict[Place, Outcome]) -> dict[Place, Outcome]:

@@ -242,10 +242,7 @@ def _record(out: StudyFolder, result: Study) -> None:
         failures = failed[[*_KEYS, "error"]].drop_duplicates()
         out.facts("failures", failures, "The combinations that failed.")
     page.heading("To repeat it")
-    page.text(
-        f"{protocol.repeats} x {protocol.folds}-fold cross-validation on Weka's folds, from seed "
-        f"{protocol.seed}. The baseline is {result.baseline}."
-    )
+    page.text(f"{protocol.about_folds} The baseline is {result.baseline}.")
     methods: list[tuple[str, str, str, str | None]] = []
     for name, learner in design.learners.items():
         methods.append(("learner", name, as_given(learner), result.modes[name]))

@@ -29,7 +29,13 @@ th, td { padding: .15em .7em; text-align: left; border-bottom: 1px solid #e4e4e4
 th { border-bottom: 2px solid #888; }
 .number { text-align: right; }
 .flag { background: #fff3cd; border-left: 4px solid #d99a00; padding: .4em .8em; }
-.marks tr:has(b) { background: #fff3cd; }
+.titled table { width: 100%; }
+.titled tr { display: grid; grid-template-columns: 3.5em 1.5fr repeat(8, 1fr);
+  border-bottom: 1px solid #bbb; }
+.titled tr > * { border: 0; padding: .1em .4em; overflow-wrap: anywhere; }
+.titled tr > :first-child { grid-row: span 2; }
+.titled tr > :nth-child(2) { grid-column: 2 / -1; }
+.titled tr:has(b) { background: #fff3cd; }
 img { max-width: 100%; }
 h1, h2, h3, p, dd { overflow-wrap: anywhere; }
 .wraps td:not(.number) { overflow-wrap: anywhere; min-width: 7em; }
@@ -45,7 +51,7 @@ dd { margin: 0; }
   tr, img, section, .flag, .short { break-inside: avoid; }
   .wide { overflow-x: visible; }
   .many td { white-space: normal; }
-  .flag, .marks { print-color-adjust: exact; }
+  .flag, .titled { print-color-adjust: exact; }
 }
 """
 
@@ -82,12 +88,9 @@ class Page:
         )
         self._parts.append(f"<dl>{''.join(entries)}</dl>")
 
-    def table(self, table: pd.DataFrame, wraps: bool = False, marks: bool = False) -> None:
-        """One that `wraps` breaks its long texts, so as to stay within the page.
-
-        One that `marks` colours each row that has a bold cell.
-        """
-        kinds = ["wide", "marks"] if marks else ["wide"]
+    def table(self, table: pd.DataFrame, wraps: bool = False) -> None:
+        """One that `wraps` breaks its long texts, so as to stay within the page."""
+        kinds = ["wide"]
         if wraps:
             kinds.append("wraps")
         elif table.shape[1] > 6:
@@ -95,6 +98,13 @@ class Page:
         if len(table) <= _SHORT_TABLE:
             kinds.append("short")
         self._parts.append(f'<div class="{" ".join(kinds)}">{spelled(table, "html")}</div>')
+
+    def titled_table(self, table: pd.DataFrame) -> None:
+        """Add a table whose long first column stands above up to nine others.
+
+        A row that has a bold cell is coloured.
+        """
+        self._parts.append(f'<div class="titled">{spelled(table, "html")}</div>')
 
     @contextmanager
     def kept_together(self) -> Iterator[None]:

@@ -36,6 +36,8 @@ _OPTIONS = ("criterion", *DISTILLING_OPTIONS, "trend", "costs")
 _MOST_DRAWN_LEAVES = 200
 _MOST_DRAWN_CLASSES = 10
 _MOST_LISTED = 10
+# At this resolution the words in a box are as large as those of the page.
+_TREE_DPI = 120
 
 Samples = Mapping[str, Tally]
 
@@ -83,7 +85,11 @@ def _add_options(page: Page, model: FittedModel) -> None:
     facts = {"Kind": "Distilled" if model.is_distilled else "J48"}
     for name in _OPTIONS:
         if (value := plain(model.parameters.get(name))) is not None:
-            facts[name] = value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+            facts[name] = (
+                value
+                if isinstance(value, str)
+                else json.dumps(value, ensure_ascii=False).removesuffix(".0")
+            )
     if not model.is_distilled:
         facts["In Weka"] = model.command
     page.heading("Options")
@@ -100,7 +106,7 @@ def _add_flags(page: Page, later: Tally, rules: pd.DataFrame) -> None:
         for leaf, rule in zip(broken.index, broken[:_MOST_LISTED].to_dict("records"), strict=False)
     ]
     if len(broken) > _MOST_LISTED:
-        texts.append(f"Nor did {len(broken) - _MOST_LISTED:,} smaller ones, marked below.")
+        texts.append(f"In all, {len(broken):,} rules did not hold. They are marked below.")
     if n_empty := (rules["verdict"] == NO_ROWS).sum():
         texts.append(f"No later row reaches {n_empty:,} of the {len(rules):,} leaves.")
     if later.stability_index > UNSTABLE:
@@ -126,7 +132,7 @@ def _add_tree(page: Page, tree: Tree) -> None:
         with page.kept_together():
             if top.depth:
                 page.heading(title, 3)
-            page.picture(picture.figure(), title, DPI)
+            page.picture(picture.figure(), title, _TREE_DPI)
 
 
 def _add_rules(page: Page, tree: Tree, tables: Mapping[str, pd.DataFrame]) -> None:
@@ -138,7 +144,7 @@ def _add_rules(page: Page, tree: Tree, tables: Mapping[str, pd.DataFrame]) -> No
             "A rule held if p lies in the 95% interval of its later rows. By chance alone, about "
             "one sound rule in twenty does not. A wide interval means too few rows to tell."
         )
-    page.table(_rules_side_by_side(tree, tables), wraps=True, marks=True)
+    page.titled_table(_rules_side_by_side(tree, tables))
     if any(table.attrs["counts"] != "rows" for table in tables.values()):
         page.text(ABOUT_GIVEN_WEIGHTS)
     if len(tree.leaves) <= _MOST_DRAWN_LEAVES:
@@ -164,7 +170,8 @@ def _as_counts(weights: Floats) -> Values:
 
 
 def _add_performance(page: Page, tree: Tree, samples: Samples) -> None:
-    figures = {name: tally.figures() for name, tally in samples.items()}
+    # The figures after this one are about the decisions, which have their own section.
+    figures = {name: tally.figures().loc[:"psi"] for name, tally in samples.items()}
     groups = [] if tree.event is None else [tally.groups(tree.event) for tally in samples.values()]
     add_figures(page, side_by_side(figures, groups), "tree")
     if tree.event is not None:
@@ -194,7 +201,8 @@ def _add_decisions(page: Page, tree: Tree, samples: Samples) -> None:
             page.heading(f"{name.capitalize()} rows", 3)
             page.table(matrix.iloc[:, np.sort(tree.shown)], wraps=True)
             page.text(
-                f"The cost is {count_text(total)} in all, or {total / counts.sum():.4f} a row."
+                f"The accuracy is {tally.figures()['accuracy']:.2%}. The cost is "
+                f"{count_text(total)} in all, or {total / counts.sum():.4f} a row."
             )
 
 

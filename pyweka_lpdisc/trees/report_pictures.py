@@ -17,7 +17,8 @@ from pyweka_lpdisc.trees.tallies import HIGHER, LOWER, Tally, watched_classes
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
 
-_INCHES_DOWN = 13
+_LARGEST_TREE = (11, 15)
+"""In inches, across and down."""
 _LEAVES_AT_ONCE = 30
 _SHIFTS = {"training": -0.17, "later": 0.17}
 
@@ -40,7 +41,7 @@ def _deepest_that_fits(tree: Tree, top: Node) -> TreePicture:
         while picture.cut_off:
             depth += 1
             deeper = TreePicture(tree, depth, node_ids=True, top=top)
-            if deeper.size[0] > INCHES_ACROSS or deeper.size[1] > _INCHES_DOWN:
+            if np.greater(deeper.size, _LARGEST_TREE).any():
                 break
             picture = deeper
     return picture

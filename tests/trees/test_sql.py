@@ -45,6 +45,25 @@ def test_trees_that_strain_a_parser(grown, database):
     assert_same_answers(tree, rows, *answers(database, tree, rows))
 
 
+def assert_same_leaves(database, tree, rows):
+    load(database, rows)
+    query = tree.to_sql("my rows", database.dialect, keep="id", leaf=True)
+    names, table = database.select(f"SELECT * FROM ({query}) scored ORDER BY 1")
+    assert names[-1] == "leaf"
+    assert [row[-1] for row in table] == tree.apply(rows).tolist()
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_the_leaf_of_every_kind_of_tree(case, database):
+    assert_same_leaves(database, *tree_and_rows(case))
+
+
+@pytest.mark.long
+@pytest.mark.parametrize("grown", [exported.deep_tree, exported.wide_tree, exported.large_tree])
+def test_the_leaves_of_trees_that_strain_a_parser(grown, database):
+    assert_same_leaves(database, *grown())
+
+
 def test_the_query_grows_as_the_tree_does():
     trees = [exported.large_tree(n)[0] for n in (400, 4000)] + [exported.deep_tree()[0]]
     small, large, deep = (len(tree.to_sql("rows")) / tree.tree_size_ for tree in trees)
@@ -60,11 +79,15 @@ def test_a_row_that_predict_refuses_gets_null(database):
     predicted, probabilities = answers(database, tree, rows)
     assert predicted == ["b", None, "a"]
     np.testing.assert_array_equal(probabilities, [[0, 1], [np.nan, np.nan], [0.5, 0.5]])
+    _, table = database.select(tree.to_sql("my rows", database.dialect, keep="id", leaf=True))
+    assert [row[-1] for row in sorted(table)] == [1, None, 0]
 
 
 def test_a_kept_column_cannot_take_the_name_of_an_output():
     with pytest.raises(InputError, match="predicted"):
         tree_and_rows("cami")[0].to_sql("rows", keep=["predicted"])
+    with pytest.raises(InputError, match="leaf"):
+        tree_and_rows("cami")[0].to_sql("rows", keep=["leaf"], leaf=True)
 
 
 @pytest.mark.parametrize("dialect", ["spark", "snowflake", "bigquery", "trino", "oracle", "tsql"])

@@ -78,13 +78,10 @@ class MethodsParagraph:
 
     def _design(self) -> str:
         protocol = self._protocol
-        seeds = f"seed {protocol.seed}"
-        if protocol.repeats > 1:
-            seeds = f"seeds {protocol.seed} to {protocol.seed + protocol.repeats - 1}"
         return (
             f"We evaluated {counted(len(self._discretizers), 'discretizer')} with "
             f"{counted(len(self._learners), 'learner')} on {counted(self._n_sets, 'data set')}, "
-            f"by {protocol.evaluation}, with Weka's folds for {seeds}.\n"
+            f"by {protocol.evaluation}, {protocol.folding.origin}.\n"
             "All methods had the same folds, and each was fitted on the training rows alone."
         )
 
@@ -176,6 +173,8 @@ class MethodsParagraph:
             sentences += self._tests_of("discretizer", self._discretizers, protocol.baseline)
         if len(self._learners) > 1 and self._first_learner in self._learners:
             sentences += self._tests_of("learner", self._learners, self._first_learner)
+        if protocol.folding.assumption and max(len(self._discretizers), len(self._learners)) > 1:
+            sentences.append(protocol.folding.assumption)
         return sentences
 
     def _tests_of(self, kind: str, names: Collection[str], first: str) -> list[str]:

@@ -170,8 +170,8 @@ def _about_cells(findings: Findings) -> str:
     return (
         f"The {measure} is the mean of the folds, $\\pm$ their standard deviation. "
         f"{MARKS['win']} and {MARKS['loss']} mark a significant win and loss against "
-        f"{findings.baseline_title}, by {T_TEST}."
-    )
+        f"{findings.baseline_title}, by {T_TEST}. {findings.protocol.folding.assumption}"
+    ).rstrip()
 
 
 def _about_rank_tests(findings: Findings) -> list[str]:

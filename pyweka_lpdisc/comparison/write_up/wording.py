@@ -53,14 +53,75 @@ _TITLES = {
 
 
 @dataclass(frozen=True)
+class FoldWording:
+    """How the rows were divided. Its texts are plain, and not LaTeX."""
+
+    folds: int | str
+    """Their number, or the splitter that made them."""
+    repeats: int
+    seed: int
+    by_groups: bool = False
+    by_time: bool = False
+
+    @property
+    def are_wekas(self) -> bool:
+        return isinstance(self.folds, int) and not (self.by_groups or self.by_time)
+
+    def name(self, is_stratified: bool) -> str:
+        runs = "one run" if self.repeats == 1 else f"{self.repeats} repeats"
+        if isinstance(self.folds, str):
+            return f"the folds of {self.folds}"
+        if self.by_time:
+            return f"{self.folds} folds in order of time"
+        kind = "stratified " * is_stratified + "grouped " * self.by_groups
+        return f"{runs} of {kind}{self.folds}-fold cross-validation"
+
+    @property
+    def origin(self) -> str:
+        """The words that follow the name."""
+        seeds = f"seed {self.seed}"
+        if self.repeats > 1:
+            seeds = f"seeds {self.seed} to {self.seed + self.repeats - 1}"
+        if self.are_wekas:
+            return f"with Weka's folds for {seeds}"
+        parts = [f"with {seeds}"]
+        if self.by_time:
+            parts.append("each tested on rows that came after all its training rows")
+        if self.by_groups:
+            parts.append("and no group had rows on both sides of a fold")
+        return ", ".join(parts)
+
+    @property
+    def assumption(self) -> str:
+        """What the t-test's correction assumes, unless the folds are those that it was made for."""
+        if self.by_time:
+            return (
+                "The t-test's correction assumes exchangeable folds. Folds in order of time are "
+                "not, since their training sets grow and the data may drift, so its p-values are "
+                "only a guide."
+            )
+        if self.are_wekas:
+            return ""
+        units = "independent groups of similar size" if self.by_groups else "independent rows"
+        return (
+            f"The t-test's correction assumes random folds of {units}, and takes the overlap of "
+            "the training sets from the ratio of test rows to training rows."
+        )
+
+    @property
+    def tag(self) -> str:
+        """For a label in LaTeX."""
+        size = f"{self.repeats}x{self.folds}" if isinstance(self.folds, int) else "own"
+        return f"{size}{'-time' * self.by_time}{'-group' * self.by_groups}-fold"
+
+
+@dataclass(frozen=True)
 class Protocol:
     """How the methods were evaluated."""
 
     metric: str
     baseline: str
-    folds: int
-    repeats: int
-    seed: int
+    folding: FoldWording
     has_test_set: bool = False
     costs: Mapping[Hashable, StatedCosts] = field(default_factory=dict)
     """By data set."""
@@ -75,21 +136,26 @@ class Protocol:
         return (*self.metric_names, *SIZE_METRICS)
 
     @property
+    def about_folds(self) -> str:
+        """As a plain sentence."""
+        name = self.folding.name(is_stratified=not self.is_numeric)
+        return f"Evaluated by {name}, {self.folding.origin}."
+
+    @property
     def evaluation(self) -> str:
+        """In LaTeX."""
         if self.has_test_set:
             return "a separate test set"
-        runs = "one run" if self.repeats == 1 else f"{self.repeats} repeats"
-        kind = "" if self.is_numeric else "stratified "
-        return f"{runs} of {kind}{self.folds}-fold cross-validation"
+        return escape_pdflatex(self.folding.name(is_stratified=not self.is_numeric))
 
     def label(self, name: str, test: str = "") -> str:
         """
-        >>> Protocol("auc", "raw", 10, 3, 1).label("auc-j48", "corrected-t")
+        >>> Protocol("auc", "raw", FoldWording(10, 3, 1)).label("auc-j48", "corrected-t")
         'tab:auc-j48:3x10-fold:corrected-t'
         """
         if self.has_test_set:
             return f"tab:{name}:test-set"
-        return f"tab:{name}:{self.repeats}x{self.folds}-fold:{test}".removesuffix(":")
+        return f"tab:{name}:{self.folding.tag}:{test}".removesuffix(":")
 
 
 def titles(names: Iterable[Hashable]) -> dict[Hashable, str]:

@@ -1,5 +1,6 @@
 """A distilled tree is the same in a file, in plain Weka, in a pipeline and from the shell."""
 
+import io
 import pickle
 import re
 
@@ -122,6 +123,60 @@ def test_the_commands_give_the_same_tree(breast_cancer, lpdisc, tmp_path):
     hits = (tree.predict(breast_cancer.X) == breast_cancer.y).sum()
     assert re.search(rf"Correctly Classified Instances +{hits} ", printed)
     assert lpdisc("sql", tmp_path / "m.model", "--table", "t").out.strip() == tree.to_sql("t")
+
+
+def test_the_constraints_give_one_tree_in_python_from_the_shell_and_in_weka(lpdisc, tmp_path):
+    X, y = loans(0)
+    X.rename(columns={"ratio": "debt ratio"}).assign(y=y).to_csv(
+        csv := tmp_path / "l.csv", index=False
+    )
+    lpdisc("convert", csv, "-o", arff := tmp_path / "l.arff")
+    data = read_dataset(arff)
+    tree = DistilledJ48(
+        max_depth=4,
+        min_leaf_size=0.03,
+        trend={"debt ratio": "decreasing", "income": "decreasing"},
+        first_splits={"region": ["a", "b"], "children": 1},
+        pos_label="good",
+    ).fit(data.X, data.y)
+    flags = ["--max-depth", 4, "--min-leaf-size", 0.03, "--first-splits", "region=a|b,children=1"]
+    flags += [
+        "--trend",
+        "debt ratio=decreasing",
+        "--trend",
+        "income=decreasing",
+        "--pos-label",
+        "good",
+    ]
+    assert (
+        lpdisc("tree", arff, "--distill", *flags).out.strip() == tree.to_text().expandtabs().strip()
+    )
+    in_weka = [re.sub("^--", "-", str(flag)) for flag in flags]
+    assert tree.to_text() in run_java(
+        "weka.classifiers.trees.DistilledJ48", "-t", arff, "-no-cv", *in_weka
+    )
+
+    tree.save(tmp_path / "tree.model")
+    assert DistilledJ48.load(tmp_path / "tree.model").get_params() == tree.get_params()
+    wrapped = to_weka(tree).jobject
+    wrapped.buildClassifier(weka_load(arff))
+    assert tree.to_text() in str(wrapped)
+
+
+@pytest.mark.parametrize("name", ["ordered", "a,b"])
+def test_weka_refuses_to_train_what_it_cannot_be_told(name):
+    X, y = loans(0)
+    X[name] = pd.Categorical(X.pop("region"), ordered=name == "ordered")
+    tree = DistilledJ48(first_splits=[name]).fit(X, y)
+    with pytest.raises(WekaError, match="only DistilledJ48 in Python"):
+        WekaClassifier(tree._fitted().command).fit(X, y)
+
+
+def test_a_comparison_gives_its_distilled_tree_the_constraints(lpdisc):
+    flags = ["--distill", "--max-depth", 1, "--folds", 2, "--format", "csv"]
+    table = pd.read_csv(io.StringIO(lpdisc("compare", IRIS, *flags).out), index_col="method")
+    assert table.loc["distilled", "tree_size"] == 3
+    assert "only with --distill" in lpdisc("compare", IRIS, *flags[1:], status=1).err
 
 
 @pytest.mark.parametrize(
