@@ -10,7 +10,7 @@ nav:
   - install.md
   - tutorial.md
   - The three uses: [discretizing.md, trees.md, comparing.md]
-  - Using a tree: [deploying.md, explorer.md, weka.md]
+  - Using a tree: [review.md, deploying.md, explorer.md, weka.md]
   - Guides: [study.md, research.md, scorecard.md, bins.md]
   - Reference: [reference/python.md, reference/commands.md, files.md, method.md]
   - Evidence: [benchmarks.md, paper.md]

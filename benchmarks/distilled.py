@@ -47,6 +47,12 @@ def _large_sets() -> dict[tuple[str, str], Dataset]:
     }
 
 
+def _is_wanted(part: str, name: str, data: Dataset) -> bool:
+    if part == "trends":
+        return len(data.header.class_attribute.labels) == 2 and bool(data.header.numeric_names)
+    return part != "costs" or name not in _CORPUS
+
+
 def _answers(train: Dataset, test: Dataset, part: str) -> Iterator[Answer]:
     yield from tree_peers.stock(train, test)
     if part == "costs":
@@ -181,14 +187,15 @@ def main() -> None:
         delayed(_fold)(group, name, data, split, options.part)
         for (group, name), data in (_large_sets() if options.part == "large" else _sets()).items()
         for split in cross_validation(data, _FOLDS, 1, options.seed)
-        if options.part not in ("costs", "trends") or name not in _CORPUS
+        if _is_wanted(options.part, name, data)
     ]
     by_set = _against_stock(pd.concat(Parallel(n_jobs=-1)(jobs)))
     if options.part == "costs":
         tables = [_cost_summary(by_set)]
     elif options.part == "trends":
-        aucs = by_set.pivot_table("AUC", "set", "method", sort=False).drop(columns="stock J48")
-        tables = [_summary(by_set), aucs]
+        ours = by_set[by_set["method"] != "stock J48"]
+        summary = _summary(ours).drop(columns="wins/losses")
+        tables = [summary, ours.pivot_table("AUC", "set", "method", sort=False)]
     else:
         tables = [_summary(by_set), _each_set(by_set)]
     if options.part == "peers":

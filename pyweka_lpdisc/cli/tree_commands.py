@@ -267,7 +267,7 @@ def train(
 
 
 def _write_report(path: Path, trained: "FittedModel", later: "Dataset | None") -> None:
-    from pyweka_lpdisc.trees.report import write_report
+    from pyweka_lpdisc.trees.review_page import write_report
     from pyweka_lpdisc.trees.scorer import columns_of
     from pyweka_lpdisc.trees.tallies import Tally
 

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from pyweka_lpdisc import __version__
+from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.display.pages import Page
 from pyweka_lpdisc.evidence.figures import roc_curve
 from pyweka_lpdisc.evidence.groups import ScoreGroups
@@ -86,9 +87,8 @@ def draw_roc(ax: "Axes", samples: Mapping[str, ScoreGroups]) -> None:
     ax.set(title="ROC", xlabel="Share of non-events", ylabel="Share of events")
 
 
-def draw_calibration(ax: "Axes", samples: Mapping[str, ScoreGroups]) -> None:
-    """Draw a point for each tenth of the training rows' scores."""
-    edges = samples["training"].band_edges
+def draw_calibration(ax: "Axes", samples: Mapping[str, ScoreGroups], edges: Floats) -> None:
+    """Draw a point for each band of scores."""
     for name, groups in samples.items():
         weights = groups.by_band(groups.weights, edges)
         is_filled = weights > 0

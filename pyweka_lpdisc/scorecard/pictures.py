@@ -31,7 +31,7 @@ def performance_picture(card: Card, samples: dict[str, ScoreGroups]) -> "Figure"
     for name, groups in samples.items():
         rows, _ = np.histogram(groups.scores.clip(edges[0], edges[-1]), edges, weights=groups.rows)
         spread.stairs(rows / rows.sum(), edges, linewidth=1.5, **look_of(name))
-    draw_calibration(calibration, samples)
+    draw_calibration(calibration, samples, card.training.band_edges)
     for ax in roc:
         draw_roc(ax, samples)
     spread.set(title="Score distribution", xlabel="Score", ylabel="Share of rows")

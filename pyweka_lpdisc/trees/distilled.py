@@ -28,6 +28,7 @@ from pyweka_lpdisc.trees.distilling.teachers import require_teacher, without_lea
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.trained_classifier import TrainedClassifier, binned_columns, trained_model
 from pyweka_lpdisc.trees.weka_trainer import absent_classes, require_learnable, with_columns_in_use
+from pyweka_lpdisc.weka.commands import joined_command
 
 
 class DistilledJ48(TrainedClassifier):
@@ -152,11 +153,12 @@ class DistilledJ48(TrainedClassifier):
         )
         distilled = distiller.run(data, labels, as_frame(X), has_names(X))
 
+        has_ordered_labels = any(attribute.is_ordered for attribute in data.header.features)
         trained = FittedModel(
             data.header,
             labels,
             absent_classes(data),
-            distilled_command(self.get_params(deep=False), data.header),
+            joined_command(distilled_command(vars(self), has_ordered_labels)),
             self._parameters(),
             distilled.tree,
             binned=binned_columns(X),
@@ -181,6 +183,9 @@ class DistilledJ48(TrainedClassifier):
             stated_costs(self.costs)
         if self.teacher is not None:
             require_teacher(self.teacher)
+
+    def _command(self) -> list[str]:
+        return distilled_command(vars(self))
 
     def _limits(self) -> Limits:
         checked = {

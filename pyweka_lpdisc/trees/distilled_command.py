@@ -5,7 +5,6 @@ from collections.abc import Mapping
 from typing import Any
 
 from pyweka_lpdisc.checks import cuts_by_name, one_or_several
-from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.labels import label_text
 from pyweka_lpdisc.trees.trends import stated_trends
 from pyweka_lpdisc.weka.commands import DISTILLED_J48, ONLY_IN_PYTHON
@@ -15,8 +14,11 @@ _PLAIN_OPTIONS = ("criterion", "seed", "max_leaves", "max_depth", "min_leaf_size
 _SAYABLE = re.compile(r"[\w*<>(+-]([\w <>():/.+-]*[\w)+])?")
 
 
-def distilled_command(parameters: Mapping[str, Any], header: Header) -> str:
-    """Return the command. If it cannot say all that made the tree, it forbids any training."""
+def distilled_command(parameters: Mapping[str, Any], has_ordered_labels: bool = False) -> list[str]:
+    """Return its words. If they cannot say all that makes the tree, they forbid any training.
+
+    Weka's rows do not say that their labels have an order.
+    """
     options = [
         (name, [label_text(parameters[name])])
         for name in _PLAIN_OPTIONS
@@ -29,14 +31,12 @@ def distilled_command(parameters: Mapping[str, Any], header: Header) -> str:
         options.append(("first_splits", [name, *map(label_text, stated)]))
 
     words = [DISTILLED_J48]
-    # Weka's rows do not say that their labels have an order.
-    is_whole = not any(attribute.is_ordered for attribute in header.features)
-    is_whole &= parameters["teacher"] is None and parameters["costs"] is None
-    is_whole &= None not in trends.values()
+    is_whole = parameters["teacher"] is None and parameters["costs"] is None
+    is_whole &= not has_ordered_labels and None not in trends.values()
     for name, parts in options:
         if all(map(_SAYABLE.fullmatch, parts)):
             entry = f"{parts[0]}={'|'.join(parts[1:])}".removesuffix("=")
-            words += ["-" + name.replace("_", "-"), f'"{entry}"' if " " in entry else entry]
+            words += ["-" + name.replace("_", "-"), entry]
         else:
             is_whole = False
-    return " ".join(words if is_whole else [*words, ONLY_IN_PYTHON])
+    return words if is_whole else [*words, ONLY_IN_PYTHON]

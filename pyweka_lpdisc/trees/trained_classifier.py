@@ -39,6 +39,10 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
         """Those that a saved model keeps."""
         raise NotImplementedError
 
+    def _command(self) -> list[str]:
+        """The class and the options with which Weka trains it."""
+        raise NotImplementedError
+
     def predict(self, X: Table) -> Values:
         """The most probable class or, for a tree with costs, the class of least expected cost.
 

@@ -19,7 +19,7 @@ from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.java_source import java_source
 from pyweka_lpdisc.trees.node_candidates import candidate_table, header_with_all_labels
 from pyweka_lpdisc.trees.pmml import pmml_lines
-from pyweka_lpdisc.trees.report import write_report
+from pyweka_lpdisc.trees.review_page import write_report
 from pyweka_lpdisc.trees.rules import importances, rule_table
 from pyweka_lpdisc.trees.scorer import Columns
 from pyweka_lpdisc.trees.sql import select_predictions

@@ -30,10 +30,6 @@ class ClassifierInWeka(TrainedClassifier):
     _default_mode = "dynamic"
     _drops_weightless_rows = False
 
-    def _command(self) -> list[str]:
-        """The class and the options with which Weka trains it."""
-        raise NotImplementedError
-
     def fit(self, X: Table, y: ArrayLike, sample_weight: ArrayLike | None = None) -> Self:
         """Fit any cuts, and train in Weka. The JVM starts by itself the first time.
 

@@ -51,6 +51,11 @@ def split_command(line: str) -> list[str]:
     return list(map(str, jpype.JClass("weka.core.Utils").splitOptions(line)))
 
 
+def joined_command(words: Sequence[str]) -> str:
+    """Return words that have no quotes of their own as one line. It needs no Java."""
+    return " ".join(f'"{word}"' if " " in word else word for word in words)
+
+
 def created(kind: str, command: Sequence[str]) -> JavaObject:
     """Call it inside `in_java`. The wrapper would print a failure, and return None."""
     with _creating:  # Weka's loader of packages fails if two threads ask it for one class.

@@ -130,7 +130,7 @@ def test_the_explorer_lists_them_with_only_the_options_that_act():
         shown[name] = {str(each.getName()) for each in described.getPropertyDescriptors()}
         methods = {str(each.getName()) for each in described.getMethodDescriptors()}
         assert {"globalInfo", *(f"{each}TipText" for each in shown[name])} <= methods
-    assert shown[DISTILLED] == {"criterion", "maxLeaves", "seed", "python"}
+    assert shown[DISTILLED] == {"criterion", "maxLeaves", "constraints", "seed", "python"}
     assert shown[LP_J48] == {"criterion", "intervals", "confidenceFactor", "minNumObj", "python"}
 
 

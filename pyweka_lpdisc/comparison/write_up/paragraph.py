@@ -24,7 +24,7 @@ from pyweka_lpdisc.options import OPTIONS, Settings
 from pyweka_lpdisc.trees.distilled import DistilledJ48
 from pyweka_lpdisc.user_functions import name_of
 from pyweka_lpdisc.weka.citations import sources_of
-from pyweka_lpdisc.weka.commands import split_command
+from pyweka_lpdisc.weka.commands import joined_command, split_command
 from pyweka_lpdisc.weka.jars import weka_version
 
 _CLASSIC = {
@@ -157,8 +157,7 @@ class MethodsParagraph:
     def _in_weka(self, kind: str, command: list[str]) -> str:
         self._software["Weka"] = weka_version()
         citation = self.bibliography.cite(map(from_wekas_fields, sources_of(kind, command)))
-        words = [f'"{word}"' if " " in word else word for word in command]
-        return _code(" ".join(words)) + citation
+        return _code(joined_command(command)) + citation
 
     def _estimator(self, estimator: BaseEstimator) -> str:
         if type(estimator).__module__.startswith("sklearn."):

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from pyweka_lpdisc.display.figures import new_figure
 from pyweka_lpdisc.errors import InputError
@@ -20,6 +21,8 @@ if TYPE_CHECKING:
 _LARGEST_TREE = (11, 15)
 """In inches, across and down."""
 _LEAVES_AT_ONCE = 30
+# One leaf may have most rows, so the bands of the negated probability are even in log-odds.
+_BANDS = -expit(np.arange(6, -6.1, -0.5))
 _SHIFTS = {"training": -0.17, "later": 0.17}
 
 
@@ -77,6 +80,8 @@ def curves_picture(samples: Mapping[str, Tally], label: int) -> "Figure":
     roc, calibration = figure.subplots(1, 2)
     groups = {name: tally.groups(label) for name, tally in samples.items()}
     draw_roc(roc, groups)
-    draw_calibration(calibration, groups)
+    draw_calibration(calibration, groups, _BANDS)
+    calibration.update_datalim([(0, 0)])
+    calibration.autoscale_view()
     roc.legend(frameon=False, loc="lower right")
     return figure

@@ -28,7 +28,7 @@ from pyweka_lpdisc.files.saved_json import plain
 from pyweka_lpdisc.options import DISTILLING_OPTIONS
 from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS, as_given
 from pyweka_lpdisc.trees.fitted_model import FittedModel
-from pyweka_lpdisc.trees.report_pictures import curves_picture, leaf_pictures, tree_parts
+from pyweka_lpdisc.trees.review_pictures import curves_picture, leaf_pictures, tree_parts
 from pyweka_lpdisc.trees.structure import Tree
 from pyweka_lpdisc.trees.tallies import HIGHER, LOWER, NO_ROWS, Tally, watched_classes
 
