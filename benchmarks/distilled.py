@@ -193,7 +193,7 @@ def main() -> None:
     if options.part == "costs":
         tables = [_cost_summary(by_set)]
     elif options.part == "trends":
-        ours = by_set[by_set["method"] != "stock J48"]
+        ours = by_set[by_set["method"] != "stock J48"].replace("25 UCI sets", "9 UCI sets")
         summary = _summary(ours).drop(columns="wins/losses")
         tables = [summary, ours.pivot_table("AUC", "set", "method", sort=False)]
     else:

@@ -129,9 +129,12 @@ class Scorer:
             decisions[rows] = self._tree.decisions(self._widened(probabilities[rows]))
         return decisions
 
-    def weights_by_leaf(self, columns: Columns, weights: Floats) -> Floats:
-        """Return the weight that reaches each leaf. A shared row counts in several by its parts."""
-        leaves, _, shared = self._scores(columns)
+    def with_loads(self, columns: Columns, weights: Floats) -> tuple[Ints, Floats, Floats]:
+        """Return the leaves, the distributions, and the weight that reaches each leaf.
+
+        In the last, a shared row counts in several leaves by its parts.
+        """
+        leaves, probabilities, shared = self._scores(columns)
         totals = np.zeros(len(self._by_leaf))
         unshared = weights.copy()
         for rows in shared:
@@ -140,7 +143,8 @@ class Scorer:
             load = Load(unshared[rows], totals)
             self._share(self._spans_for(columns), values, np.full(len(rows), -1), room, load)
             unshared[rows] = 0
-        return totals + np.bincount(leaves, unshared, len(totals))
+        totals += np.bincount(leaves, unshared, len(totals))
+        return leaves, self._widened(probabilities), totals
 
     def _widened(self, probabilities: Floats) -> Floats:
         wide = np.zeros((len(probabilities), len(self._tree.labels)))

@@ -60,18 +60,18 @@ class Tally:
         weights = outcomes.with_weights_as_counts(relative).row_weights
         if outcomes.has_target.any():
             weights = weights * outcomes.has_target
-        used = np.flatnonzero(weights)
-        if not len(used):
+        if not weights.any():
             raise InputError("there are no rows to evaluate")
-        scorer = model.scorer
+        used = slice(None) if weights.all() else np.flatnonzero(weights)
+        leaves, probabilities, load = model.scorer.with_loads(columns, weights)
         return cls(
             model.tree_for_reader,
-            scorer.leaves(columns)[used],
-            scorer.distributions(columns)[used],
+            leaves[used],
+            probabilities[used],
             outcomes.classes[used],
             weights[used],
-            weights[used] ** (1 if unit is None else 2),
-            scorer.weights_by_leaf(columns, weights),
+            weights[used] if unit is None else weights[used] ** 2,
+            load,
             _training_counts(model).sum(axis=1),
             unit,
         )

@@ -3,9 +3,8 @@
 from collections.abc import Mapping
 
 import numpy as np
-from scipy.optimize import nnls
-from scipy.sparse import coo_array
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse import csr_array
+from scipy.sparse.csgraph import breadth_first_order, maximum_flow
 
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.checks import require_choice
@@ -14,13 +13,12 @@ from pyweka_lpdisc.options import ALL_OTHERS, Trends
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header, require_features
 from pyweka_lpdisc.trees.conditions import Condition
-from pyweka_lpdisc.trees.distilling.threads import one_blas_thread
 from pyweka_lpdisc.trees.structure import Node, Tree
 from pyweka_lpdisc.trees.tested_bins import binnings_of, one_of_each_bin
 
 _DIRECTIONS = {"increasing": 1, "decreasing": -1}
-# Risks that the regression leaves this close differ only by its rounding.
-_TIED = 1e-10
+# The amounts of a block add up to so many units, which 32 bits hold twice over.
+_UNITS = 2**30 - 1
 
 
 def stated_trends(trend: Trends) -> dict[str, str | None]:
@@ -60,13 +58,14 @@ def with_trend(tree: Tree, trends: Mapping[str, int]) -> Tree:
     leaves = tree.leaves
     risks = np.array([leaf.probabilities[tree.event] for leaf in leaves])
     weights = np.array([leaf.count for leaf in leaves]) / tree.root.count
-    pools = _isotonic_pools(risks, weights, _ordered_pairs(tree, trends))
-    pooled: dict[Node, Floats] = {}
-    for pool in np.flatnonzero(np.bincount(pools) > 1):
-        members = np.flatnonzero(pools == pool)
-        mean = np.average([leaves[at].probabilities for at in members], 0, weights[members])
-        pooled |= {leaves[at]: mean for at in members}
-    return tree.rebuilt(probabilities=pooled)
+    fitted = _isotonic(risks, weights, _ordered_pairs(tree, trends))
+    is_event = np.arange(len(tree.labels)) == tree.event
+    is_other = (tree.root.counts > 0) & ~is_event
+    changed = {
+        leaves[at]: fitted[at] * is_event + (1 - fitted[at]) * is_other
+        for at in np.flatnonzero(fitted != risks)
+    }
+    return tree.rebuilt(probabilities=changed)
 
 
 def _ordered_pairs(tree: Tree, trends: Mapping[str, int]) -> Ints:
@@ -91,33 +90,49 @@ def _ordered_pairs(tree: Tree, trends: Mapping[str, int]) -> Ints:
     return np.argwhere(are_steps & (n_apart == 1))
 
 
-@one_blas_thread()
-def _isotonic_pools(risks: Floats, weights: Floats, pairs: Ints) -> Ints:
-    """Return the number of each leaf's pool in the weighted isotonic regression.
+def _isotonic(risks: Floats, weights: Floats, pairs: Ints) -> Floats:
+    """Return the nearest risks, by weighted squares, that leave no pair out of order.
 
-    Few pairs ever matter, so each is taken into the problem only once it is broken.
+    The leaves that end up above their block's mean are its upper set of most excess. So a block is
+    divided there, until none can be. That is the way of Maxwell and Muckstadt (1985).
     """
-    pools = np.arange(len(risks))
-    is_taken = np.zeros(len(pairs), bool)
-    while True:
-        means = (np.bincount(pools, weights * risks) / np.bincount(pools, weights))[pools]
-        is_broken = (means[pairs[:, 0]] > means[pairs[:, 1]]) & ~is_taken
-        if not is_broken.any():
-            return pools
-        is_taken |= is_broken
-        lower, higher = pairs[is_taken][_are_tied(risks, weights, pairs[is_taken])].T
-        ties = coo_array((np.ones(len(lower)), (lower, higher)), shape=(len(risks), len(risks)))
-        pools = connected_components(ties, directed=False)[1].astype(np.int64)
+    fitted = risks.copy()
+    # Each block has bounds, so that no rounding error can put it out of order with another.
+    blocks: list[tuple[Ints, Ints, float, float]] = [(np.arange(len(risks)), pairs, 0.0, 1.0)]
+    while blocks:
+        leaves, inner, lowest, highest = blocks.pop()
+        if (risks[inner[:, 0]] <= risks[inner[:, 1]]).all():
+            fitted[leaves] = risks[leaves].clip(lowest, highest)
+            continue
+        mean = np.average(risks[leaves], weights=weights[leaves]).clip(lowest, highest)
+        excess = weights[leaves] * (risks[leaves] - mean)
+        is_upper = _heaviest_upper_set(excess, leaves.searchsorted(inner))
+        if is_upper.all() or not is_upper.any():
+            fitted[leaves] = mean
+            continue
+        for part, (low, high) in (
+            (leaves[~is_upper], (lowest, mean)),
+            (leaves[is_upper], (mean, highest)),
+        ):
+            blocks.append((part, inner[np.isin(inner, part).all(axis=1)], low, high))
+    return fitted
 
 
-def _are_tied(risks: Floats, weights: Floats, pairs: Ints) -> Flags:
-    """Return whether each pair gets one risk in the regression, which is solved in its dual."""
-    steps = np.zeros((len(risks), len(pairs)))
-    steps[pairs.T, np.arange(len(pairs))] = [[-1], [1]]
-    roots = np.sqrt(weights)
-    forces = nnls(steps / roots[:, None], -roots * risks, maxiter=100 * len(pairs))[0]
-    fitted = risks + steps @ forces / weights
-    return np.asarray((forces > 0) | (fitted @ steps < _TIED))
+def _heaviest_upper_set(amounts: Floats, pairs: Ints) -> Flags:
+    """Return the set of the highest sum that holds the second of a pair if it holds the first.
+
+    It is one side of a minimum cut, for which SciPy takes whole numbers.
+    """
+    source, sink = len(amounts), len(amounts) + 1
+    whole = np.round(amounts / (np.abs(amounts).sum() or 1) * _UNITS)
+    items = np.arange(len(amounts))
+    tails = np.append(pairs[:, 0], np.where(whole > 0, source, items))
+    heads = np.append(pairs[:, 1], np.where(whole > 0, items, sink))
+    sizes = np.append(np.full(len(pairs), _UNITS), np.abs(whole))
+    ends = (tails.astype(np.int32), heads.astype(np.int32))
+    network = csr_array((sizes.astype(np.int32), ends), shape=(sink + 1, sink + 1))
+    room = (network - maximum_flow(network, source, sink).flow) > 0
+    return np.isin(items, breadth_first_order(room, source, return_predecessors=False))
 
 
 def with_equal_leaves_joined(tree: Tree, n_kept_levels: int) -> Tree:
@@ -140,10 +155,16 @@ def with_overall_shares(tree: Tree, data: Dataset) -> Tree:
     change. So it keeps every trend that they keep.
     """
 
+    binnings = binnings_of(tree)
+    values = {name: one_of_each_bin(binning) for name, binning in binnings.items()}
+    by_bin = {
+        name: np.bincount(binning.numbers(data.columns[name]), data.row_weights, len(values[name]))
+        for name, binning in binnings.items()
+    }
+
     def weight_of(condition: Condition) -> float:
-        return float(
-            data.row_weights[condition.is_met(data.columns[condition.attribute.name])].sum()
-        )
+        name = condition.attribute.name
+        return float(by_bin[name][condition.is_met(values[name])].sum())
 
     routes = dict(tree.routes())
     shares: dict[Node, float] = {}

@@ -9,7 +9,7 @@ from scipy.optimize import minimize
 
 from pyweka_lpdisc import DistilledJ48, InputError, Scorecard
 from pyweka_lpdisc.trees.distilling import steps
-from pyweka_lpdisc.trees.trends import _isotonic_pools
+from pyweka_lpdisc.trees.trends import _isotonic
 
 GRADES = ["low", "fair", "good", "high", "top"]
 TREND = {"age": "increasing", "dose": "decreasing", "grade": "increasing"}
@@ -120,9 +120,9 @@ def test_a_large_tree_keeps_trends_that_a_free_one_breaks(seed, has_gaps):
 def test_pooling_is_the_least_squares_fit_under_the_order(seed):
     random = np.random.default_rng(seed)
     risks, weights = random.random(12), random.uniform(0.01, 1, 12)
-    pairs = np.sort([random.choice(12, 2, replace=False) for _ in range(20)])
-    pools = _isotonic_pools(risks, weights, pairs)
-    ours = [np.average(risks[pools == pool], weights=weights[pools == pool]) for pool in pools]
+    pairs = np.unique(np.sort([random.choice(12, 2, replace=False) for _ in range(20)]), axis=0)
+    ours = _isotonic(risks, weights, pairs)
+    assert (ours[pairs[:, 0]] <= ours[pairs[:, 1]]).all()
     in_order = {"type": "ineq", "fun": lambda p: p[pairs[:, 1]] - p[pairs[:, 0]]}
     best = minimize(lambda p: weights @ (p - risks) ** 2, risks, constraints=in_order, tol=1e-14)
     assert ours == pytest.approx(best.x, abs=1e-5)
