@@ -104,7 +104,7 @@ def _isotonic(risks: Floats, weights: Floats, pairs: Ints) -> Floats:
         if (risks[inner[:, 0]] <= risks[inner[:, 1]]).all():
             fitted[leaves] = risks[leaves].clip(lowest, highest)
             continue
-        mean = np.average(risks[leaves], weights=weights[leaves]).clip(lowest, highest)
+        mean = float(np.average(risks[leaves], weights=weights[leaves]).clip(lowest, highest))
         excess = weights[leaves] * (risks[leaves] - mean)
         is_upper = _heaviest_upper_set(excess, leaves.searchsorted(inner))
         if is_upper.all() or not is_upper.any():

@@ -23,7 +23,7 @@ from pyweka_lpdisc.trees.kernels.subtrees import IS_FIRST
 from pyweka_lpdisc.trees.structure import tested_as
 
 # If the later splits do not fit below a cut, the next cut must have sides so many times as large.
-_EVENING_STEP = 1.5
+_EVENING_STEP = 1.1
 
 
 @dataclass(frozen=True)
@@ -98,8 +98,8 @@ def _text(condition: Condition) -> str:
 
 def unmet(name: str) -> InputError:
     return InputError(
-        f"first_splits cannot be met: on some path, no split on {name!r} leaves enough rows on "
-        "both sides; drop that split, give it another cut, or lower any min_leaf_size"
+        f"first_splits cannot be met: on some path, no split on {name!r} was found that leaves "
+        "enough rows on both sides; drop that split, state the cuts, or lower any min_leaf_size"
     )
 
 
@@ -119,8 +119,10 @@ class FirstSplits:
             return LEAF
         name = self._wanted[depth]
         failure = unmet(name)
-        # An attribute on which all rows agree has no column.
-        for split in self._questions(self._columns[name], rows) if name in self._columns else ():
+        if name not in self._columns:  # All rows agree on it.
+            raise failure
+        n_leaves_below = 2 ** (len(self._wanted) - depth - 1)
+        for split in self._questions(self._columns[name], rows, n_leaves_below):
             try:
                 sides = [self.nodes(side, depth + 1) for side in self._table.sides(split, rows)]
             except InputError as error:
@@ -129,11 +131,11 @@ class FirstSplits:
                 return above(split, *sides)
         raise failure
 
-    def _questions(self, column: int, rows: Ints) -> Iterator[Ints]:
+    def _questions(self, column: int, rows: Ints, n_leaves_below: int) -> Iterator[Ints]:
         """Yield the best, and then ever more even ones. Those against a trend come last."""
         sizes = self._table.examples.sizes
         for keeps_trend in (True, False) if self._table.columns.trends[column] else (True,):
-            least = self._table.examples.least_size
+            least = n_leaves_below * self._table.examples.least_size
             while (split := self._grower.offer(column, rows, least, keeps_trend)) is not None:
                 split[IS_FIRST] = 1
                 yield split

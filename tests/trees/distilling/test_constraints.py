@@ -207,6 +207,12 @@ def test_a_free_cut_gives_way_to_the_splits_below_it():
     assert leaf_sizes(tree, X).min() >= 30
 
 
+def test_two_free_cuts_find_four_nearly_equal_leaves():
+    X, y = patients(0)
+    tree = DistilledJ48(first_splits=["age", "dose"], min_leaf_size=0.2).fit(X, y)
+    assert leaf_sizes(tree, X).between(240, 480).tolist() == [True] * 4
+
+
 def test_a_cut_stops_where_its_leaf_is_just_large_enough():
     x = np.arange(1.0, 401)
     tree = DistilledJ48(min_leaf_size=100).fit(x[:, None], x <= 30)
@@ -249,7 +255,7 @@ def test_a_first_split_may_be_on_the_least_telling_column_of_a_wide_table():
         ({"first_splits": ["sex", "age"], "max_depth": 1}, "need max_depth to be 2 or more"),
         ({"first_splits": ["sex", "age"], "max_leaves": 3}, "need max_leaves to be 4 or more"),
         ({"first_splits": ["sex", "age"], "min_leaf_size": 0.3}, "each of the 4 leaves"),
-        ({"first_splits": {"age": 20}, "min_leaf_size": 100}, "no split on 'age' leaves enough"),
+        ({"first_splits": {"age": 20}, "min_leaf_size": 100}, "no split on 'age' was found"),
         ({"first_splits": ["sex", "pregnant"]}, "no split on 'pregnant'"),
         ({"first_splits": ["same"]}, "no split on 'same'"),
     ],
