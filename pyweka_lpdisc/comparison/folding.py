@@ -171,13 +171,13 @@ def _numbered(option: str, column: pd.Series, sort: bool) -> Ints:
 def _group_numbers(keys: str | ArrayLike, data: Dataset) -> Ints:
     if not isinstance(keys, str):
         return _numbered("groups", _given_values("groups", keys, data), sort=False)
-    require_features("groups", [keys], data.header)
+    require_features("groups=", [keys], data.header)
     return _numbered(f"the group {keys!r}", data.with_gaps(keys), sort=False)
 
 
 def _time_ranks(keys: str | ArrayLike, data: Dataset) -> Ints:
     if isinstance(keys, str):
-        require_features("time", [keys], data.header)
+        require_features("time=", [keys], data.header)
         alone = data.with_columns([keys])
     else:
         table = _given_values("time", keys, data).to_frame("time")

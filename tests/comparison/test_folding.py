@@ -169,7 +169,7 @@ def test_the_commands_take_the_columns(lpdisc, tmp_path):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"groups": "nobody"}, "groups names 'nobody', but the attributes are"),
+        ({"groups": "nobody"}, "groups= names 'nobody', but the attributes are"),
         ({"groups": [1, 2]}, "groups has 2 values for 600 rows"),
         ({"groups": [None] + [1] * 599}, "no value in data row 1"),
         ({"groups": np.arange(600) % 4}, "10 folds need as many groups, and there are 4"),

@@ -16,6 +16,7 @@ from pyweka_lpdisc.trees.distilling.examples import (
     ExampleTable,
     above,
     children,
+    cost_of,
     is_first,
     is_leaf,
     question,
@@ -60,7 +61,9 @@ class LastForm:
     def of(self, tree: Subtree) -> Subtree:
         rows = self._table.all_rows
         # A few rows may change sides, so they are counted again.
-        return self._table.counted(self._nodes(tree, rows), rows, self._price)
+        counted = self._table.counted(self._nodes(tree, rows), rows, self._price)
+        assert math.isfinite(cost_of(tree) + cost_of(counted)), "a first split was lost"
+        return counted
 
     def _nodes(self, tree: Subtree, rows: Ints) -> Ints:
         if is_leaf(tree):

@@ -97,7 +97,10 @@ def add_row(examples: Examples, row: int, sums: Floats1D) -> None:
 @inlined
 def goes_against(trend: int, left: Floats1D, whole: Floats1D) -> bool:
     """Whether a split breaks its trend, from the sums of its left side and of both."""
-    return bool(trend != 0 and trend * (whole[1] * left[0] - whole[0] * left[1]) < 0)
+    if trend == 0:
+        return False
+    # Equal rates must pass in whatever order the sums were made.
+    return bool(trend * (whole[0] * left[1] - whole[1] * left[0]) > TIE * whole[0] * whole[1])
 
 
 @inlined

@@ -199,6 +199,13 @@ def test_first_splits_are_asked_even_if_nothing_can_be_learned():
     ]
 
 
+@pytest.mark.parametrize("word", ["increasing", "decreasing"])
+def test_first_splits_with_a_trend_survive_rates_that_are_exactly_equal(word):
+    X = pd.DataFrame(product(range(6), range(6), range(3)), columns=["a", "b", "c"])
+    tree = DistilledJ48(first_splits=["a", "b"], trend=word).fit(X[["a", "b"]], X.c == 0)
+    assert [len(path) for path in paths(tree)] == [2] * 4
+
+
 def test_a_free_cut_gives_way_to_the_splits_below_it():
     x = np.arange(400.0)
     X = pd.DataFrame({"x": x, "z": np.where(x < 60, 0, x % 2)})
