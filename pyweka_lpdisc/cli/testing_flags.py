@@ -8,9 +8,7 @@ from typing import TYPE_CHECKING, Literal
 from typer import Option
 
 from pyweka_lpdisc.cli.flags import BinFlags
-from pyweka_lpdisc.cli.shared_options import (
-    Reading,
-)
+from pyweka_lpdisc.cli.shared_options import Reading
 from pyweka_lpdisc.errors import InputError, about, notify
 from pyweka_lpdisc.options import UNSEEN
 from pyweka_lpdisc.text import listing, visible_lines

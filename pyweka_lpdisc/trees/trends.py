@@ -94,7 +94,7 @@ def _isotonic(risks: Floats, weights: Floats, pairs: Ints) -> Floats:
     """Return the nearest risks, by weighted squares, that leave no pair out of order.
 
     The leaves that end up above their block's mean are its upper set of most excess. So a block is
-    divided there, until none can be. That is the way of Maxwell and Muckstadt (1985).
+    divided there, until none can be.
     """
     fitted = risks.copy()
     # Each block has bounds, so that no rounding error can put it out of order with another.
