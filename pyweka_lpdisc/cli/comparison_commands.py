@@ -7,7 +7,6 @@ from typer import Option
 
 import pyweka_lpdisc
 from pyweka_lpdisc.cli.comparison_flags import (
-    ComparedBinFlags,
     CriterionFlags,
     ReadingSeveral,
     ScoringFlags,
@@ -16,7 +15,7 @@ from pyweka_lpdisc.cli.comparison_flags import (
     named_commands,
     require_free,
 )
-from pyweka_lpdisc.cli.flags import function_or_text
+from pyweka_lpdisc.cli.flags import CoreBinFlags, function_or_text
 from pyweka_lpdisc.cli.messages import printing_afterwards
 from pyweka_lpdisc.cli.shared_options import (
     CostFlags,
@@ -40,7 +39,7 @@ _DISCRETIZER_HELP = (
 def compare(
     sources: Tables,
     reading: ReadingSeveral,
-    bin_flags: ComparedBinFlags,
+    bin_flags: CoreBinFlags,
     tree_flags: TreeFlags,
     criterion_flags: CriterionFlags,
     distilling: Distilling,

@@ -11,10 +11,8 @@ from typer import Argument, Option
 
 import pyweka_lpdisc
 from pyweka_lpdisc.cli.flags import (
-    BinFlags,
     function_or_text,
     given_options,
-    grouping_flag,
     with_flags,
 )
 from pyweka_lpdisc.cli.shared_options import (
@@ -108,13 +106,6 @@ class ScoringFlags:
 
     def named(self) -> frozenset[str]:
         return frozenset(name for name in (self.groups, self.time) if name is not None)
-
-
-@dataclass
-class ComparedBinFlags(BinFlags):
-    """Here --group is about the folds."""
-
-    group: list[str] | None = grouping_flag("--group-labels-of")
 
 
 @dataclass

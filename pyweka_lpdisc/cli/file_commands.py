@@ -66,6 +66,7 @@ def discretize(
     from pyweka_lpdisc.file_bins import fit_file
     from pyweka_lpdisc.files.safe_writing import check_outputs
 
+    bin_flags.require_no_group_with(folds)
     # These are the steps of csv_to_arff, taken singly so that the cuts print even if a file fails.
     settings = bin_flags.settings(jobs)
     options = reading.options(keep)

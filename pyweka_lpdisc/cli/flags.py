@@ -220,15 +220,17 @@ def _number_or_text(word: str) -> float | str:
         return word.strip()
 
 
-def grouping_flag(*flags: str) -> Any:
-    help = "Group the labels of this column. It has no effect on the folds."
-    return typer.Option(None, *flags, metavar="NAME", help=help, rich_help_panel=_ABOUT_BINS)
-
-
 @dataclass
 @with_flags(OPTIONS, _ABOUT_BINS)
-class BinFlags:
-    group: list[str] | None = grouping_flag("--group-labels-of", "--group")
+class CoreBinFlags:
+    """All but --group, which in a comparison is about the folds."""
+
+    group_labels_of: list[str] | None = typer.Option(
+        None, metavar="NAME", help="Group the labels of this column.", rich_help_panel=_ABOUT_BINS
+    )
+
+    def grouped_columns(self) -> list[str]:
+        return self.group_labels_of or []
 
     def given(self, for_learner: bool = False) -> dict[str, Any]:
         """The options that only the bins take, or else those that a learner takes too."""
@@ -237,8 +239,8 @@ class BinFlags:
             for name, declared in OPTIONS.items()
             if declared.for_learner == for_learner
         }
-        if self.group and not for_learner:
-            grouped = {"group_labels": self.group}
+        if self.grouped_columns() and not for_learner:
+            grouped = {"group_labels": self.grouped_columns()}
         else:
             grouped = {}
         return grouped | given_options(self, wanted)
@@ -248,6 +250,24 @@ class BinFlags:
 
     def settings(self, jobs: int | None = None) -> Settings:
         return Settings(**self.given(), **self.given(for_learner=True), n_jobs=jobs)
+
+
+@dataclass
+class BinFlags(CoreBinFlags):
+    group: list[str] | None = typer.Option(
+        None, metavar="NAME", help="Short for --group-labels-of.", rich_help_panel=_ABOUT_BINS
+    )
+
+    def grouped_columns(self) -> list[str]:
+        return [*super().grouped_columns(), *(self.group or ())]
+
+    def require_no_group_with(self, folds: int | None) -> None:
+        """Someone who means a patient's rows would otherwise get folds that split them."""
+        if self.group and folds is not None:
+            raise InputError(
+                "beside --folds, --group could mean two things; to group a column's labels use "
+                "--group-labels-of, and to keep its rows in one fold use lpdisc compare --group"
+            )
 
 
 def flatten_groups(command: Callable[..., Any]) -> Callable[..., Any]:

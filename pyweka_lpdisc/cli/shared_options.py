@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated, Any, Literal
 
 from typer import Argument, Option
 
-from pyweka_lpdisc.cli.flags import BinFlags, given_options, with_flags
+from pyweka_lpdisc.cli.flags import CoreBinFlags, given_options, with_flags
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import (
     COST_OPTIONS,
@@ -98,18 +98,18 @@ class LearnerFlags:
     )
     raw: bool = Option(False, "--raw", help="Do not discretize.")
 
-    def settings(self, bin_flags: BinFlags, jobs: int | None) -> Settings | None:
+    def settings(self, bin_flags: CoreBinFlags, jobs: int | None) -> Settings | None:
         """Of the cuts, or None for raw values."""
         if self.raw and (self.mode or bin_flags.given()):
             raise InputError("--raw does not discretize, so it takes no option about intervals")
         settings = bin_flags.settings(jobs)
         return None if self.raw else settings
 
-    def parameters(self, bin_flags: BinFlags) -> dict[str, Any]:
+    def parameters(self, bin_flags: CoreBinFlags) -> dict[str, Any]:
         """Those of the estimator that the flags give, but for its discretizer."""
         return {"mode": self.mode, **bin_flags.given(for_learner=True)}
 
-    def discretizer(self, bin_flags: BinFlags, jobs: int | None) -> "LPDiscretizer | None":
+    def discretizer(self, bin_flags: CoreBinFlags, jobs: int | None) -> "LPDiscretizer | None":
         from pyweka_lpdisc import LPDiscretizer
 
         if self.settings(bin_flags, jobs) is None:
@@ -123,16 +123,16 @@ class TreeFlags(LearnerFlags):
     def given(self) -> dict[str, Any]:
         return given_options(self, TREE_OPTIONS)
 
-    def parameters(self, bin_flags: BinFlags) -> dict[str, Any]:
+    def parameters(self, bin_flags: CoreBinFlags) -> dict[str, Any]:
         return super().parameters(bin_flags) | {"mode": self.mode or "dynamic", **self.given()}
 
-    def classifier(self, bin_flags: BinFlags, jobs: int | None = None) -> "J48Classifier":
+    def classifier(self, bin_flags: CoreBinFlags, jobs: int | None = None) -> "J48Classifier":
         from pyweka_lpdisc import J48Classifier
 
         cutter = self.discretizer(bin_flags, jobs)
         return J48Classifier(discretizer=cutter, **self.parameters(bin_flags))
 
-    def learner(self, command: str, bin_flags: BinFlags) -> "WekaClassifier":
+    def learner(self, command: str, bin_flags: CoreBinFlags) -> "WekaClassifier":
         """Another learner in the place of the tree."""
         from pyweka_lpdisc import WekaClassifier
 
@@ -162,7 +162,7 @@ class Distilling:
         for name in () if self.distill else self.given().keys() - {but_for}:
             raise InputError(f"{name} goes only with --distill")
 
-    def require_no_intervals(self, bin_flags: BinFlags, has_others: bool = False) -> None:
+    def require_no_intervals(self, bin_flags: CoreBinFlags, has_others: bool = False) -> None:
         """Refuse the options that only other trees take."""
         if has_others or bin_flags.given().keys() - set(_ALSO_FOR_A_DISTILLED_TREE):
             raise InputError(
@@ -170,7 +170,7 @@ class Distilling:
                 "intervals or pruning, and no --search; limit its size with --max-leaves"
             )
 
-    def classifier(self, bin_flags: BinFlags, **parameters: object) -> "DistilledJ48":
+    def classifier(self, bin_flags: CoreBinFlags, **parameters: object) -> "DistilledJ48":
         """Parameters that are None keep their defaults."""
         from pyweka_lpdisc import DistilledJ48
 

@@ -7,11 +7,10 @@ from typing import TYPE_CHECKING, Literal
 
 from typer import Option
 
-from pyweka_lpdisc.cli.flags import BinFlags
 from pyweka_lpdisc.cli.shared_options import Reading
-from pyweka_lpdisc.errors import InputError, about, notify
+from pyweka_lpdisc.errors import InputError, about
 from pyweka_lpdisc.options import UNSEEN
-from pyweka_lpdisc.text import listing, visible_lines
+from pyweka_lpdisc.text import visible_lines
 
 if TYPE_CHECKING:
     from pyweka_lpdisc.table.dataset import Dataset
@@ -48,13 +47,6 @@ class Testing:
             return [source]
         self.test.stat()  # A wrong name fails now, and not after the training.
         return [source, self.test]
-
-    def note_groups(self, bin_flags: BinFlags) -> None:
-        if self.folds is not None and bin_flags.group:
-            notify(
-                f"the labels of {listing(bin_flags.group)} are grouped, but its rows fall into any "
-                "fold; to keep them together, use lpdisc compare --group"
-            )
 
     def splits(self, rows: "Dataset") -> list["Split"]:
         from pyweka_lpdisc.table.folds import cross_validation

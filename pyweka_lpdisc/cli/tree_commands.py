@@ -96,6 +96,7 @@ def tree(
     jobs: Jobs = -1,
 ) -> None:
     """Grow J48 with CAMI, EffCAMI or CAIR, or distill a tree."""
+    bin_flags.require_no_group_with(testing.folds)
     distilling.require_distill(but_for="max_depth")
     drawn_depth = None if distilling.distill else distilling.given().get("max_depth")
     if not distilling.distill:
@@ -136,7 +137,6 @@ def tree(
         rows, labels = _training_rows(source, reading, bin_flags.named())
         fit = _fit_of(search) if search else partial(learner.fit, labels=labels)
 
-    testing.note_groups(bin_flags)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)
@@ -175,6 +175,7 @@ def train(
     jobs: Jobs = -1,
 ) -> None:
     """Train any Weka classifier on the optimal intervals."""
+    bin_flags.require_no_group_with(testing.folds)
     _warm_up_java(is_short_job=False)
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.trees import model_files
@@ -191,7 +192,6 @@ def train(
 
     rows, labels = _training_rows(source, reading, bin_flags.named())
     fit = partial(chosen.fit, labels=labels)
-    testing.note_groups(bin_flags)
     testing.splits(rows)  # Wrong folds fail now, and not after the training.
     trained = fit(rows)
     _note_remarks(trained)

@@ -16,7 +16,7 @@ from sklearn.naive_bayes import GaussianNB
 from sklearn.neighbors import KNeighborsClassifier
 
 from pyweka_lpdisc import InputError, compare, study
-from tests.support import IRIS
+from tests.support import IRIS, J48
 
 NEAREST = {"nearest": KNeighborsClassifier(1)}
 BAYES = {"bayes": GaussianNB()}
@@ -164,6 +164,28 @@ def test_the_commands_take_the_columns(lpdisc, tmp_path):
     methods = ["--learner", "weka.classifiers.lazy.IBk", "--discretizer", "raw"]
     lpdisc("study", path, "-o", tmp_path / "out", *flags[:2], *methods)
     assert "grouped 10-fold" in (tmp_path / "out" / "study-methods.tex").read_text()
+
+
+def test_a_study_from_the_shell_takes_the_time(lpdisc, tmp_path):
+    X, y, _ = visits()
+    table = X.assign(day=pd.date_range("2020-01-01", periods=600), outcome=y)
+    table.to_csv(path := tmp_path / "visits.csv", index=False)
+    methods = ["--learner", "weka.classifiers.lazy.IBk", "--discretizer", "raw"]
+    lpdisc("study", path, "-o", tmp_path / "out", "--time", "day", "--folds", 2, *methods)
+    assert "2 folds in order of time" in (tmp_path / "out" / "study-methods.tex").read_text()
+    assert pd.read_csv(tmp_path / "out" / "data.csv")["attributes"].tolist() == [3]
+
+
+@pytest.mark.parametrize("command", ["tree", "train", "discretize"])
+def test_other_commands_refuse_a_group_that_their_folds_would_split(command, lpdisc, tmp_path):
+    X, y, patient = visits()
+    X.assign(ward=[f"w{number % 5}" for number in patient], y=y).to_csv(
+        path := tmp_path / "v.csv", index=False
+    )
+    own = {"train": ["--learner", J48], "discretize": ["-o", tmp_path / "folds"]}.get(command, [])
+    arguments = [command, path, *own, "--folds", 2]
+    assert "could mean two things" in lpdisc(*arguments, "--group", "ward", status=1).err
+    lpdisc(*arguments, "--group-labels-of", "ward")
 
 
 @pytest.mark.parametrize(
