@@ -159,8 +159,9 @@ class Distilling:
 
     def require_distill(self, but_for: str = "") -> None:
         """Refuse any of the options without --distill."""
-        for name in () if self.distill else self.given().keys() - {but_for}:
-            raise InputError(f"{name} goes only with --distill")
+        names = [name for name in self.given() if name != but_for]
+        if names and not self.distill:
+            raise InputError(f"{names[0]} goes only with --distill")
 
     def require_no_intervals(self, bin_flags: CoreBinFlags, has_others: bool = False) -> None:
         """Refuse the options that only other trees take."""

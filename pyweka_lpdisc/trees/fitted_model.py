@@ -1,6 +1,7 @@
 """What a fit or a saved file gives: a plain tree or a model in Weka, and how it was trained."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
 from functools import cached_property
 from typing import Any
@@ -11,6 +12,7 @@ from pyweka_lpdisc.arrays import Floats, Ints, Values
 from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.bins.saved import SavedCuts
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.trees.printing import tree_dot, tree_text
@@ -29,6 +31,14 @@ from pyweka_lpdisc.weka.commands import (
 from pyweka_lpdisc.weka.model import WekaModel
 from pyweka_lpdisc.weka.recipe import Recipe
 from pyweka_lpdisc.weka.rows import BinnedColumns
+
+
+def stated_relative_weights(
+    parameters: Mapping[str, Any], settings: Settings | None
+) -> bool | None:
+    """Return what a classifier says about the weights, or else what its discretizer says."""
+    relative: bool | None = parameters.get("relative_weights")
+    return settings.relative_weights if relative is None and settings else relative
 
 
 @dataclass
@@ -109,11 +119,9 @@ class FittedModel:
 
     @property
     def relative_weights(self) -> bool | None:
-        """What the classifier says about weights, or else what its discretizer says."""
-        relative: bool | None = self.parameters.get("relative_weights")
-        if relative is None and self.cuts:
-            return self.cuts.fitted.settings.relative_weights
-        return relative
+        return stated_relative_weights(
+            self.parameters, self.cuts.fitted.settings if self.cuts else None
+        )
 
     @property
     def shown(self) -> Ints:

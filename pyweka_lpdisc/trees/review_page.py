@@ -30,7 +30,7 @@ from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS, as_given
 from pyweka_lpdisc.trees.fitted_model import FittedModel
 from pyweka_lpdisc.trees.review_pictures import curves_picture, leaf_pictures, tree_parts
 from pyweka_lpdisc.trees.structure import Tree
-from pyweka_lpdisc.trees.tallies import HIGHER, LOWER, NO_ROWS, Tally, watched_classes
+from pyweka_lpdisc.trees.tallies import NO_ROWS, NOT_HELD, Tally, watched_classes
 
 _OPTIONS = ("criterion", *DISTILLING_OPTIONS, "trend", "costs")
 _MOST_DRAWN_LEAVES = 200
@@ -98,7 +98,7 @@ def _add_options(page: Page, model: FittedModel) -> None:
 
 def _add_flags(page: Page, later: Tally, rules: pd.DataFrame) -> None:
     classes, expected = watched_classes(later.tree)
-    broken = rules[rules["verdict"].isin([HIGHER, LOWER])].nlargest(len(rules), "count")
+    broken = rules[rules["verdict"].isin(NOT_HELD)].nlargest(len(rules), "count")
     texts = [
         f"Leaf {leaf} did not hold. It predicts {expected[leaf]:.1%} for "
         f"{later.tree.labels[classes[leaf]]}, and its later rows have {rule['observed']:.1%}: "
@@ -159,7 +159,7 @@ def _rules_side_by_side(tree: Tree, tables: Mapping[str, pd.DataFrame]) -> pd.Da
         table[f"{name} observed"] = rules["observed"]
     if (later := tables.get("later")) is not None:
         table[["low", "high"]] = later[["low", "high"]]
-        marked = [Bold(word) if word in (HIGHER, LOWER) else word for word in later["verdict"]]
+        marked = [Bold(word) if word in NOT_HELD else word for word in later["verdict"]]
         table["verdict"] = pd.Series(marked, dtype=object)
     return table.rename_axis("leaf")
 

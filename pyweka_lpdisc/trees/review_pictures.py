@@ -13,7 +13,7 @@ from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.evidence.report_parts import COLOURS, INCHES_ACROSS, draw_calibration, draw_roc
 from pyweka_lpdisc.trees.picture import TreePicture
 from pyweka_lpdisc.trees.structure import Node, Tree
-from pyweka_lpdisc.trees.tallies import HIGHER, LOWER, Tally, watched_classes
+from pyweka_lpdisc.trees.tallies import NOT_HELD, Tally, watched_classes
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -64,7 +64,8 @@ def leaf_pictures(tree: Tree, tables: Mapping[str, pd.DataFrame]) -> Iterator["F
             places = leaves + _SHIFTS[sample]
             ax.hlines(places, rows["low"], rows["high"], color=COLOURS[sample])
             ax.plot(rows["observed"], places, "o", color=COLOURS[sample], ms=4, label=sample)
-            for leaf in leaves[rows["verdict"].isin([HIGHER, LOWER])] if sample == "later" else ():
+        if "later" in tables:
+            for leaf in leaves[tables["later"]["verdict"].iloc[leaves].isin(NOT_HELD)]:
                 ax.axhspan(leaf - 0.5, leaf + 0.5, color="#fff3cd", zorder=0)
         ax.set_yticks(leaves, [f"leaf {leaf}" for leaf in leaves])
         ax.set(xlim=(-0.02 * highest, 1.02 * highest), ylim=(leaves[-1] + 0.6, leaves[0] - 0.6))

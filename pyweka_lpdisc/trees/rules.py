@@ -16,7 +16,7 @@ def rule_table(tree: Tree) -> pd.DataFrame:
         "count": [leaf.count for leaf in leaves],
         "errors": [tree.errors(leaf) for leaf in leaves],
     }
-    probabilities = np.array([tree.scaled_probabilities(leaf) for leaf in leaves])
+    probabilities = tree.leaf_probabilities
     for number, name in tree.probability_names.items():
         table[name] = probabilities[:, number]
     rules = pd.DataFrame(table)

@@ -173,6 +173,11 @@ class Tree:
             return node.probabilities / float(node.probabilities.sum())
         return node.probabilities
 
+    @property
+    def leaf_probabilities(self) -> Floats:
+        """By leaf and class, what a row that reaches only that leaf gets."""
+        return np.array([self.scaled_probabilities(leaf) for leaf in self.leaves])
+
     def subtree(self, top: Node) -> list[Node]:
         """Return a node and all that are below it, in their order."""
         later = self.nodes[self.nodes.index(top) + 1 :]

@@ -19,6 +19,7 @@ from pyweka_lpdisc.trees.scorer import Columns
 from pyweka_lpdisc.trees.structure import Tree
 
 NO_ROWS, HELD, HIGHER, LOWER = "no rows", "held", "higher", "lower"
+NOT_HELD = (HIGHER, LOWER)
 
 
 @dataclass(frozen=True, eq=False)
@@ -45,7 +46,7 @@ class Tally:
         tree = model.tree_for_reader
         counts = _training_counts(model)
         leaves, classes = counts.nonzero()
-        shares = np.array([tree.scaled_probabilities(leaf) for leaf in tree.leaves])
+        shares = tree.leaf_probabilities
         weights = counts[leaves, classes]
         load = counts.sum(axis=1)
         unit = model.weight_unit
@@ -167,7 +168,7 @@ class Tally:
 def watched_classes(tree: Tree) -> tuple[Ints, Floats]:
     """Return, by leaf, the event or else the predicted class, and its probability."""
     classes = [tree.predicted(leaf) if tree.event is None else tree.event for leaf in tree.leaves]
-    shares = np.array([tree.scaled_probabilities(leaf) for leaf in tree.leaves])
+    shares = tree.leaf_probabilities
     return np.array(classes), shares[np.arange(len(classes)), classes]
 
 

@@ -23,7 +23,7 @@ from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.times import under_header
 from pyweka_lpdisc.text import listing
-from pyweka_lpdisc.trees.fitted_model import FittedModel
+from pyweka_lpdisc.trees.fitted_model import FittedModel, stated_relative_weights
 from pyweka_lpdisc.user_functions import CountsFunction, as_word, is_function, unsaved
 from pyweka_lpdisc.weka.commands import (
     CRITERION_J48,
@@ -89,9 +89,7 @@ class WekaTrainer:
 
     @property
     def relative_weights(self) -> bool | None:
-        """What the classifier says about the weights, or else what its discretizer says."""
-        relative: bool | None = self.parameters.get("relative_weights")
-        return self.settings.relative_weights if relative is None and self.settings else relative
+        return stated_relative_weights(self.parameters, self.settings)
 
     def train(
         self,

@@ -183,7 +183,9 @@ class Search:
             return tree
         sides = self._table.sides(tree.nodes[0], rows)
         left, right = map(self.without_idle_questions, children(tree), sides)
-        for child in () if is_first(tree) else (left, right):
+        if is_first(tree):
+            return _joined(tree, left, right)
+        for child in (left, right):
             if self._fits_real_rows(child, rows):
                 alone = self._table.counted(child.nodes, rows, self._price)
                 if self._fits_real_rows(alone, rows):

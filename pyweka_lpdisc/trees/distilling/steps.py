@@ -25,7 +25,7 @@ from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
 from pyweka_lpdisc.trees.distilling.last_form import LastForm
 from pyweka_lpdisc.trees.distilling.leaf_limit import LeafLimit
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
-from pyweka_lpdisc.trees.distilling.limits import Limits
+from pyweka_lpdisc.trees.distilling.limits import Demands, Limits
 from pyweka_lpdisc.trees.distilling.prices import price_for
 from pyweka_lpdisc.trees.distilling.result import nodes_of
 from pyweka_lpdisc.trees.distilling.sample import Sample
@@ -105,9 +105,8 @@ class Distiller:
 
             candidates = Candidates(real, imagined, weights, demands)
             levels = candidates.chosen(encoder.columns_)
-            columns = candidates.columns(
-                levels, is_event_second=event == classes[-1], advance=advance
-            )
+            is_event_second = event == classes[-1]
+            columns = candidates.columns(levels, is_event_second, advance)
             sizes = demands.sizes_in(sample, counted)
             examples = ExampleTable.of(columns, weights, sizes, self.limits.max_depth)
 
@@ -121,9 +120,7 @@ class Distiller:
         tree = Tree(
             DISTILLED_TITLE, nodes, data.header, labels, shown, what_is_counted(unit), costs, event
         )
-        if demands.trends:
-            tree = with_trend(tree, demands.trends)
-            tree = with_overall_shares(with_equal_leaves_joined(tree, len(demands.first)), counted)
+        tree = _keeping_trends(tree, demands, counted)
         return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample, classes))
 
     def _searched(self, examples: ExampleTable, price: Price, names: list[str]) -> Subtree:
@@ -142,6 +139,15 @@ class Distiller:
         if self.teacher is None:
             return teaching.default_teacher(advance)
         return teaching.teacher_from(self.teacher, advance)
+
+
+def _keeping_trends(tree: Tree, demands: Demands, data: Dataset) -> Tree:
+    """Return the tree with risks that keep the trends for complete rows, and then for all."""
+    if not demands.trends:
+        return tree
+    tree = with_trend(tree, demands.trends)
+    tree = with_equal_leaves_joined(tree, n_kept_levels=len(demands.first))
+    return with_overall_shares(tree, data)
 
 
 def _for_teacher(classes: Values) -> Values:
