@@ -14,7 +14,7 @@ from benchmarks import tree_peers
 from benchmarks.card_sets import rare_sets, rule_sets
 from benchmarks.corpus import read_sets
 from benchmarks.tree_peers import LEAST_PROBABILITY, LIMITS, MISS_COST, NO_LIMIT, Answer
-from benchmarks.tree_speed import LARGE_SETS, Table, large_frame
+from benchmarks.tree_speed import LARGE_SETS, Table, keel_frame
 from pyweka_lpdisc import Dataset, format_table
 from pyweka_lpdisc.table.folds import Split, cross_validation
 from pyweka_lpdisc.table.sklearn_input import as_dataset
@@ -42,7 +42,7 @@ def _sets() -> dict[tuple[str, str], Dataset]:
 
 def _large_sets() -> dict[tuple[str, str], Dataset]:
     return {
-        ("3 large tables", name): as_dataset(*Table.of(large_frame(name)), None)[0]
+        ("3 large tables", name): as_dataset(*Table.of(keel_frame(name)), None)[0]
         for name in LARGE_SETS
     }
 

@@ -83,6 +83,12 @@ def side_by_side(*works: Callable[[], object], runs: int = RUNS) -> list[float]:
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
 
+def repeated(work: Callable[[Any], object], X: object, times: int) -> None:
+    """Do work that is too short to time once."""
+    for _ in range(times):
+        work(X)
+
+
 def _seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()

@@ -11,7 +11,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks import tables, tree_speed
+from benchmarks import everyday, tables, tree_speed
 from benchmarks.corpus import read_sets
 from benchmarks.measuring import (
     LPDISC,
@@ -200,6 +200,9 @@ def own_objective() -> Rows:
 
 
 PARTS: dict[str, Callable[[], Rows]] = {
+    "methods": everyday.methods,
+    "functions": everyday.functions,
+    "everyday-commands": everyday.commands,
     "tables": tables.in_process,
     "commands": tables.commands,
     "columns": columns,

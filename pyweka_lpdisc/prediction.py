@@ -6,7 +6,7 @@ from functools import cache
 from typing import Any
 
 from pyweka_lpdisc.arrays import Floats, Ints
-from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares
+from pyweka_lpdisc.bins.monitoring import FeedCheck
 from pyweka_lpdisc.checks import require_count
 from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.files.formats import write_table
@@ -62,7 +62,7 @@ def predict_file(
         unseen = unseen or "neutral"
         rows = open_for(card, source, reading, unseen)
         if not allow_broken:
-            rows = _refused_if_broken(rows, source, FeedCheck(blank_shares(card.fitted)))
+            rows = _refused_if_broken(rows, source, FeedCheck(card.blank_shares))
         _write_scores(card, rows, target, reasons, contributions, unseen)
         return
 

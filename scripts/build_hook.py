@@ -13,6 +13,7 @@ class ResourcesHook(BuildHookInterface):  # type: ignore[type-arg]
         if self.target_name != "wheel":
             return
         sys.path.insert(0, self.root)
+        from pyweka_lpdisc.machine import processor_levels
         from pyweka_lpdisc.weka.installed_java import find_javac
         from pyweka_lpdisc.weka.jars import build_jar
         from scripts.java_options import write_options
@@ -26,7 +27,9 @@ class ResourcesHook(BuildHookInterface):  # type: ignore[type-arg]
             shutil.copytree(root / folder, resources / folder)
         shutil.copy(root / "LICENSE", resources)
         write_options(resources / "java")
-        build_kernels(resources / "kernels")
+        # A wheel may go to another processor. An editable install stays on this one.
+        levels = processor_levels()
+        build_kernels(levels[-1:] if version == "editable" else levels, resources / "kernels")
         javac = find_javac()
         if javac:
             build_jar(javac, resources / "java", resources / "lpdisc.jar")

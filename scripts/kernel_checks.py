@@ -10,13 +10,17 @@ from unittest.mock import patch
 
 import numpy as np
 
+from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.machine import Kernel, KernelError
+from pyweka_lpdisc.solver import measures
 from pyweka_lpdisc.solver.constraints import Constraints
-from pyweka_lpdisc.solver.kernels import cross_tables, merging, no_cut
+from pyweka_lpdisc.solver.cuts import interval_numbers
+from pyweka_lpdisc.solver.kernels import columns, cross_tables, merging, no_cut, short_columns
 from pyweka_lpdisc.solver.network import find_positions
-from pyweka_lpdisc.solver.objectives import OBJECTIVES
+from pyweka_lpdisc.solver.objectives import OBJECTIVES, Objective
 from pyweka_lpdisc.solver.optima import find_optima
 from pyweka_lpdisc.solver.sums import RowTerms, sum_values
+from pyweka_lpdisc.solver.targets import Target
 from pyweka_lpdisc.trees.distilling.examples import ClassWeights, Column, ExampleTable, LeafSizes
 from pyweka_lpdisc.trees.distilling.forest import Forest
 from pyweka_lpdisc.trees.distilling.growing import Grower
@@ -91,7 +95,9 @@ def use_every_kernel() -> None:
             x = np.arange(_ROWS, dtype=np.float64)
             sums = sum_values(x[None], RowTerms.of(target, y, weights), constraints)
             if constraints.min_size:
-                find_optima(sums, target, objective, constraints)
+                with patch.object(short_columns, "is_short", return_value=False):
+                    find_optima(sums, target, objective, constraints)
+                _solve_short_column(target, objective, y, weights)
             elif not target.is_numeric:
                 positions = find_positions(sums, target, constraints, merge_runs=True)
                 no_cut.is_proven(positions, constraints.largest, lambda share: None)
@@ -109,7 +115,23 @@ def use_every_kernel() -> None:
     merging.merged(cumulative, merging.FUSINTER, 0)
     cells = random.integers(0, 3, (3, _ROWS)) + 3 * np.arange(3)[:, None]
     cross_tables.cross_tables(cells.astype(np.uint16), fractional, 9)
+    measures.cami(cumulative)
+    values = np.where(fractional < 0.6, np.nan, fractional).repeat(3)
+    cuts = np.array([0.7, 1.5])
+    interval_numbers(values, cuts.tolist())
+    table = columns.TableCuts(cuts, np.array([0, 2, 2]), np.array([np.nan, 1]))
+    columns.replace_by_numbers(np.array([values, values]), table)
     _use_tree_kernels(random)
+
+
+def _solve_short_column(
+    target: Target, objective: Objective, y: Values, weights: Floats | None
+) -> None:
+    """Solve a column of so few distinct values that every arc is tried."""
+    x = np.arange(_ROWS, dtype=np.float64) // 10
+    constraints = Constraints(min_size=15)
+    sums = sum_values(x[None], RowTerms.of(target, y, weights), constraints)
+    find_optima(sums, target, objective, constraints)
 
 
 def _use_tree_kernels(random: np.random.Generator) -> None:
@@ -120,10 +142,10 @@ def _use_tree_kernels(random: np.random.Generator) -> None:
     forest = Forest(2, Growth(2, n_thresholds=4, fewest_rows=2), n_screened=3)
     forest.fit(levels.T.astype(np.float32, order="C"), y, np.ones(n_rows), random, lambda _: None)
 
-    columns = [Column(levels[at], np.arange(4), at == 1, trend=at // 2) for at in range(3)]
+    attributes = [Column(levels[at], np.arange(4), at == 1, trend=at // 2) for at in range(3)]
     starts = np.arange(n_rows + 1, dtype=np.int32)
     weights = ClassWeights(starts, y.astype(np.int32), random.uniform(1, 2, n_rows), 3)
-    table = ExampleTable.of(columns, weights, LeafSizes(np.ones(40), 2.0), max_depth=4)
+    table = ExampleTable.of(attributes, weights, LeafSizes(np.ones(40), 2.0), max_depth=4)
     for costs in (None, random.uniform(1, 3, (3, 3)) * (1 - np.eye(3))):
         price = price_for(weights, 0.5, costs)._replace(of_leaf=2.0)
         grower = Grower(table, "cami", price)

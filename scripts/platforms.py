@@ -11,12 +11,14 @@ import sys
 import sysconfig
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from llvmlite import binding
 
 # The kernels call these, and must get the ones that Python gets. Zig's own `log` rounds otherwise.
-C_FUNCTIONS = ("log", "rint", "memcpy", "memmove", "memset")
+C_FUNCTIONS = ("log", "log2", "rint", "memcpy", "memmove", "memset")
 
 
 @dataclass(frozen=True)
@@ -76,11 +78,17 @@ def _exports(library: str, symbols: Sequence[str]) -> str:
     return "\n".join([f'LIBRARY "{library}"', "EXPORTS", *symbols, ""])
 
 
+@cache
+def _zig_cache() -> TemporaryDirectory[str]:
+    """Return the folder for all links of this process. Zig takes seconds to fill it."""
+    return TemporaryDirectory(ignore_cleanup_errors=True)
+
+
 def _zig(folder: Path, *arguments: str | Path) -> None:
-    cache = str(folder / "zig-cache")
+    kept = _zig_cache().name
     subprocess.run(
         [sys.executable, "-m", "ziglang", *arguments],
         cwd=folder,
-        env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": cache, "ZIG_LOCAL_CACHE_DIR": cache},
+        env=os.environ | {"ZIG_GLOBAL_CACHE_DIR": kept, "ZIG_LOCAL_CACHE_DIR": kept},
         check=True,
     )

@@ -13,6 +13,9 @@ import runpy
 import shutil
 import subprocess
 import sys
+import time
+from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 # The `python3` that comes with macOS is older, and would fail on the annotations below.
@@ -22,7 +25,9 @@ if sys.version_info < (3, 11):  # noqa: UP036
 ROOT = Path(__file__).absolute().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
-READY = VENV / ".ready"
+BUILT = VENV / ".built"
+# Python compiles what it imports, which is a small part of what pip would.
+_PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet", "--no-compile")
 
 # Installing also compiles the jar and the kernels, so a change to their sources installs again.
 _SOURCES = (
@@ -37,7 +42,7 @@ _SOURCES = (
 
 
 def demo() -> None:
-    set_up()
+    set_up(["plot", "sql"])
     _run(PYTHON, "scripts/demo.py")
 
 
@@ -47,16 +52,54 @@ def test() -> None:
     _run(PYTHON, "-m", "pytest", "--numprocesses", "auto", "-m", "not long")
 
 
-def set_up() -> None:
-    changed = max(path.stat().st_mtime for pattern in _SOURCES for path in ROOT.glob(pattern))
-    if READY.exists() and READY.stat().st_mtime >= changed:
+def set_up(extras: Sequence[str] = ()) -> None:
+    """Install the libraries of these extras, or of all, and build the package at the same time."""
+    installed = VENV / "-".join([".installed", *extras])
+    steps = {}
+    if _is_stale(installed, ["pyproject.toml"]):
+        steps[installed] = _libraries(extras)
+    if _is_stale(BUILT, _SOURCES):
+        steps[BUILT] = ["--no-deps", "--editable", "."]
+    if not steps:
         return
+    started = time.monotonic()
     _require_jdk()
-    print("Installing into .venv, which takes a few minutes.", flush=True)
     if not shutil.which("pip", path=PYTHON.parent):
+        _say("Making a Python environment in .venv.")
         _run(sys.executable, "-m", "venv", VENV)
-    _run(PYTHON, "-m", "pip", "install", "--quiet", "--editable", ".[dev,test,all]")
-    READY.touch()
+    if installed in steps:
+        _say("Installing NumPy, pandas, Weka and the other libraries.")
+    if BUILT in steps:
+        _say("Compiling the solver and checking it against its Python. This takes about a minute.")
+
+    def install(mark: Path) -> None:
+        _run(*_PIP_INSTALL, *steps[mark])
+        mark.touch()
+        done = "The solver has passed its checks" if mark == BUILT else "The libraries are in place"
+        _say(f"{done}, after {time.monotonic() - started:.0f} seconds.")
+
+    with ThreadPoolExecutor() as pool:
+        list(pool.map(install, steps))
+
+
+def _is_stale(mark: Path, patterns: Sequence[str]) -> bool:
+    changed = max(path.stat().st_mtime for pattern in patterns for path in ROOT.glob(pattern))
+    return not mark.exists() or mark.stat().st_mtime < changed
+
+
+def _libraries(extras: Sequence[str]) -> list[str]:
+    """Return the requirements of the package with these extras, or with all if none is named."""
+    import tomllib  # An older Python lacks it, and must reach the message above.
+
+    project = tomllib.loads((ROOT / "pyproject.toml").read_text("utf-8"))["project"]
+    by_extra = project["optional-dependencies"]
+    del by_extra["all"]  # It only names the others.
+    more = [library for extra in extras or by_extra for library in by_extra[extra]]
+    return [*project["dependencies"], *more]
+
+
+def _say(news: str) -> None:
+    print(news, flush=True)
 
 
 def _require_jdk() -> None:

@@ -67,3 +67,23 @@ def test_cuts_inside_a_trained_tree_cannot_be_changed(iris):
     tree.discretizer_.cuts_["petalwidth"] = (1,)
     with pytest.raises(InputError, match="fit again"):
         tree.predict(iris.X)
+
+
+@pytest.mark.parametrize("missing_bin", [False, True, "nearest"])
+@pytest.mark.parametrize("n_rows", [1, 2500])
+def test_plain_numbers_get_the_same_bins_as_any_other_table(missing_bin, n_rows):
+    rng = np.random.default_rng(0)
+    y = rng.integers(0, 3, 2500)
+    X = pd.DataFrame({"a": rng.normal(size=2500) + y, "b": rng.integers(0, 9, 2500) + y, "c": 1.0})
+    X.loc[::7, "a"] = np.nan
+    later = X[:n_rows].set_axis(np.arange(n_rows)[::-1]).rename_axis(index="row", columns="name")
+    before = later.copy()
+    cutter = LPDiscretizer(missing_bin=missing_bin).fit(X, y)
+    assert len(cutter.cuts_["a"]) > 1
+    # Columns in another order are matched by name, which the quick way leaves to the general one.
+    expected = cutter.transform(later[["c", "b", "a"]])
+    pd.testing.assert_frame_equal(cutter.transform(later), expected)
+    pd.testing.assert_frame_equal(later, before)
+    array = np.asfortranarray(later)
+    np.testing.assert_array_equal(cutter.fit(X.to_numpy(), y).transform(array), expected)
+    np.testing.assert_array_equal(array, before)

@@ -14,6 +14,7 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import ENCODINGS, UNSUPERVISED_METHODS, Settings
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
+from pyweka_lpdisc.solver.kernels.columns import TableCuts
 from pyweka_lpdisc.solver.measures import weights_of_evidence
 from pyweka_lpdisc.solver.objectives import objective_of
 from pyweka_lpdisc.solver.sums import RowTerms
@@ -251,6 +252,21 @@ class Discretization:
             else:
                 columns[name] = np.where(numbers < 0, np.nan, numbers)
         return Dataset(self._header_of(outputs), columns, data.weights)
+
+    @cached_property
+    def table_cuts(self) -> TableCuts | None:
+        """All cuts in one piece, or None unless they alone put every column of X in its bins."""
+        header = self.header
+        bins = [self.bins.get(name) for name in header.input_names]
+        plain = [binning for binning in bins if binning and binning.has_only_cuts]
+        if header.missing or len(plain) < len(bins):
+            return None
+        missing = np.array([binning.missing_number for binning in plain])
+        return TableCuts(
+            np.array([cut for binning in plain for cut in binning.cuts], dtype=np.float64),
+            np.cumsum([0] + [len(binning.cuts) for binning in plain], dtype=np.int64),
+            np.where(missing < 0, np.nan, missing),
+        )
 
     def _note_borrowed_value(self, name: str, value: float, say: Notify) -> None:
         rows = self.target.weight(self.counts(name)[-1])

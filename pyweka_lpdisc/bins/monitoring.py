@@ -176,7 +176,8 @@ class FeedCheck:
     def clear_filled(self, rows: Dataset) -> None:
         """Stop suspecting the attributes that have a value in these rows."""
         for name in self._suspects.keys() & rows.columns.keys():
-            if not _is_blank(rows, name).all():
+            # The first row settles nearly every attribute.
+            if not (_is_blank(rows, name, slice(1)).all() and _is_blank(rows, name).all()):
                 del self._suspects[name]
 
     def problem(self) -> str | None:
@@ -203,13 +204,15 @@ class FeedCheck:
             raise InputError(f"{path}: {problem}; correct it, or score it with allow_broken=True")
 
 
-def _is_blank(rows: Dataset, name: str) -> Flags:
-    column = rows.columns[name]
+def _is_blank(rows: Dataset, name: str, some: slice = slice(None)) -> Flags:
+    column = rows.columns[name][some]
     if rows.header.by_name[name].kind == "nominal":
         is_missing = column < 0
     else:
         is_missing = pd.isna(column)
-    return np.asarray(is_missing | rows.stand_ins.get(name, False))
+    if name in rows.stand_ins:
+        return np.asarray(is_missing | rows.stand_ins[name][some])
+    return np.asarray(is_missing)
 
 
 def blank_share(training: Dataset, name: str) -> float:

@@ -29,7 +29,7 @@ from pyweka_lpdisc.table.header import Header
 
 # Columns of fewer rows are solved in blocks. Alone, their work would be mostly Python's.
 _SHORT = 6_000
-_CELLS_IN_A_BLOCK = 150_000
+_CELLS_IN_A_BLOCK = 400_000
 _CELLS_WORTH_THREADS = 30_000
 
 S = TypeVar("S")

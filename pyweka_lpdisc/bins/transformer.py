@@ -24,6 +24,7 @@ from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ENCODINGS, UNSEEN, Settings, StatedBins
+from pyweka_lpdisc.solver.kernels.columns import replace_by_numbers
 from pyweka_lpdisc.table.columns import is_partitioned
 from pyweka_lpdisc.table.frames import plain_numbers
 from pyweka_lpdisc.table.sklearn_input import (
@@ -34,6 +35,7 @@ from pyweka_lpdisc.table.sklearn_input import (
     later_rows,
     named_by,
     new_rows,
+    plain_block,
     record_features,
 )
 
@@ -160,11 +162,28 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
 
             # A copy, so that fitting again does not change a result that is not yet computed.
             return map_rows(X, deepcopy(self)._transform_frame, as_array=self.encode != "interval")
+        if (numbers := self._bin_numbers(X)) is not None:
+            return numbers
         result = self._transform_frame(X)
         header = self._fitted.header
         has_text = has_names(X) and len(header.numeric_names) < len(header.features)
         keeps_frame = isinstance(X, pd.DataFrame) or self.encode == "interval" or has_text
         return result if keeps_frame else result.to_numpy(copy=True)
+
+    def _bin_numbers(self, X: Table) -> Any:
+        """Return the default encoding of a table of plain numbers, in one pass. Otherwise None."""
+        fitted = fitted_bins(self)
+        if self.encode != "ordinal" or fitted.table_cuts is None:
+            return None
+        block = plain_block(self, X, fitted.header)
+        if block is None:
+            return None
+        replace_by_numbers(block, fitted.table_cuts)
+        if not isinstance(X, pd.DataFrame):
+            return block.T
+        result = pd.DataFrame(block.T, X.index, X.columns.rename(None), copy=False)
+        result.attrs = X.attrs
+        return result
 
     def _transform_frame(self, X: Table) -> pd.DataFrame:
         fitted = fitted_bins(self)

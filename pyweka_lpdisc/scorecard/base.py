@@ -12,7 +12,7 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Table
-from pyweka_lpdisc.bins.monitoring import FeedCheck, blank_shares, in_parts
+from pyweka_lpdisc.bins.monitoring import FeedCheck, in_parts
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.files.safe_writing import write_text
@@ -293,7 +293,7 @@ class CardEstimator(BaseEstimator):
 
     def _rows_to_score(self, X: Table) -> Dataset:
         rows = self._rows(X)
-        FeedCheck(blank_shares(self._card.fitted)).add(rows).note()
+        FeedCheck(self._card.blank_shares).add(rows).note()
         return rows
 
     def __sklearn_tags__(self) -> Tags:

@@ -2,12 +2,14 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Values
 from pyweka_lpdisc.bins.discretization import Discretization
+from pyweka_lpdisc.bins.monitoring import blank_shares
 from pyweka_lpdisc.checks import require_count
 from pyweka_lpdisc.evidence.groups import NO_ROWS, ScoreGroups
 from pyweka_lpdisc.scorecard.scales import Scale, scale_of
@@ -65,6 +67,10 @@ class Card:
     def scale(self) -> Scale:
         return scale_of(self.objective, self.options)
 
+    @cached_property
+    def blank_shares(self) -> dict[str, float]:
+        return blank_shares(self.fitted)
+
     def judging_weights(self, relative: bool | None) -> "Card":
         return replace(self, fitted=self.fitted.judging_weights(relative))
 
@@ -78,7 +84,7 @@ class Card:
     def parts(self, data: Dataset) -> Iterator[Floats]:
         """For each attribute, the points of every row."""
         for name, binning in self.fitted.bins.items():
-            points = self.points[name][binning.numbers(data.columns[name])]
+            points = self.points[name].take(binning.numbers(data.columns[name]))
             points[data.unseen.get(name, slice(0))] = self.scale.neutral
             yield points
 

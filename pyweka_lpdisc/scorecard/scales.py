@@ -22,11 +22,16 @@ class Scale:
     """The names of the total, and of the prediction if that is another number."""
     neutral: ClassVar[float] = 0.0
     """It leaves the total as it is."""
+    combine: ClassVar[np.ufunc] = np.add
+    """How an attribute's number enters the total."""
     direction: ClassVar[int] = 1
     """1 if the prediction rises with the total, and -1 if it falls."""
 
     def totals(self, base: float, parts: Iterable[Floats], n_rows: int) -> Floats:
-        return np.asarray(sum(parts, np.full(n_rows, base)))
+        totals = np.full(n_rows, float(base))
+        for part in parts:
+            self.combine(totals, part, out=totals)
+        return totals
 
     def additive(self, numbers: Floats) -> Floats:
         """The numbers in a form that adds up."""
@@ -49,9 +54,7 @@ class Factors(Scale):
     unit = "factor"
     plural = "factors"
     neutral = 1.0
-
-    def totals(self, base: float, parts: Iterable[Floats], n_rows: int) -> Floats:
-        return np.asarray(math.prod(parts, start=np.full(n_rows, base)))
+    combine = np.multiply
 
     def additive(self, numbers: Floats) -> Floats:
         return np.log(numbers)
@@ -82,7 +85,8 @@ class Points(Scale):
         return (totals - self.even) * self.slope
 
     def predictions(self, totals: Floats) -> Floats:
-        return np.asarray(np.exp(-np.logaddexp(0, self.log_odds(totals))))
+        with np.errstate(over="ignore"):  # Infinite odds against give a probability of 0.
+            return np.asarray(1 / (1 + np.exp(self.log_odds(totals))))
 
     def shift_for(self, event_rate: float, totals: Floats, weights: Floats) -> float:
         """The points to add to every total, for a mean probability of that rate."""

@@ -10,6 +10,7 @@ import numpy as np
 
 from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
+from pyweka_lpdisc.solver.kernels.columns import FEW_CUTS, count_cuts_below
 from pyweka_lpdisc.text import number_text
 
 Cuts = tuple[float, ...]
@@ -17,6 +18,8 @@ Cuts = tuple[float, ...]
 # These are enough digits for the sum of any two doubles as they are typed.
 _EXACT = Context(prec=700)
 _HALF = Decimal("0.5")
+
+_WORTH_A_KERNEL = 1_000
 
 
 def checked_cuts(name: str, stated: object) -> Cuts:
@@ -53,7 +56,12 @@ def interval_labels(cuts: Sequence[float | str], to: str = "-") -> list[str]:
 
 
 def interval_numbers(values: Floats, cuts: Sequence[float], missing: int = -1) -> Ints:
-    """Each value's interval, from 0. A value equal to a cut goes below it."""
-    numbers = np.array(cuts, dtype=np.float64).searchsorted(values)
-    numbers[np.isnan(values)] = missing
+    """Return each value's interval, from 0. A value equal to a cut goes below it."""
+    ends = np.array(cuts, dtype=np.float64)
+    if values.ndim == 1 and len(values) > _WORTH_A_KERNEL and len(ends) <= FEW_CUTS:
+        numbers = np.empty(len(values), dtype=np.int64)
+        count_cuts_below(np.require(values, np.float64, "CAWE"), ends, missing, numbers)
+    else:
+        numbers = ends.searchsorted(values)
+        numbers[np.isnan(values)] = missing
     return numbers

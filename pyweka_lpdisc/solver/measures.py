@@ -7,25 +7,18 @@ from functools import lru_cache
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
+from pyweka_lpdisc.solver.kernels.information import mutual_information
 
 _TINY = np.finfo(float).tiny
 _LOG_FACTORIALS = np.array([math.lgamma(number + 1) for number in range(2048)])
 
 
 def entropy(weights: Floats) -> float:
-    return _entropy(weights.ravel().tolist())
-
-
-def _entropy(weights: list[float]) -> float:
-    """Without NumPy, whose calls cost more than a small table's arithmetic."""
-    total = sum(weights)
-    return abs(
-        sum(
-            weight / total * math.log2(weight / total)
-            for weight in weights
-            if weight / (total or 1) > 0
-        )
-    )
+    """Return the entropy of all the cells. Plain Python is quicker than NumPy for so few."""
+    cells = weights.ravel().tolist()
+    total = sum(cells) or 1
+    shares = (cell / total for cell in cells)
+    return abs(sum(share * math.log2(share) for share in shares if share > 0))
 
 
 def entropy_cost(weights: Floats) -> Floats:
@@ -48,9 +41,7 @@ def cami(table: Floats) -> float:
     """The mutual information between interval and class."""
     if len(table) == 1:
         return 0.0
-    rows = table.tolist()
-    apart = _entropy([*map(sum, rows)]) + _entropy([*map(sum, zip(*rows, strict=True))])
-    return max(0.0, apart - entropy(table))
+    return max(0.0, mutual_information(np.array(table, dtype=np.float64, order="C")))
 
 
 def gain_ratio(table: Floats) -> float:
@@ -76,12 +67,13 @@ def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floa
     The tables are by column and size, padded with empty intervals. Groups of `n_labels` labels
     must also pay for their order, which was chosen with the class.
     """
-    classes = tables.sum(axis=2).max(axis=1)
+    # On such short axes, einsum adds up several times more quickly than sum.
+    classes = np.einsum("agjs->ags", tables).max(axis=1)
     more = np.maximum(np.count_nonzero(classes, axis=1) - 1.0, 0)[:, None, None]
     # ln C(n + C - 1, C - 1) + ln n! - sum of ln n_s!, in which the two n! cancel.
     rows = np.einsum("agjs->agj", tables)
-    within = (_log_factorials(rows + more) - _log_factorials(more)).sum(axis=2)
-    within -= _log_factorials(tables).sum(axis=(2, 3))
+    within = np.einsum("agj->ag", _log_factorials(rows + more) - _log_factorials(more))
+    within -= np.einsum("agjs->ag", _log_factorials(tables))
     return np.asarray(within + size_prices(classes.sum(axis=1), sizes, n_labels))
 
 

@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 from pyweka_lpdisc.arrays import Flags, Floats, Ints
 from pyweka_lpdisc.solver.constraints import TIE_SHARE, Constraints
 from pyweka_lpdisc.solver.cuts import Cuts
+from pyweka_lpdisc.solver.kernels.columns import add_up
 from pyweka_lpdisc.solver.sums import ValueSums
 from pyweka_lpdisc.solver.targets import Target
 
@@ -94,15 +95,14 @@ def find_positions(
     is_position = np.arange(room) < sums.lengths[:, None]
     if merge_runs:
         is_position[:, 1:] &= ~target.are_alike(sums.sums[:, :-1], sums.sums[:, 1:])
-    below = np.zeros(sums.sums.shape)
-    sums.sums[:, :-1].cumsum(axis=1, out=below[:, 1:])
 
     if constraints.forced:
         offsets, required = _with_forced_cuts(is_position[0], sums.first[0], constraints.forced)
-        cumulative = below[0].take(offsets, axis=0)
+        columns = np.zeros_like(offsets)
     else:
         columns, offsets, required = _end_to_end(is_position, sums.lengths)
-        cumulative = below.reshape(-1, width).take(columns * room + offsets, axis=0)
+    cumulative = np.zeros((len(offsets), width))
+    add_up(np.ascontiguousarray(sums.sums), columns, offsets, cumulative)
 
     last_start = np.arange(-1, len(offsets) - 1)
     if constraints.min_size:

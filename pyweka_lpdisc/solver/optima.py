@@ -148,9 +148,11 @@ def find_optima(
         picks = first_lowest(np.where(is_possible, losses, np.inf))
 
     optima = []
-    for column, pick in enumerate(picks.tolist()):
+    for column, (pick, possible) in enumerate(
+        zip(picks.tolist(), is_possible.tolist(), strict=True)
+    ):
         best = Optima(
-            sizes=list(compress(sizes, is_possible[column].tolist())),
+            sizes=list(compress(sizes, possible)),
             tables=tables[column],
             neighbours=neighbours[column],
             outside=sums.outside[column],
@@ -182,9 +184,9 @@ def _shortest_paths(
 def _neighbours(paths: Ints, positions: Positions, sums: ValueSums) -> Floats:
     """By column, size and cut, the values below and above it. For a forced cut both are the cut."""
     cuts = paths[:, :, 1:-1]
-    columns = np.arange(len(paths))[:, None, None, None]
-    places = positions.offsets[cuts[..., None]] + np.array([-1, 0])
-    neighbours: Floats = sums.values[columns, places]
+    firsts = np.arange(len(paths))[:, None, None] * sums.values.shape[1]
+    above = positions.offsets.take(cuts) + firsts
+    neighbours = np.stack([sums.values.take(above - 1), sums.values.take(above)], axis=-1)
     for position, cut in zip(positions.stops[1:-1], positions.constraints.forced, strict=True):
         neighbours[cuts == position] = cut
     return neighbours

@@ -121,16 +121,20 @@ def sum_values(block: Floats, rows: RowTerms, constraints: Constraints) -> Value
     room = int(lengths.max()) + 1
     require_room(room - 1, rows.width, "classes")
 
-    # A column's cells are its values, its special bins and its missing values. The next follows.
+    # The cells of all columns' values come first, and then their special bins and missing values.
+    n_inside = n_columns * room
     n_outside = len(special) + 1
-    cells[is_outside] = room + 1 + special.numbers(raw.take(places[is_outside])) % n_outside
-    stride = room + n_outside
-    cells += columns * stride - 1
-    sums = rows.by_cell(cells, n_columns * stride, order).reshape(n_columns, stride, -1)
+    cells += columns * room - 1
+    outside = places[is_outside]
+    own_cells = special.numbers(raw.take(outside)) % n_outside
+    cells[is_outside] = n_inside + outside // rows.n_rows * n_outside + own_cells
+    sums = rows.by_cell(cells, n_inside + n_columns * n_outside, order)
 
     values = np.full((n_columns, room), np.nan)
     values[np.arange(room) < lengths[:, None]] = ascending[is_new]
-    return ValueSums(values, sums[:, :room], lengths, sums[:, room:].copy())
+    by_value = sums[:n_inside].reshape(n_columns, room, -1)
+    by_other_bin = sums[n_inside:].reshape(n_columns, n_outside, -1).copy()
+    return ValueSums(values, by_value, lengths, by_other_bin)
 
 
 def add_sums(parts: Sequence[ValueSums]) -> ValueSums:

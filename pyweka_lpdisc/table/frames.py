@@ -37,19 +37,21 @@ def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
 
 def plain_numbers(table: pd.DataFrame) -> Columns:
     """The columns of NumPy integers or doubles. Taking them all at once is far quicker."""
-    is_plain = _is_plain_number(table)
+    is_plain = are_plain_numbers(table)
     part = table if all(is_plain) else table.loc[:, is_plain]
     block = np.array(part.to_numpy(dtype=np.float64).T, order="C")
     return dict(zip(part.columns.tolist(), block, strict=True))
 
 
-def _is_plain_number(table: pd.DataFrame) -> list[bool]:
+def are_plain_numbers(table: pd.DataFrame) -> list[bool]:
+    """Return for each column whether it holds NumPy's integers or doubles."""
     kinds = list(table.dtypes.to_numpy())
-    plain = {
-        dtype: isinstance(dtype, np.dtype) and (dtype.kind in "iu" or dtype.char == "d")
-        for dtype in set(kinds)
-    }
+    plain = {dtype: is_plain_number(dtype) for dtype in set(kinds)}
     return [plain[dtype] for dtype in kinds]
+
+
+def is_plain_number(dtype: object) -> bool:
+    return isinstance(dtype, np.dtype) and (dtype.kind in "iu" or dtype.char == "d")
 
 
 def align(

@@ -128,7 +128,7 @@ class Header:
     def features(self) -> list[Attribute]:
         return [attribute for attribute in self.attributes if attribute.name != self.class_name]
 
-    @property
+    @cached_property
     def input_names(self) -> list[str]:
         """The columns of an estimator's X."""
         return [name for name in self.given_names or self.names if name != self.class_name]

@@ -43,7 +43,8 @@ def names_rows(name: str) -> bool:
     >>> [names_rows(name) for name in ("loan_id", "LoanID", "Unnamed: 0", "paid", "VALID")]
     [True, True, True, False, False]
     """
-    return bool(_ID_WORD.search(name) or _INDEX.fullmatch(name))
+    has_word = "id" in name.lower() and _ID_WORD.search(name)  # The first test is far quicker.
+    return bool(has_word or _INDEX.fullmatch(name))
 
 
 def suspects(names: Sequence[str]) -> list[str]:

@@ -12,12 +12,18 @@ from numpy.typing import ArrayLike
 from sklearn.base import BaseEstimator
 from sklearn.utils.validation import check_array, column_or_1d
 
-from pyweka_lpdisc.arrays import Table, Values
+from pyweka_lpdisc.arrays import Floats, Table, Values
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.options import ALL_DATES, named_columns
 from pyweka_lpdisc.table.columns import as_series, as_weights, is_partitioned, library_of
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.table.frames import align, array_names, with_text_names
+from pyweka_lpdisc.table.frames import (
+    align,
+    are_plain_numbers,
+    array_names,
+    is_plain_number,
+    with_text_names,
+)
 from pyweka_lpdisc.table.header import Header, require_distinct
 from pyweka_lpdisc.table.training import training_set
 from pyweka_lpdisc.user_estimators import parts_of
@@ -116,6 +122,23 @@ def has_own_names(header: Header) -> bool:
     return header.input_names != array_names(len(header.input_names))
 
 
+def plain_block(estimator: BaseEstimator, X: Table, header: Header) -> Floats | None:
+    """Return a copy of X by column and row, if it is plain numbers laid out as in training."""
+    names = header.input_names
+    if hasattr(estimator, "feature_names_in_"):
+        if not (isinstance(X, pd.DataFrame) and _names(X) == names and all(are_plain_numbers(X))):
+            return None
+        X = X.to_numpy(dtype=np.float64)
+    if (
+        type(X) is np.ndarray
+        and is_plain_number(X.dtype)
+        and X.shape[1:] == (len(names),)
+        and len(X)
+    ):
+        return np.array(X.T, dtype=np.float64, order="C")
+    return None
+
+
 def new_rows(estimator: BaseEstimator, X: Table, header: Header) -> tuple[Dataset, pd.DataFrame]:
     """Rows for a fitted estimator: under its header, and as given but with the training names."""
     frame = as_in_training(estimator, X, header)
@@ -147,6 +170,8 @@ def later_rows(
 ) -> Dataset:
     """Rows with their target if there is one, and only the `used` columns. Labels may be unseen."""
     rows = align(as_in_training(estimator, X, header), used or header, "missing")
+    if y is None and sample_weight is None:
+        return rows
     outcomes = later_outcomes(header, y, sample_weight, rows.n_rows)
     return replace(rows, columns=rows.columns | outcomes.columns, weights=outcomes.weights)
 

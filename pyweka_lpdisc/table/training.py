@@ -119,10 +119,13 @@ def _confirming_all(header: Header) -> Header:
 
 
 def require_numbers_apart(frame: pd.DataFrame, rows: Dataset) -> None:
+    """Refuse whole numbers that have become equal as doubles."""
+    types = dict(zip(frame.columns.tolist(), frame.dtypes.tolist(), strict=True))
     for name in rows.header.numeric_names:
         values = rows.columns[name]
-        is_long = len(values) and np.fmax.reduce(np.abs(values)) >= EXACT_INTEGERS
-        if is_long and not rows.header.by_name[name].unit:
+        if types[name].kind == "f" or not len(values) or rows.header.by_name[name].unit:
+            continue
+        if np.fmax.reduce(np.abs(values)) >= EXACT_INTEGERS:
             require_apart(frame[name], values, f"column {name!r}")
 
 

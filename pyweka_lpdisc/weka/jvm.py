@@ -70,13 +70,15 @@ T = TypeVar("T")
 _STACK_BYTES = 256 << 20
 _POLL_SECONDS = 0.1
 _GRACE_SECONDS = 1.0
-_EXIT_WAIT_MILLISECONDS = 10_000
+_EXIT_WAIT_SECONDS = 10
 
-_running: set[JavaObject] = set()
+_pool: JavaObject = None
+_running: dict[Future[Any], JavaObject] = {}
+"""By the outcome that Python waits for, the task in the pool."""
 
 
 def ensure_started(*flags: str) -> None:
-    global _ready
+    global _ready, _pool
     if forks.lost_jvm:
         raise WekaError("Java does not survive a fork; use threads, or the 'spawn' start method")
     with _starting:
@@ -88,6 +90,7 @@ def ensure_started(*flags: str) -> None:
             add_jar(our_jar())
             jpype.JClass("java.lang.System").setProperty("lpdisc.python", sys.executable)
             vars(wrapper)["started"] = True
+            _pool = _new_pool()
             _ready = True
     if not jpype.isJVMStarted():
         raise WekaError(_STOPPED)
@@ -220,8 +223,20 @@ def _call(interface: ctypes.c_void_p, place: int, *arguments: Any) -> int:
     return int(signature(table[place])(interface, *arguments))
 
 
+def _new_pool() -> JavaObject:
+    """Return threads that are used again, since a new one takes longer than a small tree."""
+
+    def new_thread(runnable: JavaObject) -> JavaObject:
+        thread = jpype.JClass("java.lang.Thread")(None, runnable, "lpdisc", _STACK_BYTES)
+        thread.setDaemon(True)
+        return thread
+
+    factory = jpype.JProxy("java.util.concurrent.ThreadFactory", {"newThread": new_thread})
+    return jpype.JClass("java.util.concurrent.Executors").newCachedThreadPool(factory)
+
+
 def in_java(work: Callable[P, T]) -> Callable[P, T]:
-    """Run `work` on a Java thread of its own, while the calling thread stays open to Ctrl-C."""
+    """Run `work` on one of Java's threads, while the calling thread stays open to Ctrl-C."""
 
     @functools.wraps(work)
     def call(*args: P.args, **kwargs: P.kwargs) -> T:
@@ -229,46 +244,52 @@ def in_java(work: Callable[P, T]) -> Callable[P, T]:
         outcome: Future[T] = Future()
 
         def run() -> None:
+            if not outcome.set_running_or_notify_cancel():
+                return
             try:
                 if _warming is not None:  # Weka's loader fails if two threads ask for one class.
                     _warming.join()
                 outcome.set_result(work(*args, **kwargs))
             except BaseException as error:
                 outcome.set_exception(error)
-            finally:
-                _running.discard(thread)
 
         runnable = jpype.JProxy("java.lang.Runnable", {"run": run})
-        thread = jpype.JClass("java.lang.Thread")(None, runnable, "lpdisc", _STACK_BYTES)
-        thread.setDaemon(True)
-        _running.add(thread)
+        task = _running[outcome] = jpype.JClass("java.util.concurrent.FutureTask")(runnable, None)
         try:
-            thread.start()
+            _pool.execute(task)
             while not outcome.done():
                 wait([outcome], _POLL_SECONDS)
             return outcome.result()
         except KeyboardInterrupt:
-            thread.interrupt()
+            _interrupt(outcome, task)
             wait([outcome], _GRACE_SECONDS)
             raise
         except jpype.JException as error:
             raise _explain(error) from None
+        finally:
+            del _running[outcome]
 
     return call
 
 
+def _interrupt(outcome: Future[Any], task: JavaObject) -> None:
+    outcome.cancel()  # This works only if the work has not begun.
+    task.cancel(True)
+
+
 def interrupt_all() -> None:
     """Stop the Java work of other Python threads, which Ctrl-C does not reach."""
-    for thread in list(_running):
-        thread.interrupt()
+    for outcome, task in list(_running.items()):
+        _interrupt(outcome, task)
 
 
 @atexit.register
 def _let_stopped_work_end() -> None:
-    """Java work that comes back to a Python that is shutting down would crash it."""
-    for thread in list(_running) if jpype.isJVMStarted() and not forks.lost_jvm else ():
-        thread.interrupt()
-        thread.join(_EXIT_WAIT_MILLISECONDS)
+    """Wait for Java's work, which would crash a Python that is shutting down if it came back."""
+    if _pool is not None and jpype.isJVMStarted() and not forks.lost_jvm:
+        _pool.shutdownNow()
+        seconds = jpype.JClass("java.util.concurrent.TimeUnit").SECONDS
+        _pool.awaitTermination(_EXIT_WAIT_SECONDS, seconds)
 
 
 def _explain(error: JavaObject) -> WekaError:

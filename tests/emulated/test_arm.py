@@ -8,8 +8,8 @@ import sys
 
 import pytest
 
-from pyweka_lpdisc.machine import BASELINE, DECLARED, library_path
-from scripts.kernels import build_library, compile_kernels
+from pyweka_lpdisc.machine import BASELINE, library_path
+from scripts.kernels import build_library, compile_all
 from scripts.platforms import PLATFORMS
 from tests.emulated.solved import SOLVE_AND_PRINT
 from tests.support import ROOT, run, run_python
@@ -25,7 +25,7 @@ print(platform.machine())
 
 @pytest.fixture(scope="module")
 def code():
-    return compile_kernels(DECLARED)
+    return compile_all()
 
 
 @pytest.fixture(scope="module")

@@ -1,3 +1,5 @@
+from bisect import bisect_left
+
 import numpy as np
 import pytest
 
@@ -31,3 +33,14 @@ def test_labels_use_wekas_spelling():
 
 def test_a_value_equal_to_a_cut_goes_below_it():
     assert interval_numbers(np.array([5, 5.01, np.nan, -9]), [5.0]).tolist() == [0, 1, -1, 0]
+
+
+@pytest.mark.parametrize("n_cuts", [0, 1, 9, 100, 101])
+@pytest.mark.parametrize("n_values", [3, 1000, 1001, 2500])
+def test_a_value_gets_the_interval_of_a_binary_search(n_values, n_cuts):
+    rng = np.random.default_rng(0)
+    cuts = np.arange(n_cuts) - 4.0
+    values = rng.choice([*np.arange(-6, 99, 0.5), np.nan, np.inf, -np.inf], n_values)
+    values.flags.writeable = False
+    expected = [77 if np.isnan(value) else bisect_left(cuts, value) for value in values]
+    assert interval_numbers(values[::-1], cuts, 77).tolist() == expected[::-1]

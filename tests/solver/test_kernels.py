@@ -6,7 +6,7 @@ import shutil
 import numpy as np
 import pytest
 
-from pyweka_lpdisc import LPDiscretizer, machine
+from pyweka_lpdisc import machine
 from pyweka_lpdisc.machine import BASELINE, Floats1D, Kernel, KernelError
 from pyweka_lpdisc.solver.kernels.cross_tables import _add_pairs
 from tests.support import ROOT, run_python
@@ -58,21 +58,6 @@ def test_other_layouts_are_refused(changes):
         _add_pairs(*pairs(**changes))
 
 
-@pytest.mark.parametrize("objective", ["cami", "inconsistency", "squared_error", "poisson"])
-def test_every_level_gives_the_same_cuts(objective, monkeypatch):
-    random = np.random.default_rng(0)
-    y = random.integers(0, 4, 3000)
-    X = random.normal(size=(3000, 3)) + y[:, None] / 3
-    built = [
-        path for path in map(machine.library_path, machine.processor_levels()) if path.exists()
-    ]
-    assert machine.library_path(BASELINE) in built
-    best = LPDiscretizer(objective, 9).fit(X, y).cuts_
-    for path in built:
-        monkeypatch.setattr(machine, "best_library", lambda path=path: ctypes.CDLL(str(path)))
-        assert LPDiscretizer(objective, 9).fit(X, y).cuts_ == best
-
-
 @pytest.fixture
 def package(tmp_path):
     copy = tmp_path / "pyweka_lpdisc"
@@ -110,10 +95,11 @@ def uncompilable(number: int) -> bool:
 
 
 def build(function, folder, *arguments):
-    from scripts.kernels import build_checked
+    from scripts.kernels import build_checked, compile_kernels
 
     kernel = Kernel(function, [{}])
-    build_checked([kernel], lambda: [kernel(argument) for argument in arguments], folder)
+    code = compile_kernels([kernel])
+    build_checked(code, lambda: [kernel(argument) for argument in arguments], [BASELINE], folder)
     return kernel
 
 

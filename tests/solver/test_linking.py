@@ -1,13 +1,17 @@
 """The kernels are emitted and linked for every platform. Here they are read, and not run."""
 
+import ctypes
 import platform
 import sys
 import sysconfig
+from itertools import product
 
+import numpy as np
 import pytest
 from packaging import tags
 
-from pyweka_lpdisc.machine import BASELINE, DECLARED
+from pyweka_lpdisc import LPDiscretizer, machine
+from pyweka_lpdisc.machine import BASELINE
 from tests.binaries import (
     avx_instructions,
     exported_and_missing,
@@ -35,9 +39,9 @@ FROM_THE_LINKER = {"mh_dylib_header", "dso_handle"}
 
 @pytest.fixture(scope="module")
 def code():
-    from scripts.kernels import compile_kernels
+    from scripts.kernels import compile_all
 
-    return compile_kernels(DECLARED)
+    return compile_all()
 
 
 def linked(code, name, level, folder):
@@ -94,3 +98,23 @@ def test_pip_on_any_mac_since_11_takes_its_tag(built_for, processor, monkeypatch
         tag = this_platform().tag
     for version in (11, 15, 26):
         assert tag in tags.mac_platforms((version, 0), processor)
+
+
+def test_every_level_gives_the_same_cuts(code, tmp_path, monkeypatch):
+    from scripts.kernels import build_library
+    from scripts.platforms import this_platform
+
+    random = np.random.default_rng(0)
+    y = random.integers(0, 4, 3000)
+    X = random.normal(size=(3000, 3)) + y[:, None] / 3
+
+    def all_cuts():
+        fits = product(["cami", "inconsistency", "squared_error", "poisson"], [300, 3000])
+        return [LPDiscretizer(objective, 9).fit(X[:n], y[:n]).cuts_ for objective, n in fits]
+
+    best = all_cuts()
+    for level in machine.processor_levels()[:-1]:
+        path = tmp_path / f"{level}.so"
+        build_library(code, this_platform(), level, path)
+        monkeypatch.setattr(machine, "best_library", lambda path=path: ctypes.CDLL(str(path)))
+        assert all_cuts() == best

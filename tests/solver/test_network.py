@@ -1,4 +1,4 @@
-"""The pruned solver against the plain quadratic one, on tables large enough for pruning."""
+"""The kernels' solvers against the plain one, on tables large enough for pruning."""
 
 import os
 import signal
@@ -17,7 +17,7 @@ import pytest
 from pyweka_lpdisc import LPDiscretizer
 from pyweka_lpdisc.bins import table_optima
 from pyweka_lpdisc.solver.constraints import Constraints
-from pyweka_lpdisc.solver.kernels import costs, entropy, lanes
+from pyweka_lpdisc.solver.kernels import costs, entropy, lanes, short_columns
 from pyweka_lpdisc.solver.kernels.pruning import costs_and_dip, dip_growth, new_walk, node_of
 from pyweka_lpdisc.solver.objectives import OBJECTIVES
 from pyweka_lpdisc.solver.shortest_path import solve_plain, solve_shortest_path
@@ -70,7 +70,13 @@ def lowest_path(cumulative, distances, objective, size, tolerance):
     return path[::-1]
 
 
-@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
+@pytest.fixture(params=["cami", "cami by every arc", "inconsistency"])
+def objective(request, monkeypatch):
+    """Each kernel, whatever the length of the column."""
+    monkeypatch.setattr(short_columns, "is_short", lambda net: request.param != "cami")
+    return request.param.split()[0]
+
+
 @pytest.mark.parametrize("shape", SHAPES)
 def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, objective):
     rng = np.random.default_rng(SHAPES.index(shape))
@@ -90,7 +96,6 @@ def test_every_distance_and_every_path_is_that_of_the_quadratic_solver(shape, ob
         }
 
 
-@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 def test_steps_that_each_count_as_a_tie_do_not_add_up(objective):
     # Beside one such row, a gain of less than 2.5 is a tie, and no single row changes that much.
     x, weights = np.arange(601.0), np.r_[np.ones(600), 2.5e12]
@@ -121,7 +126,7 @@ def test_no_start_of_a_run_dips_deeper_than_its_bound():
     rng, closest = np.random.default_rng(0), 0
     for shape in SHAPES * 3:
         net = costs.network_of(positions := free_positions(random_counts(rng, shape)))
-        net, size = net._replace(logs=None), positions.last + 1
+        net, size = net._replace(logs=None, x_logs=None), positions.last + 1
         state = new_walk(net, np.zeros((size, 9)), np.zeros((size, 8), np.int32), 8)
         for _ in range(100):
             first, lo, hi = np.sort(rng.choice(size, 3, replace=False))
@@ -180,7 +185,6 @@ def test_starts_that_lie_midway_go_and_the_cuts_stay(cycle, weight):
     assert arcs_tried(positions) < 220 * rows
 
 
-@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 @pytest.mark.parametrize("shape", SHAPES)
 def test_both_solvers_give_the_same_cuts_on_long_columns_under_constraints(shape, objective):
     rng = np.random.default_rng(SHAPES.index(shape))
@@ -192,7 +196,6 @@ def test_both_solvers_give_the_same_cuts_on_long_columns_under_constraints(shape
         assert fast == slow
 
 
-@pytest.mark.parametrize("objective", ["cami", "inconsistency"])
 @pytest.mark.parametrize("options", [{}, {"n_intervals": 6}, {"min_interval_size": 0.1}])
 def test_columns_side_by_side_get_what_each_gets_alone(options, objective, monkeypatch):
     rng = np.random.default_rng(0)

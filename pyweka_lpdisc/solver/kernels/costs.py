@@ -10,7 +10,8 @@ from pyweka_lpdisc.machine import (
     Floats2D,
     Ints1D,
     Ints2D,
-    Shorts2D,
+    SmallInts1D,
+    SmallInts2D,
     Variant,
     inlined,
     kernel,
@@ -25,16 +26,23 @@ _FEW_CLASSES = 3
 
 
 class Network(NamedTuple):
-    """`Positions`, in a form that kernels take."""
+    """`Positions`, in a form that kernels take.
 
-    cumulative: Floats2D
+    Small whole weights are held as integers, whose logarithms are looked up. Others have no tables.
+    """
+
+    cumulative: Floats2D | SmallInts2D
     last_start: Ints1D
-    below: Floats1D
+    below: Floats1D | SmallInts1D
     """The weight of all classes below each position."""
-    changing: Shorts2D
-    """By position, the first and the stop of the classes that gain weight there. Mostly one."""
+    changing: SmallInts1D
+    """The classes that gain weight in each segment, one segment after another."""
+    n_changes: Ints1D
+    """By position, the number of items in `changing` for the segments below it."""
     logs: Floats1D | None
-    """ln of every whole number up to twice the total weight. None gets kernels of its own."""
+    """ln x for every whole number up to twice the total weight."""
+    x_logs: Floats1D | None
+    """x ln x for every whole number up to the total weight."""
     row_weight: float
     """Roughly the weight of one row."""
     spans: Ints2D
@@ -43,11 +51,18 @@ class Network(NamedTuple):
     """An item per class if they are few. A tuple's length is compiled in, which unrolls loops."""
 
 
+_WITHOUT_TABLES = {"cumulative": Floats2D, "below": Floats1D, "logs": None, "x_logs": None}
+_WITH_TABLES = {
+    "cumulative": SmallInts2D,
+    "below": SmallInts1D,
+    "logs": Floats1D,
+    "x_logs": Floats1D,
+}
 NETWORK_VARIANTS: list[Variant] = [
-    {"logs": None, "few_classes": tuple[()]},
-    {"logs": Floats1D, "few_classes": tuple[()]},
-    {"logs": Floats1D, "few_classes": tuple[int, int]},
-    {"logs": Floats1D, "few_classes": tuple[int, int, int]},
+    {**_WITHOUT_TABLES, "few_classes": tuple[()]},
+    {**_WITH_TABLES, "few_classes": tuple[()]},
+    {**_WITH_TABLES, "few_classes": tuple[int, int]},
+    {**_WITH_TABLES, "few_classes": tuple[int, int, int]},
 ]
 
 
@@ -58,10 +73,6 @@ def network_of(positions: Positions, may_rescale: bool = True) -> Network:
     heaviest = float(totals.sum(axis=1).max())
     is_whole = heaviest < 2**52 and _is_whole(cumulative)
 
-    logs = None
-    if is_whole and 2 * heaviest < _SMALL_TABLE + _TABLE_ENTRIES_PER_POSITION * positions.last:
-        logs = np.arange(2 * heaviest + 1)
-        np.log(logs[1:], out=logs[1:])
     occurs = totals.any(axis=0)
     if heaviest and not occurs.all():
         cumulative = np.ascontiguousarray(cumulative[:, occurs])
@@ -71,24 +82,43 @@ def network_of(positions: Positions, may_rescale: bool = True) -> Network:
         cumulative = np.ldexp(cumulative, power)
         tolerances = np.ldexp(tolerances, power)
 
-    n_positions, n_classes = cumulative.shape
+    n_positions = len(cumulative)
     below = np.zeros(n_positions)
-    changing = np.zeros((n_positions, 2), dtype=np.uint16)
-    _describe_segments(cumulative, below, changing)
+    changing = np.empty(cumulative.size + 1, dtype=np.int32)  # Only what is used takes memory.
+    n_changes = np.zeros(n_positions, dtype=np.int64)
+    _describe_segments(cumulative, below, changing, n_changes)
     row_weight = 1.0
     if not is_whole:
         row_weight = float(below[positions.required[:, -1]].sum()) / n_positions
-    has_few_classes = logs is not None and 1 < n_classes <= _FEW_CLASSES
-    return Network(
+    net = Network(
         cumulative,
         positions.last_start,
         below,
         changing,
-        logs,
-        row_weight,
-        positions.spans,
-        tolerances,
-        few_classes=tuple(range(n_classes)) if has_few_classes else (),
+        n_changes,
+        logs=None,
+        x_logs=None,
+        row_weight=row_weight,
+        spans=positions.spans,
+        tolerances=tolerances,
+        few_classes=(),
+    )
+    longest_table = min(_SMALL_TABLE + _TABLE_ENTRIES_PER_POSITION * positions.last, 2**31)
+    if is_whole and 2 * heaviest < longest_table:
+        return _with_tables(net, int(heaviest))
+    return net
+
+
+def _with_tables(net: Network, heaviest: int) -> Network:
+    logs = np.arange(2.0 * heaviest + 1)
+    np.log(logs[1:], out=logs[1:])
+    n_classes = net.cumulative.shape[1]
+    return net._replace(
+        cumulative=net.cumulative.astype(np.int32),
+        below=net.below.astype(np.int32),
+        logs=logs,
+        x_logs=np.arange(heaviest + 1.0) * logs[: heaviest + 1],
+        few_classes=tuple(range(n_classes)) if 1 < n_classes <= _FEW_CLASSES else (),
     )
 
 
@@ -102,19 +132,18 @@ def _is_whole(cumulative: Floats2D) -> bool:
 
 
 @kernel()
-def _describe_segments(cumulative: Floats2D, below: Floats1D, changing: Shorts2D) -> None:
+def _describe_segments(
+    cumulative: Floats2D, below: Floats1D, changing: SmallInts1D, n_changes: Ints1D
+) -> None:
+    count = 0
     for end in range(1, len(cumulative)):
         total = 0.0
-        first = cumulative.shape[1]
-        stop = 0
         for label in range(cumulative.shape[1]):
             total += cumulative[end, label]
-            gains = cumulative[end, label] > cumulative[end - 1, label]
-            first = min(first, label if gains else first)
-            stop = label + 1 if gains else stop
+            changing[np.uint64(count)] = label
+            count += cumulative[end, label] > cumulative[end - 1, label]
         below[end] = total
-        changing[end, 0] = first
-        changing[end, 1] = stop
+        n_changes[end] = count
 
 
 @inlined
@@ -123,10 +152,10 @@ def n_labels(net: Network) -> int:
 
 
 @inlined
-def changing_labels(net: Network, position: int) -> range:
-    """The classes that gain weight in the segment before the position."""
-    row = np.uint64(position)
-    return range(np.uint64(net.changing[row, 0]), np.uint64(net.changing[row, 1]))
+def changes(net: Network, position: int) -> range:
+    """Return the places in `changing` of the segment before the position."""
+    first = net.n_changes[np.uint64(position - 1)]
+    return range(np.uint64(first), np.uint64(net.n_changes[np.uint64(position)]))
 
 
 @inlined
@@ -144,18 +173,30 @@ def _ln(logs: Floats1D | None, weight: float) -> float:
 
 @inlined
 def x_ln_x(net: Network, weight: float) -> float:
-    return weight * ln(net, weight)
+    return _x_ln_x(net.x_logs, weight)
+
+
+@inlined
+def _x_ln_x(x_logs: Floats1D | None, weight: float) -> float:
+    if x_logs is None:
+        return weight * _ln(None, weight)
+    return float(x_logs[np.uint64(int(weight))])
 
 
 @inlined
 def class_weight(net: Network, start: int, end: int, label: int) -> float:
     column = np.uint64(label)
-    return float(net.cumulative[np.uint64(end), column] - net.cumulative[np.uint64(start), column])
+    # An integer stays one, which spares two conversions on its way into a table.
+    weight: float = (
+        net.cumulative[np.uint64(end), column] - net.cumulative[np.uint64(start), column]
+    )
+    return weight
 
 
 @inlined
 def total_weight(net: Network, start: int, end: int) -> float:
-    return float(net.below[np.uint64(end)] - net.below[np.uint64(start)])
+    weight: float = net.below[np.uint64(end)] - net.below[np.uint64(start)]
+    return weight
 
 
 @inlined
@@ -175,10 +216,14 @@ def term_growth(net: Network, start: int, end: int, label: int) -> float:
 
 
 @inlined
-def term_loss(net: Network, start: int, end: int, label: int) -> float:
-    """What the segment before `start` would add to `class_terms`, for one of its classes."""
-    with_it = x_ln_x(net, class_weight(net, start - 1, end, label))
-    return with_it - x_ln_x(net, class_weight(net, start, end, label))
+def terms_before(net: Network, start: int, end: int) -> float:
+    """Return what the segment before `start` would add to `class_terms`."""
+    terms = 0.0
+    for change in changes(net, start):
+        label = net.changing[change]
+        with_it = x_ln_x(net, class_weight(net, start - 1, end, label))
+        terms += with_it - x_ln_x(net, class_weight(net, start, end, label))
+    return terms
 
 
 @inlined

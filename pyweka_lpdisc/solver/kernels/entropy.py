@@ -10,17 +10,16 @@ from collections.abc import Iterator
 import numpy as np
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.machine import Floats1D, SmallInts1D, inlined, kernel
+from pyweka_lpdisc.machine import Floats1D, SmallInts1D, inlined, kernel, packed_once
 from pyweka_lpdisc.progress import Advance
-from pyweka_lpdisc.solver.kernels import lanes
+from pyweka_lpdisc.solver.kernels import lanes, short_columns
 from pyweka_lpdisc.solver.kernels.costs import (
     NETWORK_VARIANTS,
     Network,
-    changing_labels,
+    changes,
     class_terms,
     entropy_cost,
     network_of,
-    term_growth,
     total_weight,
     x_ln_x,
 )
@@ -34,7 +33,7 @@ _ARCS_AT_ONCE = 4_000_000
 
 def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
     """For 1 to `n_layers` intervals. The last is filled in only at m, where alone it is needed."""
-    net = network_of(positions)
+    net = packed_once(network_of(positions))
     size = positions.last + 1
     distances, choices = empty_layer(positions)
     _first_layer(net, layer_zero(positions), distances, choices)
@@ -47,8 +46,12 @@ def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[La
         table[:, 0] = distances
         chosen[firsts] = -1
         width = min(WIDTH, n_layers - 1 - done)
-        for share, _ in walk(net, table, chosen, width):
-            advance(share * width / (n_layers - 2))
+        if short_columns.is_short(net):
+            short_columns.try_every_arc(net, table, chosen)
+            advance(width / (n_layers - 2))
+        else:
+            for share, _ in walk(net, table, chosen, width):
+                advance(share * width / (n_layers - 2))
         yield from zip(table.T[1 : width + 1], chosen.T, strict=False)
         distances = np.ascontiguousarray(table[:, width])
     if n_layers > 1:
@@ -137,9 +140,14 @@ def _solve_leaf(net: Network, walk: Walk, lo: int, hi: int) -> int:
             starts[count] = newest
             terms[count] = class_terms(net, newest, end - 1)
             count += 1
-        for label in changing_labels(net, end):
+        for change in changes(net, end):
+            label = net.changing[change]
+            weights = net.cumulative[:, np.uint64(label)]
+            before = weights[np.uint64(end - 1)]
+            after = weights[np.uint64(end)]
             for at in range(np.uint64(count)):
-                terms[at] += term_growth(net, starts[at], end, label)
+                below = weights[np.uint64(starts[at])]
+                terms[at] += x_ln_x(net, after - below) - x_ln_x(net, before - below)
         best = lanes.spread(np.inf)
         choice = lanes.spread(-1)
         # Going down, the last start that ties with the best so far is the lowest that ties at all.

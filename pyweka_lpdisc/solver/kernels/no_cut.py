@@ -7,22 +7,23 @@ no last cut then gains what MODL charges for one, no partition beats one interva
 """
 
 import math
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from pyweka_lpdisc.machine import Floats1D, inlined, kernel
+from pyweka_lpdisc.machine import Floats1D, inlined, kernel, packed_once
 from pyweka_lpdisc.progress import Advance
 from pyweka_lpdisc.solver import measures
 from pyweka_lpdisc.solver.kernels.costs import (
     NETWORK_VARIANTS,
     Network,
-    changing_labels,
+    changes,
     class_weight,
-    entropy_cost,
-    ln,
     n_labels,
     network_of,
+    terms_before,
     total_weight,
+    x_ln_x,
 )
 from pyweka_lpdisc.solver.network import Positions
 
@@ -37,19 +38,34 @@ _MOST_SAVING = 20
 _STIRLING_ERROR = 0.01
 
 
+class Code(NamedTuple):
+    """What M is worked out from, besides the network."""
+
+    constant: float
+    """The terms that are the same for every interval."""
+    ln_factorials: Floats1D | None
+    """`_stirling` for every whole number that can occur, if the network has tables."""
+
+
+_VARIANTS = [{**variant, "ln_factorials": variant["logs"]} for variant in NETWORK_VARIANTS]
+
+
 def is_proven(positions: Positions, largest: int, advance: Advance) -> bool:
     """True if one interval is proven best. False means only that no proof was found."""
     if _has_plain_cut(positions):
         return False
-    net = network_of(positions, may_rescale=False)
+    net = packed_once(network_of(positions, may_rescale=False))
     last = positions.last
     n_classes = net.cumulative.shape[1]
     constant = math.lgamma(n_classes) + (n_classes - 1) * math.log(2 * math.pi) / 2
+    code = Code(constant, None)
+    if net.logs is not None:
+        code = Code(constant, _stirling(np.arange(float(net.below[-1] + n_classes))))
     error = _STIRLING_ERROR * (n_classes + 1) + 100 * positions.tolerances[0]
     prefixes = np.empty(last + 1)
     floors = np.empty(last + 1)
-    least = _least_with_a_cut(net, constant, prefixes)
-    charges = measures.log_compositions(net.below[-1], tuple(range(2, largest + 1)))
+    least = _least_with_a_cut(net, code, prefixes)
+    charges = measures.log_compositions(float(net.below[-1]), tuple(range(2, largest + 1)))
     left = charges + least - prefixes[last] - 2 * error
     if not left[0] > 0:
         return False
@@ -58,7 +74,7 @@ def is_proven(positions: Positions, largest: int, advance: Advance) -> bool:
     for first in range(1, last, step):
         advance(0)
         ends = first, min(first + step, last)
-        if not _lower_prefixes(net, constant, prefixes, floors, price, least - error, ends):
+        if not _lower_prefixes(net, code, prefixes, floors, price, least - error, ends):
             return False
     return True
 
@@ -73,48 +89,58 @@ def _has_plain_cut(positions: Positions) -> bool:
 
 
 @inlined
-def _ln_factorial(net: Network, number: float) -> float:
-    """By Stirling, without the terms that cancel in M or are constant."""
-    return (number + 0.5) * ln(net, number + 1) + 1 / (12 * (number + 1))
+def _stirling(number: Any) -> Any:
+    """Return about ln n!, without the terms that cancel in M or are constant."""
+    return (number + 0.5) * np.log(number + 1) + 1 / (12 * (number + 1))
 
 
 @inlined
-def _length(net: Network, constant: float, start: int, end: int) -> float:
+def _ln_factorial(table: Floats1D | None, number: float) -> float:
+    if table is None:
+        return float(_stirling(number))
+    return float(table[np.uint64(int(number))])
+
+
+@inlined
+def _length(net: Network, code: Code, start: int, end: int) -> float:
     """M(start, end) = ln (n + C - 1)! - ln (C - 1)! - the sum of ln n_s!"""
-    length = _ln_factorial(net, total_weight(net, start, end) + n_labels(net) - 1) - constant
+    table = code.ln_factorials
+    length = _ln_factorial(table, total_weight(net, start, end) + (n_labels(net) - 1))
     for label in range(n_labels(net)):
-        length -= _ln_factorial(net, class_weight(net, start, end, label))
-    return length
+        length -= _ln_factorial(table, class_weight(net, start, end, label))
+    return length - code.constant
 
 
 @inlined
-def _growth(net: Network, start: int, end: int) -> float:
+def _growth(net: Network, code: Code, start: int, end: int) -> float:
     """M(start - 1, end) - M(start, end), in a time that does not grow with the classes."""
+    table = code.ln_factorials
     more = n_labels(net) - 1
-    growth = _ln_factorial(net, total_weight(net, start - 1, end) + more)
-    growth -= _ln_factorial(net, total_weight(net, start, end) + more)
-    for label in changing_labels(net, start):
-        growth -= _ln_factorial(net, class_weight(net, start - 1, end, label))
-        growth += _ln_factorial(net, class_weight(net, start, end, label))
+    growth = _ln_factorial(table, total_weight(net, start - 1, end) + more)
+    growth -= _ln_factorial(table, total_weight(net, start, end) + more)
+    for change in changes(net, start):
+        label = net.changing[change]
+        growth -= _ln_factorial(table, class_weight(net, start - 1, end, label))
+        growth += _ln_factorial(table, class_weight(net, start, end, label))
     return growth
 
 
-@kernel(NETWORK_VARIANTS)
-def _least_with_a_cut(net: Network, constant: float, prefixes: Floats1D) -> float:
+@kernel(_VARIANTS)
+def _least_with_a_cut(net: Network, code: Code, prefixes: Floats1D) -> float:
     """Also sets each prefixes[j] to M(0, j)."""
     last = len(prefixes) - 1
     least = np.inf
-    prefixes[last] = _length(net, constant, 0, last)
+    prefixes[last] = _length(net, code, 0, last)
     for cut in range(1, last):
-        prefixes[cut] = _length(net, constant, 0, cut)
-        least = min(least, prefixes[cut] + _length(net, constant, cut, last))
+        prefixes[cut] = _length(net, code, 0, cut)
+        least = min(least, prefixes[cut] + _length(net, code, cut, last))
     return least
 
 
-@kernel(NETWORK_VARIANTS)
+@kernel(_VARIANTS)
 def _lower_prefixes(
     net: Network,
-    constant: float,
+    code: Code,
     prefixes: Floats1D,
     floors: Floats1D,
     price: float,
@@ -137,21 +163,23 @@ def _lower_prefixes(
         while cut > 0:
             # A leap costs a term for each class, and a step only one.
             if has_leapt:
-                length = _length(net, constant, cut, end) + price
+                length = _length(net, code, cut, end) + price
             else:
-                length += _growth(net, cut + 1, end)
+                length += _growth(net, code, cut + 1, end)
             if prefixes[cut] + length < best:
                 best = prefixes[cut] + length
             block = cut & -cut
-            has_leapt = 3 * block >= n_labels(net) and floors[cut] + length >= best
+            has_leapt = 5 * block >= n_labels(net) and floors[cut] + length >= best
             cut -= block if has_leapt else 1
             tests_left -= 1
         if tests_left < 0 or best < prefixes[end] - _MOST_SAVING:
             return False
-        if best < prefixes[end] and best + _length(net, constant, end, last) < least:
+        if best < prefixes[end] and best + _length(net, code, end, last) < least:
             return False
         prefixes[end] = floor = best
-        for cut in range(end - (end & -end) + 1, end):
-            floor = min(floor, prefixes[cut] + entropy_cost(net, cut, end))
+        terms = 0.0
+        for cut in range(end - 1, end - (end & -end), -1):
+            terms += terms_before(net, cut + 1, end)
+            floor = min(floor, prefixes[cut] + x_ln_x(net, total_weight(net, cut, end)) - terms)
         floors[end] = floor
     return True

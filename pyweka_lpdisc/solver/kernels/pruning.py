@@ -32,13 +32,13 @@ from pyweka_lpdisc.machine import (
 from pyweka_lpdisc.solver.kernels import lanes
 from pyweka_lpdisc.solver.kernels.costs import (
     Network,
-    changing_labels,
+    changes,
     class_weight,
     entropy_cost,
     ln,
     n_labels,
     term_growth,
-    term_loss,
+    terms_before,
     total_weight,
     x_ln_x,
 )
@@ -184,7 +184,8 @@ def _survey_node(net: Network, walk: Walk, lo: int, hi: int) -> Lanes:
         total = total_weight(net, lo, end)
         total_before = total_weight(net, lo, end - 1)
         # A class strays furthest down just before it gains weight, and up just after.
-        for label in changing_labels(net, end):
+        for change in changes(net, end):
+            label = net.changing[change]
             slope = walk.strays[label, 2]
             weight = class_weight(net, lo, end, label)
             before = class_weight(net, lo, end - 1, label)
@@ -327,9 +328,8 @@ def _prune_run(net: Network, walk: Walk, node: Node, first: int, stop: int, kept
     for at in range(first, stop):
         while start < walk.starts[np.uint64(at)]:
             start += 1
-            for label in changing_labels(net, start):
-                terms_lo -= term_loss(net, start, lo, label)
-                terms_hi -= term_loss(net, start, hi, label)
+            terms_lo -= terms_before(net, start, lo)
+            terms_hi -= terms_before(net, start, hi)
         cost_lo = x_ln_x(net, total_weight(net, start, lo)) - terms_lo
         cost_hi = x_ln_x(net, total_weight(net, start, hi)) - terms_hi
         distance = lanes.load(walk.distances, start, 0) + _margin(walk, node, start)
