@@ -12,9 +12,9 @@ from sklearn.metrics import roc_auc_score
 
 from benchmarks import tree_peers
 from benchmarks.card_sets import rare_sets, rule_sets
-from benchmarks.corpus import read_sets
+from benchmarks.corpus import keel_frame, read_sets
 from benchmarks.tree_peers import LEAST_PROBABILITY, LIMITS, MISS_COST, NO_LIMIT, Answer
-from benchmarks.tree_speed import LARGE_SETS, Table, keel_frame
+from benchmarks.tree_speed import LARGE_SETS, Table
 from pyweka_lpdisc import Dataset, format_table
 from pyweka_lpdisc.table.folds import Split, cross_validation
 from pyweka_lpdisc.table.sklearn_input import as_dataset

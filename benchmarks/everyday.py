@@ -113,7 +113,7 @@ def functions() -> Rows:
             target = Path(folder, "out.arff")
             data = read_dataset(arff)
             n_methods = len(compare(data).summary)
-            pairs = {
+            pairs: dict[str, tuple[Callable[[], object], ...]] = {
                 "read_dataset, CSV": (partial(read_dataset, text), partial(pd.read_csv, text)),
                 "read_dataset, ARFF": (partial(read_dataset, arff), partial(_weka_reads, arff)),
                 "convert": (partial(convert, text, target), partial(_weka_converts, text, target)),

@@ -10,7 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from benchmarks.corpus import read_sets
+from benchmarks.corpus import keel_frame, read_sets
 from benchmarks.measuring import (
     LPDISC,
     Command,
@@ -28,20 +28,30 @@ from pyweka_lpdisc.weka.commands import MDL_FILTER
 from pyweka_lpdisc.weka.jars import jars
 
 REAL = ["iris", "sonar", "diabetes", "vehicle", "segment", "hypothyroid", "page.blocks"]
+MANY_CLASSES = [
+    "vowel",
+    "movement_libras",
+    "texture",
+    "optdigits",
+    "satimage",
+    "penbased",
+    "letter",
+]
 
 
 def _apart(frame: pd.DataFrame) -> tuple[Any, Any]:
     return frame.iloc[:, :-1], frame.iloc[:, -1]
 
 
-def _fit(X: Any, y: Any, rule: str = "auto") -> None:
-    LPDiscretizer(n_intervals=rule, n_jobs=-1).fit_transform(X, y)
+def _fit(X: Any, y: Any, rule: str = "auto", n_jobs: int | None = None) -> None:
+    LPDiscretizer(n_intervals=rule, n_jobs=n_jobs).fit_transform(X, y)
 
 
 def in_process() -> Rows:
     sets = {
         name: (data.X.select_dtypes("number"), data.y) for name, data in read_sets(REAL).items()
     }
+    sets |= {name: _apart(keel_frame(name)) for name in MANY_CLASSES}
     noise = _apart(table(19_000))[0], _apart(table(19_000, seed=1))[1]
     sets |= {
         "noise": noise,
@@ -52,13 +62,15 @@ def in_process() -> Rows:
         works = partial(weka_discretize, in_jvm(X, y)), partial(_fit, X, y)
         for _ in range(10):  # until Java has compiled its filter
             works[0]()
-        runs = 15 if X.size < 100_000 else 5
-        weka, auto, joint = side_by_side(*works, partial(_fit, X, y, "joint"), runs=runs)
+        weka, auto, on_all_cores = side_by_side(*works, partial(_fit, X, y, n_jobs=-1), runs=15)
+        again, joint = side_by_side(works[1], partial(_fit, X, y, "joint"))
         yield {
             "table": f"{name}, {X.shape[0]:,} x {X.shape[1]:,}",
+            "classes": str(y.nunique()),
             "Weka": f"{1000 * weka:.1f} ms",
             "auto / Weka": f"{auto / weka:.2f}",
-            "joint / auto": f"{joint / auto:.1f}",
+            "on all cores / Weka": f"{on_all_cores / weka:.2f}",
+            "joint / auto": f"{joint / again:.1f}",
         }
 
 

@@ -69,9 +69,9 @@ def predict_file(
     if reasons or contributions:
         option = "reasons" if reasons else "contributions"
         raise InputError(f"{option}= needs a scorecard, and this is a model")
-    from pyweka_lpdisc.trees.model_files import load_model  # A card needs none of this.
+    from pyweka_lpdisc.trees.model_files import load_for_scoring  # A card needs none of this.
 
-    saved = load_model(model, content)
+    saved = load_for_scoring(model, content)
     unseen = unseen or saved.parameters.get("unseen") or "error"
     rows = open_source(Request(source, reading, trained=saved.needed, unseen=unseen))
     if not allow_broken:

@@ -2,6 +2,7 @@
 
 import shutil
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 from typing import Any
 
@@ -28,11 +29,12 @@ class ResourcesHook(BuildHookInterface):  # type: ignore[type-arg]
         shutil.copy(root / "LICENSE", resources)
         write_options(resources / "java")
         # A wheel may go to another processor. An editable install stays on this one.
-        levels = processor_levels()
-        build_kernels(levels[-1:] if version == "editable" else levels, resources / "kernels")
-        javac = find_javac()
-        if javac:
-            build_jar(javac, resources / "java", resources / "lpdisc.jar")
+        levels = processor_levels()[-1:] if version == "editable" else processor_levels()
+        with ThreadPoolExecutor() as pool:
+            kernels = pool.submit(build_kernels, levels, resources / "kernels")
+            if javac := find_javac():
+                build_jar(javac, resources / "java", resources / "lpdisc.jar")
+            kernels.result()
 
         # The libraries do not use Python's C interface, so one wheel serves every Python.
         build_data["tag"] = f"py3-none-{this_platform().tag}"

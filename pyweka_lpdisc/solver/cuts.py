@@ -60,7 +60,7 @@ def interval_numbers(values: Floats, cuts: Sequence[float], missing: int = -1) -
     ends = np.array(cuts, dtype=np.float64)
     if values.ndim == 1 and len(values) > _WORTH_A_KERNEL and len(ends) <= FEW_CUTS:
         numbers = np.empty(len(values), dtype=np.int64)
-        count_cuts_below(np.require(values, np.float64, "CAWE"), ends, missing, numbers)
+        count_cuts_below(np.require(values, np.float64, ["C", "A", "W"]), ends, missing, numbers)
     else:
         numbers = ends.searchsorted(values)
         numbers[np.isnan(values)] = missing

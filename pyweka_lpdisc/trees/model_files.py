@@ -1,7 +1,8 @@
 """Save and load a model: a tree as JSON, or any model in Weka's format.
 
-Weka's file has what Python needs to know as a JSON note in its header. Every version of both is
-released: a later one must still read the earlier.
+Weka's file has what Python needs to know as a JSON note in its header. A tree's own JSON follows
+Java's objects, where Weka does not look, so that scoring needs no Java. Every version of both
+formats is released: a later one must still read the earlier.
 """
 
 import json
@@ -41,6 +42,8 @@ from pyweka_lpdisc.weka.rows import BinnedColumns
 _NOTE = "lpdisc-model"
 _NOTE_VERSION = 5
 _TREE_VERSION = 1
+# Neither Java's strings nor JSON hold a zero byte, so no label can look like this.
+_BEFORE_TREE = b"\0lpdisc-tree\0"
 
 
 class BinnedJson(TypedDict):
@@ -82,6 +85,8 @@ def save_model(path: FilePath, model: FittedModel) -> None:
     note = json.dumps({"format": _NOTE, "version": _NOTE_VERSION, **_note_of(model)})
     with replacing(path) as stream:
         stream.write(model.weka_model.to_bytes(note, model.recipe))
+        if model.tree is not None:
+            stream.write(_BEFORE_TREE + tree_json_text(model.without_unused_labels()).encode())
 
 
 def in_weka(model: FittedModel) -> FittedModel:
@@ -148,8 +153,14 @@ def load_model(path: FilePath, content: bytes | None = None) -> FittedModel:
     return replace(model, in_weka=in_java, search=search).with_tree_read()
 
 
+def load_for_scoring(path: FilePath, content: bytes) -> FittedModel:
+    """Read a model as `load_model` does, but without its Java objects if it holds a plain tree."""
+    _, mark, tree = content.rpartition(_BEFORE_TREE)
+    return _load_tree(path, tree) if mark else load_model(path, content)
+
+
 def load_for_export(path: FilePath, content: bytes) -> Tree:
-    model = load_model(path, content)
+    model = load_for_scoring(path, content)
     with about(path):
         return model.tree_for_export
 

@@ -33,7 +33,16 @@ EXPECTED = {
     ),
     "win-amd64": ("coff-x86-64", {"ucrtbase.dll"}, []),
 }
-FROM_THE_SYSTEM = {"log", "rint", "memcpy", "memmove", "memset", "bzero", "dyld_stub_binder"}
+FROM_THE_SYSTEM = {
+    "log",
+    "log2",
+    "rint",
+    "memcpy",
+    "memmove",
+    "memset",
+    "bzero",
+    "dyld_stub_binder",
+}
 FROM_THE_LINKER = {"mh_dylib_header", "dso_handle"}
 
 
@@ -100,6 +109,7 @@ def test_pip_on_any_mac_since_11_takes_its_tag(built_for, processor, monkeypatch
         assert tag in tags.mac_platforms((version, 0), processor)
 
 
+@pytest.mark.long
 def test_every_level_gives_the_same_cuts(code, tmp_path, monkeypatch):
     from scripts.kernels import build_library
     from scripts.platforms import this_platform

@@ -98,7 +98,7 @@ def _try_every_arc(
             for start in range(newest, origin - 1, -1):
                 terms += segments.terms[np.uint64(start)]
                 cost = x_ln_x(net, total_weight(net, start, end)) - terms
-                through = lanes.load(distances, np.uint64(start), 0) + cost
+                through = lanes.load(distances, start, 0) + cost
                 ties = lanes.below(through - tolerance, best)
                 choice = lanes.where(ties, starts, choice)
                 starts = starts - 1
