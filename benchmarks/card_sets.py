@@ -93,7 +93,7 @@ def _common(module: str, *names: str) -> Sets:
 
 
 def _shuffled(sets: Sets, has_classes: bool) -> Sets:
-    """The rarer class becomes 1, the event."""
+    """Return the sets with their rows shuffled. The rarer class becomes 1, the event."""
     shuffled = {}
     for name, (X, target) in sets.items():
         rows = np.random.default_rng(0).permutation(len(X))[:_MOST_ROWS]

@@ -90,7 +90,7 @@ def _fold(group: str, name: str, data: Dataset, split: Split, part: str) -> pd.D
 
 
 def _against_stock(folds: pd.DataFrame) -> pd.DataFrame:
-    """A row for each set, method and limit."""
+    """Return a row for each set, method and limit."""
     means = folds.groupby(["group", "set", "method", "limit"], sort=False).mean().reset_index()
     stock = means[means["method"] == "stock J48"].drop(columns=["method", "limit"])
     both = means.merge(stock, on=["group", "set"], suffixes=("", " of stock"))
@@ -132,7 +132,7 @@ def _cost_summary(by_set: pd.DataFrame) -> pd.DataFrame:
 
 
 def _each_set(by_set: pd.DataFrame) -> pd.DataFrame:
-    """Each cell is ours, and then stock J48's."""
+    """Return a row for each set. Each cell is ours, and then stock J48's."""
     ours = by_set[(by_set["limit"] == NO_LIMIT) & (by_set["method"] == "distilled")]
     ours = ours.set_index("set")
     columns = {}

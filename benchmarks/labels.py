@@ -27,14 +27,14 @@ _DRAWS = 10
 def table(
     n_rows: int, n_labels: int, random: np.random.Generator
 ) -> tuple[pd.DataFrame, pd.Series]:
-    """One number that tells the class, with noise, and labels that are drawn at random."""
+    """Return one number that tells the class, with noise, and labels that are drawn at random."""
     x = pd.Series(random.normal(size=n_rows))
     codes = [f"c{number}" for number in random.integers(0, n_labels, n_rows)]
     return pd.DataFrame({"code": codes, "x": x}), x + random.normal(size=n_rows) > 0
 
 
 def cost(criterion: str, n_labels: int) -> float:
-    """The points of accuracy on new rows that the labels cost, as a mean over the draws."""
+    """Return the points of accuracy on new rows that the labels cost, as a mean over the draws."""
     losses = []
     for seed in range(_DRAWS):
         random = np.random.default_rng(seed)

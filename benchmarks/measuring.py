@@ -36,7 +36,7 @@ print(json.dumps([seconds, peak / 1e6 * (1 if sys.platform == "darwin" else 1024
 
 
 def column(shape: str, rows: int, n_classes: int, seed: int = 0) -> tuple[Floats, Ints]:
-    """Distinct values and their classes."""
+    """Return distinct values and their classes."""
     random = np.random.default_rng(seed)
     if shape == "wave":
         x = random.random(rows)
@@ -58,7 +58,7 @@ def column(shape: str, rows: int, n_classes: int, seed: int = 0) -> tuple[Floats
 
 
 def table(rows: int, width: int = 10, seed: int = 0) -> pd.DataFrame:
-    """Attributes from pure noise to a clear shift, and a class of two labels."""
+    """Return a table of attributes from pure noise to a clear shift, and two classes."""
     random = np.random.default_rng(seed)
     y = random.integers(0, 2, rows)
     values = random.normal(size=(rows, width)) + np.outer(y, np.linspace(0, 1, width))
@@ -78,7 +78,10 @@ def weka_discretize(rows: Any) -> None:
 
 
 def side_by_side(*works: Callable[[], object], runs: int = RUNS) -> list[float]:
-    """Each one's median seconds. They take turns, after a first round that is not counted."""
+    """Return each one's median seconds.
+
+    They take turns, after a first round that is not counted.
+    """
     rounds = [[_seconds(work) for work in works] for _ in range(runs + 1)]
     return [statistics.median(times) for times in zip(*rounds[1:], strict=True)]
 
@@ -110,7 +113,7 @@ def usage(command: Command) -> Usage:
 
 
 def processes_side_by_side(*commands: Command, runs: int = RUNS) -> list[Usage]:
-    """As `side_by_side`, for whole processes, with the highest peak of each."""
+    """Time whole processes as `side_by_side` does, with the highest peak of each."""
     rounds = [[usage(command) for command in commands] for _ in range(runs + 1)]
     return [
         Usage(statistics.median(run.seconds for run in tries), max(run.megabytes for run in tries))

@@ -70,7 +70,10 @@ def optbinning(X: pd.DataFrame, y: Any, **limits: Any) -> Fitted:
 
 
 def poisson_on_quintiles(X: pd.DataFrame, y: Any, alpha: float) -> Fitted:
-    """Each quintile of a number, and each label, gets a column. So does each of a few values."""
+    """Fit Poisson's regression.
+
+    Each quintile of a number, and each label, gets a column. So does each of a few values.
+    """
     numbers = X.select_dtypes("number")
     edges = {
         name: np.unique(np.quantile(column, [0.2, 0.4, 0.6, 0.8], method="lower"))
@@ -133,7 +136,10 @@ def accuracy(with_ebm: bool) -> None:
 
 
 def short() -> None:
-    """At most 8 attributes of 4 bins. optbinning takes the 8 of highest information value."""
+    """Compare cards of at most 8 attributes of 4 bins.
+
+    optbinning takes the 8 of highest information value.
+    """
     highest = {"iv": {"strategy": "highest", "top": 8}}
     methods: dict[str, Method] = {
         "plain": card,
@@ -184,7 +190,7 @@ def scale() -> None:
 
 
 def columns() -> None:
-    """One attribute against a numeric target."""
+    """Time the cuts of one attribute against a numeric target."""
     random = np.random.default_rng(0)
     theirs = import_module("optbinning").ContinuousOptimalBinning
     rows = []

@@ -40,7 +40,7 @@ class Answer(NamedTuple):
 
 
 def _widened(probabilities: Floats, train: Dataset) -> Floats:
-    """With a column for the classes that the training rows lack."""
+    """Return the probabilities with a column for the classes that the training rows lack."""
     wide = np.zeros((len(probabilities), len(train.header.class_attribute.labels)))
     wide[:, np.unique(train.classes)] = probabilities
     return wide
@@ -64,7 +64,10 @@ def distilled(train: Dataset, test: Dataset, limits: list[int]) -> Iterator[Answ
 
 
 def tuned_j48(train: Dataset, test: Dataset) -> Iterator[Answer]:
-    """Under a limit, the best options among those whose tree on all training rows meets it."""
+    """Yield J48's answers under its best options.
+
+    Under a limit, they are the best among those whose tree on all training rows meets it.
+    """
     splits = cross_validation(train, _INNER_FOLDS, 1, 1)
     inner = [(train.take(split.train), train.take(split.test)) for split in splits]
     tried = []
@@ -133,7 +136,7 @@ def cart_for_log_loss(train: Dataset, test: Dataset) -> Iterator[Answer]:
 
 
 def contree(train: Dataset, test: Dataset) -> Iterator[Answer]:
-    """ConTree's tree of fewest errors, at depth 2 for 4 leaves and otherwise at depth 3."""
+    """Yield the answers of ConTree, at depth 2 for 4 leaves and otherwise at depth 3."""
     X, later = _without_gaps(train, test)
     y = np.unique(train.classes, return_inverse=True)[1]
     for depth, limits in ((2, [4]), (3, LIMITS[1:-1])):
@@ -146,7 +149,7 @@ def contree(train: Dataset, test: Dataset) -> Iterator[Answer]:
 
 
 def under_costs(train: Dataset, test: Dataset) -> Iterator[Answer]:
-    """Ways to tell a tree that missing the class 1 is dear."""
+    """Yield the answers of each way to tell a tree that missing the class 1 is dear."""
     matrix = np.array([[0, 1], [MISS_COST, 0]], dtype=np.float64)
     reweighting = behind_costs(matrix, [STOCK_J48])
     commands = {
@@ -168,7 +171,10 @@ def under_costs(train: Dataset, test: Dataset) -> Iterator[Answer]:
 
 
 def under_trends(train: Dataset, test: Dataset) -> Iterator[Answer]:
-    """Every number has the trend of its rank correlation with the class 1 in the training rows."""
+    """Yield the answers of the trees with trends.
+
+    Every number has the trend of its rank correlation with the class 1 in the training rows.
+    """
     numbers = train.X.select_dtypes("number")
     correlations = numbers.rank().corrwith(pd.Series(train.classes))
     signs = (correlations / correlations.abs()).dropna()

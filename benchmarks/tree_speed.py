@@ -143,7 +143,10 @@ def _to_distil(name: str) -> Table:
 
 
 def distilling() -> Rows:
-    """Both use one core. The memory is that of a whole process."""
+    """Time distilling beside a random forest.
+
+    Both use one core. The memory is that of a whole process.
+    """
     for name in [
         "1000",
         "10000",
@@ -175,7 +178,7 @@ def distilling() -> Rows:
 
 
 def scoring() -> Rows:
-    """The peer is scikit-learn's tree with as many leaves as ours."""
+    """Time scoring beside scikit-learn's tree with as many leaves as ours."""
     data = Table.of(table(20_000))
     million = Table.of(table(1_000_000, seed=1)).X
     trees = DistilledJ48(), J48Classifier(discretizer=LPDiscretizer())

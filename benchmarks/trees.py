@@ -39,7 +39,10 @@ def branches() -> dict[str, Any]:
 
 
 def search() -> dict[str, Any]:
-    """Each search runs inside the training folds, so this is a nested cross-validation."""
+    """Return the methods that search for sizes.
+
+    Each search runs inside the training folds, so this is a nested cross-validation.
+    """
     return {
         "no search: auto": tree(),
         "SizeSearch": SizeSearch(),

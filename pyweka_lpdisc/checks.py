@@ -132,7 +132,7 @@ def one_or_several(value: object) -> list[object]:
 
 
 def ascending_numbers(what: str, value: object) -> tuple[float, ...]:
-    """One number or several, in ascending order and without repeats."""
+    """Return one number or several, in ascending order and without repeats."""
     return tuple(sorted({finite(what, number) + 0.0 for number in one_or_several(value)}))
 
 
@@ -141,7 +141,7 @@ def cut_list(name: str, value: object) -> tuple[float, ...]:
 
 
 def special_bins(name: str, value: object) -> dict[str, tuple[float, ...]]:
-    """The special values by the label of their bin."""
+    """Return the special values by the label of their bin."""
     what = "a special value"
     if not isinstance(value, Mapping):
         return {f"Special {number_text(code)}": (code,) for code in ascending_numbers(what, value)}
@@ -167,7 +167,7 @@ def bins_by_name(name: str, value: object) -> object:
 
 
 def cuts_by_name(name: str, value: object) -> dict[str, object]:
-    """Names that come alone, or as a list, get no cut."""
+    """Return the stated cuts by attribute. Names that come alone, or as a list, get no cut."""
     if isinstance(value, Mapping):
         return {str(column): cut for column, cut in value.items()}
     if not isinstance(value, str | list | tuple):

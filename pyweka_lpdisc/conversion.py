@@ -102,7 +102,10 @@ def csv_to_arff(
 
 
 def encoding_of(mode: str | None, encode: str | None, default: str) -> str:
-    """A mode is another name for an encoding. From here on there is only the encoding."""
+    """Return the encoding that the options ask for.
+
+    A mode is another name for an encoding. From here on there is only the encoding.
+    """
     if mode is not None:
         require_choice("mode", mode, MODES)
     if encode is None:
@@ -193,7 +196,10 @@ def write_bins(
 
 
 def _legend(fitted: Discretization, encode: str) -> list[str]:
-    """Numbers alone would not tell a reader of the file what they stand for."""
+    """Return comments that say which number stands for which bin.
+
+    Numbers alone would not tell a reader of the file what they stand for.
+    """
     lines = []
     if encode == "ordinal":
         for name, binning in fitted.bins.items():
@@ -203,7 +209,7 @@ def _legend(fitted: Discretization, encode: str) -> list[str]:
 
 
 def about_event(fitted: Discretization, encode: str) -> list[str]:
-    """A sentence that names the event, if the bins or their values depend on it."""
+    """Return a sentence that names the event, if the bins or their values depend on it."""
     matters = encode in ("woe", "mean") or fitted.settings.trend is not None
     if matters and fitted.event is not None:
         return [f"The event is {fitted.event!r}."]
@@ -229,7 +235,10 @@ def write_folds(
     encode: str,
     folding: Folding,
 ) -> list[Discretization]:
-    """Each pair is cut on its training rows alone. Returns the bins of each fold."""
+    """Write a training and a test file for each fold, and return the bins of each.
+
+    Each pair is cut on its training rows alone.
+    """
     if is_stdout(folder) or Path(folder).is_file():
         raise InputError(f"folds= writes many files, so the output must be a folder, not {folder}")
     is_numeric = settings.has_numeric_target
@@ -259,7 +268,10 @@ def _source(rows: Dataset, kept: tuple[Attribute, ...]) -> Source:
 
 
 def _file_names(folder: Path, count: int) -> list[tuple[Path, Path]]:
-    """The numbers have one width, so that the names sort in the order of the folds."""
+    """Return the paths of each fold's training and test file.
+
+    The numbers have one width, so that the names sort in the order of the folds.
+    """
     stems = [f"fold-{number:0{len(str(count))}}" for number in range(1, count + 1)]
     pairs = [(folder / f"{stem}-train.arff", folder / f"{stem}-test.arff") for stem in stems]
     present = {*folder.glob("fold-*-train.arff"), *folder.glob("fold-*-test.arff")}

@@ -42,7 +42,7 @@ class InputError(ValueError):
 
 
 def wrong_class(cause: str, other_cures: str = "") -> InputError:
-    """An error that another class column would cure. `other_cures` lead up to that one."""
+    """Return an error that another class column would cure. `other_cures` lead up to that one."""
     cure = f"{other_cures} choose another column as the class".strip()
     return InputError(cause, cure, option="class_column")
 
@@ -95,7 +95,10 @@ def about(subject: object, is_file: bool = False) -> Iterator[None]:
 
 
 def cause_of(error: Exception) -> str:
-    """For a message. What other code has raised is quoted, so that it is passed on as it is."""
+    """Return an error's cause, for a message.
+
+    What other code has raised is quoted, so that it is passed on as it is.
+    """
     if isinstance(error, InputError | WekaError):
         return str(error)
     return repr(str(error))

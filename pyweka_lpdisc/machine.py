@@ -185,7 +185,7 @@ def _layout_and_code(dtype: np.dtype[np.generic], ndim: int) -> tuple[struct.Str
 
 
 def processor_levels() -> list[str]:
-    """The levels of instructions that this processor runs, from the lowest up."""
+    """Return the levels of instructions that this processor runs, from the lowest up."""
     extensions = np.show_config(mode="dicts")["SIMD Extensions"]
     features = {*extensions.get("baseline", ()), *extensions.get("found", ())}
     levels = [BASELINE]
@@ -196,7 +196,10 @@ def processor_levels() -> list[str]:
 
 
 def library_path(level: str, folder: Path = KERNELS) -> Path:
-    """The name has a digest of the kernels' source, so that code which is stale is never run."""
+    """Return the path of the kernels' library for this level.
+
+    The name has a digest of the kernels' source, so that code which is stale is never run.
+    """
     sources = [Path(__file__), *sorted(Path(__file__).parent.glob("*/kernels/*.py"))]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()
     return folder / f"{level}-{digest[:16]}.so"

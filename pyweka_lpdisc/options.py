@@ -349,7 +349,7 @@ class ReadOptions:
             raise InputError(f"{function} changes no column, so it takes no keep=")
 
     def for_later_rows(self) -> "ReadOptions":
-        """For a second file, whose class and column types are those of the first."""
+        """Return the options for a second file, whose class and types are those of the first."""
         return replace(self, class_column=None, nominal=(), use=())
 
 
@@ -446,7 +446,10 @@ COST_OPTIONS = {
 
 
 def named_columns(options: Mapping[str, Any]) -> frozenset[str]:
-    """The columns that these options name. The keys may be those of a nested `get_params`."""
+    """Return the columns that these options name.
+
+    The keys may be those of a nested `get_params`.
+    """
     names: set[object] = set()
     for key, value in options.items():
         name = key.rpartition("__")[2]
@@ -468,7 +471,7 @@ def help_of(declared: Option) -> str:
 
 
 def with_parameters(docstring: str | None, options: Mapping[str, Option]) -> str:
-    """The docstring, with each option's type, default and help in the place of {options}."""
+    """Return the docstring, with each option's type, default and help in the place of {options}."""
     before, _, after = (docstring or "").partition("{options}")
     indent = before.rpartition("\n")[2]  # Python 3.13 strips it, and earlier ones do not.
     lines = []

@@ -83,7 +83,10 @@ def predict_file(
 
 
 def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "neutral") -> Source:
-    """The file need not have the attributes that the card dropped."""
+    """Open a file of rows to score with the card.
+
+    The file need not have the attributes that the card dropped.
+    """
     rows = open_in_parts(path, reading, card.fitted.header, unseen, idle=tuple(card.dropped))
     say_once = cache(notify)
     effect = "get a factor of 1" if card.is_tariff else "add nothing"
@@ -98,7 +101,10 @@ def open_for(card: Card, path: FilePath, reading: ReadOptions, unseen: str = "ne
 
 
 def _refused_if_broken(rows: Source, path: FilePath, check: FeedCheck) -> Source:
-    """It is refused after its last row, and so before any output takes its place."""
+    """Return the same rows, which raise an error if their feed looks broken.
+
+    It is refused after its last row, and so before any output takes its place.
+    """
 
     def chunks() -> Iterator[Dataset]:
         for chunk in rows.chunks():

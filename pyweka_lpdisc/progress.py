@@ -14,7 +14,7 @@ _terminal = threading.Lock()
 
 
 def ignore_progress(amount: float) -> None:
-    """The `Advance` of work that nobody watches."""
+    """Do nothing. It is the `Advance` of work that nobody watches."""
 
 
 @contextmanager

@@ -11,13 +11,13 @@ _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udff
 
 
 def number_text(number: float) -> str:
-    """The shortest text that reads back as the same double, in Python and in Java."""
+    """Return the shortest text that reads back as the same double, in Python and in Java."""
     text = repr(float(number)).removesuffix(".0")
     return text.replace("e-0", "e-").replace("e+", "e").replace("inf", "Infinity")
 
 
 def shortened(message: str) -> str:
-    """Without the middle of any long text or number in it."""
+    """Return the message without the middle of any long text or number in it."""
 
     def ends(match: re.Match[str]) -> str:
         if len(match[0]) <= 200:
@@ -35,7 +35,7 @@ def listing(names: Iterable[object], most: int = 30) -> str:
 
 
 def visible(text: str) -> str:
-    """One line in which control characters are spelled out instead of acted on."""
+    """Return one line in which control characters are spelled out instead of acted on."""
     return _CONTROL.sub(lambda match: match[0].encode("unicode_escape").decode(), text)
 
 

@@ -13,7 +13,7 @@ def is_ours(estimator: object) -> bool:
 
 
 def parts_of(estimator: object) -> list[object]:
-    """The estimator, and its parameters at any depth, also in lists and in a search's grid."""
+    """Return the estimator and its parameters at any depth, also in lists and a search's grid."""
     if isinstance(estimator, Mapping):
         inner = list(estimator.values())
     elif isinstance(estimator, list | tuple):
@@ -24,7 +24,7 @@ def parts_of(estimator: object) -> list[object]:
 
 
 def is_frozen(estimator: object) -> bool:
-    """Whether it keeps what it has learned elsewhere, whatever rows it is given."""
+    """Return whether it keeps what it has learned elsewhere, whatever rows it is given."""
     if isinstance(estimator, type):
         return False
     if not hasattr(estimator, "fit"):
@@ -42,7 +42,7 @@ def _parameters(estimator: object, deep: bool = True) -> dict[str, object]:
 
 
 def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
-    """An unfitted copy, with this seed wherever the user has left one open."""
+    """Return an unfitted copy, with this seed wherever the user has left one open."""
     copied = clone(estimator, safe=False)
     for name, value in _parameters(copied).items():
         if name.rpartition("__")[2] == "random_state" and value is None:
@@ -53,7 +53,7 @@ def seeded(estimator: BaseEstimator, seed: int) -> BaseEstimator:
 
 
 def takes_weights(estimator: BaseEstimator) -> bool:
-    """Whether its last step names them, or passes any keyword on as a search does."""
+    """Return whether its last step names them, or passes any keyword on as a search does."""
     while hasattr(estimator, "steps"):
         estimator = estimator.steps[-1][1]
     parameters = signature(estimator.fit).parameters.values()
@@ -61,7 +61,10 @@ def takes_weights(estimator: BaseEstimator) -> bool:
 
 
 def weight_keywords(method: BaseEstimator) -> list[str]:
-    """A Pipeline takes weights step by step. Its last step must accept them."""
+    """Return the keywords under which `fit` takes weights.
+
+    A Pipeline takes them step by step, and its last step must accept them.
+    """
     if not hasattr(method, "steps") or get_config()["enable_metadata_routing"]:
         return ["sample_weight"]
     return [

@@ -69,7 +69,10 @@ def _checked_symbols(use_them: Callable[[], None], libraries: dict[str, ctypes.C
 
 
 def _agree(expected: object, actual: object) -> bool:
-    """Whole numbers must be equal. A logarithm may differ from Python's in its last bit."""
+    """Return whether two results are the same.
+
+    Whole numbers must be equal. A logarithm may differ from Python's in its last bit.
+    """
     if isinstance(expected, tuple) and isinstance(actual, tuple):
         return len(expected) == len(actual) and all(map(_agree, expected, actual))
     expected_array = np.asarray(expected)

@@ -106,7 +106,7 @@ class _Entry:
 
 
 def compiled_variants(kernel: Kernel[..., object]) -> Iterator[tuple[str, str]]:
-    """For each variant, its symbol and its code in LLVM's language."""
+    """Yield each variant's symbol, and its code in LLVM's language."""
     numba.config.DISABLE_JIT = False
     while HELPERS:
         register_jitable(forceinline=True, **_OPTIONS)(HELPERS.pop())

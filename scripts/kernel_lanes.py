@@ -31,7 +31,7 @@ def _define(function: Any, typer: Any, emit: Any, *kinds: Any) -> None:
 
 
 def _spreading(emit: Callable[..., Any]) -> Callable[..., Any]:
-    """Code that first spreads any plain number among its arguments over all lanes."""
+    """Return code that first spreads any plain number among its arguments over all lanes."""
 
     def vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
         if kind == _LANES:

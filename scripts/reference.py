@@ -57,7 +57,7 @@ def _as_markdown(docstring: str) -> str:
 
 
 def _as_item(entry: re.Match[str]) -> str:
-    """From "name : type" and the indented text below it."""
+    """Return an item of a list, from "name : type" and the indented text below it."""
     name, _, kind = entry[1].partition(" : ")
     item = f"- `{name}` ({kind})" if kind else f"- `{name}`"
     text = " ".join(entry[2].split())

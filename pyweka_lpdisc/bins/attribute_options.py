@@ -26,7 +26,7 @@ _BY_COLUMN = {name: declared for name, declared in OPTIONS.items() if declared.c
 
 
 def header_for(settings: Settings, header: Header) -> Header:
-    """With dates as numbers if they are to be cut, and with any labels that only the user knows."""
+    """Return the header with dates to cut as numbers, and with labels that only options name."""
     if settings.has_numeric_target != header.has_numeric_target:
         wanted = "a numeric target" if settings.has_numeric_target else "classes"
         objective = as_word(settings.objective)
@@ -44,7 +44,7 @@ def header_for(settings: Settings, header: Header) -> Header:
 
 
 def constraints_by_name(settings: Settings, header: Header) -> dict[str, Constraints]:
-    """For the attributes that get bins, in the header's order."""
+    """Return the constraints of each attribute that gets bins, in the header's order."""
     fixed = _fixed(settings, header)
     grouped = _grouped(settings, header)
     options = vars(settings) | {"n_intervals": _sizes(settings.n_intervals, header.numeric_names)}
@@ -109,7 +109,10 @@ def _constraints(
 
 
 def _takes(option: str, attribute: Attribute, by_name: bool) -> bool:
-    """Values in a column's own terms reach a date or a label only if they name its column."""
+    """Return whether the option applies to the attribute.
+
+    Values in a column's own terms reach a date or a label only if they name its column.
+    """
     columns = _BY_COLUMN[option].columns
     is_numeric = not attribute.labels
     if columns == "numeric":
@@ -201,7 +204,7 @@ def _grouped(settings: Settings, header: Header) -> set[str]:
 
 
 def _by_name(option: str, value: object) -> dict[str, object]:
-    """The option as a mapping that names some attributes, and has an entry for all others."""
+    """Return the option as a mapping that names some attributes, with an entry for all others."""
     by_name = value if isinstance(value, Mapping) else {ALL_OTHERS: value}
     return {ALL_OTHERS: OPTIONS[option].default} | {
         str(name): setting for name, setting in by_name.items()
@@ -218,7 +221,10 @@ def _stated_cuts(attribute: Attribute, stated: object) -> Cuts:
 
 
 def _with_stated_labels(attribute: Attribute, groups: object) -> Attribute:
-    """A group may name a label that these rows happen to lack."""
+    """Return the attribute with every label that the groups name.
+
+    A group may name a label that these rows happen to lack.
+    """
     if not attribute.labels:
         return attribute
     texts = [text for group in _texts(attribute, groups) for text in group]
@@ -235,7 +241,10 @@ def _with_stated_labels(attribute: Attribute, groups: object) -> Attribute:
 def _stated_groups(
     attribute: Attribute, groups: object, special: Collection[int]
 ) -> tuple[tuple[int, ...], tuple[int, ...]]:
-    """Each label's group, and the labels that `OTHER` stands for. A special one's is never used."""
+    """Return each label's group, and the labels that `OTHER` stands for.
+
+    A special one's is never used.
+    """
     labels = attribute.labels
     group_of = dict.fromkeys(special, 0)
     stated = _texts(attribute, groups)
@@ -259,7 +268,7 @@ def _stated_groups(
 
 
 def _options_as_numbers(attribute: Attribute, options: dict[str, Any]) -> dict[str, Any]:
-    """The options, with labels as their numbers and times as milliseconds."""
+    """Return the options, with labels as their numbers and times as milliseconds."""
     converted = dict(options)
     special = options["special_values"]
     if special is not None and (attribute.labels or attribute.unit):

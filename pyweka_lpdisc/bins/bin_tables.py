@@ -91,7 +91,7 @@ def bin_summary(fitted: Discretization) -> pd.DataFrame:
 
 
 def trend_of(rates: Floats) -> str:
-    """What the rate does over the intervals, whether or not that was asked for."""
+    """Return what the rate does over the intervals, whether or not that was asked for."""
     steps = np.sign(np.diff(rates).round(12))
     return _TRENDS.get(tuple(int(step) for step, _ in groupby(steps[steps != 0])), "none")
 
@@ -111,7 +111,10 @@ def cuts_table(fitted: Discretization) -> pd.DataFrame:
 def bins_report(
     fitted: Discretization, attribute: str | None, format: str, summary: pd.DataFrame
 ) -> str:
-    """Programs get one table: the attribute's bins, or else the summary."""
+    """Return the tables of bins as text.
+
+    Programs get one table: the attribute's bins, or else the summary.
+    """
     if format in FOR_PROGRAMS:
         table = summary if attribute is None else bin_table(fitted, attribute)
         return format_table(table, format)

@@ -118,7 +118,7 @@ class Binning:
         ]
 
     def numbers(self, column: Values) -> Ints:
-        """Each value's bin, or -1 if it has none."""
+        """Return each value's bin, or -1 if it has none."""
         if self.attribute.kind == "nominal":
             return np.asarray(np.array([*self.groups, self.missing_number])[column])
         numbers = interval_numbers(column, self.cuts, self.missing_number)
@@ -130,7 +130,7 @@ class Binning:
         return np.asarray(column < 0 if self.attribute.kind == "nominal" else np.isnan(column))
 
     def sums(self, column: Values, rows: RowTerms) -> Floats:
-        """Of each bin, and last of the values that have none."""
+        """Return the sums of each bin, and last those of the values that have none."""
         n_cells = len(self.labels) + 1
         return rows.by_cell(self.numbers(column)[rows.used] % n_cells, n_cells)
 

@@ -25,7 +25,10 @@ def target_of(header: Header, settings: Settings, y: Values | pd.Series) -> Targ
 
 
 def are_relative(settings: Settings) -> bool | None:
-    """None leaves it to the weights. Exposure is no count of rows, and is not scaled unasked."""
+    """Return whether the weights are relative, or None to leave that to the weights.
+
+    Exposure is no count of rows, and is not scaled unasked.
+    """
     if settings.relative_weights is None and settings.objective == "poisson":
         return False
     return settings.relative_weights
@@ -39,7 +42,7 @@ def with_counts(data: Dataset, settings: Settings) -> Dataset:
 def column_sums(
     data: Dataset, names: Sequence[str], rows: RowTerms, constraints: Constraints
 ) -> ValueSums:
-    """Of numeric attributes together, or of one nominal attribute by label number."""
+    """Return the sums by value of numeric attributes, or by label of one nominal attribute."""
     columns = [data.columns[name] for name in names]
     block = np.array(columns) if len(names) > 1 else columns[0][None]
     is_nominal = block.dtype.kind == "i"
@@ -51,7 +54,7 @@ def column_sums(
 def label_rows(
     data: Dataset, target: Target, binned: Container[str], rows: RowTerms | None = None
 ) -> dict[str, Floats]:
-    """For the nominal attributes without bins: the weight of each label, and of missing values."""
+    """Return the weight of each label and of missing values, for attributes without bins."""
     rows_by_label = {}
     for attribute in data.header.features:
         if attribute.labels and attribute.name not in binned:
@@ -78,7 +81,7 @@ class TableSums:
 
 
 class PartSummer:
-    """Gives the sums of one part of a table. `weights` are the sums of the whole's weights."""
+    """Adds up one part of a table. `weights` are the sums of the whole's weights."""
 
     def __init__(
         self,

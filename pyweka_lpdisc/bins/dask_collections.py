@@ -42,7 +42,7 @@ _ADDED_AT_ONCE = 8
 def count_partitions(
     X: DaskTable, y: DaskOrLocal, sample_weight: DaskOrLocal, settings: Settings
 ) -> tuple[TableSums, Iterator[Dataset]]:
-    """The sums of all rows, and the partitions, each of which is computed only if it is asked for.
+    """Return the sums of all rows, and the partitions, which are computed only on demand.
 
     One pass finds the labels, which every partition must number alike, and one counts. Weights
     take a third.
@@ -105,7 +105,10 @@ def count_partitions(
 def map_rows(
     X: DaskTable, transform: Callable[[pd.DataFrame], pd.DataFrame], as_array: bool
 ) -> DaskTable:
-    """Lazily. An array stays an array if `as_array`; otherwise the result is a DataFrame."""
+    """Transform each partition, lazily.
+
+    An array stays an array if `as_array`; otherwise the result is a DataFrame.
+    """
     frame = _as_dask_frame(X, named=False)
     result = frame.map_partitions(transform, meta=transform(frame._meta))
     if as_array and isinstance(X, da.Array):
@@ -116,7 +119,7 @@ def map_rows(
 def each_part(
     X: DaskTable, y: DaskOrLocal, sample_weight: DaskOrLocal
 ) -> Iterator[tuple[Any, ...]]:
-    """The partitions in memory, one after the other."""
+    """Yield the partitions in memory, one after the other."""
     frame = _as_dask_frame(X, named=False)
     parts = [list(frame.to_delayed(optimize_graph=False))]
     if y is sample_weight is None:
@@ -180,7 +183,7 @@ def _column_parts(column: dd.Series | da.Array, what: str, X: DaskTable, count: 
 
 
 def _survey(X: pd.DataFrame, left_out: list[str]) -> tuple[int, list[pd.Series]]:
-    """The number of rows, and of each column as much as shows its type and its labels.
+    """Return the number of rows, and of each column as much as shows its type and its labels.
 
     The index of such a sample says how many rows have each value.
     """
@@ -201,7 +204,10 @@ def _counted(column: DaskOrLocal) -> tuple[pd.Series, Ints]:
 
 
 def _with_null_labels(header: Header, samples: dict[str, pd.Series]) -> Header:
-    """Each sample has all the distinct values of its column."""
+    """Return the header with the label that a later null gets.
+
+    Each sample has all the distinct values of its column.
+    """
     for attribute in header.features:
         if attribute.possible_null_label is not None:
             alone = replace(header, attributes=(attribute, header.class_attribute))

@@ -63,7 +63,7 @@ class Discretization:
         settings: Settings,
         target: Target | None = None,
     ) -> "Discretization":
-        """From any cuts and groups, which are counted and scored on these rows."""
+        """Return a table's bins from any cuts and groups, counted and scored on these rows."""
         target = target or target_of(data.header, settings, data.classes)
         rows = RowTerms.of(target, data.classes, data.weights)
         counted = {}
@@ -84,7 +84,7 @@ class Discretization:
         return {name: self.bins[name].cuts for name in self.header.numeric_names}
 
     def with_cuts(self, cuts: Mapping[str, object]) -> "Discretization":
-        """The same with cuts that a user may have changed."""
+        """Return the same bins with cuts that a user may have changed."""
         old = self.cuts
         bins = {}
         if not isinstance(cuts, Mapping) or cuts.keys() != old.keys():
@@ -105,7 +105,7 @@ class Discretization:
         return replace(self, bins=self.bins | bins) if bins else self
 
     def without(self, names: Collection[str]) -> "Discretization":
-        """The same bins, with these attributes left out as a row identifier is."""
+        """Return the same bins, with these attributes left out as a row identifier is."""
         present = [name for name in names if name in self.header.by_name]
         if not present:
             return self
@@ -118,7 +118,7 @@ class Discretization:
         )
 
     def has_seen_class(self, encode: str = "interval") -> bool:
-        """Whether the training classes had a say in the bins, or in what stands for them."""
+        """Return whether the training classes had a say in the bins, or in what stands for them."""
         if self.bins and encode in ("woe", "mean"):
             return True
         if any(binning.missing_in is not None for binning in self.bins.values()):
@@ -157,7 +157,7 @@ class Discretization:
         return replace(self, settings=replace(self.settings, relative_weights=relative))
 
     def evidence(self, name: str) -> Floats:
-        """Each bin's weight of evidence, and its part of the information value."""
+        """Return each bin's weight of evidence, and its part of the information value."""
         counts = self.counts(name)
         if len(self.classes) != 2:
             raise InputError(f"weight of evidence needs two classes, not {len(self.classes)}")
@@ -174,7 +174,7 @@ class Discretization:
         return None
 
     def values(self, name: str, encode: str) -> Floats:
-        """Each bin's weight of evidence or mean, and last that of a label with no evidence."""
+        """Return each bin's WoE or mean, and last that of a label with no evidence."""
         if encode == "woe":
             return np.append(self.evidence(name)[0], 0)
         counts = self.counts(name)
@@ -186,13 +186,13 @@ class Discretization:
         return np.append(np.where(counts.any(axis=1), self.target.means(counts), overall), overall)
 
     def bin_values(self, name: str, encode: str) -> Floats:
-        """The number that stands for each bin, under an encoding that gives one."""
+        """Return the number that stands for each bin, under an encoding that gives one."""
         if encode == "ordinal":
             return np.arange(len(self.bins[name].labels), dtype=np.float64)
         return self.values(name, encode)[:-1]
 
     def key(self, encode: str) -> list[str]:
-        """For each attribute that becomes one number, a line that says which bin has which."""
+        """Return a line for each attribute that becomes a number, with the bin of each number."""
         if encode not in ("ordinal", "woe", "mean"):
             return []
         lines = []
@@ -204,7 +204,7 @@ class Discretization:
         return lines
 
     def outputs(self, encode: str) -> dict[str, list[Attribute]]:
-        """For each attribute and the class, the columns that it becomes."""
+        """Return the columns that each attribute becomes, and the class."""
         require_choice("encode", encode, ENCODINGS)
         outputs = {attribute.name: [attribute] for attribute in self.header.attributes}
         if encode == "onehot":
@@ -277,7 +277,7 @@ class Discretization:
             )
 
     def remarks(self) -> list[str]:
-        """What a user might otherwise take for a fault."""
+        """Return sentences that explain what a user might take for a fault."""
         names = [name for name, binning in self.bins.items() if binning.is_redundant]
         if names:
             return [f"joint leaves {listing(names)} uncut, because other attributes say the same."]

@@ -66,7 +66,10 @@ class Folds:
 
 @dataclass(frozen=True)
 class Likelihoods:
-    """Rows that no fold or size tells apart share a piece, so nothing is sizes times rows."""
+    """The class likelihoods of one attribute's rows, for every size.
+
+    Rows that no fold or size tells apart share a piece, so nothing is sizes times rows.
+    """
 
     pieces: Ints
     """By row."""
@@ -76,14 +79,14 @@ class Likelihoods:
     """By class and bin: (n[j,s] + 1) / (n[s] + g)."""
 
     def of_sizes(self, places: slice) -> Floats:
-        """By class, size and row."""
+        """Return the likelihoods at these sizes, by class, size and row."""
         return self.likelihoods.take(self.bins[places], axis=1).take(self.pieces, axis=2)
 
 
 def joint_sizes(
     data: Dataset, settings: Settings, constraints: Mapping[str, Constraints]
 ) -> tuple[TableOptima, dict[str, int]]:
-    """Each attribute's optima on all the rows, and the size to take."""
+    """Return each attribute's optima on all the rows, and the size to take."""
     rows = in_fixed_order(data)
     with progress_bar("Choosing the sizes", (N_FOLDS + 2) * len(constraints)) as show:
         with_minimum = _with_minimum(constraints, float(rows.row_weights.sum()))
@@ -108,7 +111,10 @@ def joint_sizes(
 def _with_minimum(
     constraints: Mapping[str, Constraints], weight: float, share_of_rows: float | None = None
 ) -> dict[str, Constraints]:
-    """Only the user's own minimum size, on all the rows, is an error if it cannot be met."""
+    """Return the constraints with the joint rule's minimum size.
+
+    Only the user's own minimum size, on all the rows, is an error if it cannot be met.
+    """
 
     @cache
     def changed(wanted: Constraints) -> Constraints:
@@ -166,7 +172,10 @@ class _HeldOutBayes:
         self._options = options
 
     def improve(self, places: dict[str, int], show: Advance) -> None:
-        """`places` are indices into each attribute's sizes."""
+        """Give each attribute in turn the size that scores best.
+
+        `places` are indices into each attribute's sizes.
+        """
         scores = self._priors + sum(
             self._log_likelihoods(name, places.get(name, 0)) for name in self._likelihoods
         )
@@ -192,7 +201,7 @@ class _HeldOutBayes:
         return np.log(self._likelihoods[name].of_sizes(slice(place, place + 1))[:, 0])
 
     def _brier_scores(self, name: str, others: Floats) -> Floats:
-        """For each size of this attribute, with the others held as they are."""
+        """Return the Brier score of each size of this attribute, with the others held."""
         odds = np.exp(others - others.max(axis=0))[:, None]
         scores = []
         step = max(1, _CELLS_AT_ONCE // odds.size)
@@ -206,14 +215,17 @@ class _HeldOutBayes:
 
 
 def in_fixed_order(data: Dataset) -> Dataset:
-    """The rows that count, by class, and within a class shuffled by a hash of their values."""
+    """Return the rows that count, by class, and within it shuffled by a hash of their values."""
     by_text = np.argsort(np.argsort(np.array(data.header.class_attribute.labels, dtype=object)))
     order = np.lexsort([data.row_weights, _row_hashes(data), by_text[data.classes]])
     return data.take(order[((data.classes >= 0) & (data.row_weights > 0))[order]])
 
 
 def _held_weights(rows: Dataset, fold: int) -> Floats:
-    """Rows are dealt in turn. Where weights are counts, a weight of 3 is dealt as three rows."""
+    """Return the weight that each row has among those that a fold holds out.
+
+    Rows are dealt in turn. Where weights are counts, a weight of 3 is dealt as three rows.
+    """
     weights = rows.row_weights
     if (weights % 1).any() or weights.sum() >= 2**53:
         return np.where(np.arange(len(weights)) % N_FOLDS == fold, weights, 0)
@@ -243,7 +255,10 @@ def _row_hashes(data: Dataset) -> NDArray[np.uint64]:
 def _binned_likelihoods(
     name: str, optima: list[Optima], sizes: list[int], folds: Folds
 ) -> Likelihoods:
-    """`optima` are of each fold's training rows."""
+    """Return the likelihoods of an attribute that has bins.
+
+    `optima` are of each fold's training rows.
+    """
     constraints = optima[0].constraints
     missing_bin = constraints.missing_bin is True
     n_outside = len(constraints.special) + missing_bin
@@ -290,7 +305,7 @@ def _nominal_likelihoods(attribute: Attribute, folds: Folds) -> Likelihoods:
 def _side_by_side(
     optima: list[Optima], sizes: list[int], n_outside: int
 ) -> tuple[Floats, Floats, Ints]:
-    """By size and fold: the cuts padded with infinity, the table, and the size that was reached."""
+    """Return the padded cuts, the table and the size that was reached, by size and fold."""
     shape = (len(sizes), N_FOLDS)
     widest = sizes[-1]
     neighbours = np.zeros((*shape, widest - 1, 2))
@@ -309,7 +324,7 @@ def _side_by_side(
 
 
 def _cuts_below(cuts: Floats, edges: Floats) -> Ints:
-    """By size, fold and edge. Every cut is one of the edges."""
+    """Return how many cuts lie below each edge, by size and fold. Every cut is one of the edges."""
     n_lists = len(cuts) * N_FOLDS
     cells = edges.searchsorted(cuts) + len(edges) * np.arange(n_lists).reshape(-1, N_FOLDS, 1)
     at_edge = np.bincount(cells.ravel(), minlength=n_lists * len(edges)).reshape(
@@ -321,7 +336,9 @@ def _cuts_below(cuts: Floats, edges: Floats) -> Ints:
 def _likelihoods(
     pieces: Ints, bins: Ints, tables: Floats, n_bins: Ints, folds: Folds
 ) -> Likelihoods:
-    """`bins`, `tables` and `n_bins` are by size and fold.
+    """Return the smoothed likelihoods of the pieces.
+
+    `bins`, `tables` and `n_bins` are by size and fold.
 
     The piece after the last has no effect. It is that of a missing value without a bin.
     """

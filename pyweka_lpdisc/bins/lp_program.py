@@ -137,7 +137,10 @@ def _variables(lp: LayeredLP, positions: Positions, objective: Objective) -> lis
 def _parts_of_score(
     costs: Floats, starts: Ints, ends: Ints, positions: Positions, objective: Objective
 ) -> Floats:
-    """A score is a constant plus a multiple of the cost. Intervals share the constant by weight."""
+    """Return what each interval adds to the score.
+
+    A score is a constant plus a multiple of the cost. Intervals share the constant by weight.
+    """
     totals = positions.cumulative[-1]
     slope = objective.slope(totals)
     constant = objective.score(totals[None]) - slope * float(objective.cost(totals[None])[0])

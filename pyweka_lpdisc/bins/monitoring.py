@@ -69,7 +69,10 @@ class LaterCounts:
         return self
 
     def sums_with_unseen(self, name: str) -> Floats:
-        """Of each bin, and last of the unseen labels. Without a target they are only the rows."""
+        """Return the sums of each bin, and last of the unseen labels.
+
+        Without a target they are only the rows.
+        """
         cells = self._as_rows(self._sums[name] if self.has_target else self._rows[name][:, None])
         sums = np.delete(cells, -2, axis=0)
         missing_number = self._bins[name].missing_number
@@ -78,7 +81,10 @@ class LaterCounts:
         return sums
 
     def counted(self, unseen: str) -> Discretization:
-        """The same bins with the later counts. Without a target, all rows are of one class."""
+        """Return the same bins with the later counts.
+
+        Without a target, all rows are of one class.
+        """
         fitted = self.fitted
         bins = {}
         for name, binning in fitted.bins.items():
@@ -131,7 +137,7 @@ class LaterCounts:
 def in_parts(
     X: Table, y: ArrayLike | None, sample_weight: ArrayLike | None
 ) -> Iterable[tuple[Table, ArrayLike | None, ArrayLike | None]]:
-    """A Dask collection comes one partition at a time, and any other table whole."""
+    """Yield a Dask collection one partition at a time, and any other table whole."""
     if not is_partitioned(X):
         return [(X, y, sample_weight)]
     from pyweka_lpdisc.bins.dask_collections import each_part  # Dask is optional.
@@ -140,21 +146,27 @@ def in_parts(
 
 
 def row_counts(target: Target, data: Dataset) -> Floats:
-    """How many rows each one stands for. Exposure is no count of rows."""
+    """Return how many rows each one stands for. Exposure is no count of rows."""
     if isinstance(target, Rates) and not target.weights_count_rows:
         return (data.row_weights > 0).astype(np.float64)
     return data.row_weights
 
 
 def stability_index(training: Floats, later: Floats) -> float:
-    """The population stability index. A cell that is empty on one side gets half a row there."""
+    """Return the population stability index.
+
+    A cell that is empty on one side gets half a row there.
+    """
     filled = (training > 0) | (later > 0)
     old, new = (np.where(rows > 0, rows, 0.5)[filled] / rows.sum() for rows in (training, later))
     return float((new - old) @ np.log(new / old))
 
 
 class FeedCheck:
-    """`blank_shares` has the attributes that the model uses, and how blank each was in training."""
+    """Finds attributes that are blank in all later rows, as after a broken feed.
+
+    `blank_shares` has the attributes that the model uses, and how blank each was in training.
+    """
 
     def __init__(self, blank_shares: Mapping[str, float]) -> None:
         self._suspects = dict(blank_shares)
@@ -216,14 +228,20 @@ def _is_blank(rows: Dataset, name: str, some: slice = slice(None)) -> Flags:
 
 
 def blank_share(training: Dataset, name: str) -> float:
-    """A label such as NA counts, since a later file may well have a null in its place."""
+    """Return the share of the training rows in which the attribute is blank.
+
+    A label such as NA counts, since a later file may well have a null in its place.
+    """
     stand_ins = list(training.header.by_name[name].stand_ins.values())
     is_stand_in = np.isin(training.columns[name], stand_ins) if stand_ins else False
     return float((_is_blank(training, name) | is_stand_in).mean())
 
 
 def blank_shares(fitted: Discretization) -> dict[str, float]:
-    """Of the attributes with bins. A label that stands in for others counts with its whole bin."""
+    """Return the share of blank training rows for each attribute with bins.
+
+    A label that stands in for others counts with its whole bin.
+    """
     shares = {}
     for name, binning in fitted.bins.items():
         rows = fitted.target.weight(fitted.counts(name))

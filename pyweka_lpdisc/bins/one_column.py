@@ -53,7 +53,7 @@ class Partition:
     _weight_unit: float | None = field(default=None, repr=False, compare=False)
 
     def class_counts(self) -> pd.DataFrame:
-        """For each interval (rows), the weight of each class or a number's count and mean."""
+        """Return each interval's weight by class, or the count and mean of a numeric target."""
         target = self._classes
         if isinstance(target, Target):
             unit = None if isinstance(target, Rates) else self._weight_unit
@@ -82,7 +82,7 @@ def optimal_partitions(
     trend: str | None = None,
     pos_label: Hashable = None,
 ) -> dict[int, Partition]:
-    """The best partition of one column, for every number of intervals.
+    """Return the best partition of one column, for every number of intervals.
 
     Rows with a missing value or class take no part. Among tied partitions, the one with the lowest
     last cut wins, then the lowest cut before it.

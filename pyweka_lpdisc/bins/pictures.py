@@ -28,7 +28,7 @@ _BINS = 40
 
 
 def plot_bins(bins: "Discretizer", attribute: str, *, ax: "Axes | None" = None) -> "Axes":
-    """The classes in each bin of a fitted discretizer, and the event rate or the mean.
+    """Draw the classes in each bin of a fitted discretizer, and the event rate or the mean.
 
     Parameters
     ----------
@@ -102,7 +102,7 @@ def plot_cuts(
     sample_weight: ArrayLike | None = None,
     ax: "Axes | None" = None,
 ) -> "Axes":
-    """A stacked histogram of one attribute's classes, with its cuts.
+    """Draw a stacked histogram of one attribute's classes, with its cuts.
 
     Parameters
     ----------
@@ -152,7 +152,10 @@ def plot_cuts(
 
 
 def _edges(values: Floats, cuts: Sequence[float]) -> Floats:
-    """Bars end at the cuts. They span whole steps of the values, or some would hold one extra."""
+    """Return the edges of a histogram's bars.
+
+    Bars end at the cuts. They span whole steps of the values, or some would hold one extra.
+    """
     distinct = np.unique(values)
     if len(distinct) < 2:
         return np.union1d(np.histogram_bin_edges(distinct, 1), cuts)
@@ -182,7 +185,10 @@ def save_cuts_picture(path: Path, data: Dataset, fitted: Discretization) -> None
 def save_bins_picture(
     path: Path, fitted: Discretization, names: list[str], later: Discretization | None = None
 ) -> None:
-    """With `later` counts, each attribute has training on the left and those on the right."""
+    """Write a picture of these attributes' bins.
+
+    With `later` counts, each attribute has training on the left and those on the right.
+    """
     if later:
         sides = {", training": fitted, ", later": later}
     else:

@@ -164,7 +164,7 @@ def saved_settings(options: dict[str, Any], method: str) -> Settings:
 
 
 def _from_version_1(content: CutsJson) -> CutsJson:
-    """That version has only cuts and scores."""
+    """Return saved cuts of version 1 in today's form. That version has only cuts and scores."""
     bins = {
         name: BinningJson(
             fitted_cuts=cuts, groups=[], special=[], missing=False, counts=None, gap=None
@@ -175,7 +175,10 @@ def _from_version_1(content: CutsJson) -> CutsJson:
 
 
 def _encode_in_files(content: CutsJson) -> str | None:
-    """The mode decided how a file got the bins, unless the encoding was more than a mode."""
+    """Return the encoding with which an earlier version wrote files.
+
+    The mode decided how a file got the bins, unless the encoding was more than a mode.
+    """
     if content["version"] >= 4:
         return None
     require_choice("mode", content["mode"], MODES)

@@ -23,7 +23,7 @@ Twins = dict[float, float]
 
 
 def may_cut_at_values(settings: Settings) -> bool:
-    """Whether a cut may lie elsewhere than midway, where it is clear of both its neighbours."""
+    """Return whether a cut may lie elsewhere than midway, where it is clear of both neighbours."""
     stated = (settings.resolution, settings.forced_cuts, settings.fixed_bins)
     return bool(settings.method) or any(
         option is not None for option in (*stated, settings.special_values)
@@ -31,7 +31,7 @@ def may_cut_at_values(settings: Settings) -> bool:
 
 
 def with_both_spellings(fitted: Discretization, chunks: Iterable[Dataset]) -> Discretization:
-    """The same bins of the training rows, but no cut or special value parts a value's spellings."""
+    """Return the same bins, in which no cut or special value parts a value's two spellings."""
     edges = {
         binning.attribute: [*binning.cuts, *(value for value, _ in binning.special.pairs)]
         for binning in fitted.bins.values()
@@ -43,7 +43,10 @@ def with_both_spellings(fitted: Discretization, chunks: Iterable[Dataset]) -> Di
 
 
 def with_higher_spellings(data: Dataset) -> Dataset:
-    """The rows for a learner whose thresholds are training values, so that both spellings pass."""
+    """Return the rows with each 32-bit value in its higher spelling.
+
+    A learner whose thresholds are training values then lets both spellings pass.
+    """
     higher = {}
     for name in data.header.numeric_names:
         attribute = data.header.by_name[name]
@@ -56,7 +59,7 @@ def with_higher_spellings(data: Dataset) -> Dataset:
 def twins_at(
     edges: Mapping[Attribute, Iterable[float]], chunks: Iterable[Dataset]
 ) -> dict[str, Twins]:
-    """By attribute, the training values whose spellings span one of these edges."""
+    """Return the training values whose spellings span one of these edges, by attribute."""
     in_doubt = {}
     for attribute, numbers in edges.items():
         values = {value_at(number, attribute.float_size) for number in numbers}

@@ -50,7 +50,7 @@ def select_bins(
 
 
 def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -> Iterator[str]:
-    """The expression of each column that the attribute becomes."""
+    """Yield the expression of each column that the attribute becomes."""
     fitted = saved.fitted
     column = sql.column(attribute.name)
     binning = fitted.bins.get(attribute.name)
@@ -90,7 +90,10 @@ def _values(sql: Dialect, saved: SavedCuts, attribute: Attribute, encode: str) -
 
 
 def by_bin(tests: Tests, results: Sequence[str]) -> str:
-    """`results` has one for each bin, then one for an unseen label, then one for no bin."""
+    """Return the CASE that gives each bin's result.
+
+    `results` has one for each bin, then one for an unseen label, then one for no bin.
+    """
     *branches, (_, last) = tests
     return case([(test, results[number]) for test, number in branches], results[last])
 
@@ -155,7 +158,7 @@ def _is_plain_number(attribute: Attribute) -> bool:
 
 
 def _unreadable_tests(sql: Dialect, attribute: Attribute, value: str) -> Iterator[str]:
-    """The tests that find a value which is not missing, and yet is in no interval."""
+    """Yield the tests that find a value which is not missing, and yet is in no interval."""
     column = sql.column(attribute.name)
     is_date = attribute.unit == "date"
     is_plain = _is_plain_number(attribute)
@@ -178,7 +181,10 @@ def _is_missing_label(sql: Dialect, attribute: Attribute, header: Header) -> str
 
 
 def _misplaced_singles(binning: Binning, marks: list[float]) -> Iterator[tuple[float, int]]:
-    """A 32-bit 0.3 means 0.3, but widens to more. Such doubles, with the bins that were meant."""
+    """Yield the doubles that a 32-bit value widens to across a cut, with the bins meant.
+
+    A 32-bit 0.3 means 0.3, but widens to more.
+    """
 
     def bin_of(value: float) -> int:
         return int(binning.numbers(np.array([np.nan if value in marks else value]))[0])
@@ -190,7 +196,7 @@ def _misplaced_singles(binning: Binning, marks: list[float]) -> Iterator[tuple[f
 
 
 def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[float], str]]:
-    """The column, and the way to write a cut beside it."""
+    """Return the column, and the way to write a cut beside it."""
     column = sql.column(attribute.name)
     if attribute.unit == "date":
         return in_utc(sql, attribute.name), lambda cut: time_literal(
@@ -206,13 +212,16 @@ def _comparable(sql: Dialect, attribute: Attribute) -> tuple[str, Callable[[floa
 
 
 def _seconds_above(milliseconds: float) -> float:
-    """A cut midway between two microseconds, where a database's rounding cannot cross it."""
+    """Return a cut midway between two microseconds, where a database's rounding cannot cross it."""
     nearest = round(milliseconds * 1000)
     return (nearest + (0.5 if nearest / 1000 <= milliseconds else -0.5)) / 1e6
 
 
 def _label_tests(sql: Dialect, attribute: Attribute, groups: Sequence[Sequence[str]]) -> list[str]:
-    """A label whose key another shares must be spelled exactly."""
+    """Return the SQL test of each group of labels.
+
+    A label whose key another shares must be spelled exactly.
+    """
     numbers = by_unique_key(attribute.labels)
     column = sql.column(attribute.name)
     shared = {label for label in attribute.labels if numbers[label_key(label)] < 0}

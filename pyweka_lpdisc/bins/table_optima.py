@@ -44,7 +44,7 @@ class TableOptima:
     optima: dict[str, Optima]
 
     def bins(self, rules: Mapping[str, Size] | None = None) -> Discretization:
-        """By each attribute's own size rule, unless `rules` are given."""
+        """Return the bins of the size that each attribute's own rule picks, or that of `rules`."""
         bins = {}
         for name, best in self.optima.items():
             rule = best.constraints.size if rules is None else rules[name]
@@ -88,7 +88,7 @@ class TableOptima:
         )
 
     def _says_something(self, best: Optima) -> bool:
-        """Whether `auto` would cut it."""
+        """Return whether `auto` would cut it."""
         if best.label_rows is None:
             n_labels = 0
         else:
@@ -167,7 +167,10 @@ def solve_table(
 
 
 def _with_minimum(constraints: Mapping[str, Constraints], least: int) -> dict[str, Constraints]:
-    """Without one, `auto` would cut around every outlier of a numeric target."""
+    """Return the constraints with a minimum size wherever `auto` has none.
+
+    Without one, `auto` would cut around every outlier of a numeric target.
+    """
     changed = {
         wanted: replace(wanted, min_size=least, lenient=True)
         for wanted in set(constraints.values())
@@ -195,7 +198,10 @@ def _blocks(
 def on_threads(
     work: Callable[[S, Advance], T], pieces: Sequence[S], n_jobs: int | None, show: Advance
 ) -> list[T]:
-    """After an error or Ctrl-C, each piece ends when it next reports its progress."""
+    """Return the work's result for each piece, on several threads if `n_jobs` allows.
+
+    After an error or Ctrl-C, each piece ends when it next reports its progress.
+    """
     if n_jobs is None or n_jobs == 1 or len(pieces) < 2:
         return [work(piece, show) for piece in pieces]
     from joblib import cpu_count

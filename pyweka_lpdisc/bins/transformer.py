@@ -57,7 +57,10 @@ def remember(table: Table, fitted: Discretization, encode: str) -> None:
 
 
 def origin_of(table: Table) -> Origin | None:
-    """None for any other table, and for one that has been changed in place."""
+    """Return the bins behind a result of `fit_transform`.
+
+    Any other table gives None, and so does one that has been changed in place.
+    """
     origin = _origins.get(id(table))
     if origin and origin.checksums == _checksums(table, origin.encode):
         return origin
@@ -71,7 +74,10 @@ def _checksums(table: Table, encode: str) -> list[int]:
 
 
 class _RemembersOutput:
-    """Apart, because scikit-learn would wrap the method in a transformer, and copy its result."""
+    """The `fit_transform` of a discretizer, which notes where its result came from.
+
+    Apart, because scikit-learn would wrap the method in a transformer, and copy its result.
+    """
 
     def fit_transform(self: Any, X: Table, y: ArrayLike | None = None, **fit_params: Any) -> Any:
         """Find the cuts, and give the same rows in their bins."""
@@ -203,7 +209,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
     def get_feature_names_out(
         self, input_features: Iterable[str] | None = None
     ) -> NDArray[np.object_]:
-        """The names of the columns that `transform` gives.
+        """Return the names of the columns that `transform` gives.
 
         Parameters
         ----------
@@ -235,7 +241,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         y: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> pd.DataFrame:
-        """A row for each of the column's bins, in the order of their numbers.
+        """Return a row for each of the column's bins, in the order of their numbers.
 
         Parameters
         ----------
@@ -259,7 +265,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         return bin_table(fitted, str(attribute))
 
     def stability(self, X: Table, sample_weight: ArrayLike | None = None) -> pd.DataFrame:
-        """How far these rows have shifted from those of training.
+        """Return how far these rows have shifted from those of training.
 
         Parameters
         ----------
@@ -284,7 +290,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         return counts
 
     def summary(self) -> pd.DataFrame:
-        """A row for each column: its number of `bins`, and the `cami` of its intervals or groups.
+        """Return a row for each column: its number of `bins`, and their `cami`.
 
         With two classes it has the `iv` of all bins, and the `trend` that the intervals show.
         `exact` says whether they are proven best for their number. If not, `gap` is the most by
@@ -293,7 +299,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
         return bin_summary(fitted_bins(self))
 
     def to_sql(self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = ()) -> str:
-        """A SELECT of the columns that `transform` gives.
+        """Return a SELECT of the columns that `transform` gives.
 
         A query cannot raise an error, so under `unseen="error"` an unseen label gets no bin.
 
@@ -322,7 +328,7 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """A fitted discretizer, from a file of `save` or of `lpdisc discretize --save-cuts`."""
+        """Read a fitted discretizer from a file of `save` or `lpdisc discretize --save-cuts`."""
         saved = load_cuts(path)
         return cls._restored(saved, has_own_names(saved.fitted.header))
 
@@ -345,7 +351,10 @@ class Discretizer(_RemembersOutput, TransformerMixin, BaseEstimator):
 
 
 def fitted_bins(cutter: Discretizer) -> Discretization:
-    """Every use of the bins goes through here, so a change to `cuts_` holds for all of them."""
+    """Return a discretizer's bins.
+
+    Every use of the bins goes through here, so a change to `cuts_` holds for all of them.
+    """
     check_is_fitted(cutter)
     return cutter._fitted.with_cuts(cutter.cuts_)
 

@@ -139,7 +139,7 @@ def show_card(
     save_cuts: Path | None,
     plot: Path | None,
 ) -> None:
-    """What `lpdisc bins` does with a saved card."""
+    """Do for a saved card what `lpdisc bins` does for a table."""
     from pyweka_lpdisc.bins import saved
     from pyweka_lpdisc.bins.pictures import save_bins_picture
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table, sentence

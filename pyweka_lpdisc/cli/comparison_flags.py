@@ -142,7 +142,10 @@ def require_free(names: Iterable[str], taken: Container[str]) -> None:
 
 
 def named_commands(entries: list[str]) -> dict[str, str]:
-    """An equals sign among a command's own options gives it no name."""
+    """Return Weka commands by name.
+
+    An equals sign among a command's own options gives it no name.
+    """
     commands: dict[str, str] = {}
     for entry in entries:
         named = re.fullmatch(r"((?:(?! -)[^=])+)=(.*)", entry, re.DOTALL)

@@ -52,7 +52,10 @@ def serve() -> None:
 
 
 def _listen(stream: IO[bytes], requests: "SimpleQueue[list[bytes]]") -> None:
-    """On a thread, so that the end of the JVM is seen in the middle of a fit too."""
+    """Put the JVM's requests in the queue.
+
+    On a thread, so that the end of the JVM is seen in the middle of a fit too.
+    """
 
     def number() -> int:
         return int(_LENGTH.unpack(stream.read(_LENGTH.size))[0])
@@ -112,7 +115,7 @@ def _bin_lists(flags: list[str], parts: Iterator[bytes]) -> list[str]:
 def _fit(
     flags: list[str], data: "Dataset", numbers: list[int]
 ) -> tuple["Discretization", list[int]]:
-    """The bins, and Weka's number for each attribute of their header."""
+    """Return the bins, and Weka's number for each attribute of their header."""
     from pyweka_lpdisc.weka.recipe import Recipe, fit_for_filter, named_as, with_null_bins
 
     if flags[0] != "--recipe":  # LPDiscretize sends options, and FittedCuts a recipe.
@@ -134,7 +137,10 @@ def _fit(
 
 
 def _suited(settings: Settings, data: "Dataset") -> Settings:
-    """The filter's defaults are for classes. Weka has already said which attributes are dates."""
+    """Return the settings that suit these rows.
+
+    The filter's defaults are for classes. Weka has already said which attributes are dates.
+    """
     if data.header.has_numeric_target and settings.objective == "cami":
         settings = replace(settings, objective="squared_error")
     if data.header.has_numeric_target and settings.n_intervals == "joint":
@@ -143,7 +149,7 @@ def _suited(settings: Settings, data: "Dataset") -> Settings:
 
 
 def _settings(flags: list[str]) -> Any:
-    """The settings, and the attributes that the options name."""
+    """Return the settings, and the attributes that the options name."""
 
     def parse(
         bin_flags: BinFlags, use: list[str] | None = typer.Option(None)
@@ -165,7 +171,7 @@ def _texts(parts: Iterator[bytes]) -> list[str]:
 
 
 def _table(parts: Iterator[bytes], dates_as_numbers: bool) -> tuple["Dataset", list[int]]:
-    """The rows, and Weka's number for each of their attributes."""
+    """Return the rows, and Weka's number for each of their attributes."""
     import numpy as np
 
     from pyweka_lpdisc.table.columns import as_weights

@@ -32,7 +32,10 @@ _SWITCH_WORDS = {"true": True, "false": False, "nearest": "nearest"}
 
 
 def with_switch_words(arguments: list[str]) -> list[str]:
-    """Some switches may be followed by a word, such as false. Typer needs one always."""
+    """Return the arguments with a word after each switch that takes one.
+
+    Some switches may be followed by a word, such as false. Typer needs one always.
+    """
     switches = [
         flags_of(name, declared)[0] for name, declared in OPTIONS.items() if declared.takes_word
     ]
@@ -75,7 +78,7 @@ def with_flags(options: Mapping[str, Option], heading: str | None = None) -> Cal
 
 
 def _typed_as(name: str, declared: Option) -> tuple[object, str | None]:
-    """The type that Typer parses, and what stands for the value in the help."""
+    """Return the type that Typer parses, and what stands for the value in the help."""
     placeholder = declared.placeholder or _METAVARS.get(declared.kind, "WORD")
     if declared.has_two_flags:
         return bool | None, None
@@ -95,7 +98,7 @@ def _typed_as(name: str, declared: Option) -> tuple[object, str | None]:
 
 
 def given_options(group: object, options: Mapping[str, Option]) -> dict[str, Any]:
-    """The options whose flags were given, with their values as Python takes them."""
+    """Return the options whose flags were given, with their values as Python takes them."""
     values = {}
     for name, declared in options.items():
         typed = getattr(group, name, None)
@@ -128,7 +131,7 @@ def _value(name: str, declared: Option, typed: Any) -> object:
 
 
 def _marks(entry: str) -> list[str]:
-    """In months=-9,-8 the name holds for both."""
+    """Return the marks of missing values in one entry. In months=-9,-8 the name holds for both."""
     if entry.count("=") != 1:
         return entry.split(",")
     name, _, marks = entry.partition("=")
@@ -177,7 +180,7 @@ def _json_file(path: str) -> object:
 
 
 def _by_column(option: str, kind: type, entries: list[str]) -> object:
-    """From entries such as "0.5", for all attributes, and "income=1000"."""
+    """Return an option's value by column, from entries such as "0.5" and "income=1000"."""
     by_column: dict[str, Any] = {}
     for entry in entries:
         name, _, text = (part.strip() for part in entry.rpartition("="))
@@ -206,7 +209,7 @@ def _by_column(option: str, kind: type, entries: list[str]) -> object:
 
 
 def _special_bins(bins: dict[str | None, list[float | str]]) -> object:
-    """Values without a name get a bin each."""
+    """Return the special values by the name of their bin. Values without a name get a bin each."""
     alone = bins.pop(None, [])
     if bins:
         return bins | {f"Special {value}".removesuffix(".0"): [value] for value in alone}
@@ -223,7 +226,7 @@ def _number_or_text(word: str) -> float | str:
 @dataclass
 @with_flags(OPTIONS, _ABOUT_BINS)
 class CoreBinFlags:
-    """All but --group, which in a comparison is about the folds."""
+    """The flags for bins, but for --group, which in a comparison is about the folds."""
 
     group_labels_of: list[str] | None = typer.Option(
         None, metavar="NAME", help="Group the labels of this column.", rich_help_panel=_ABOUT_BINS
@@ -233,7 +236,7 @@ class CoreBinFlags:
         return self.group_labels_of or []
 
     def given(self, for_learner: bool = False) -> dict[str, Any]:
-        """The options that only the bins take, or else those that a learner takes too."""
+        """Return the options that only the bins take, or else those that a learner takes too."""
         wanted = {
             name: declared
             for name, declared in OPTIONS.items()
@@ -262,7 +265,10 @@ class BinFlags(CoreBinFlags):
         return [*super().grouped_columns(), *(self.group or ())]
 
     def require_no_group_with(self, folds: int | None) -> None:
-        """Someone who means a patient's rows would otherwise get folds that split them."""
+        """Refuse --group beside --folds.
+
+        Someone who means a patient's rows would otherwise get folds that split them.
+        """
         if self.group and folds is not None:
             raise InputError(
                 "beside --folds, --group could mean two things; to group a column's labels use "
@@ -271,7 +277,7 @@ class BinFlags(CoreBinFlags):
 
 
 def flatten_groups(command: Callable[..., Any]) -> Callable[..., Any]:
-    """The same command with the flat signature that Typer reads."""
+    """Return the same command with the flat signature that Typer reads."""
     groups = {}
     flat: list[inspect.Parameter] = []
     for parameter in inspect.signature(command).parameters.values():

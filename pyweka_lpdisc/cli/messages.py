@@ -36,7 +36,9 @@ _FROM_WEKA = "Weka refused: .*"
 
 
 def one_line(message: object, dashes: str = "--", typed: Iterable[str] = ()) -> str:
-    """The user's own text stays as it is: what is quoted, what Weka says, and what was `typed`.
+    """Return a message on one line, with options spelled as flags.
+
+    The user's own text stays as it is: what is quoted, what Weka says, and what was `typed`.
 
     >>> one_line("'a nominal=' needs unseen='missing', nominal= or max_intervals")
     "'a nominal=' needs --unseen missing, --nominal or --max-intervals"
@@ -64,7 +66,10 @@ def one_line(message: object, dashes: str = "--", typed: Iterable[str] = ()) -> 
 
 
 def _as_patterns(typed: Iterable[str]) -> list[str]:
-    """A path stands in a message without quotes, and may be part of a word such as --test=FILE."""
+    """Return the patterns that find what the user typed in a message.
+
+    A path stands in a message without quotes, and may be part of a word such as --test=FILE.
+    """
     parts = {part for word in typed for part in (word, word.partition("=")[2])}
     parts |= {part.rpartition(":")[0] for part in parts}
     paths = {spelling for part in parts if part for spelling in (part, str(Path(part)))}
@@ -74,7 +79,10 @@ def _as_patterns(typed: Iterable[str]) -> list[str]:
 
 @contextmanager
 def printing_afterwards(*paragraphs: str) -> Iterator[None]:
-    """Files come first, so that `| head` cannot cost them. A file that fails costs no result."""
+    """Hold back what is printed until the files are written.
+
+    Files come first, so that `| head` cannot cost them. A file that fails costs no result.
+    """
     from pyweka_lpdisc.files.safe_writing import is_stdout, together
 
     outputs: Iterable[Path] = ()

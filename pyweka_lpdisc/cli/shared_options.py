@@ -65,7 +65,7 @@ class NewRows:
     """How to read a file whose class and column types are known from training."""
 
     def keywords(self) -> dict[str, Any]:
-        """As `read_dataset` takes them."""
+        """Return the keywords for `read_dataset`."""
         return given_options(self, READ_OPTIONS)
 
     def options(self, keep: list[str] | None = None) -> ReadOptions:
@@ -99,14 +99,14 @@ class LearnerFlags:
     raw: bool = Option(False, "--raw", help="Do not discretize.")
 
     def settings(self, bin_flags: CoreBinFlags, jobs: int | None) -> Settings | None:
-        """Of the cuts, or None for raw values."""
+        """Return the settings of the cuts, or None for raw values."""
         if self.raw and (self.mode or bin_flags.given()):
             raise InputError("--raw does not discretize, so it takes no option about intervals")
         settings = bin_flags.settings(jobs)
         return None if self.raw else settings
 
     def parameters(self, bin_flags: CoreBinFlags) -> dict[str, Any]:
-        """Those of the estimator that the flags give, but for its discretizer."""
+        """Return the estimator's parameters that the flags give, but for its discretizer."""
         return {"mode": self.mode, **bin_flags.given(for_learner=True)}
 
     def discretizer(self, bin_flags: CoreBinFlags, jobs: int | None) -> "LPDiscretizer | None":
@@ -133,7 +133,7 @@ class TreeFlags(LearnerFlags):
         return J48Classifier(discretizer=cutter, **self.parameters(bin_flags))
 
     def learner(self, command: str, bin_flags: CoreBinFlags) -> "WekaClassifier":
-        """Another learner in the place of the tree."""
+        """Return the Weka learner that takes the place of the tree."""
         from pyweka_lpdisc import WekaClassifier
 
         cutter = self.discretizer(bin_flags, None)
@@ -172,7 +172,10 @@ class Distilling:
             )
 
     def classifier(self, bin_flags: CoreBinFlags, **parameters: object) -> "DistilledJ48":
-        """Parameters that are None keep their defaults."""
+        """Return the distilled tree that the flags describe.
+
+        Parameters that are None keep their defaults.
+        """
         from pyweka_lpdisc import DistilledJ48
 
         parameters |= {name: bin_flags.given().get(name) for name in _ALSO_FOR_A_DISTILLED_TREE}

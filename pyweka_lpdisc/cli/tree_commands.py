@@ -236,7 +236,7 @@ def _j48_learner(
 def _training_rows(
     source: Path, reading: Reading, named: frozenset[str]
 ) -> tuple["Dataset", "Values"]:
-    """Just the rows and the classes that an estimator would make of the file's X and y."""
+    """Return the rows and the classes that an estimator would make of the file's X and y."""
     from pyweka_lpdisc.table.training import training_set
 
     # Java has Python look for garbage, which among the modules alone takes a tenth of a second.

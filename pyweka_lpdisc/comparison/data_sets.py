@@ -123,7 +123,9 @@ def training_sets(
     metric: str,
     named: frozenset[str],
 ) -> tuple[dict[Hashable, Dataset], str]:
-    """The sets, and a metric that suits them. With None, a target that looks continuous is one.
+    """Return the sets, and a metric that suits them.
+
+    With None, a target that looks continuous is one.
 
     What is no data is left out here, so that all methods get the same rows and columns. An
     identifier stays for all if one of them has `named` it.
@@ -176,7 +178,7 @@ def _is_measurement(y: ArrayLike) -> bool:
 
 
 def _classes_of(data: Dataset, y: pd.Series) -> Sequence[object]:
-    """Each of the header's classes, as the user sees it in `y`."""
+    """Return each of the header's classes, as the user sees it in `y`."""
     by_label = {label_text(value): value for value in y.dropna().unique()}
     labels = data.header.class_attribute.labels
     if not by_label.keys() >= set(labels):

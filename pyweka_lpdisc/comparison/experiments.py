@@ -215,7 +215,7 @@ def _default_baseline(learner: Method | None, is_numeric: bool) -> str:
 
 
 def _report_failures(runs: Mapping[tuple[Hashable, str], Run]) -> None:
-    """A method that fails gets a notice. If all of them fail, the first error is raised."""
+    """Give a notice for each method that failed. If all did, raise the first error."""
     errors = {key: run.error for key, run in runs.items() if run.error}
     for (name, method), error in errors.items():
         if len(errors) == len(runs):

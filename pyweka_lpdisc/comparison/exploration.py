@@ -66,7 +66,7 @@ def explore(
     weka_mdl: bool = True,
     **settings: Any,
 ) -> pd.DataFrame:
-    """The optimal cuts of every size for each numeric attribute, and every measure of them.
+    """Return the optimal cuts of every size for each numeric attribute, and every measure of them.
 
     Parameters
     ----------
@@ -127,7 +127,7 @@ def size_table(
 
 
 def _clear_of_spellings(table: pd.DataFrame, data: Dataset) -> list[Cuts]:
-    """The cuts of each row of the table, moved as a fit moves them."""
+    """Return the cuts of each row of the table, moved as a fit moves them."""
     edges: dict[Attribute, list[float]] = {}
     pairs = list(zip(table["attribute"], table["cuts"], strict=True))
     for name, cuts in pairs:
@@ -158,7 +158,10 @@ def _beside_mdl_filter(data: Dataset) -> pd.DataFrame:
 
 
 def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, format: str) -> str:
-    """Programs get one table. People get Weka's cuts apart, and the class counts of `chosen`."""
+    """Return the table of `explore` as text.
+
+    Programs get one table. People get Weka's cuts apart, and the class counts of `chosen`.
+    """
     if format in FOR_PROGRAMS:
         return format_table(sizes, format)
     tables = [sizes.drop(columns=MDL_COLUMNS, errors="ignore").dropna(subset="cami")]
@@ -178,7 +181,7 @@ def exploration_report(sizes: pd.DataFrame, chosen: Discretization | None, forma
 
 
 def plot_scores(sizes: pd.DataFrame, measure: str = "cami", *, ax: "Axes | None" = None) -> "Axes":
-    """A measure against the number of intervals, from `explore`'s table. Rings mark `auto`.
+    """Draw a measure of `explore`'s table against the number of intervals. Rings mark `auto`.
 
     Parameters
     ----------

@@ -24,7 +24,7 @@ def digest_of(*texts_and_numbers: object) -> str:
 
 
 def fingerprint(value: object) -> Fingerprint:
-    """Of cloudpickle's bytes, and of the versions of the libraries that they name."""
+    """Return a digest of the value's pickle, and of the versions of the libraries it names."""
     stream = io.BytesIO()
     pickler = _Pickler(stream)
     try:
@@ -38,7 +38,7 @@ def fingerprint(value: object) -> Fingerprint:
 
 
 class _Pickler(cloudpickle.Pickler):  # type: ignore[misc]
-    """It notes the package of each class and function. Its bytes are never loaded."""
+    """A pickler that notes the package of each class and function. Its bytes are never loaded."""
 
     def __init__(self, stream: io.BytesIO) -> None:
         super().__init__(stream)
@@ -70,7 +70,7 @@ def _is_random_id(argument: object) -> bool:
 
 
 def _library_version(name: str) -> str | None:
-    """None if the package is the user's own."""
+    """Return a package's version, or None if it is the user's own."""
     package = sys.modules.get(name)
     is_installed = "-packages" in str(getattr(package, "__file__", ""))
     is_library = is_installed or name in sys.stdlib_module_names or name == "pyweka_lpdisc"

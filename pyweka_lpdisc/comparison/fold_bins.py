@@ -34,7 +34,10 @@ FoldDiscretizer: TypeAlias = Settings | str | BaseEstimator | None
 
 @dataclass
 class FoldBins:
-    """Without bins, a filter or other rows, the learners get the raw ones."""
+    """One fold's rows under one discretizer.
+
+    Without bins, a filter or other rows, the learners get the raw ones.
+    """
 
     train: Dataset
     test: Dataset
@@ -104,11 +107,14 @@ class FoldBins:
 
     @cached_property
     def checksum(self) -> str:
-        """Of the binned training rows. It changes with the cuts, even where no prediction does."""
+        """A digest of the binned training rows.
+
+        It changes with the cuts, even where no prediction does.
+        """
         return data_checksum(self._training_rows)
 
     def rows(self, mode: str) -> tuple[Dataset, Dataset]:
-        """The training and the test rows. In dynamic mode, intervals are their numbers."""
+        """Return the training and the test rows. In dynamic mode, intervals are their numbers."""
         if self.fitted:
             test = self.fitted.apply(self.test, "interval")
         elif self.filter:
@@ -138,7 +144,7 @@ class FoldBins:
     def weka_model(
         self, learner: ClassifierInWeka, costs: Floats | None
     ) -> tuple[WekaModel, Dataset]:
-        """The trained model, and the test rows as it takes them.
+        """Return the trained model, and the test rows as it takes them.
 
         Where it can, it takes raw rows, and so gives just what a FilteredClassifier gives.
         """
@@ -152,7 +158,10 @@ class FoldBins:
 
 
 def _with_cut(cuts: Cuts, branch: re.Match[str]) -> str:
-    """Fifteen digits leave out the rounding error of a midpoint."""
+    """Return a printed branch with its real cut.
+
+    Fifteen digits leave out the rounding error of a midpoint.
+    """
     return f"{branch[1]}{cuts[int(branch[2])]:.15g}"
 
 
@@ -166,7 +175,10 @@ def _as_numbers(rows: Dataset, names: list[str]) -> Dataset:
 def _transformed(
     transformer: BaseEstimator, train: Dataset, test: Dataset
 ) -> tuple[Dataset, Dataset]:
-    """A plain transformer gets the numeric attributes, and the others pass it by."""
+    """Return the training and the test rows after a scikit-learn transformer.
+
+    A plain transformer gets the numeric attributes, and the others pass it by.
+    """
     header = train.header
     takes_all = sklearn_models.takes_labels(transformer)
     if takes_all:
@@ -227,7 +239,10 @@ def _as_frame(output: Table, names: list[str]) -> pd.DataFrame:
 
 
 def _attribute(column: pd.Series, one_for_one: bool) -> Attribute:
-    """Small whole numbers from 0 are taken as the numbers of intervals."""
+    """Return the attribute for a column that a transformer gave.
+
+    Small whole numbers from 0 are taken as the numbers of intervals.
+    """
     attribute = describe(column, {})
     known = column.dropna()
     is_ordinal = one_for_one and attribute.kind == "numeric" and len(known)

@@ -61,7 +61,7 @@ class Folding:
 
     @property
     def columns(self) -> frozenset[str]:
-        """Those that it names, which must not be left out as identifiers."""
+        """The columns that it names, which must not be left out as identifiers."""
         given = (
             keys.values() if isinstance(keys, Mapping) else [keys]
             for keys in (self.groups, self.time)

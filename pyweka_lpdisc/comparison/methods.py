@@ -66,7 +66,9 @@ def modes_of(cells: Mapping[str, Cell | Exception]) -> dict[str, str]:
 
 
 def same_trees(cells: Mapping[str, Cell | Exception], baseline: str) -> dict[str, str]:
-    """From each method that only repeats another, to that one. The baseline is no repeat.
+    """Return a map from each method that only repeats another to that one.
+
+    The baseline is no repeat.
 
     cami and conditional_entropy are two names for one split rule.
     """
@@ -84,7 +86,7 @@ def same_trees(cells: Mapping[str, Cell | Exception], baseline: str) -> dict[str
 
 
 def _with_cami(cell: Cell) -> Cell:
-    """The same cell, or if it uses conditional_entropy, one with cami in its place."""
+    """Return the same cell, or if it uses conditional_entropy, one with cami in its place."""
     if not isinstance(cell.learner, BaseEstimator):
         return cell
     changes = {}
@@ -98,14 +100,17 @@ def _with_cami(cell: Cell) -> Cell:
 
 
 def _described(cell: Cell) -> str:
-    """An estimator's own text leaves out the middle when it is long, so its parameters are used."""
+    """Return a text that is equal for cells that do the same.
+
+    An estimator's own text leaves out the middle when it is long, so its parameters are used.
+    """
     if isinstance(cell.learner, BaseEstimator):
         return repr((type(cell.learner), cell.learner.get_params(), cell.discretizer))
     return repr(cell)
 
 
 def by_name(what: str, methods: Method) -> dict[str, Method]:
-    """A list's entries are named after themselves."""
+    """Return the methods by name. A list's entries are named after themselves."""
     if not isinstance(methods, Mapping):
         entries = methods if isinstance(methods, list | tuple) else [methods]
         names = [short_name(entry) for entry in entries]
@@ -125,27 +130,30 @@ def short_name(entry: Method) -> str:
 
 
 def as_given(method: Method) -> str:
-    """On one line, for the record of a study."""
+    """Return a method on one line, for the record of a study."""
     method = _command_line(method)
     text = getattr(method, "__name__", None) or " ".join(str(method).split())
     return re.sub(r" at 0x[0-9a-fA-F]+>", ">", text)  # An address would differ in every run.
 
 
 def _command_line(entry: Method) -> Method:
-    """An object of python-weka-wrapper3 as its command line. Anything else stays."""
+    """Return the command line of an object of python-weka-wrapper3. Anything else stays."""
     if hasattr(entry, "to_commandline"):
         return entry.to_commandline()
     return entry
 
 
 def names_for(is_numeric: bool, names: Iterable[str] = DISCRETIZERS) -> list[str]:
-    """Those of the built-in discretizers that suit the target."""
+    """Return the names of the built-in discretizers that suit the target."""
     need_classes = (WEKA_MDL, "joint", *SUPERVISED_METHODS)
     return [name for name in names if not (is_numeric and name in need_classes)]
 
 
 def as_learner(name: str, method: Method) -> BaseEstimator:
-    """An estimator. One that runs in Weka is a checked copy, which the caller may change."""
+    """Return a method as an estimator.
+
+    One that runs in Weka is a checked copy, which the caller may change.
+    """
     method = _command_line(method)
     _require_unfitted(name, method)
     if isinstance(method, str):
@@ -172,12 +180,15 @@ def _require_unfitted(name: str, method: Method) -> None:
 
 
 def names_distilled_tree(method: Method) -> bool:
-    """Whether it is the bare name of that tree, which is then fitted here without a JVM."""
+    """Return whether it is the bare name of that tree, which is then fitted here without a JVM."""
     return isinstance(method, str) and method.strip() in (DistilledJ48.__name__, DISTILLED_J48)
 
 
 def as_discretizer(name: str, method: Method, options: Settings) -> FoldDiscretizer:
-    """`options` are those with which the built-in size rules are run."""
+    """Return a method as a discretizer for the folds.
+
+    `options` are those with which the built-in size rules are run.
+    """
     method = _command_line(method)
     _require_unfitted(name, method)
     if isinstance(method, str):
@@ -215,7 +226,10 @@ def _suited_to_target(options: Settings, is_numeric: bool) -> Settings:
 
 
 def _set_mode(learner: ClassifierInWeka, mode: str | None = None) -> None:
-    """In static mode a tree would lose most with many intervals, which would flatter ours."""
+    """Give the learner the mode that was asked for, or else the one that suits it.
+
+    In static mode a tree would lose most with many intervals, which would flatter ours.
+    """
     learner.mode = mode or learner.mode or suited_mode(learner._command())
 
 
@@ -225,7 +239,7 @@ def study_cells(
     mode: str | Mapping[str, str] | None,
     is_numeric: bool,
 ) -> dict[tuple[str, str], Cell]:
-    """Every learner behind every discretizer."""
+    """Return a cell for every learner behind every discretizer."""
     modes: Mapping[str, str | None]
     if isinstance(mode, Mapping):
         modes = mode
@@ -259,7 +273,7 @@ def study_cells(
 def comparison_cells(
     methods: Mapping[str, Method], learner: Method | None, is_numeric: bool
 ) -> dict[str, Cell | Exception]:
-    """Stock Weka first, then the learner's rows if there is one, then the given methods."""
+    """Return the cells: stock Weka, any learner's rows, and then the given methods."""
     if not isinstance(methods, Mapping):
         raise InputError("methods must be a dict from a name to a classifier or a Weka command")
     stock = STOCK_FOR_NUMBERS if is_numeric else STOCK_J48
@@ -307,7 +321,10 @@ def _is_discretizer(method: Method) -> bool:
 
 
 def _comparison_cell(name: str, method: Method, behind: WekaClassifier, options: Settings) -> Cell:
-    """A method is a learner, or else a discretizer with the learner `behind` it."""
+    """Return the cell of one method.
+
+    A method is a learner, or else a discretizer with the learner `behind` it.
+    """
     if _is_discretizer(method):
         discretizer = as_discretizer(name, method, options)
         # A name means what it does in a study. A filter's command before stock J48 is Weka's own.

@@ -95,7 +95,7 @@ def reproduce(
 
 
 def covering_sample(data: Dataset, seed: int) -> Dataset:
-    """The first random sample of the paper's size in which every attribute value occurs."""
+    """Return the first random sample of the paper's size in which every attribute value occurs."""
     random = np.random.RandomState(seed)  # This generator's stream is frozen for good.
     while True:
         sample = data.take(np.sort(random.permutation(data.n_rows)[:_SAMPLE_ROWS]))
@@ -126,7 +126,7 @@ def _combinations(data: Dataset) -> list[str]:
 def _run_fold(
     data: Dataset, split: Split, discretize_first: bool
 ) -> tuple[Floats, dict[_Cell, Floats]]:
-    """The confusion matrix of stock J48 on raw values, and of each cell of the tables."""
+    """Return the confusion matrix of stock J48 on raw values, and of each cell of the tables."""
     fold = Fold(data, split)
     cells = {}
     rows = data if discretize_first else fold.train

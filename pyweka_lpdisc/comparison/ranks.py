@@ -20,7 +20,10 @@ _MOST_ENUMERATED = 13
 
 
 def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
-    """From scores by data set and method, higher being better: each method against the baseline."""
+    """Return each method's ranks and tests against the baseline.
+
+    The scores are by data set and method, and higher is better.
+    """
     ranks = _ranks(scores)
     mean = ranks.mean()
     others = scores.columns.drop(baseline) if baseline in scores else scores.columns[:0]
@@ -71,7 +74,10 @@ def _holm(p_values: "pd.Series[float]") -> "pd.Series[float]":
 
 
 def wilcoxon_p_value(gains: "pd.Series[float]") -> float:
-    """The two-sided p-value of the signed ranks. Data sets on which the two tie take no part."""
+    """Return the two-sided p-value of the signed ranks.
+
+    Data sets on which the two tie take no part.
+    """
     if len(gains) < 2:
         return np.nan
     differing = gains[gains != 0]
@@ -89,7 +95,10 @@ def wilcoxon_p_value(gains: "pd.Series[float]") -> float:
 
 
 def overall_p_values(scores: pd.DataFrame) -> tuple[float, float]:
-    """Friedman's, and Iman and Davenport's. Of two methods both are wrong, and give Wilcoxon's."""
+    """Return Friedman's p-value, and Iman and Davenport's.
+
+    Of two methods both are wrong, and give Wilcoxon's.
+    """
     n_datasets, n_methods = scores.shape
     if min(scores.shape) < 2:
         return np.nan, np.nan
@@ -109,13 +118,15 @@ def overall_p_values(scores: pd.DataFrame) -> tuple[float, float]:
 
 
 def critical_difference(n_datasets: int, n_methods: int) -> float:
-    """Nemenyi's: mean ranks that lie closer than this are not shown to differ."""
+    """Return Nemenyi's critical difference. Mean ranks that lie closer are not shown to differ."""
     quantile = stats.studentized_range.ppf(1 - SIGNIFICANCE, n_methods, np.inf)
     return float(quantile * math.sqrt(n_methods * (n_methods + 1) / (12 * n_datasets)))
 
 
 def permutation_friedman_p_value(ranks: Floats) -> float:
-    """From ranks by data set and method. Iman and Davenport's statistic gives the same.
+    """Return Friedman's p-value by permutation, from ranks by data set and method.
+
+    Iman and Davenport's statistic gives the same.
 
     Both rise with the sum of the squared rank sums. It is exact if the orders can be counted, and
     otherwise from seeded draws.
@@ -138,12 +149,12 @@ def permutation_friedman_p_value(ranks: Floats) -> float:
 
 
 def least_p_value(n_datasets: int, n_methods: int) -> float:
-    """The chance that all data sets agree on one order."""
+    """Return the chance that all data sets agree on one order."""
     return math.exp(-(n_datasets - 1) * math.lgamma(n_methods + 1))
 
 
 def rank_gap_p_value(ranks: Floats, gap: float) -> float:
-    """The exact chance that the rank sums of two methods lie so far apart, or further."""
+    """Return the exact chance that the rank sums of two methods lie so far apart, or further."""
     n_methods = ranks.shape[1]
     chances = np.ones(1)
     for row in ranks:

@@ -53,7 +53,10 @@ def comparison_report(result: Comparison, per_fold: bool, format: str) -> str:
 
 
 def ranks_to_print(result: Comparison) -> pd.DataFrame:
-    """Readers of Weka's Experimenter would take a bare heading "wins" for significant ones."""
+    """Return the table of ranks under the headings that are printed.
+
+    Readers of Weka's Experimenter would take a bare heading "wins" for significant ones.
+    """
     headings = {name: f"{name}_by_any_margin" for name in ("wins", "ties", "losses")}
     return result.ranks.rename(columns=headings)
 
@@ -89,7 +92,7 @@ def comparison_details(result: Comparison, evaluation: bool, diff: bool) -> Iter
 
 
 def plot_ranks(result: Comparison, *, ax: "Axes | None" = None) -> "Axes":
-    """The methods by mean rank. A bar joins those that Nemenyi's test cannot tell apart.
+    """Draw the methods by mean rank. A bar joins those that Nemenyi's test cannot tell apart.
 
     Parameters
     ----------
@@ -140,7 +143,9 @@ def plot_ranks(result: Comparison, *, ax: "Axes | None" = None) -> "Axes":
 
 
 def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = None) -> "Axes":
-    """Accuracy against tree size, from a `Comparison`, its `summary` or `SizeSearch.results_`.
+    """Draw accuracy against tree size.
+
+    The results are a `Comparison`, its `summary` or `SizeSearch.results_`.
 
     A method that builds no tree is a line across the picture.
 
@@ -194,7 +199,7 @@ def plot_tradeoff(results: "Comparison | pd.DataFrame", *, ax: "Axes | None" = N
 
 
 def draw_study(scores: pd.DataFrame, sizes: pd.DataFrame, metric: str, ax: "Axes") -> None:
-    """Scores against intervals, with a colour for each learner. Raw values are a line."""
+    """Draw scores against intervals, with a colour for each learner. Raw values are a line."""
     handles = []
     names = [*scores.columns]
     for number, learner in enumerate(scores):
@@ -217,7 +222,7 @@ def draw_study(scores: pd.DataFrame, sizes: pd.DataFrame, metric: str, ax: "Axes
 
 
 def save_tradeoff(path: Path, results: pd.DataFrame) -> None:
-    """A panel for each data set."""
+    """Write a picture of accuracy against size, with a panel for each data set."""
     several = results.index.nlevels > 1
     parts: dict[Hashable, pd.DataFrame] = {"": results}
     if several:

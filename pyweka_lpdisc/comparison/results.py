@@ -91,7 +91,9 @@ class Comparison:
         modes: dict[str, str] | None = None,
         scope: str = "",
     ) -> None:
-        """`repeats` leads from each method that is another under a second name, to that one.
+        """Keep the runs, and work out their summary.
+
+        `repeats` leads from each method that is another under a second name, to that one.
 
         `scope` says what a study has held fixed, such as "of bayes" or "behind auto".
         """
@@ -167,7 +169,7 @@ class Comparison:
         return ranks.overall_p_values(self._scores)[1]
 
     def table(self, metric: str | None = None) -> pd.DataFrame:
-        """Data sets by methods, and a row of means, as text for `format_table`.
+        """Return a table of data sets by methods, and a row of means, for `format_table`.
 
         A figure is the mean of the folds, and accuracy is in per cent. A + or - marks a significant
         win or loss against the baseline. The `metric` may also be "tree_size" or "leaves", or
@@ -188,7 +190,9 @@ class Comparison:
         )
 
     def to_latex(self) -> str:
-        """Tables to paste into a paper. They need the packages booktabs, graphicx and rotating.
+        """Return tables to paste into a paper.
+
+        They need the packages booktabs, graphicx and rotating.
 
         One data set gives a row for each method. Several give a row for each data set, and a
         second table of the ranks and their tests.
@@ -205,7 +209,7 @@ class Comparison:
         return "\n\n".join(map(latex_table, tables))
 
     def predictions(self, method: str, dataset: Hashable = None) -> pd.DataFrame:
-        """What the method said of each row while that row was held out, once for each repeat.
+        """Return what the method said of each row while it was held out, once for each repeat.
 
         `row` counts from 0, in the data set or in the separate test set.
         """
@@ -241,7 +245,7 @@ class Comparison:
         return pd.DataFrame(run.pooled.confusion[:, :-1], *axes)
 
     def evaluation_text(self, method: str, dataset: Hashable = None) -> str:
-        """Weka's usual summary, accuracy by class and confusion matrix."""
+        """Return Weka's usual summary, accuracy by class and confusion matrix."""
         run = self._run(method, dataset)
         tests = []
         for outcome in run.tested:
@@ -250,7 +254,7 @@ class Comparison:
         return evaluation_text(run.data, tests, costs=run.pooled.costs)
 
     def tree_diff(self, method: str, dataset: Hashable = None) -> str:
-        """Where the method's tree on all rows departs from the stock tree; empty if nowhere."""
+        """Return where the method's tree on all rows departs from the stock tree, if anywhere."""
         trained = (self._run(name, dataset).whole for name in (STOCK, method))
         texts = [outcome.tree_text if outcome else "" for outcome in trained]
         if not texts[1]:

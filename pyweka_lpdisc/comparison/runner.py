@@ -127,7 +127,10 @@ class Runner:
         return results
 
     def _find_keys(self) -> None:
-        """A fold's key covers all that decides it. A cell that cannot be pickled gets none."""
+        """Give each fold of each cell the key under which it is stored.
+
+        A fold's key covers all that decides it. A cell that cannot be pickled gets none.
+        """
         digests = {}
         for names, cell in self._cells.items():
             parts = {
@@ -147,7 +150,10 @@ class Runner:
                     self._keys[Place(name, number, *names)] = key[:32]
 
     def _still_valid(self, stored: dict[Place, Outcome]) -> dict[Place, Outcome]:
-        """A user's code runs one stored fold of each data set again, and must give the same."""
+        """Return the stored outcomes that still hold.
+
+        A user's code runs one stored fold of each data set again, and must give the same.
+        """
         trials: dict[tuple[Hashable, str, str], Place] = {}
         for place in stored:
             if self._user_code[place.learner, place.discretizer]:
@@ -168,7 +174,10 @@ class Runner:
     def _run(
         self, title: str, places: Iterable[Place]
     ) -> Iterable[tuple[Place, Outcome | Exception]]:
-        """A job for each fold, in which the cells share their discretizers."""
+        """Yield the outcomes of these places.
+
+        Each fold is one job, in which the cells share their discretizers.
+        """
         by_fold: dict[tuple[Hashable, int], list[Place]] = {}
         for place in places:
             by_fold.setdefault((place.dataset, place.split_number), []).append(place)
@@ -184,6 +193,9 @@ class Runner:
                 yield from zip(in_fold, results, strict=True)
 
     def _keep(self, place: Place, result: Outcome | Exception) -> None:
-        """Folds are saved here and not by the workers, which may be on other machines."""
+        """Note a fold's result, and store it.
+
+        Folds are saved here and not by the workers, which may be on other machines.
+        """
         if place in self._keys and isinstance(result, Outcome):
             self._store.save(self._keys[place], result)

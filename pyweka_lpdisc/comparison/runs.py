@@ -15,7 +15,7 @@ from pyweka_lpdisc.table.dataset import Dataset
 
 @dataclass(frozen=True)
 class Run:
-    """After an error it has no outcomes."""
+    """One method's outcomes on one data set. After an error it has none."""
 
     data: Dataset
     tested: list[Outcome]
@@ -73,11 +73,11 @@ class Run:
         return np.nan if self.error else float(self.folds[measure].astype(float).mean())
 
     def deviation(self, metric: str) -> float:
-        """The standard deviation over the folds."""
+        """Return the standard deviation over the folds."""
         return np.nan if self.error else float(self.folds[metric].astype(float).std())
 
     def versus(self, other: "Run", metric: str) -> tuple[float, str | None]:
-        """The p-value, and "win", "tie" or "loss". Folds without a figure are left out."""
+        """Return the p-value, and "win", "tie" or "loss". Folds without a figure are left out."""
         if self is other or self.error or other.error:
             return np.nan, None
         ours, theirs = (run.folds[metric].to_numpy(np.float64) for run in (self, other))

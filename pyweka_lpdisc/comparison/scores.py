@@ -48,12 +48,15 @@ class Predictions:
 
     @property
     def is_numeric(self) -> bool:
-        """Then `classes` are numbers or NaN, and `distributions` is a column of predictions."""
+        """Whether the target is a number.
+
+        Then `classes` are numbers or NaN, and `distributions` is a column of predictions.
+        """
         return self.classes.dtype.kind == "f"
 
     @property
     def predicted(self) -> Ints:
-        """-1 where the classifier declined to classify."""
+        """Each row's predicted class, or -1 where the classifier declined to classify."""
         if self.choices is not None:
             return self.choices
         return np.where(self.distributions.max(axis=1) > 0, self.distributions.argmax(axis=1), -1)
@@ -88,7 +91,10 @@ def kappa(matrix: Floats) -> float:
 
 
 def _f_measure(predictions: Predictions) -> float:
-    """As in Weka, it is undefined if a class that occurs is never predicted."""
+    """Return the F-measure, weighted by class.
+
+    As in Weka, it is undefined if a class that occurs is never predicted.
+    """
     matrix = predictions.confusion[:, :-1]
     actual = matrix.sum(axis=1)
     predicted = matrix.sum(axis=0)
@@ -117,14 +123,14 @@ def _auc(predictions: Predictions) -> float:
 
 
 def _by_class(predictions: Predictions, measure: Callable[[int], float]) -> float:
-    """The mean over the classes that occur, weighted by their size."""
+    """Return the mean over the classes that occur, weighted by their size."""
     sizes = predictions.confusion[:, :-1].sum(axis=1)
     total = sum(sizes[label] * measure(label) for label in np.flatnonzero(sizes).tolist())
     return float(total / sizes.sum()) if sizes.any() else np.nan
 
 
 def _log_loss(predictions: Predictions) -> float:
-    """In nats. A probability of zero counts as 2e-16, as in scikit-learn."""
+    """Return the log loss in nats. A probability of zero counts as 2e-16, as in scikit-learn."""
     if predictions.scores is not None:
         return np.nan
     chances = predictions.distributions[np.arange(len(predictions.classes)), predictions.classes]
@@ -135,7 +141,10 @@ def _log_loss(predictions: Predictions) -> float:
 
 
 def _mean_cost(predictions: Predictions) -> float:
-    """A row that gets no class costs as much as its dearest error."""
+    """Return the mean cost of a row.
+
+    A row that gets no class costs as much as its dearest error.
+    """
     costs = predictions.costs
     if costs is None or not predictions.confusion.any():
         return np.nan
@@ -188,7 +197,7 @@ def sign_of(measure: str) -> int:
 
 
 def as_shown(figures: pd.DataFrame, metric: str) -> pd.DataFrame:
-    """Tables give accuracy in percent."""
+    """Return the figures as tables show them, with accuracy in percent."""
     return figures * 100 if metric == "accuracy" else figures
 
 
@@ -199,7 +208,7 @@ def metric_names(is_numeric: bool, has_costs: bool) -> tuple[str, ...]:
 
 
 def corrected_p_value(ours: Floats, theirs: Floats, test_to_train: float) -> float:
-    """The two-sided p-value of two methods' figures by fold, after Nadeau and Bengio.
+    """Return the two-sided p-value of two methods' figures by fold, after Nadeau and Bengio.
 
     Overlapping training sets widen the variance. It is NaN if the folds all differ by the same
     amount, since they then say nothing about the variance.

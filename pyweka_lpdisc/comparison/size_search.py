@@ -157,7 +157,7 @@ class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
         return self
 
     def predict(self, X: Table) -> Values:
-        """The most probable class, by the chosen tree.
+        """Return the most probable class, by the chosen tree.
 
         Parameters
         ----------
@@ -171,7 +171,7 @@ class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
         return self._best().predict(X)
 
     def predict_proba(self, X: Table) -> Floats:
-        """Class probabilities, a column for each of `classes_`.
+        """Return class probabilities, a column for each of `classes_`.
 
         Parameters
         ----------
@@ -185,15 +185,15 @@ class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
         return self._best().predict_proba(X)
 
     def to_text(self) -> str:
-        """The chosen tree as Weka prints it."""
+        """Return the chosen tree as Weka prints it."""
         return self._best().to_text()
 
     def to_dot(self) -> str:
-        """The chosen tree in Graphviz's DOT language."""
+        """Return the chosen tree in Graphviz's DOT language."""
         return self._best().to_dot()
 
     def pruned(self, nodes: int | Iterable[int]) -> J48Classifier:
-        """A copy of the chosen tree in which these nodes are leaves."""
+        """Return a copy of the chosen tree in which these nodes are leaves."""
         return self._best().pruned(nodes)
 
     def save(self, path: FilePath) -> None:
@@ -254,7 +254,7 @@ class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
 
 
 def search_again(recipe: Recipe, data: Dataset) -> dict[str, int]:
-    """The sizes that the search of a saved tree picks for other rows."""
+    """Return the sizes that the search of a saved tree picks for other rows."""
     parameters = dict(recipe.search)
     of_tree, of_cuts = (
         {name: from_word(value) for name, value in options.items()}

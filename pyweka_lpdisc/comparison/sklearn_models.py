@@ -18,7 +18,7 @@ from pyweka_lpdisc.user_estimators import is_ours, parts_of, weight_keywords
 
 
 def takes_labels(estimator: BaseEstimator) -> bool:
-    """Whether it may have its own use for categorical columns."""
+    """Return whether it may have its own use for categorical columns."""
     return is_ours(estimator) or any(
         getattr(estimator, name, None) is not None
         for name in ("steps", "transformers", "categorical_features")
@@ -26,7 +26,7 @@ def takes_labels(estimator: BaseEstimator) -> bool:
 
 
 class Answers(NamedTuple):
-    """For the test rows, as `Predictions` holds them."""
+    """A model's answers for the test rows, as `Predictions` holds them."""
 
     distributions: Floats
     scores: Floats | None = None
@@ -34,7 +34,7 @@ class Answers(NamedTuple):
 
 
 def target_of(rows: Dataset, given_classes: Sequence[Hashable]) -> pd.Series:
-    """With the classes in the user's own type. Every row must have one."""
+    """Return the target with the classes in the user's own type. Every row must have one."""
     if not given_classes:
         return rows.y
     return pd.Series(pd.Series(list[Any](given_classes)).to_numpy()[rows.classes], name=rows.y.name)
@@ -87,7 +87,7 @@ def _costs_by_label(costs: Floats, train: Dataset) -> pd.DataFrame:
 
 
 def _decides_for_itself(estimator: BaseEstimator) -> bool:
-    """Whether it has costs or a threshold, and so may predict a class that is not the likeliest."""
+    """Return whether it has costs or a threshold, and so may not predict the likeliest class."""
     return any(
         getattr(part, "costs", None) is not None
         or isinstance(part, FixedThresholdClassifier | TunedThresholdClassifierCV)
@@ -96,7 +96,7 @@ def _decides_for_itself(estimator: BaseEstimator) -> bool:
 
 
 def all_numbers(X: pd.DataFrame) -> pd.DataFrame:
-    """A column for each label, each date as its days from 1970, and each duration as days."""
+    """Return X as numbers: a column for each label, and dates and durations in days."""
     table = pd.get_dummies(X, dtype=float)
     for name, dates in table.select_dtypes("datetime").items():
         table[name] = (dates - pd.Timestamp(0)) / pd.Timedelta(days=1)
@@ -120,7 +120,7 @@ def mean_size(cuts: Mapping[str, Cuts]) -> float:
 
 
 def cuts_in(estimator: BaseEstimator) -> Mapping[str, Cuts]:
-    """Those of the first discretizer in a pipeline, a search or a classifier of ours."""
+    """Return the cuts of the first discretizer in a pipeline, a search or our classifier."""
     inner = [getattr(estimator, name, None) for name in ("best_estimator_", "discretizer_")]
     inner += [step for _, step in getattr(estimator, "steps", ())]
     candidates = (cuts_in(part) for part in inner if part is not None)
@@ -135,7 +135,7 @@ def tree_measures(final: BaseEstimator) -> tuple[float, float]:
 
 
 def model_size(final: BaseEstimator) -> float:
-    """The nodes of a tree or of a forest, the bins of a card, or NaN."""
+    """Return the nodes of a tree or of a forest, the bins of a card, or NaN."""
     if isinstance(final, Scorecard | ScorecardRegressor):
         return float(np.count_nonzero(final.table()["count"]) - 1)
     trees = getattr(final, "estimators_", [final])

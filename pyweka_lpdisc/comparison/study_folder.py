@@ -25,7 +25,7 @@ _HEADINGS = {
 
 
 class StudyFolder:
-    """Each table and picture goes into files of its own, and onto the page."""
+    """A study's report. Each table and picture goes into files of its own, and onto the page."""
 
     def __init__(self, folder: Path) -> None:
         self.files = ReportFolder(folder)

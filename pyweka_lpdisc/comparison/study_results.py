@@ -101,7 +101,9 @@ class Study:
         metric: str | None = None,
         baseline: str | None = None,
     ) -> Comparison:
-        """The learners behind one discretizer, tested against each other. Nothing is run again.
+        """Return the learners behind one discretizer, tested against each other.
+
+        Nothing is run again.
 
         Parameters
         ----------
@@ -133,7 +135,9 @@ class Study:
         return Comparison(runs, protocol, same_trees(cells, baseline), modes, scope)
 
     def table(self, metric: str | None = None) -> pd.DataFrame:
-        """Discretizers by learners: the mean over the data sets, of any figure in `results`.
+        """Return a table of discretizers by learners, with a figure's mean over the data sets.
+
+        It may be any figure in `results`.
 
         Each data set counts with the mean of its folds. Accuracy is in per cent. A cell that failed
         on some data set is missing.
@@ -263,7 +267,7 @@ def _record(out: StudyFolder, result: Study) -> None:
 
 
 def _write_up(out: StudyFolder, result: Study) -> None:
-    """The paragraph of methods, its references, and a document that shows them with the tables."""
+    """Write the paragraph of methods, its references, and a document with the tables."""
     design = result._design
     finished = [key[1:] for key, run in result._runs.items() if not run.error]
     cells = {key: cell for key, cell in design.cells.items() if key in finished}

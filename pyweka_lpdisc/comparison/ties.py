@@ -9,12 +9,12 @@ _ROUNDING_ERROR = 1e-13
 
 
 def tied(figures: Floats) -> Floats:
-    """The figures, with one value for those that differ only by rounding error."""
+    """Return the figures, with one value for those that differ only by rounding error."""
     return _merged(figures, _ROUNDING_ERROR * np.abs(figures))
 
 
 def tied_differences(ours: Floats, theirs: Floats) -> Floats:
-    """`ours - theirs`, with one size, or zero, for those that differ only by rounding error."""
+    """Return `ours - theirs`, with one size, or zero, for those that differ only by rounding."""
     differences = ours - theirs
     errors = _ROUNDING_ERROR * np.maximum(np.abs(ours), np.abs(theirs))
     sizes = np.where(np.abs(differences) <= errors, 0, np.abs(differences))
@@ -22,7 +22,7 @@ def tied_differences(ours: Floats, theirs: Floats) -> Floats:
 
 
 def _merged(values: Floats, errors: Floats) -> Floats:
-    """Each value becomes the lowest of the run of neighbours whose errors overlap."""
+    """Return each value as the lowest of the run of neighbours whose errors overlap."""
     order = np.argsort(values)
     ascending = values[order]
     starts_run = np.ones(len(values), dtype=bool)

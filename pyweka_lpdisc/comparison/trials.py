@@ -43,7 +43,10 @@ class Cell:
 
 
 def runs_in_weka(learner: object) -> TypeGuard[ClassifierInWeka]:
-    """A user's subclass may have a fit of its own, so it is run like any other estimator."""
+    """Return whether the learner is one of ours that Weka trains.
+
+    A user's subclass may have a fit of its own, so it is run like any other estimator.
+    """
     return type(learner) in (J48Classifier, WekaClassifier, WekaCommand)
 
 
@@ -64,7 +67,10 @@ class Outcome:
     bins_checksum: str = ""
 
     def agrees_with(self, other: "Outcome") -> bool:
-        """In all but the time that it took. Sums on several threads may differ in a last digit."""
+        """Return whether the two are equal in all but the time that they took.
+
+        Sums on several threads may differ in a last digit.
+        """
         ours = self.predictions
         theirs = other.predictions
         pairs: list[tuple[Floats | float, Floats | float]] = [
@@ -116,7 +122,10 @@ class Fold:
         return replace(outcome, inconsistency=bins.inconsistency, bins_checksum=bins.checksum)
 
     def _bins_of(self, discretizer: FoldDiscretizer) -> FoldBins:
-        """A discretizer is fitted only once, even if it fails."""
+        """Return the fold's bins under this discretizer.
+
+        A discretizer is fitted only once, even if it fails.
+        """
         key = id(discretizer)
         if key not in self._bins:
             started = time.perf_counter()
@@ -197,7 +206,7 @@ def run_cells(
     relative_weights: bool | None,
     costs: Floats | None,
 ) -> list[Outcome | Exception]:
-    """One job. A cell that fails gives its error, and the others go on."""
+    """Run these cells on one fold. A cell that fails gives its error, and the others go on."""
     fold = Fold(data, split, relative_weights, costs)
     results = list[Outcome | Exception]()
     for cell in cells:
@@ -224,7 +233,10 @@ def run_each(description: str, jobs: Sequence[Callable[[], T]], n_jobs: int | No
 
 
 def _with_config(job: Callable[[], T], config: dict[str, object]) -> T:
-    """Each thread has its own configuration of scikit-learn, and must be given the caller's."""
+    """Run the job under this configuration.
+
+    Each thread has its own configuration of scikit-learn, and must be given the caller's.
+    """
     with config_context(**config):
         return job()
 

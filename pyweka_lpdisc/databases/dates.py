@@ -6,7 +6,10 @@ _AT_UTC = " AT TIME ZONE 'UTC'"
 
 
 def as_time(sql: Dialect, value: str) -> str:
-    """For comparing a date, a timestamp or the text of one, none of which has a zone."""
+    """Return a date, a timestamp or the text of one in a form to compare.
+
+    None of them has a zone.
+    """
     if sql.name == "sqlite":
         return f"JULIANDAY({value})"
     if sql.name == "mysql":
@@ -17,7 +20,7 @@ def as_time(sql: Dialect, value: str) -> str:
 
 
 def time_literal(sql: Dialect, text: str) -> str:
-    """From a day, with or without its time."""
+    """Return the literal for a day, with or without its time."""
     if not sql.vendor:
         return as_time(sql, sql.text(text))
     whole = text if " " in text else f"{text} 00:00:00"
@@ -25,14 +28,20 @@ def time_literal(sql: Dialect, text: str) -> str:
 
 
 def is_time(sql: Dialect, column: str) -> str | None:
-    """A database would make something else of a text such as 03/04/23, or nothing."""
+    """Return a test of whether the column's text is a time.
+
+    A database would make something else of a text such as 03/04/23, or nothing.
+    """
     if sql.name == "sqlite":
         return f"JULIANDAY({column}) IS NOT NULL"
     return sql.matches(sql.as_text(column), "^[[:space:]]*[0-9]{4}")
 
 
 def in_utc(sql: Dialect, name: str) -> str:
-    """A column's times. With a zone, a plain cast would give them in that of the session."""
+    """Return the times of a column in UTC.
+
+    With a zone, a plain cast would give them in that of the session.
+    """
     column = sql.column(name)
     plain = as_time(sql, column)
     text = sql.as_text(column)
@@ -56,7 +65,10 @@ def in_utc(sql: Dialect, name: str) -> str:
 
 
 def _is_mysql_timestamp(sql: Dialect, name: str) -> str:
-    """That type follows the session's zone. DATETIME does not, and its values look the same."""
+    """Return a test of whether the column has MySQL's type TIMESTAMP.
+
+    That type follows the session's zone. DATETIME does not, and its values look the same.
+    """
     *schema, table = map(sql.text, sql.table)
     return (
         "EXISTS (SELECT 1 FROM information_schema.columns WHERE data_type = 'timestamp' AND "

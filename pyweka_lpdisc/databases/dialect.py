@@ -50,7 +50,7 @@ _SPACE_PATTERNS = {
 
 
 class Dialect:
-    """SQLGlot quotes every name and label."""
+    """One database's way to write a query. SQLGlot quotes every name and label."""
 
     def __init__(self, name: str, table: str) -> None:
         require_extra("sqlglot", "sql", "SQL")
@@ -77,7 +77,7 @@ class Dialect:
         return self.name not in _RUN_IN_TESTS
 
     def select(self, columns: Iterable[tuple[str, str]], query: str | None = None) -> str:
-        """Each output's name and expression, from the table or else from a query."""
+        """Return a SELECT of these names and expressions, from the table or else from a query."""
         parts = map(self._quoted, self.table[::-1])
         table = self._exp.Table(**dict(zip(("this", "db", "catalog"), parts, strict=False)))
         if query:
@@ -94,7 +94,10 @@ class Dialect:
         return statement
 
     def computed_once(self, query: str) -> str:
-        """Or else the database may copy a subquery's expressions into every use of its columns."""
+        """Return a subquery that is computed only once.
+
+        Otherwise the database may copy its expressions into every use of its columns.
+        """
         return query + _NO_MERGING.get(self.name, "")
 
     def greatest(self, values: Sequence[str]) -> str:
@@ -106,11 +109,17 @@ class Dialect:
         return f"{'MAX' if self.name == 'sqlite' else 'GREATEST'}({', '.join(values)})"
 
     def column(self, name: str) -> str:
-        """With its table, because SQLite takes an unknown name in quotes for a text."""
+        """Return a column's name with its table.
+
+        SQLite would take an unknown name in quotes for a text.
+        """
         return f"{_TABLE}.{self._spell(self._quoted(name))}"
 
     def allowed_name(self, name: str) -> str:
-        """For a column that we make up, whose name may hold a label or an interval."""
+        """Return a name that the database allows for a column of ours.
+
+        The wanted one may hold a label or an interval.
+        """
         if not self.vendor or set(name).isdisjoint(self.vendor.not_in_names):
             return name
         notify(f"{name!r} is not a name that {self.name} takes, so it is changed")
@@ -145,7 +154,7 @@ class Dialect:
         return self.cast(column, "double")
 
     def as_label(self, column: str) -> str:
-        """The column as one result of a CASE whose others are our texts."""
+        """Return the column as one result of a CASE whose others are our texts."""
         return self.as_text(column) if self.vendor else column
 
     def as_text(self, column: str) -> str:
@@ -157,7 +166,7 @@ class Dialect:
         return self.cast(column, "text")
 
     def trimmed(self, text: str) -> str:
-        """Without any white space around it. TRIM alone takes off only spaces."""
+        """Return the text without any white space around it. TRIM alone takes off only spaces."""
         if self.name == "sqlite":
             return f"TRIM({text}, CHAR({', '.join(map(str, SPACE_CODES))}))"
         if self.vendor:
@@ -167,7 +176,10 @@ class Dialect:
         return f"REGEXP_REPLACE({text}, {self.text(f'^{space}+|{space}+$')}, ''{every})"
 
     def matches(self, text: str, pattern: str) -> str | None:
-        """Whether some part of the text does. None for a database in which that is not tested."""
+        """Return a test of whether some part of the text matches.
+
+        It is None for a database in which that is not tested.
+        """
         if self.name == "duckdb":
             return f"REGEXP_MATCHES({text}, '{pattern}')"
         operator = {"postgres": "~", "mysql": "REGEXP"}.get(self.name)
@@ -191,7 +203,7 @@ class Dialect:
         return " OR ".join(f"{value} IN ({', '.join(part)})" for part in lists)
 
     def is_number(self, column: str) -> str | None:
-        """A test for databases that cannot give NULL for a text that is no number."""
+        """Return a test for a number, in databases that cannot give NULL for other text."""
         if self.name == "sqlite":
             return f"CAST({column} AS NUMERIC) = {column}"
         if self.name == "duckdb":
@@ -218,7 +230,7 @@ class Dialect:
         return f"COALESCE({self.as_number_or_null(column)}, {self.as_number_or_null(text)})"
 
     def is_single(self, column: str) -> str | None:
-        """Whether the column holds 32-bit floats, whose text is another number than they are."""
+        """Return a test for a column of 32-bit floats, whose text is not quite their value."""
         if self.name == "sqlite":  # SQLite has no such floats.
             return None
         # MariaDB would skip a conversion to text that is cast back at once.
@@ -247,7 +259,10 @@ def case(branches: Sequence[tuple[str, str]], otherwise: str) -> str:
 
 
 def _may_be_misread(number: float) -> bool:
-    """SQLite's parser rounds twice, which can miss a double that the decimal is far from."""
+    """Return whether SQLite might read this decimal as another double.
+
+    SQLite's parser rounds twice, which can miss a double that the decimal is far from.
+    """
     distance = abs(Fraction(repr(float(number))) - Fraction(number)) / Fraction(math.ulp(number))
     return bool(number) and (distance > 0.49 or not 1e-9 < abs(number) < 1e22)
 

@@ -38,14 +38,17 @@ _SECONDS = {"sqlite": _SQLITE, "mysql": _MYSQL, "postgres": _BY_INTERVAL, "duckd
 
 
 def has_durations(sql: Dialect) -> bool:
-    """Whether the database has a type for them."""
+    """Return whether the database has a type for durations."""
     if sql.vendor:
         return sql.vendor.seconds is not None
     return sql.name != "sqlite"
 
 
 def as_seconds(sql: Dialect, column: str) -> str:
-    """The column's seconds. The dialects that we run also read text, and give NULL for the rest."""
+    """Return the column's seconds.
+
+    The dialects that we run also read text, and give NULL for the rest.
+    """
     if sql.vendor and sql.vendor.seconds:
         return sql.vendor.seconds.format(column)
     if sql.is_only_generated:

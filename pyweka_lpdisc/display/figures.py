@@ -37,7 +37,7 @@ def given_or_new(ax: "Axes | None", size: tuple[float, float] = (8, 4.5)) -> "Ax
 
 
 def label(name: object, width: int = 32, lines: int = 3) -> str:
-    """A user's name, wrapped, shortened in the middle if need be, and never read as a formula."""
+    """Return a user's name for a picture: wrapped, shortened, and never read as a formula."""
     text = visible(str(name))
     half = width * lines // 2 - 4
     if len(text) > 2 * half + 1:
@@ -46,7 +46,7 @@ def label(name: object, width: int = 32, lines: int = 3) -> str:
 
 
 def style(number: int) -> dict[str, Any]:
-    """Ten colours, and a new line style for each ten."""
+    """Return the style of a line: one of ten colours, and a new pattern for each ten."""
     return {"color": f"C{number % 10}", "linestyle": ("-", "--", ":", "-.")[number // 10 % 4]}
 
 

@@ -21,7 +21,7 @@ _TEXT_WIDTH = 64
 
 @dataclass(frozen=True)
 class Number:
-    """Its parts are rounded already."""
+    """A figure in a table, whose parts are rounded already."""
 
     value: str
     deviation: str = ""
@@ -47,7 +47,7 @@ class PaperTable:
 
 @dataclass(frozen=True)
 class _Column:
-    """Its heading and its cells in LaTeX, the footer's included."""
+    """A column's heading and its cells in LaTeX, the footer's included."""
 
     alignment: str
     heading: str
@@ -57,7 +57,10 @@ class _Column:
 
 
 def latex_table(table: PaperTable) -> str:
-    """A wide table is turned sideways. What is still too large goes on in further floats."""
+    """Return the table in LaTeX.
+
+    A wide table is turned sideways. What is still too large goes on in further floats.
+    """
     rows = [*table.rows, *table.footer]
     columns = [
         _column(heading, [row[at] for row in rows]) for at, heading in enumerate(table.headings)
@@ -76,14 +79,17 @@ def latex_table(table: PaperTable) -> str:
 
 
 def _column_parts(columns: list[_Column]) -> list[list[_Column]]:
-    """The first column names the rows, so each part has it."""
+    """Return the columns in parts that each fit on a page.
+
+    The first column names the rows, so each part has it.
+    """
     first, *others = columns
     runs = _runs_within([column.width for column in others], _SIDEWAYS_WIDTH - first.width)
     return [[first, *(others[at] for at in run)] for run in runs]
 
 
 def _runs_within(sizes: list[int], limit: int) -> list[list[int]]:
-    """The positions of the sizes, in runs that add up to no more than the limit."""
+    """Return the positions of the sizes, in runs that add up to no more than the limit."""
     runs: list[list[int]] = [[]]
     for at, size in enumerate(sizes):
         if runs[-1] and sum(sizes[member] for member in runs[-1]) + size > limit:
@@ -93,7 +99,10 @@ def _runs_within(sizes: list[int], limit: int) -> list[list[int]]:
 
 
 def _environment(width: int) -> str:
-    """A starred one spans the page in a layout of two columns."""
+    """Return the name of the float for a table of this width.
+
+    A starred one spans the page in a layout of two columns.
+    """
     if width > _PAGE_WIDTH:
         return "sidewaystable*"
     return "table*" if width > _COLUMN_OF_TWO else "table"
@@ -139,7 +148,10 @@ def _column(heading: str, cells: list[Cell]) -> _Column:
 
 
 def _number_column(heading_lines: list[str], cells: list[Cell]) -> _Column:
-    """Deviations and marks stand in a second column of LaTeX's, so that they move no digit."""
+    """Return a column of figures.
+
+    Deviations and marks stand in a second column of LaTeX's, so that they move no digit.
+    """
     numbers = [cell for cell in cells if isinstance(cell, Number)]
     decimals = max(_decimals(number.value) for number in numbers)
     deviation_digits = max(_whole_digits(number.deviation) for number in numbers)

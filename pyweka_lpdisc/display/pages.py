@@ -89,7 +89,7 @@ class Page:
         self._parts.append(f"<dl>{''.join(entries)}</dl>")
 
     def table(self, table: pd.DataFrame, wraps: bool = False) -> None:
-        """One that `wraps` breaks its long texts, so as to stay within the page."""
+        """Add a table. One that `wraps` breaks its long texts, so as to stay within the page."""
         kinds = ["wide"]
         if wraps:
             kinds.append("wraps")
@@ -108,7 +108,7 @@ class Page:
 
     @contextmanager
     def kept_together(self) -> Iterator[None]:
-        """What is added meanwhile is printed on one page, if it fits."""
+        """Keep what is added meanwhile on one printed page, if it fits."""
         self._parts.append("<section>")
         yield
         self._parts.append("</section>")

@@ -54,7 +54,7 @@ class Bold(str):
 
 
 def format_table(table: pd.DataFrame, format: str = "text") -> str:
-    """The table as "text", "csv", "json", "markdown" or "latex", with names escaped to suit.
+    """Return the table as "text", "csv", "json", "markdown" or "latex", with names escaped to suit.
 
     >>> print(format_table(pd.DataFrame({"method": ["a|b"], "accuracy": [0.5]}), "markdown"))
     | method | accuracy |
@@ -66,7 +66,7 @@ def format_table(table: pd.DataFrame, format: str = "text") -> str:
 
 
 def spelled(table: pd.DataFrame, format: str) -> str:
-    """As `format_table`, and also as "html"."""
+    """Return the table as `format_table` does, or as "html"."""
     if any(name is not None for name in table.index.names):
         table = table.reset_index(allow_duplicates=True)
     names = [str(name) for name in table.columns]
@@ -96,7 +96,7 @@ def escape_latex(text: str) -> str:
 
 
 def escape_pdflatex(text: str) -> str:
-    """With the code point in the place of any character that pdfLaTeX would stop at."""
+    """Escape the text, with the code point for any character that pdfLaTeX would stop at."""
     escaped = escape_latex(unicodedata.normalize("NFC", text))
     return _BEYOND_LATEX.sub(lambda match: f"{{[}}U+{ord(match[0]):04X}{{]}}", escaped)
 

@@ -25,19 +25,22 @@ def event_figures(groups: ScoreGroups) -> dict[str, float]:
 
 
 def roc_curve(groups: ScoreGroups) -> tuple[Floats, Floats]:
-    """The shares of the non-events and of the events that score at most so much."""
+    """Return the shares of the non-events and of the events that score at most so much."""
     others = np.append(0, (groups.weights - groups.actual).cumsum())
     events = np.append(0, groups.actual.cumsum())
     return others / (others[-1] or np.nan), events / (events[-1] or np.nan)
 
 
 def _midway(shares: Floats) -> Floats:
-    """Rows with the same score count half."""
+    """Return the mean of each two neighbouring shares, so that tied rows count half."""
     return (shares[1:] + shares[:-1]) / 2
 
 
 def auc_interval(groups: ScoreGroups) -> tuple[float, float]:
-    """By DeLong's variance. It is taken in log-odds, so that it stays between 0 and 1."""
+    """Return the AUC's confidence interval, by DeLong's variance.
+
+    It is taken in log-odds, so that it stays between 0 and 1.
+    """
     others, events = roc_curve(groups)
     n_others, n_events = groups.class_sizes
     auc = float(np.diff(others) @ _midway(events))

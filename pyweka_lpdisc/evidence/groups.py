@@ -15,7 +15,10 @@ _BANDS = 10
 
 @dataclass(frozen=True, eq=False)
 class ScoreGroups:
-    """Each array has an entry for each group. Sums that need the target are NaN without one."""
+    """Sums over the rows, in groups by their score.
+
+    Each array has an entry for each group. Sums that need the target are NaN without one.
+    """
 
     scores: Floats
     """The highest of each group, ascending. With points, each score is a group."""
@@ -71,7 +74,7 @@ class ScoreGroups:
         return np.asarray(self.scores[places[places < len(shares) - 1]])
 
     def by_band(self, sums: Floats, edges: Floats) -> Floats:
-        """One of these arrays, added up in each band of scores."""
+        """Return one of these arrays, added up in each band of scores."""
         return sum_by_band(self.scores, sums, edges)
 
 

@@ -142,7 +142,7 @@ def _number(word: str, where: str) -> float:
 def decode_dense(
     text: str, attributes: tuple[Attribute, ...], decode: Callable[[Attribute, str], float]
 ) -> list[Floats] | None:
-    """The columns as numbers, or None at the least doubt: the slow reader then decides."""
+    """Return the columns as numbers, or None at the least doubt: the slow reader then decides."""
     if "{" in text or any(attribute.kind not in ("numeric", "nominal") for attribute in attributes):
         return None
     labelled = {
@@ -188,7 +188,7 @@ def _dense_labels(
 def write_arff(
     path: FilePath, header: Header, chunks: Iterable[Dataset], comments: Iterable[str] = ()
 ) -> None:
-    """Numbers keep every digit, and any text survives."""
+    """Write the rows as ARFF. Numbers keep every digit, and any text survives."""
     preamble = [f"% {comment}\n" for comment in comments] + [header_text(header)]
     write_text(path, chain(preamble, chain.from_iterable(map(_data_text, chunks))))
 

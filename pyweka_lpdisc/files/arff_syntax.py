@@ -24,7 +24,7 @@ _TO_ESCAPE = str.maketrans(
 
 
 def tokens(line: str) -> list[str]:
-    """The line's words, braces and quoted texts, still in their quotes, up to any comment."""
+    """Return the line's words, braces and quoted texts, in their quotes, up to any comment."""
     words = _TOKEN.findall(line)
     if words and words[-1].startswith("%"):
         return words[:-1]

@@ -22,7 +22,7 @@ _EVERY_DIGIT: dict[str, Any] = {"float_precision": "round_trip"} if _IS_OLD_PAND
 
 
 def parse_text(text: str, **options: Any) -> pd.DataFrame:
-    """pandas' parser, with every digit kept and nothing skipped or taken as missing unasked."""
+    """Parse with pandas, with every digit kept and nothing skipped or missing unasked."""
     strict: Any = {"skip_blank_lines": False, "keep_default_na": False, "low_memory": False}
     table: pd.DataFrame = pd.read_csv(io.BytesIO(text.encode()), **strict | _EVERY_DIGIT | options)
     return table
@@ -31,7 +31,7 @@ def parse_text(text: str, **options: Any) -> pd.DataFrame:
 def text_rows(
     data: Dataset, spell: Callable[[str], str], missing: str
 ) -> Iterator[tuple[slice, Iterator[tuple[str, ...]]]]:
-    """Blocks of rows, each with its span."""
+    """Yield blocks of rows, each with its span."""
     step = max(1, _CELLS_AT_ONCE // len(data.header.attributes))
     for start in range(0, data.n_rows, step):
         span = slice(start, start + step)
@@ -45,7 +45,7 @@ def text_rows(
 def _text_column(
     column: Values, attribute: Attribute, spell: Callable[[str], str], missing: str
 ) -> list[str]:
-    """Every distinct value is spelled only once."""
+    """Return a column's cells as text. Every distinct value is spelled only once."""
     if column.dtype.kind == "M":
         column = as_texts(column, attribute)
     if attribute.kind == "nominal":
@@ -63,7 +63,10 @@ def _text_column(
 
 
 def with_weight_column(chunks: Iterable[Dataset]) -> Iterator[Dataset]:
-    """For formats that have no row weights. It comes first, so the last column stays the last."""
+    """Yield the rows with their weights as a column, for formats that have no row weights.
+
+    It comes first, so the last column stays the last.
+    """
     for data in chunks:
         if data.weights is not None:
             name = unused_name(WEIGHT_COLUMN, data.header.names)

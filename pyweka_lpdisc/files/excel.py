@@ -85,7 +85,7 @@ def open_excel(request: Request) -> Source:
 
 
 def _chosen_sheet(book: "Workbook", wanted: ColumnId | None) -> tuple["Worksheet", list[str]]:
-    """Also the names of the other sheets with rows, if the user did not choose."""
+    """Return the sheet to read, and the names of others with rows if the user did not choose."""
     for sheet in book.worksheets:
         sheet.reset_dimensions()  # A sheet may claim any size.
     if wanted is not None:
@@ -158,7 +158,10 @@ def _cells(sheet: "Worksheet") -> list[list[object]]:
 
 
 def _value(cell: "Cell") -> object:
-    """A formula whose result is an empty text has a value, although openpyxl gives None."""
+    """Return a cell's value.
+
+    A formula whose result is an empty text has a value, although openpyxl gives None.
+    """
     if cell.data_type == "f":
         return _Formula(cell.coordinate)
     if cell.data_type == "str" and cell.value is None:
@@ -170,13 +173,13 @@ def _value(cell: "Cell") -> object:
 
 
 def _decimal_mark(rows: list[list[object]]) -> str:
-    """That of the numbers which were typed as text."""
+    """Return the decimal mark of the numbers that were typed as text."""
     texts = {split_unit(cell.strip())[0] for row in rows for cell in row if isinstance(cell, str)}
     return max(".,", key=lambda mark: sum(plain_number(text, mark) is not None for text in texts))
 
 
 def _as_csv(rows: list[list[object]], decimal: str, keeps_empty_rows: bool) -> Iterator[str]:
-    """A line for each row, so that messages give the sheet's own row numbers."""
+    """Yield a line for each row, so that messages give the sheet's own row numbers."""
     width = max(map(len, rows), default=1)
     for row in rows:
         padding = [""] * (width - len(row) if row or keeps_empty_rows else 0)
@@ -224,7 +227,10 @@ def write_excel(
 
 
 def _packed(path: FilePath, book: "Workbook") -> bytes:
-    """openpyxl goes through temporary files. If one fails, so do its writers as they are freed."""
+    """Return the workbook's bytes.
+
+    openpyxl goes through temporary files. If one fails, so do its writers as they are freed.
+    """
     usual = sys.unraisablehook
     sys.unraisablehook = lambda failure: None
     try:

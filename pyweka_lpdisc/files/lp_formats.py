@@ -15,7 +15,7 @@ class Variable(NamedTuple):
 
 @dataclass(frozen=True)
 class Program:
-    """Every variable is at least 0, and every constraint is an equation."""
+    """A linear program. Every variable is at least 0, and every constraint is an equation."""
 
     remarks: list[str]
     maximises: bool

@@ -116,7 +116,7 @@ def open_parquet(request: Request) -> Source:
 
 @contextmanager
 def _reading(path: FilePath) -> Iterator[tuple["pa.Schema", int, Batches]]:
-    """The schema, the number of rows, and a function that gives batches."""
+    """Open the file, and give its schema, its number of rows, and a function for its batches."""
     arrow, parquet = _pyarrow()
     with nullcontext() if Path(path).is_dir() else open_binary(path) as stream:
         try:
@@ -130,7 +130,7 @@ def _reading(path: FilePath) -> Iterator[tuple["pa.Schema", int, Batches]]:
 
 
 def _folder(path: Path) -> tuple["pa.Schema", int, Batches]:
-    """The parts as one table, in which part 2 comes before part 10."""
+    """Return the parts as one table, in which part 2 comes before part 10."""
     arrow = _pyarrow()[0]
     open_dataset = import_module("pyarrow.dataset").dataset
     files = open_dataset(str(path), format="parquet").files
@@ -151,7 +151,7 @@ def _folder(path: Path) -> tuple["pa.Schema", int, Batches]:
 
 
 def _as_text(column: "pa.Array") -> "pa.Array":
-    """UUIDs and periods as they print. Any other column stays as it is."""
+    """Return UUIDs and periods as they print. Any other column stays as it is."""
     kinds = ("extension<arrow.uuid", "extension<pandas.period", "fixed_size_binary[16]")
     if not str(column.type).startswith(kinds):
         return column
@@ -162,7 +162,7 @@ def _as_text(column: "pa.Array") -> "pa.Array":
 
 
 def _survey(tables: Iterable["pa.Table"], roles: Roles, header: Header) -> Iterator[Attribute]:
-    """The attributes that are not plain doubles. Labels keep any declared order."""
+    """Yield the attributes that are not plain doubles. Labels keep any declared order."""
     types = _pyarrow()[0].types
     n_rows = 0
     labels: dict[str, dict[Any, None]] = {}
@@ -217,7 +217,11 @@ def _survey(tables: Iterable["pa.Table"], roles: Roles, header: Header) -> Itera
 
 
 def _holds_amounts(texts: Counter[str], is_class: bool) -> bool:
-    """As in a CSV file, except that a code such as 007 was stored as text to keep its zeros."""
+    """Return whether these texts hold numbers.
+
+    The rule is that of a CSV file, except that a code such as 007 was stored as text to keep its
+    zeros.
+    """
     if any(map(PADDED.fullmatch, texts)):
         return False
     if is_class:
@@ -279,7 +283,7 @@ def write_parquet(
 
 
 def _stored(arrow: ModuleType, values: list[Any], kind: "pa.DataType") -> "pa.Array":
-    """A kept column in the type that it came in."""
+    """Return a kept column in the type that it came in."""
     if "pandas.period" in str(kind):
         return arrow.array(pd.PeriodIndex(values, dtype=kind.to_pandas_dtype()).array)
     if "uuid" in str(kind) or str(kind) == "fixed_size_binary[16]":

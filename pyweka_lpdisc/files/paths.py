@@ -27,13 +27,13 @@ _NEAREST = (
 
 
 def plain_name(path: FilePath) -> Path:
-    """The file's name without a final .gz."""
+    """Return the file's name without a final .gz."""
     name = Path(Path(path).name)
     return name.with_suffix("") if is_gzip(name) else name
 
 
 def readable(name: FilePath) -> str:
-    """As text, even if the name is not UTF-8."""
+    """Return a file's name as text, even if it is not UTF-8."""
     return os.fsencode(name).decode(errors="replace")
 
 
@@ -52,12 +52,12 @@ def is_gzip(path: FilePath) -> bool:
 
 
 def nearest_suffix(path: FilePath) -> str | None:
-    """What to use instead, if the name is that of a format that we lack."""
+    """Return the suffix to use instead, if the name is that of a format that we lack."""
     return _NEAREST.get(plain_name(path).suffix.lower())
 
 
 def text_lines(path: FilePath, encoding: str) -> Iterator[str]:
-    """The file's lines. Every kind of line end becomes a newline."""
+    """Yield the file's lines. Every kind of line end becomes a newline."""
     opener = gzip.open if is_gzip(path) else open
     try:
         if codecs.lookup(encoding).name == "utf-8":
@@ -100,7 +100,10 @@ def open_binary(path: FilePath) -> io.BufferedIOBase:
 
 
 def read_saved(path: FilePath) -> bytes:
-    """Saved cuts or a model. The first release wrote them unpacked even under a .gz name."""
+    """Return the bytes of saved cuts or a model.
+
+    The first release wrote them unpacked even under a .gz name.
+    """
     content = Path(path).read_bytes()
     try:
         if content.startswith(b"\x1f\x8b"):

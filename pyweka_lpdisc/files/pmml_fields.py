@@ -40,7 +40,7 @@ def require_free(outputs: Iterable[str], columns: Collection[str]) -> None:
 
 
 def tested_field(attribute: Attribute, header: Header) -> str:
-    """The field that the conditions on an attribute read."""
+    """Return the field that the conditions on an attribute read."""
     if attribute.kind == "nominal":
         return unused_name(f"label({attribute.name})", header.by_name)
     return attribute.name

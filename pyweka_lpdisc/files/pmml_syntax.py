@@ -11,7 +11,7 @@ LABEL_TYPE = {"optype": "categorical", "dataType": "string"}
 
 
 def document(data_fields: Iterable[str], model: Iterable[str]) -> list[str]:
-    """The lines of a PMML 4.4 file."""
+    """Return the lines of a PMML 4.4 file."""
     application = element("Application", name="pyweka-lpdisc", version=pyweka_lpdisc.__version__)
     lines = [
         '<?xml version="1.0" encoding="UTF-8"?>',
@@ -43,7 +43,7 @@ def call(function: str, *arguments: str) -> str:
 
 
 def call_on_all(function: str, arguments: list[str], if_none: str = "") -> str:
-    """Such a function needs two arguments or more."""
+    """Return the function's call on any number of arguments. PMML itself needs two or more."""
     if len(arguments) > 1:
         return call(function, *arguments)
     return arguments[0] if arguments else if_none
@@ -62,7 +62,7 @@ def text_constant(text: str) -> str:
 
 
 def look_up(name: str, table: dict[str, str], default: str | None = None) -> str:
-    """The text that the table has for a field's value, or the default, or a missing value."""
+    """Return the table's text for a field's value, or the default, or a missing value."""
     otherwise = {} if default is None else {"defaultValue": default}
     rows = [
         element("row", element("key", content(key)), element("text", content(text)))

@@ -65,7 +65,7 @@ def check_outputs(outputs: Iterable[FilePath | None], inputs: Iterable[FilePath]
 
 @contextmanager
 def together() -> Iterator[_Pending]:
-    """What is written inside takes its place at the end, and only if all went well."""
+    """Let the files that are written inside take their places at the end, if all went well."""
     outer = _pending.get()
     if outer:
         yield outer
@@ -89,7 +89,7 @@ def together() -> Iterator[_Pending]:
 
 @contextmanager
 def replacing(path: FilePath) -> Iterator[Any]:
-    """A binary stream for the new content of `path`, compressed if the name ends in .gz."""
+    """Open a binary stream for the new content of `path`, compressed if it ends in .gz."""
     check_outputs([path], [])
     with together() as pending, _naming(path), _draft(Path(path), pending) as stream:
         if is_gzip(path):
@@ -131,7 +131,7 @@ def _real(path: Path) -> Path:
 
 
 def _descriptor(path: Path) -> int | None:
-    """The open file that a name such as /dev/stdout stands for."""
+    """Return the open file that a name such as /dev/stdout stands for."""
     while _real(path.parent) != _real(Path("/dev/fd")):
         if not path.is_symlink():
             return None
@@ -140,7 +140,10 @@ def _descriptor(path: Path) -> int | None:
 
 
 def _open_stream(path: Path) -> AbstractContextManager[IO[bytes]]:
-    """Opening /dev/stdout by name would empty a file that the shell is appending to."""
+    """Open a stream such as /dev/stdout for writing.
+
+    Opening /dev/stdout by name would empty a file that the shell is appending to.
+    """
     descriptor = _descriptor(path)
     if descriptor is None and not is_stdout(path):
         return path.open("wb")
@@ -161,7 +164,7 @@ def _naming(path: FilePath) -> Iterator[None]:
 
 
 def _tidy_on_signals(pending: _Pending) -> None:
-    """A signal that would end the process still does, once the temporary files are gone."""
+    """Remove the temporary files before a signal ends the process."""
 
     def end(number: int, frame: object) -> None:
         for temporary in list(pending.files):

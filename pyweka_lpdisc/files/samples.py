@@ -9,7 +9,7 @@ _NAMES = ("penguins.csv", "iris.csv", "iris.arff", "breast-cancer-wisconsin.arff
 
 
 def sample_file(name: str) -> Path:
-    """The path of a table that comes with the package. The README beside it has the credits.
+    """Return the path of a table that comes with the package. The README beside it has the credits.
 
     Parameters
     ----------

@@ -69,7 +69,7 @@ def is_card(content: bytes) -> bool:
 
 
 def is_model(content: bytes) -> bool:
-    """Whether it is a tree's JSON or a stream of Java's objects, which all start alike."""
+    """Return whether it is a tree's JSON or a stream of Java's objects, which all start alike."""
     return content.startswith(b"\xac\xed") or _has_format(content, TREE)
 
 
@@ -117,7 +117,7 @@ def reading_json(
 
 
 def plain(value: object) -> Any:
-    """The same in JSON's own types, whichever containers and NumPy scalars it came in."""
+    """Return the value in JSON's own types, whichever containers and NumPy scalars it has."""
     if isinstance(value, Mapping):
         return {str(key): plain(part) for key, part in value.items()}
     if isinstance(value, date | timedelta) or type(value).__name__.endswith(("time64", "delta64")):
@@ -130,7 +130,7 @@ def plain(value: object) -> Any:
 
 
 def labels_to_json(classes: Values, header: Header) -> list[Label]:
-    """The classes in the user's own type, if JSON has that."""
+    """Return the classes in the user's own type, if JSON has that."""
     labels = plain(list(classes))
     is_plain = labels and all(isinstance(label, str | int | float) for label in labels)
     return list(labels if is_plain else header.class_attribute.labels)
@@ -158,7 +158,7 @@ def header_to_json(header: Header) -> HeaderJson:
 
 
 def _attribute_to_json(attribute: Attribute) -> AttributeJson:
-    """What has its default is left out."""
+    """Return the attribute as JSON, without what has its default."""
     content: AttributeJson = {"name": attribute.name, "type": attribute.kind}
     if attribute.kind == "nominal":
         content["labels"] = list(attribute.labels)

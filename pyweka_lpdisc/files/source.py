@@ -109,7 +109,7 @@ def _find_all(columns: ColumnIds, names: Sequence[str]) -> list[str]:
 
 
 def find_place(column: ColumnId, names: Sequence[str], what: str = "column") -> str:
-    """By name; by a position in text, from 1 as in Weka; or by a Python index."""
+    """Return a column's name, given that, a position in text from 1, or a Python index."""
     if isinstance(column, str):
         for name in (column, column.strip()):
             if name in names:
@@ -190,7 +190,7 @@ class Request:
         )
 
     def _respelled(self, trained: list[str], actual: list[str]) -> list[str]:
-        """Names that differ from those of training only in letter case get its spelling."""
+        """Return the names, in training's spelling where they differ only in letter case."""
         absent: dict[str, list[str]] = {}
         for name in set(trained).difference(actual):
             absent.setdefault(folded(name), []).append(name)
@@ -210,7 +210,7 @@ class Request:
         return [spellings.get(name, name) for name in actual]
 
     def header(self, relation: str, attributes: Iterable[Attribute], roles: Roles) -> Header:
-        """That of training if there is one, and in either case with the file's missing marks."""
+        """Return training's header if there is one, or else the file's, with its missing marks."""
         if self.trained:
             return replace(self.trained, missing=(*self.trained.missing, *roles.marks))
         return Header(relation, tuple(attributes), roles.class_name, roles.marks)

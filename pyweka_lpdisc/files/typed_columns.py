@@ -29,7 +29,10 @@ def nominal(name: str, values: Iterable[object], marks: Iterable[str]) -> Attrib
 
 
 def rows_under(header: Header, frame: pd.DataFrame, roles: Roles, request: Request) -> Dataset:
-    """`frame` has the file's columns, under the names in `roles`."""
+    """Return the frame's rows under the header.
+
+    `frame` has the file's columns, under the names in `roles`.
+    """
     with about(request.path):
         weights = None
         if roles.weights is not None:

@@ -15,7 +15,7 @@ def start_tag(tag: str, **attributes: str) -> str:
 
 
 def element(tag: str, *children: str, **attributes: str) -> str:
-    """The children are XML already."""
+    """Return an XML element. Its children are XML already."""
     start = start_tag(tag, **attributes)
     if children:
         return f"{start}{''.join(children)}</{tag}>"

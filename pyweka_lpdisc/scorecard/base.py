@@ -73,7 +73,7 @@ class CardEstimator(BaseEstimator):
         y: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> pd.DataFrame:
-        """The card: the base, and then a row for each bin, with its counts.
+        """Return the card: the base, and then a row for each bin, with its counts.
 
         A label that training did not have changes nothing. But where rare labels are pooled as
         "(other)", it gets their points.
@@ -97,7 +97,7 @@ class CardEstimator(BaseEstimator):
         return self._monitor(X, y, sample_weight).table()
 
     def summary(self) -> pd.DataFrame:
-        """A row for every column of training, whether it is on the card or not.
+        """Return a row for every column of training, whether it is on the card or not.
 
         Returns
         -------
@@ -109,7 +109,7 @@ class CardEstimator(BaseEstimator):
         return summary_table(self._fitted())
 
     def contributions(self, X: Table) -> pd.DataFrame:
-        """Each row's points or amounts by attribute. With `base_` they add up to its total.
+        """Return each row's points or amounts by attribute. With `base_` they add up to its total.
 
         Those of a tariff are factors, and multiply.
 
@@ -129,7 +129,7 @@ class CardEstimator(BaseEstimator):
         return table if card.is_numeric else table.astype(np.int64)
 
     def stability(self, X: Table, sample_weight: ArrayLike | None = None) -> pd.DataFrame:
-        """How far these rows have shifted from those of training. It needs no outcomes.
+        """Return how far these rows have shifted from those of training. It needs no outcomes.
 
         Parameters
         ----------
@@ -152,7 +152,7 @@ class CardEstimator(BaseEstimator):
         return {name: binning.stated for name, binning in self._fitted().fitted.bins.items()}
 
     def reasons(self, X: Table, n: int = 3) -> pd.DataFrame:
-        """For each row, the `n` attributes on which it lost most against their best bins.
+        """Return for each row the `n` attributes on which it lost most against their best bins.
 
         Parameters
         ----------
@@ -172,7 +172,7 @@ class CardEstimator(BaseEstimator):
     def evaluate(
         self, X: Table, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
     ) -> "pd.Series[float]":
-        """The card's figures on these rows, and `psi`, the stability of its score against training.
+        """Return the card's figures on these rows, and the stability `psi` of its score.
 
         A `Scorecard` gives `auc`, `gini`, `ks`, `brier` and `log_loss`, and a `ScorecardRegressor`
         `rmse`, `mae` and `r2`. A tariff adds its mean Poisson `deviance`, and `actual_to_expected`.
@@ -200,7 +200,7 @@ class CardEstimator(BaseEstimator):
         keep: Sequence[str] = (),
         contributions: bool = False,
     ) -> str:
-        """A SELECT of the columns in `keep`, and `points` and `probability`, or `prediction`.
+        """Return a SELECT of the `keep` columns, and `points` and `probability`, or `prediction`.
 
         Parameters
         ----------
@@ -240,7 +240,7 @@ class CardEstimator(BaseEstimator):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """A fitted card, from a file of `save` or of `lpdisc scorecard --save`."""
+        """Read a fitted card from a file of `save` or of `lpdisc scorecard --save`."""
         card = load_card(path)
         if card.is_numeric != issubclass(cls, RegressorMixin):
             suited = "ScorecardRegressor" if card.is_numeric else "Scorecard"

@@ -78,11 +78,11 @@ class Card:
         return self.fitted.target.weight(self.fitted.counts(name))
 
     def best_points(self, name: str) -> float:
-        """The highest that a training row got."""
+        """Return the highest points that a training row got for this attribute."""
         return float(self.points[name][self.rows_by_bin(name) > 0].max())
 
     def parts(self, data: Dataset) -> Iterator[Floats]:
-        """For each attribute, the points of every row."""
+        """Yield the points of every row, one attribute after another."""
         for name, binning in self.fitted.bins.items():
             points = self.points[name].take(binning.numbers(data.columns[name]))
             points[data.unseen.get(name, slice(0))] = self.scale.neutral
@@ -92,7 +92,10 @@ class Card:
         return self.scale.totals(self.base, self.parts(data), data.n_rows)
 
     def reasons(self, data: Dataset, n: int) -> dict[str, Values]:
-        """Attributes by what a row lost against their best bin. None once nothing more was lost."""
+        """Return the attributes by what each row lost against their best bin.
+
+        A reason is None once nothing more was lost.
+        """
         additive = self.scale.additive
         lost = [
             additive(np.array([self.best_points(name)])) - additive(earned)

@@ -92,7 +92,7 @@ class Scorecard(ClassifierMixin, CardEstimator):
         self.relative_weights = relative_weights
 
     def points(self, X: Table) -> NDArray[np.int64]:
-        """Each row's total: the base points, and those of its bin of each attribute.
+        """Return each row's total: the base points, and those of its bin of each attribute.
 
         Parameters
         ----------
@@ -106,7 +106,9 @@ class Scorecard(ClassifierMixin, CardEstimator):
         return self._fitted().totals(self._rows_to_score(X)).astype(np.int64)
 
     def predict_proba(self, X: Table) -> Floats:
-        """A column for each of `classes_`. It follows from the points alone.
+        """Return a column of probabilities for each of `classes_`.
+
+        They follow from the points alone.
 
         Parameters
         ----------
@@ -123,7 +125,7 @@ class Scorecard(ClassifierMixin, CardEstimator):
         return np.column_stack([1 - event, event] if is_event_last else [event, 1 - event])
 
     def predict(self, X: Table) -> Values:
-        """The likelier class.
+        """Return the likelier class.
 
         Parameters
         ----------
@@ -143,7 +145,7 @@ class Scorecard(ClassifierMixin, CardEstimator):
         y: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> pd.DataFrame:
-        """What follows if the rows with at least some score are accepted.
+        """Return what follows if the rows with at least some score are accepted.
 
         Parameters
         ----------
@@ -164,7 +166,7 @@ class Scorecard(ClassifierMixin, CardEstimator):
         return cutoff_table(later_groups(self._for_later_rows(), later))
 
     def recalibrated(self, rate: float) -> Self:
-        """A copy for a population with another event rate. Only the base differs.
+        """Return a copy for a population with another event rate. Only the base differs.
 
         Parameters
         ----------
@@ -249,7 +251,7 @@ class ScorecardRegressor(RegressorMixin, CardEstimator):
         self.relative_weights = relative_weights
 
     def predict(self, X: Table) -> Floats:
-        """The base plus the amounts of the row's bins, or the base rate times their factors.
+        """Return the base plus the amounts of the row's bins, or the base rate times their factors.
 
         Parameters
         ----------

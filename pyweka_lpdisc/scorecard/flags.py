@@ -13,7 +13,7 @@ _LEAK_ERRORS = 0.02
 
 
 def contrary(card: Card) -> list[str]:
-    """The attributes whose ordinary bins have points that on the whole run against their rates."""
+    """Return the attributes whose ordinary bins' points on the whole run against their rates."""
     against = []
     for name, binning in card.fitted.bins.items():
         (bins,) = np.nonzero(card.rows_by_bin(name)[: binning.n_ordinary])
@@ -40,7 +40,7 @@ def about_contrary(card: Card, name: str) -> str:
 
 
 def leaks(card: Card) -> list[str]:
-    """The attributes that alone all but give away the class."""
+    """Return the attributes that alone all but give away the class."""
     if card.is_numeric:
         return []
     classes = list(card.fitted.classes)
@@ -48,7 +48,7 @@ def leaks(card: Card) -> list[str]:
 
 
 def _gives_away(counts: Floats) -> bool:
-    """From the non-events and the events of each bin."""
+    """Return whether bins with these non-events and events all but give away the class."""
     counts = counts[counts.any(axis=1)]
     others, events = counts.T
     if counts.sum(axis=0).min() < _TELLING_ROWS:
@@ -65,7 +65,10 @@ def about_leak(name: str) -> str:
 
 
 def about_shifts(stability: pd.DataFrame) -> list[str]:
-    """The first row is the score's, and the others are the attributes'."""
+    """Return sentences on what has shifted.
+
+    The first row is the score's, and the others are the attributes'.
+    """
     names = ["The score", *stability.index[1:]]
     return [
         about_shift(name, psi)

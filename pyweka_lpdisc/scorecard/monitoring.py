@@ -31,7 +31,7 @@ class CardMonitor(LaterCounts):
         return self
 
     def table(self) -> pd.DataFrame:
-        """The card, with the counts of these rows."""
+        """Return the card, with the counts of these rows."""
         self._require_rows()
         if self.has_target:
             whole = self.totals
@@ -41,7 +41,10 @@ class CardMonitor(LaterCounts):
         return later_table(self._card, self._as_rows(whole), sums, self.weight_unit)
 
     def stability(self) -> pd.DataFrame:
-        """The score comes first. Its change is that of all attributes together."""
+        """Return the stability of the score and of each attribute.
+
+        The score comes first. Its change is that of all attributes together.
+        """
         self._require_rows()
         card = self._card
         training = card.training.by_band(card.training.rows, card.training.band_edges)

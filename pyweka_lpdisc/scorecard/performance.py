@@ -21,7 +21,10 @@ _MOST_AMOUNTS = 200
 
 
 def score_groups(card: Card, data: Dataset, edges: Floats | None = None) -> ScoreGroups:
-    """Amounts and rates go into quantiles, or into groups up to `edges`."""
+    """Return the rows in groups by their score.
+
+    Amounts and rates go into quantiles, or into groups up to `edges`.
+    """
     if data.has_target.any() and not data.has_target.all():
         data = data.take(np.flatnonzero(data.has_target))
     totals = card.totals(data)
@@ -53,7 +56,7 @@ def later_groups(card: Card, data: Dataset) -> ScoreGroups:
 
 
 def _actual(card: Card, data: Dataset) -> Floats:
-    """The numeric target, or 1 for an event and 0 otherwise. NaN where it is not known."""
+    """Return the numeric target, or 1 for an event and 0 otherwise. NaN where it is not known."""
     target = np.asarray(data.classes, np.float64)
     if card.is_numeric:
         return np.where(card.fitted.target.is_known(target), target, np.nan)
@@ -63,7 +66,10 @@ def _actual(card: Card, data: Dataset) -> Floats:
 
 
 def _effective_size(weights: Floats) -> float:
-    """Whole weights count rows. Others are worth Kish's effective sample size."""
+    """Return the number of rows that the weights are worth.
+
+    Whole weights count rows. Others are worth Kish's effective sample size.
+    """
     if (weights % 1).any():
         return float(weights.sum() ** 2 / (weights @ weights))
     return float(weights.sum())
@@ -112,7 +118,7 @@ def figures_table(card: Card, samples: dict[str, ScoreGroups]) -> pd.DataFrame:
 
 
 def recalibrated(card: Card, event_rate: float) -> Card:
-    """With the base that gives this mean probability on the training rows."""
+    """Return the card with the base that gives this mean probability on the training rows."""
     event_rate = share("the event rate", event_rate)
     scale = Points.of(card.options)
     groups = card.training

@@ -40,7 +40,7 @@ def performance_picture(card: Card, samples: dict[str, ScoreGroups]) -> "Figure"
 
 
 def attribute_picture(card: Card, name: str, later: Discretization | None) -> "Figure":
-    """A line for each bin: its points, its rate and its share of the rows."""
+    """Draw a line for each bin: its points, its rate and its share of the rows."""
     labels = card.fitted.bins[name].labels
     figure = new_figure((INCHES_ACROSS, 0.7 + 0.24 * len(labels)))
     places = np.arange(len(labels))

@@ -39,7 +39,7 @@ _HAIR = 1e-11
 
 
 def card_pmml(card: Card) -> list[str]:
-    """The lines of the file."""
+    """Return the lines of a card's PMML."""
     header = card.fitted.header
     columns = [attribute.name for attribute in header.features]
     require_free([*card.scale.outputs, *_reason_names(card)], columns)
@@ -130,7 +130,9 @@ def _characteristics(card: Card) -> Iterator[str]:
 
 
 def _baselines(card: Card) -> dict[str, str]:
-    """Each lies a hair below the attribute's best points, and further for a later attribute.
+    """Return each attribute's baseline for reasons.
+
+    Each lies a hair below the attribute's best points, and further for a later attribute.
 
     A reader then gives no reason on which nothing was lost, and breaks ties as `reasons` does.
     """
@@ -143,7 +145,10 @@ def _baselines(card: Card) -> dict[str, str]:
 
 
 def _bin_predicates(binning: Binning, header: Header) -> Iterator[tuple[str, int]]:
-    """Each with the number of its bin. A reader takes the first that holds."""
+    """Yield the predicates, each with the number of its bin.
+
+    A reader takes the first that holds.
+    """
     field = tested_field(binning.attribute, header)
 
     def simple(operator: str, **value: str) -> str:

@@ -173,7 +173,7 @@ def _add_performance(page: Page, card: Card, samples: dict[str, ScoreGroups]) ->
 
 
 def _cutoffs_side_by_side(card: Card, samples: dict[str, ScoreGroups]) -> pd.DataFrame:
-    """At the first score of each band."""
+    """Return the samples' cutoffs at the first score of each band."""
     scores = card.training.band_edges + 1
     tables = []
     for name, groups in samples.items():

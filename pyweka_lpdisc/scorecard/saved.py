@@ -113,7 +113,7 @@ def load_card(path: FilePath, saved: bytes | None = None) -> Card:
 
 
 def _early_evidence(content: CardJson) -> EvidenceJson:
-    """What follows from the training sums. Those files have no tariff."""
+    """Return the evidence of an early file, from its training sums. Those files have no tariff."""
     _, weights, actual, *_ = _finite(content["training"]).T
     is_numeric = content["bins"].get("target") is not None
     return {

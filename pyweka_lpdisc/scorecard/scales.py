@@ -34,7 +34,7 @@ class Scale:
         return totals
 
     def additive(self, numbers: Floats) -> Floats:
-        """The numbers in a form that adds up."""
+        """Return the numbers in a form that adds up."""
         return numbers
 
     def from_additive(self, sums: Floats) -> Floats:
@@ -44,7 +44,7 @@ class Scale:
         return totals
 
     def part_name(self, attribute: str) -> str:
-        """Of the column that holds an attribute's contribution, in a file or a query."""
+        """Return the name of the column that holds an attribute's contribution."""
         return f"{self.unit}({attribute})"
 
 
@@ -89,7 +89,7 @@ class Points(Scale):
             return np.asarray(1 / (1 + np.exp(self.log_odds(totals))))
 
     def shift_for(self, event_rate: float, totals: Floats, weights: Floats) -> float:
-        """The points to add to every total, for a mean probability of that rate."""
+        """Return the points to add to every total, for a mean probability of that rate."""
         from scipy.optimize import brentq  # SciPy is slow to import, and scoring needs none.
 
         scores, places = np.unique(totals, return_inverse=True)

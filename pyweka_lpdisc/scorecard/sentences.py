@@ -39,7 +39,7 @@ def _how_to_score(card: Card) -> str:
 
 
 def about_changes(card: Card) -> str:
-    """Explains the last column of the stability table."""
+    """Return the sentence that explains the last column of the stability table."""
     if card.is_tariff:
         return "factor_change is what each shift has multiplied the typical rate by."
     if card.is_numeric:

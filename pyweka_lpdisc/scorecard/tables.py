@@ -37,7 +37,10 @@ def training_table(card: Card) -> pd.DataFrame:
 def later_table(
     card: Card, whole: Floats, sums: Mapping[str, Floats], unit: float | None
 ) -> pd.DataFrame:
-    """From the sums of all rows, and those of each attribute's bins and then its unseen labels.
+    """Return the card's table with the counts of later rows.
+
+    They come as the sums of all rows, and those of each attribute's bins and then its unseen
+    labels.
 
     Without a target, the sums are only the rows.
     """
@@ -94,7 +97,10 @@ def _card_table(
 
 
 def _full_labels(binning: Binning) -> list[str]:
-    """Groups list every member, so that a person with the table can score any row."""
+    """Return the labels of the bins in full.
+
+    Groups list every member, so that a person with the table can score any row.
+    """
     labels = list(binning.labels)
     if binning.groups:
         labels[: binning.n_ordinary] = map("|".join, binning.members[: binning.n_ordinary])
@@ -102,13 +108,13 @@ def _full_labels(binning: Binning) -> list[str]:
 
 
 def _with_whole_numbers(table: pd.DataFrame, names: list[str]) -> pd.DataFrame:
-    """Those of these columns that hold only whole numbers become integers."""
+    """Return the table, with integers in those of these columns that hold only whole numbers."""
     whole = [name for name in names if name in table and (table[name] % 1 == 0).all()]
     return table.astype(dict.fromkeys(whole, np.int64))
 
 
 def strength_of(target: Target, sums: Floats) -> float:
-    """The information value of these bins, or the share of a numeric target that they explain."""
+    """Return the bins' information value, or the share of a numeric target that they explain."""
     if target.is_numeric:
         return explained(sums)
     return float(weights_of_evidence(sums[:, target.present])[1].sum())
@@ -138,13 +144,13 @@ def summary_table(card: Card) -> pd.DataFrame:
 
 
 def _spread(card: Card, name: str) -> float:
-    """The standard deviation of an attribute's points over the training rows."""
+    """Return the standard deviation of an attribute's points over the training rows."""
     points = card.scale.additive(card.points[name])
     return float(np.sqrt(np.cov(points, aweights=card.rows_by_bin(name), bias=True)))
 
 
 def cutoff_table(groups: ScoreGroups, scores: Floats | None = None) -> pd.DataFrame:
-    """A row for each of `scores`, or for each score that these rows have."""
+    """Return a row for each of `scores`, or for each score that these rows have."""
     if scores is None:
         scores = groups.scores
     n_below = groups.scores.searchsorted(scores)
@@ -168,7 +174,7 @@ def cutoff_table(groups: ScoreGroups, scores: Floats | None = None) -> pd.DataFr
 
 
 def band_table(card: Card, groups: ScoreGroups) -> pd.DataFrame:
-    """These rows in the tenths of the training rows' scores."""
+    """Return a table of these rows in the tenths of the training rows' scores."""
     edges = card.training.band_edges
     rows = groups.by_band(groups.rows, edges)
     weights = groups.by_band(groups.weights, edges)

@@ -37,7 +37,10 @@ def _caim(cumulative: Floats) -> Ints:
 
 
 def _ameva(cumulative: Floats) -> Ints:
-    """Chi-square is the number of rows times (the sum of these terms less 1)."""
+    """Return the positions of Ameva's cuts.
+
+    Chi-square is the number of rows times (the sum of these terms less 1).
+    """
 
     def term(counts: Floats) -> Floats:
         return np.asarray((counts**2 / cumulative[-1][:, None]).sum(axis=0) / counts.sum(axis=0))
@@ -89,7 +92,10 @@ _SUPERVISED: dict[str, Callable[[Floats], Ints]] = {
 
 
 def unsupervised_cuts(method: str, values: Floats, weights: Floats) -> Cuts:
-    """To the last bit those of Weka's filters, which also count rows that have no class."""
+    """Return the cuts of Weka's filter, to the last bit.
+
+    Like it, they count rows that have no class.
+    """
     is_known = ~np.isnan(values)
     distinct, places = np.unique(values[is_known], return_inverse=True)
     if len(distinct) < 2:
@@ -106,7 +112,10 @@ def unsupervised_cuts(method: str, values: Floats, weights: Floats) -> Cuts:
 
 
 def _equal_shares(held: list[float], n_bins: int) -> list[int]:
-    """The values after which to cut. Each bin aims at an even share of the weight that is left."""
+    """Return the values after which to cut.
+
+    Each bin aims at an even share of the weight that is left.
+    """
     cuts: list[int] = []
     left = sum(held)
     filled = 0.0

@@ -40,7 +40,7 @@ class SpecialBins:
         return [(value, at) for at, values in enumerate(self.members) for value in values]
 
     def numbers(self, values: Values) -> Ints:
-        """-1 for a value that is not special."""
+        """Return each value's special bin, or -1."""
         numbers = np.full(values.shape, -1)
         for value, at in self.pairs:
             numbers[values == value] = at
@@ -74,7 +74,10 @@ class Constraints:
 
     @classmethod
     def of(cls, options: Mapping[str, object]) -> Self:
-        """From one attribute's options by name. The others have their defaults."""
+        """Return the constraints for one attribute's options by name.
+
+        The others have their defaults.
+        """
         checked = {
             name: declared.checked(name, options.get(name, declared.default))
             for name, declared in OPTIONS.items()
@@ -101,7 +104,7 @@ class Constraints:
         return made
 
     def fixed_at(self, cuts: Cuts) -> Self:
-        """With just these cuts, and no rule that they could break."""
+        """Return the constraints with just these cuts, and no rule that they could break."""
         size = len(cuts) + 1
         return replace(
             self, forced=cuts, size=size, largest=size, min_size=None, step=None, trend=None
@@ -112,7 +115,10 @@ class Constraints:
         return least * total if least < 1 else least
 
     def within_reach(self, held: Floats) -> Self:
-        """With a minimum size that every forced interval meets. `held` is the weight of each."""
+        """Return the constraints with a minimum size that every forced interval meets.
+
+        `held` is the weight of each.
+        """
         total = held.sum()
         labels = interval_labels(self.forced)
         least = self.least_weight(total)
@@ -131,7 +137,7 @@ class Constraints:
         return self
 
     def require_rows(self, total: float) -> None:
-        """A fixed number of intervals needs rows enough for all of them."""
+        """Refuse a fixed number of intervals that the rows cannot fill."""
         size = self.size
         least = self.least_weight(total)
         if not isinstance(size, int) or self.lenient or self.trend:
@@ -143,7 +149,10 @@ class Constraints:
             )
 
     def snap(self, values: Floats) -> Floats:
-        """Each value raised to a multiple of the step. No allowed cut tells the two apart."""
+        """Return each value raised to a multiple of the step.
+
+        No allowed cut tells the two apart.
+        """
         if self.step is None:
             return values
         top, bottom = self.step.as_integer_ratio()
@@ -160,7 +169,7 @@ class Constraints:
         return np.asarray(steps * top / bottom)
 
     def cut_between(self, lower: float, upper: float) -> float:
-        """The cut between two neighbouring values, which are snapped if there is a step."""
+        """Return the cut between two neighbouring values, which are snapped if there is a step."""
         if self.step is None:
             middle = cut_between(lower, upper)
             rounder = (middle // unit * unit for unit in _TIME_UNITS if self.is_time)

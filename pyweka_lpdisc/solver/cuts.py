@@ -23,7 +23,7 @@ _WORTH_A_KERNEL = 1_000
 
 
 def checked_cuts(name: str, stated: object) -> Cuts:
-    """Cuts that come from outside: a saved file, or a user's hand."""
+    """Check and return cuts that come from outside: a saved file, or a user's hand."""
     listed = stated.tolist() if isinstance(stated, np.ndarray) else stated
     if isinstance(listed, list | tuple) and all(map(_is_number, listed)):
         cuts = [float(cut) for cut in listed]
@@ -37,7 +37,7 @@ def _is_number(value: object) -> bool:
 
 
 def cut_between(lower: float, upper: float) -> float:
-    """The midpoint without float noise, always with lower <= cut < upper."""
+    """Return the midpoint without float noise, always with lower <= cut < upper."""
     lower = float(lower)
     upper = float(upper)
     midpoint = float(_EXACT.multiply(_EXACT.add(Decimal(repr(lower)), Decimal(repr(upper))), _HALF))
@@ -48,7 +48,7 @@ def cut_between(lower: float, upper: float) -> float:
 
 
 def interval_labels(cuts: Sequence[float | str], to: str = "-") -> list[str]:
-    """Weka's spelling: (-inf-5.55], (5.55-6.15], (6.15-inf), or All."""
+    """Return the labels as Weka spells them: (-inf-5.55], (5.55-6.15], (6.15-inf), or All."""
     if not cuts:
         return ["All"]
     ends = ["-inf", *(cut if isinstance(cut, str) else number_text(cut) for cut in cuts)]

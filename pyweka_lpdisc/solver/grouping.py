@@ -27,7 +27,9 @@ def find_groups(
     solver: str,
     advance: Advance,
 ) -> Optima:
-    """The values that were summed are label numbers.
+    """Return the best groups of labels, for every number of groups.
+
+    The values that were summed are label numbers.
 
     With a rate to sort by and no minimum size, no grouping is better than the best cuts of it.
     """
@@ -74,7 +76,10 @@ def find_groups(
 
 
 def _least_rows(rows: Floats, least: float | None) -> float:
-    """Groups of many rare labels overfit: they look far better in training than on new rows."""
+    """Return the weight below which a label is pooled.
+
+    Groups of many rare labels overfit: they look far better in training than on new rows.
+    """
     if least is not None:
         return float(least * rows.sum() if least < 1 else least)
     rare = rows[rows < _RARE_ROWS]

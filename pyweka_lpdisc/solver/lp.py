@@ -39,7 +39,7 @@ class LayeredLP:
 
 @each_column
 def solve_lp(positions: Positions, objective: Objective, sizes: range, advance: Advance) -> Paths:
-    """The positions 0, ..., m that bound the optimal intervals, for each size that is possible."""
+    """Return the positions that bound the optimal intervals, for each size that is possible."""
     if positions.constraints.trend:
         raise InputError("the LP that 'highs' solves has no trend; use the 'network' solver")
     cure = "the 'network' solver finds the same optimum at any size"
@@ -73,7 +73,7 @@ def layered_lp(positions: Positions, objective: Objective, size: int) -> Layered
 
 
 def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:
-    """Empty if the constraints allow no partition of this size."""
+    """Return the positions of the LP's optimum, or none if this size is not possible."""
     if not len(lp.costs):
         return []
     largest_cost = positions.tolerances[0] / TIE_SHARE or np.abs(lp.costs).max() or 1
@@ -103,7 +103,7 @@ def _optimal_path(lp: LayeredLP, positions: Positions) -> list[int]:
 
 
 def _lowest_path(tails: Ints, heads: Ints, sink: int) -> list[int]:
-    """The tie rule: from the sink backwards, always step to the lowest reachable node."""
+    """Return the path of the tie rule, which steps back to the lowest node that it can."""
     previous = {0: 0}
     # The arcs are ordered by their tails.
     for tail, head in zip(tails.tolist(), heads.tolist(), strict=True):

@@ -22,7 +22,7 @@ def entropy(weights: Floats) -> float:
 
 
 def entropy_cost(weights: Floats) -> Floats:
-    """Each interval's weight times its class entropy, in nats. Classes are the last axis."""
+    """Return each interval's weight times its class entropy, in nats. Classes are the last axis."""
     return np.asarray(_x_ln_x(weights.sum(axis=-1)) - _x_ln_x(weights).sum(axis=-1))
 
 
@@ -38,7 +38,7 @@ def inconsistency_rate(table: Floats) -> float:
 
 
 def cami(table: Floats) -> float:
-    """The mutual information between interval and class."""
+    """Return the mutual information between interval and class."""
     if len(table) == 1:
         return 0.0
     return max(0.0, mutual_information(np.array(table, dtype=np.float64, order="C")))
@@ -53,7 +53,7 @@ def cair(table: Floats) -> float:
 
 
 def effcami_ratio(table: Floats) -> float:
-    """CAMI as a share of the most that this number of intervals could reach."""
+    """Return CAMI as a share of the most that this number of intervals could reach."""
     return _ratio(cami(table), min(math.log2(len(table)), entropy(table.sum(axis=0))))
 
 
@@ -62,7 +62,7 @@ def modl(table: Floats, n_labels: int = 0) -> float:
 
 
 def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floats:
-    """Boullé's description length in nats, over the classes that occur. Lower is better.
+    """Return Boullé's description length in nats, over the classes that occur. Lower is better.
 
     The tables are by column and size, padded with empty intervals. Groups of `n_labels` labels
     must also pay for their order, which was chosen with the class.
@@ -78,7 +78,7 @@ def modl_scores(tables: Floats, sizes: Sequence[int], n_labels: int = 0) -> Floa
 
 
 def size_prices(totals: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
-    """By column and size, the nats that it takes to say where the cuts are."""
+    """Return the nats that it takes to say where the cuts are, by column and size."""
     if n_labels:
         return np.array([_log_groupings(n_labels, size) for size in sizes])
     distinct, places = np.unique(totals, return_inverse=True)
@@ -86,7 +86,7 @@ def size_prices(totals: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
 
 
 def _log_factorials(weights: Floats) -> Floats:
-    """Extended to fractional weights."""
+    """Return ln n! for each weight, fractional ones too."""
     places = np.minimum(weights, len(_LOG_FACTORIALS) - 1).astype(np.int64)
     logs = _LOG_FACTORIALS.take(places)
     others = places != weights
@@ -96,14 +96,14 @@ def _log_factorials(weights: Floats) -> Floats:
 
 @lru_cache(maxsize=64)
 def log_compositions(total: float, sizes: tuple[int, ...]) -> Floats:
-    """For each size g, ln C(total + g - 1, g - 1)."""
+    """Return ln C(total + g - 1, g - 1) for each size g."""
     return np.array(
         [math.lgamma(total + g) - math.lgamma(g) - math.lgamma(total + 1) for g in sizes]
     )
 
 
 def _log_groupings(n_labels: int, most: int) -> float:
-    """ln of the number of ways to split the labels into at most so many groups."""
+    """Return ln of the number of ways to split the labels into at most so many groups."""
     sizes = np.arange(most + 1)
     log_factorials = np.cumsum(np.log(np.maximum(sizes, 1)))
     # The sum of Stirling's numbers, with its terms gathered so that none is negative.
@@ -113,7 +113,7 @@ def _log_groupings(n_labels: int, most: int) -> float:
 
 
 def weights_of_evidence(table: Floats, added: Floats | None = None) -> Floats:
-    """From non-events and events by bin: each bin's WoE, and its part of the information value.
+    """Return each bin's WoE and its part of the information value, from its two counts.
 
     A bin that lacks a class gets one more row, shared between the classes as in the whole table,
     unless `added` says what to add. An empty bin has neither figure.

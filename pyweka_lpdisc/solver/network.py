@@ -53,7 +53,7 @@ class Positions:
         return np.stack([self.required[:, :-1].ravel(), self.required[:, 1:].ravel()], axis=1)
 
     def column(self, at: int) -> Self:
-        """One column alone. The members below are for that case."""
+        """Return one column alone. The members below are for that case."""
         first = self.required[at, 0]
         span = slice(self.required[at, 0], self.required[at, -1] + 1)
         return replace(
@@ -73,11 +73,11 @@ class Positions:
         return list(self.required[0].tolist())
 
     def starts(self, end: int) -> range:
-        """The positions from which an interval may run to `end`."""
+        """Return the positions from which an interval may run to `end`."""
         return range(max(stop for stop in self.stops if stop < end), int(self.last_start[end]) + 1)
 
     def only(self, kept: Ints) -> Self:
-        """The network on some of the positions, which must include the required ones."""
+        """Return the network on some of the positions, which must include the required ones."""
         return replace(
             self,
             offsets=self.offsets[kept],
@@ -90,7 +90,10 @@ class Positions:
 def find_positions(
     sums: ValueSums, target: Target, constraints: Constraints, merge_runs: bool
 ) -> Positions:
-    """With `merge_runs`, each run of values that are alike becomes one segment."""
+    """Return the network of one or more columns.
+
+    With `merge_runs`, each run of values that are alike becomes one segment.
+    """
     _, room, width = sums.sums.shape
     is_position = np.arange(room) < sums.lengths[:, None]
     if merge_runs:
@@ -111,7 +114,7 @@ def find_positions(
 
 
 def _end_to_end(is_position: Flags, lengths: Ints) -> tuple[Ints, Ints, Ints]:
-    """Each position's column and offset, and each column's first and last position."""
+    """Return each position's column and offset, and each column's first and last position."""
     n_columns, room = is_position.shape
     is_position = np.concatenate([is_position, np.zeros((n_columns, 1), bool)], axis=1)
     is_position[:, 0] = True
@@ -139,7 +142,7 @@ def _keep_minimum_size(
 
 
 def _with_forced_cuts(is_position: Flags, values: Floats, cuts: Cuts) -> tuple[Ints, Ints]:
-    """The offsets of all the positions of one column, and the required positions.
+    """Return the offsets of all the positions of one column, and the required positions.
 
     A forced cut takes the place of the free one in its gap. A second in the same gap, or one beyond
     the values, makes an empty segment.

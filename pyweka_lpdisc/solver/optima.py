@@ -32,7 +32,10 @@ _WORTH_A_PROOF = 2_000
 
 @dataclass
 class Optima:
-    """Its arrays have a row for each size from 1, possible or not, padded to the largest."""
+    """One column's best partition of every size.
+
+    Its arrays have a row for each size from 1, possible or not, padded to the largest.
+    """
 
     sizes: list[int]
     """Those that are possible."""
@@ -60,7 +63,10 @@ class Optima:
     """For groups of labels: the numbers of the rare ones, if they are too many to list."""
 
     def size_by(self, rule: Size) -> int:
-        """The size that the rule picks, the smaller on a tie. A number gives the nearest size."""
+        """Return the size that the rule picks, the smaller on a tie.
+
+        A number gives the nearest size.
+        """
         if isinstance(rule, int):
             return max((size for size in self.sizes if size <= rule), default=self.sizes[0])
         if rule == "auto":
@@ -70,7 +76,10 @@ class Optima:
         return sizes[int(first_lowest(np.array(losses)))]
 
     def gap(self, rule: Size, size: int, objective: Objective) -> float | None:
-        """How far the best score that the rule allows may lie from this one. None if it is this."""
+        """Return how far the best score that the rule allows may lie from this one.
+
+        None if it is this.
+        """
         if self.ceilings is None:
             return None
         if not self.ceilings:
@@ -82,7 +91,7 @@ class Optima:
         return None if gap < TIE_SHARE and self.provable else gap
 
     def groups(self, size: int) -> tuple[int, ...]:
-        """For groups of labels, each label's group."""
+        """Return each label's group, if labels are being grouped."""
         if self.keys is None:
             return ()
         cuts = midpoints(self.neighbours[size - 1, : size - 1])
@@ -98,13 +107,16 @@ class Optima:
 
 
 def first_lowest(losses: Floats, tie: float = TIE_SHARE) -> Any:
-    """Along the last axis, the first place that ties with the lowest loss."""
+    """Return the first place along the last axis that ties with the lowest loss."""
     lowest = losses.min(axis=-1, keepdims=True)
     return (losses <= lowest + tie * np.maximum(1, np.abs(lowest))).argmax(axis=-1)
 
 
 def midpoints(neighbours: Floats) -> Floats:
-    """Quicker than `Optima.cuts`, and the same for the values that were counted."""
+    """Return the cuts roughly, but more quickly than `Optima.cuts`.
+
+    They part the values that were counted in the same way.
+    """
     below = neighbours[..., 0]
     above = neighbours[..., 1]
     middle = below / 2 + above / 2
@@ -121,7 +133,9 @@ def find_optima(
     every_size: bool = True,
     n_labels: int = 0,
 ) -> list[Optima]:
-    """Reports a progress of 1 for each column.
+    """Return each column's best partition of every size.
+
+    It reports a progress of 1 for each column.
 
     Without `every_size`, sizes that `auto` provably would not pick may be left out. If the values
     stand for an order of `n_labels` labels, `auto` pays for the choice of that order.
@@ -168,7 +182,7 @@ def find_optima(
 def _shortest_paths(
     positions: Positions, objective: Objective, largest: int, solver: str, advance: Advance
 ) -> Ints:
-    """As a `Solver` gives them."""
+    """Return the best paths, as a `Solver` gives them."""
     constraints = positions.constraints
     must_check_trend = constraints.trend and constraints.forced
     if largest > len(constraints.forced) + 1 or must_check_trend:
@@ -182,7 +196,10 @@ def _shortest_paths(
 
 
 def _neighbours(paths: Ints, positions: Positions, sums: ValueSums) -> Floats:
-    """By column, size and cut, the values below and above it. For a forced cut both are the cut."""
+    """Return the values below and above each cut, by column and size.
+
+    For a forced cut both are the cut.
+    """
     cuts = paths[:, :, 1:-1]
     firsts = np.arange(len(paths))[:, None, None] * sums.values.shape[1]
     above = positions.offsets.take(cuts) + firsts
@@ -199,7 +216,7 @@ def _with_earned_turns(
     constraints: Constraints,
     advance: Advance,
 ) -> list[Optima]:
-    """The monotone optima, unless a peak or a valley fits better by more than ln n nats."""
+    """Return the monotone optima, unless a peak or a valley fits better by more than ln n nats."""
 
     def nats(best: Optima, size: Size = constraints.size) -> float:
         table = best.table(best.size_by(constraints.largest if size == "joint" else size))
@@ -301,7 +318,7 @@ def _solver(positions: Positions, name: str) -> Solver:
 def _largest_for_auto(
     positions: Positions, objective: Objective, largest: int, advance: Advance
 ) -> int:
-    """1 if it is proven that `auto` would keep one interval, and otherwise `largest`."""
+    """Return 1 if it is proven that `auto` would keep one interval, and otherwise `largest`."""
     is_one_long_span = positions.required.shape == (1, 2) and positions.last >= _WORTH_A_PROOF
     can_try = is_one_long_span and objective.kernel is entropy.layers and largest > 2
     if can_try and no_cut.is_proven(positions, largest, advance):

@@ -25,7 +25,7 @@ _CELLS_AT_ONCE = 80_000
 def solve_shortest_path(
     positions: Positions, objective: Objective, largest: int, advance: Advance
 ) -> Ints:
-    """By the objective's kernel, which drops starts that provably cannot be best.
+    """Solve by the objective's kernel, which is far quicker than the plain way.
 
     The distances that a kernel finds are the LP's dual solution.
     """
@@ -45,7 +45,7 @@ def solve_shortest_path(
 
 
 def each_column(solve_one: Callable[[Positions, Objective, range, Advance], Paths]) -> Solver:
-    """A solver, from a function of one column and the sizes that it may have."""
+    """Return a solver, made from a function of one column and the sizes that it may have."""
 
     def solve(positions: Positions, objective: Objective, largest: int, advance: Advance) -> Ints:
         paths = np.full((len(positions.required), largest, largest + 1), -1)
@@ -65,7 +65,7 @@ def each_column(solve_one: Callable[[Positions, Objective, range, Advance], Path
 
 
 def as_paths(padded: Ints) -> Paths:
-    """From a solver's result for one column."""
+    """Return one column's paths by size, from a solver's result."""
     return {g: path[: g + 1] for g, path in enumerate(padded[0].tolist(), start=1) if path[0] == 0}
 
 
@@ -96,7 +96,7 @@ def solve_plain(
 
 
 def _arc_costs(positions: Positions, objective: Objective, ends: Ints) -> Floats:
-    """By end and start. Infinite where the constraints forbid the arc."""
+    """Return the costs by end and start, infinite where the constraints forbid the arc."""
     starts = np.arange(ends[-1])
     stops = positions.required[0]
     lowest = stops[stops.searchsorted(ends) - 1, None]

@@ -45,7 +45,7 @@ class RowTerms:
         return cls(used, terms, int(is_used.sum()), target.width, not keys)
 
     def by_cell(self, cells: Ints, n_cells: int, order: Ints | None = None) -> Floats:
-        """The sums of each cell. `cells` are those of the used rows, in `order` if given."""
+        """Return the sums of each cell. `cells` are those of the used rows, in `order` if given."""
         sums = np.zeros(n_cells * self.width)
         cells = cells * self.width
         for place, amounts in self.terms:
@@ -97,7 +97,7 @@ class ValueSums:
 
 
 def sum_values(block: Floats, rows: RowTerms, constraints: Constraints) -> ValueSums:
-    """`block` holds the values by column and row."""
+    """Return the sums of each distinct value. `block` holds the values by column and row."""
     require_finite(block)
     raw = block[:, rows.used]
     special = constraints.special
@@ -138,7 +138,7 @@ def sum_values(block: Floats, rows: RowTerms, constraints: Constraints) -> Value
 
 
 def add_sums(parts: Sequence[ValueSums]) -> ValueSums:
-    """Those of one column, over all the parts' rows together."""
+    """Return one column's sums over all the parts' rows together."""
     values = np.unique(np.concatenate([part.first[0] for part in parts]))
     width = parts[0].sums.shape[2]
     require_room(len(values), width, "classes")

@@ -28,7 +28,10 @@ _TINY = float(np.finfo(float).tiny)
 
 
 class Target(ABC):
-    """In an array of sums, the last axis holds the `width` sums of one value or interval."""
+    """The kind of thing that is predicted, and its sums.
+
+    In an array of sums, the last axis holds the `width` sums of one value or interval.
+    """
 
     is_numeric: ClassVar[bool] = False
     present: tuple[int, ...] = ()
@@ -40,13 +43,13 @@ class Target(ABC):
 
     @property
     def in_sorted_order(self) -> list[int]:
-        """Those of `present`, in the order in which a user's function gets the classes."""
+        """The classes of `present`, in the order in which a user's function gets them."""
         return []
 
     @classmethod
     @abstractmethod
     def of(cls, labels: Sequence[str], y: Values) -> Self:
-        """For a column with these labels, if any, of which `y` is some or all."""
+        """Return the target for a column with these labels, of which `y` is some or all."""
 
     @property
     @abstractmethod
@@ -60,37 +63,40 @@ class Target(ABC):
 
     @abstractmethod
     def weight(self, sums: Floats) -> Floats:
-        """The number of rows, as a minimum size counts them."""
+        """Return the number of rows, as a minimum size counts them."""
 
     @abstractmethod
     def rate(self, sums: Floats) -> tuple[Floats, Floats]:
-        """The numerator and the denominator of the rate that a trend is about."""
+        """Return the numerator and the denominator of the rate that a trend is about."""
 
     @abstractmethod
     def description_lengths(self, tables: Floats, sizes: Sequence[int], n_labels: int) -> Floats:
-        """What `auto` minimises, by column and size. The tables are padded with empty intervals."""
+        """Return what `auto` minimises, by column and size.
+
+        The tables are padded with empty intervals.
+        """
 
     def with_totals(
         self, totals: Floats, pos_label: Hashable, unweighted: Floats | None = None
     ) -> Self:
-        """The same, once the sums of all the rows are known, with their weights and without."""
+        """Return the same target, once the sums of all rows are known, weighted and not."""
         return self
 
     def nats(self, tables: Floats) -> Floats:
-        """How badly the intervals along the last axis but one fit, as a log-likelihood."""
+        """Return how badly the intervals along the last axis but one fit, as a log-likelihood."""
         return np.asarray(measures.entropy_cost(tables).sum(axis=-1))
 
     def means(self, sums: Floats) -> Floats:
-        """The rate in the user's own units. NaN where there are no rows."""
+        """Return the rate in the user's own units. NaN where there are no rows."""
         events, weights = self.rate(sums)
         return np.asarray(events / np.where(weights > 0, weights, np.nan))
 
     def cost_scale(self, totals: Floats) -> Floats:
-        """About the largest cost that an interval can have. Ties are judged against it."""
+        """Return about the largest cost that an interval can have. Ties are judged against it."""
         return self.weight(totals)
 
     def are_alike(self, lower: Floats, upper: Floats) -> Flags:
-        """Whether two neighbours are so alike that a concave cost never cuts them apart."""
+        """Return whether two neighbours are so alike that a concave cost never cuts them apart."""
         return np.zeros(lower.shape[:-1], dtype=bool)
 
     @property
@@ -98,7 +104,10 @@ class Target(ABC):
         return True
 
     def label_order(self, sums: Floats) -> Floats:
-        """A number for each label, by which to sort them. All the rows together would get 0."""
+        """Return a number for each label, by which to sort them.
+
+        All the rows together would get 0.
+        """
         events, weights = self.rate(sums)
         return np.asarray(events / weights - events.sum() / weights.sum())
 
@@ -124,7 +133,7 @@ class Classes(Target):
         return self._sorted(self.present)
 
     def _sorted(self, numbers: Sequence[int]) -> list[int]:
-        """By their labels, which count as numbers if all of them are."""
+        """Return the classes sorted by their labels, which count as numbers if all of them are."""
         by_text = sorted(numbers, key=self.labels.__getitem__)
         with suppress(ValueError):
             return sorted(by_text, key=lambda number: float(self.labels[number]))
@@ -169,7 +178,10 @@ class Classes(Target):
     def _default_event(
         self, first: int, last: int, totals: Floats, unweighted: Floats | None
     ) -> int:
-        """The class whose name says so, or else the rarer. If the weights tie, the rows decide."""
+        """Return the class whose name says so, or else the rarer.
+
+        If the weights tie, the rows decide.
+        """
         keys = {number: label_key(self.labels[number]) for number in (first, last)}
         # The key of true is 1.
         event_keys = ["bad"] if set(keys.values()) == {"bad", "good"} else [1, "yes"]
@@ -182,7 +194,7 @@ class Classes(Target):
         return last
 
     def are_alike(self, lower: Floats, upper: Floats) -> Flags:
-        """Both hold just one class, the same."""
+        """Return whether both hold just one class, the same."""
         return np.asarray(np.einsum("...s->...", (lower > 0) | (upper > 0), dtype=np.int16) == 1)
 
     @property
@@ -190,7 +202,9 @@ class Classes(Target):
         return len(self.present) <= 2
 
     def label_order(self, sums: Floats) -> Floats:
-        """For more than two classes: along the first principal component of the class shares.
+        """Return the labels' order.
+
+        For more than two classes, it is along the first principal component of the class shares.
 
         That is the order of Coppersmith, Hong and Hosking (1999).
         """
@@ -208,14 +222,14 @@ class Classes(Target):
 
 
 def squared_error(sums: Floats) -> Floats:
-    """Less the sum of squares, which is the same for every partition."""
+    """Return the squared error less the sum of squares, which no partition changes."""
     return np.asarray(
         -(sums[..., SUM] ** 2) / np.where(sums[..., WEIGHT] > 0, sums[..., WEIGHT], 1)
     )
 
 
 def poisson_deviance(sums: Floats) -> Floats:
-    """Less twice the sum of y ln y, which is the same for every partition."""
+    """Return the deviance less twice the sum of y ln y, which no partition changes."""
     total = sums[..., SUM]
     weight = sums[..., WEIGHT]
     is_filled = (total > 0) & (weight > 0)
@@ -243,7 +257,7 @@ def explained_per_cost(totals: Floats) -> float:
 
 
 def explained(table: Floats) -> float:
-    """The share of the variance, or of a rate's deviance, that the intervals explain."""
+    """Return the share of the variance, or of a rate's deviance, that the intervals explain."""
     totals = table.sum(axis=0)
     if not explained_per_cost(totals):
         return 0.0
@@ -307,7 +321,7 @@ class Amounts(Target):
         return totals[..., SQUARES]
 
     def are_alike(self, lower: Floats, upper: Floats) -> Flags:
-        """Their means are equal, but for rounding."""
+        """Return whether their means are equal, but for rounding."""
         left = lower[..., SUM] * upper[..., WEIGHT]
         right = upper[..., SUM] * lower[..., WEIGHT]
         return np.asarray(np.abs(left - right) <= 1e-14 * np.abs(left))
@@ -370,5 +384,5 @@ class Rates(Amounts):
 
 
 def _power_of_two(about: float) -> float:
-    """Dividing by one changes no digit."""
+    """Return a power of two near this number. Dividing by one changes no digit."""
     return math.ldexp(1, min(math.frexp(about)[1], 1023))

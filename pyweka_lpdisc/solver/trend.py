@@ -76,7 +76,7 @@ def solve_with_trend(
 def trend_ceilings(
     positions: Positions, objective: Objective, largest: int
 ) -> dict[int, Floats] | None:
-    """If the search left positions out: by size, tables that no allowed partition can beat."""
+    """Return tables by size that no allowed partition can beat, if positions were left out."""
     constraints = positions.constraints
     last = positions.last
     n_sizes = min(largest, last) - len(constraints.forced)
@@ -99,7 +99,10 @@ def _is_isotonic(positions: Positions, objective: Objective) -> bool:
 
 
 def _on_steps(positions: Positions, objective: Objective, largest: int) -> Paths:
-    """Any partition of the isotonic regression's steps has the trend, and one is the best."""
+    """Return the best paths along the steps of the isotonic regression.
+
+    Any partition of the isotonic regression's steps has the trend, and one is the best.
+    """
     candidates = []
     for (direction,) in _SHAPES[str(positions.constraints.trend)]:
         steps = _steps(positions, direction)
@@ -130,7 +133,7 @@ def most_exact(constraints: Constraints, n_sizes: int) -> int:
 
 
 def _searched(positions: Positions, n_sizes: int) -> Ints:
-    """All positions or, if they are too many, an even grid, forced cuts and the isotonic steps."""
+    """Return all positions or, if they are too many, a grid, forced cuts and the isotonic steps."""
     if positions.last <= (most := most_exact(positions.constraints, n_sizes)):
         return np.arange(positions.last + 1)
     grid = min(_GRID, most // 2)
@@ -163,7 +166,10 @@ def best_paths(
     directions: tuple[int, ...],
     advance: Advance,
 ) -> Paths:
-    """The rate goes in the first of `directions`, and from some interval on in the second."""
+    """Return the best path of each size that has the trend.
+
+    The rate goes in the first of `directions`, and from some interval on in the second.
+    """
     search = _Search(positions, objective, sizes[-1], directions)
     for start in range(positions.last):
         search.open_intervals(start)
@@ -215,7 +221,7 @@ class _Search:
             self._costs[phase, places] = best.take(allowed, axis=0) + arc_costs[:, None]
 
     def walk_back(self, size: int) -> list[int]:
-        """Under the tie rule. Empty if no partition of this size has the trend."""
+        """Return the path under the tie rule, or none if no path of this size has the trend."""
         path = [self._positions.last]
         phases = np.ones(len(self._directions), dtype=bool)
         for before in range(size - 1, -1, -1):

@@ -21,7 +21,7 @@ _FOR_AMOUNTS = "For amounts or rates, use objective='squared_error' or objective
 
 
 def note_many_classes(what: str, n_classes: int) -> None:
-    """For a target of numbers that nobody has declared to be labels."""
+    """Give a notice if undeclared numbers make many classes."""
     if n_classes > _MANY_CLASSES:
         notify(
             f"{what} holds numbers, which are taken as {n_classes:,} classes. {_FOR_AMOUNTS}; if "
@@ -30,7 +30,7 @@ def note_many_classes(what: str, n_classes: int) -> None:
 
 
 def looks_continuous(distinct: Floats, n_rows: int) -> bool:
-    """Whether a column with these distinct numbers is a measurement rather than a set of labels."""
+    """Return whether a column with these distinct numbers is a measurement, and not labels."""
     many = len(distinct) > FEW_NUMBERS
     hardly_repeated = 2 * len(distinct) > n_rows
     if (distinct != np.floor(distinct)).any():
@@ -48,7 +48,7 @@ def looks_continuous(distinct: Floats, n_rows: int) -> bool:
 def encode_target(
     y: ArrayLike, n_rows: int, is_numeric: bool, stands_for: int | None = None
 ) -> tuple[Values, Values]:
-    """As `encode_classes`, or else the numbers themselves and no classes."""
+    """Return what `encode_classes` does, or else the numbers themselves and no classes."""
     if not is_numeric:
         return encode_classes(y, n_rows, stands_for)
     values = as_numbers(y, "the target")
@@ -62,7 +62,7 @@ def encode_target(
 
 
 def encode_classes(y: ArrayLike, n_rows: int, stands_for: int | None = None) -> tuple[Ints, Values]:
-    """Each row's class number (-1 if missing), and the classes.
+    """Return each row's class number (-1 if missing), and the classes.
 
     A categorical keeps its declared order, as a nominal attribute does in Weka. Others are sorted.
     If `y` holds only the distinct classes of a longer column, it `stands_for` so many rows.
@@ -112,7 +112,7 @@ def _note_likely_slips(labels: list[str], what: str) -> None:
 
 
 def _require_classes(classes: pd.Index, n_rows: int, what: str) -> None:
-    """A measurement is no class, even if it comes as text."""
+    """Refuse a measurement as a class, even if it comes as text."""
     kind = classes.dtype.kind
     if kind in "mM":
         raise wrong_class(f"{what} holds dates or durations, and not classes")
@@ -134,7 +134,10 @@ def _require_classes(classes: pd.Index, n_rows: int, what: str) -> None:
 
 
 def numbers_among(labels: Sequence[str], decimal: str = ".") -> Floats:
-    """The numbers that the labels spell, if nearly all of them do. A stray word changes nothing."""
+    """Return the numbers that the labels spell, if nearly all of them do.
+
+    A stray word changes nothing.
+    """
     numbers: Floats = np.array([loosely(label, decimal) for label in labels])
     known: Floats = numbers[~np.isnan(numbers)]
     is_stray = len(known) > FEW_NUMBERS and 10 * len(known) >= 9 * len(labels)

@@ -16,7 +16,7 @@ from pyweka_lpdisc.table.weights import MarkedWeights
 
 
 def is_partitioned(data: object) -> bool:
-    """Whether this is a Dask collection. Asking does not import Dask."""
+    """Return whether this is a Dask collection. Asking does not import Dask."""
     return hasattr(type(data), "__dask_graph__")
 
 
@@ -61,7 +61,7 @@ def _from_arrow(column: Any) -> pd.Series:
 
 
 def as_numbers(column: ArrayLike, what: str) -> Floats:
-    """The column as doubles, with NaN for a missing value."""
+    """Return the column as doubles, with NaN for a missing value."""
     series = as_series(column, what)
     if series.dtype.kind in "cmM":
         raise InputError(f"{what} must hold real numbers, not {series.dtype}")
@@ -79,7 +79,7 @@ def as_numbers(column: ArrayLike, what: str) -> Floats:
 
 
 def numbers_or_missing(column: pd.Series, what: str) -> Floats:
-    """The column as doubles, with NaN for whatever is no number."""
+    """Return the column as doubles, with NaN for whatever is no number."""
     codes, cells = as_codes(column, what)
     return np.array([*(loosely(label_text(cell)) for cell in cells), np.nan])[codes]
 
@@ -91,7 +91,7 @@ def has_text(column: pd.Series) -> bool:
 
 
 def as_codes(column: pd.Series, what: str, sort: bool = False) -> tuple[Ints, pd.Index]:
-    """Each row's place among the distinct values (-1 if missing), and those values."""
+    """Return each row's place among the distinct values (-1 if missing), and those values."""
     try:
         return pd.factorize(column, sort=sort)
     except TypeError as error:
@@ -99,7 +99,7 @@ def as_codes(column: pd.Series, what: str, sort: bool = False) -> tuple[Ints, pd
 
 
 def require_apart(column: pd.Series, doubles: Floats, what: str) -> None:
-    """Training must not take two whole numbers for one."""
+    """Refuse a column in which two whole numbers have become the same double."""
     is_long = np.abs(doubles) >= EXACT_INTEGERS
     if column.dtype.kind == "f" or not is_long.any() or has_text(column):
         return

@@ -125,7 +125,10 @@ class Dataset:
         )
 
     def require_known_classes(self, rows_before: int = 0) -> None:
-        """For rows that are judged by their class. With a new one they would just drop out."""
+        """Refuse rows with a class that training lacked.
+
+        Where rows are judged by their class, they would just drop out.
+        """
         target = self.header.class_attribute
         if target.name in self.unseen:
             row = rows_before + self.unseen[target.name].argmax() + 1
@@ -165,27 +168,27 @@ class Dataset:
         return self.weight_sums.unit(relative)
 
     def with_columns(self, names: Collection[str]) -> "Dataset":
-        """Only these attributes, and the class."""
+        """Return the rows with only these attributes, and the class."""
         wanted = {*names, self.header.class_name}
         kept = tuple(attribute for attribute in self.header.attributes if attribute.name in wanted)
         columns = {attribute.name: self.columns[attribute.name] for attribute in kept}
         return Dataset(replace(self.header, attributes=kept, given_names=()), columns, self.weights)
 
     def under(self, header: Header) -> "Dataset":
-        """The same rows under a header that may lack some of their attributes."""
+        """Return the same rows under a header that may lack some of their attributes."""
         gone = set(self.header.names).difference(header.names)
         columns = {name: column for name, column in self.columns.items() if name not in gone}
         return replace(self, header=header, columns=columns)
 
     def with_gaps(self, name: str) -> pd.Series:
-        """A column in which pandas sees what is missing. Labels stay their numbers."""
+        """Return a column in which pandas sees what is missing. Labels stay their numbers."""
         column = pd.Series(self.columns[name])
         if self.header.by_name[name].kind == "nominal":
             return column.where(column >= 0)
         return column
 
     def with_nominal_class(self) -> "Dataset":
-        """The same rows, ready to learn from: a class of numbers or strings becomes nominal."""
+        """Return the same rows, in which a class of numbers or strings has become nominal."""
         name = self.header.class_name
         target = self.as_frame([self.header.class_attribute], parse_dates=True)[name]
         codes, classes = encode_classes(target, self.n_rows)
@@ -201,7 +204,10 @@ class Dataset:
 
 
 def ready_for(data: Dataset, numeric_target: bool | None) -> Dataset:
-    """With a target of numbers or of classes. With None, numbers stay if they look continuous."""
+    """Return the rows with a target of numbers or of classes.
+
+    With None, numbers stay if they look continuous.
+    """
     if numeric_target is None and data.header.has_numeric_target:
         numeric_target = looks_continuous(np.unique(data.classes[data.has_target]), data.n_rows)
     if not numeric_target:
@@ -216,7 +222,10 @@ def ready_for(data: Dataset, numeric_target: bool | None) -> Dataset:
 def from_numbers(
     header: Header, cells: Iterable[Floats], weights: Floats, texts: Mapping[str, Iterable[str]]
 ) -> Dataset:
-    """From columns as in Weka: labels and `texts` by number, other dates in milliseconds."""
+    """Return rows from columns as Weka holds them.
+
+    Labels and `texts` come by number, and other dates in milliseconds.
+    """
     columns: Columns = {}
     for attribute, column in zip(header.attributes, cells, strict=True):
         name = attribute.name
@@ -235,7 +244,7 @@ def from_numbers(
 
 
 def concatenate(parts: list[Dataset]) -> Dataset:
-    """The rows of data sets that share a header."""
+    """Return the rows of data sets that share a header."""
     if len(parts) == 1:
         return parts[0]
     header = parts[0].header
@@ -257,7 +266,7 @@ def concatenate(parts: list[Dataset]) -> Dataset:
 
 
 def from_label_numbers(header: Header, columns: Columns, weights: Floats | None) -> Dataset:
-    """From columns whose labels are as `label_numbers` gives them, and so may be unseen."""
+    """Return rows whose labels are as `label_numbers` gives them, and so may be unseen."""
     columns = dict(columns)
     unseen = {}
     stand_ins = {}
@@ -276,7 +285,7 @@ def from_label_numbers(header: Header, columns: Columns, weights: Floats | None)
 
 
 def with_null_labels(header: Header, chunks: Callable[[], Iterable[Dataset]]) -> Header:
-    """Training's header, with the label that a later null gets where there is one."""
+    """Return training's header, with the label that a later null gets where there is one."""
     changed = []
     for attribute in header.features:
         label = attribute.possible_null_label
@@ -290,7 +299,7 @@ def with_null_labels(header: Header, chunks: Callable[[], Iterable[Dataset]]) ->
 
 
 def with_blanks_noted(header: Header, chunks: Iterable[Dataset]) -> Header:
-    """Training's header, in which the numeric attributes that have no value at all say so."""
+    """Return training's header, in which numeric attributes without any value say so."""
     names = [name for name in header.numeric_names if not header.by_name[name].unit]
     for rows in chunks if names else ():
         if rows.n_rows:  # The first value settles nearly every column.

@@ -58,7 +58,7 @@ _FIRST_GREGORIAN_DAY = date(1582, 10, 15)
 
 
 def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
-    """The column as times in UTC, without a zone."""
+    """Return the column as times in UTC, without a zone."""
     if column.dtype.kind == "M":
         return np.asarray(pd.to_datetime(pd.Series(column), utc=True).dt.tz_localize(None))
     codes, texts = pd.factorize(column)
@@ -76,7 +76,10 @@ def as_times(column: Any, attribute: Attribute) -> NDArray[np.datetime64]:
 
 
 def require_nothing_after(text: str, pattern: str) -> None:
-    """Weka would ignore the rest, and so take 03:00 PM for three in the morning."""
+    """Refuse text after a date.
+
+    Weka would ignore the rest, and so take 03:00 PM for three in the morning.
+    """
     try:
         match = _expression(pattern)[0].match(text)
     except ValueError:  # A date that we cannot read is refused where its time is needed.
@@ -89,7 +92,10 @@ def require_nothing_after(text: str, pattern: str) -> None:
 
 
 def as_texts(times: NDArray[np.datetime64], attribute: Attribute) -> Values:
-    """Times that came without text, as from Parquet, can be written in the ISO formats."""
+    """Return times in one of the ISO formats.
+
+    That suits those that came without text, as from Parquet.
+    """
     if attribute.date_format not in _ISO_UNITS:
         raise InputError(
             f"the dates in {attribute.name!r} must be text in {attribute.date_format!r}"
@@ -114,7 +120,10 @@ def _iso_moment(text: str) -> datetime | None:
 
 
 def respelled(texts: Values, attribute: Attribute) -> Values:
-    """Under an ISO format any ISO spelling will do, such as a day alone. Others stay as given."""
+    """Return the dates in the attribute's own format.
+
+    Under an ISO format any ISO spelling will do, such as a day alone. Others stay as given.
+    """
     if attribute.date_format not in _ISO_UNITS:
         return texts
     # Only to the digit: Java would drop a zone, and take ".5" for 5 milliseconds.
@@ -132,7 +141,7 @@ def respelled(texts: Values, attribute: Attribute) -> Values:
 
 
 def start_of_1970(pattern: str) -> str:
-    """What a date that a sparse row leaves out would say."""
+    """Return what a date that a sparse row leaves out would say."""
 
     def spell(piece: re.Match[str]) -> str:
         field = piece[2]
@@ -172,7 +181,7 @@ def _expression(pattern: str) -> tuple[re.Pattern[str], list[str]]:
 
 
 def _time(text: str, expression: re.Pattern[str], fields: list[str]) -> int:
-    """In milliseconds from 1970, which is also the year of a date that has none."""
+    """Return a date in milliseconds from 1970, which is also the year of one that has none."""
     match = expression.match(text)
     if not match:
         raise ValueError(f"{text!r} does not fit")

@@ -29,7 +29,7 @@ def all_rows(data: Dataset, seed: int = 1) -> Split:
 
 
 def cross_validation(data: Dataset, folds: int, repeats: int, seed: int) -> list[Split]:
-    """Those of `weka -x folds -s seed`, then of `seed + 1` and so on, with rows in Weka's order."""
+    """Return the folds of `weka -x folds -s seed`, then of `seed + 1`, in Weka's order."""
     require_unmarked(data.header)
     folds = require_count("folds", folds, 2)
     repeats = require_count("repeats", repeats, 1, MAX_REPEATS)
@@ -72,7 +72,10 @@ class _JavaRandom:
 
 
 def _by_class(rows: list[int], classes: list[int]) -> Ints:
-    """Each class is gathered by swaps, which also decide the order of the classes that are left."""
+    """Return the rows grouped by class, in Weka's order.
+
+    Each class is gathered by swaps, which also decide the order of the classes that are left.
+    """
     gathered = 0
     while gathered < len(rows):
         wanted = classes[rows[gathered]]

@@ -36,7 +36,7 @@ def with_text_names(X: pd.DataFrame) -> pd.DataFrame:
 
 
 def plain_numbers(table: pd.DataFrame) -> Columns:
-    """The columns of NumPy integers or doubles. Taking them all at once is far quicker."""
+    """Return the columns of NumPy integers or doubles. Taking them all at once is far quicker."""
     is_plain = are_plain_numbers(table)
     part = table if all(is_plain) else table.loc[:, is_plain]
     block = np.array(part.to_numpy(dtype=np.float64).T, order="C")
@@ -61,7 +61,7 @@ def align(
     say: Notify = notify,
     plain: Columns | None = None,
 ) -> Dataset:
-    """The header's columns, found by name and given its types and labels.
+    """Return the header's columns, found by name and given its types and labels.
 
     The class column may be absent, and is then missing in every row. `plain` is what
     `plain_numbers` gave, if it was asked already.
@@ -93,7 +93,10 @@ def align(
 
 
 def _later_text(cell: object, attribute: Attribute) -> str:
-    """A file that was saved before version 5 spells a label of bytes as b'up'."""
+    """Return a later cell as the text of a label.
+
+    A file that was saved before version 5 spells a label of bytes as b'up'.
+    """
     if isinstance(cell, bytes) and str(cell) in attribute.labels:
         return str(cell)
     return label_text(cell)
@@ -106,7 +109,7 @@ def known_labels(
     unseen: str,
     say: Notify,
 ) -> Ints:
-    """As `label_numbers`, with the error or the notice that unseen labels call for."""
+    """Return what `label_numbers` does, with an error or a notice for unseen labels."""
     where = f"column {attribute.name!r}"
     numbers = label_numbers(attribute.labels, texts, marks, lambda what: say(f"{where}: {what}"))
     if attribute.has_other:

@@ -66,7 +66,10 @@ class Attribute:
 
     @property
     def possible_null_label(self) -> str | None:
-        """It becomes the `null_label` if training has that label, and no missing value."""
+        """The one label, such as NA, that pandas would read as a null.
+
+        It becomes the `null_label` if training has that label, and no missing value.
+        """
         nulls = [label for label in NULL_TEXTS if label in self.labels]
         return nulls[0] if len(nulls) == 1 else None
 
@@ -142,7 +145,7 @@ class Header:
         return marks_of(self.missing, name)
 
     def label_marks(self, attribute: Attribute) -> tuple[str, ...]:
-        """The marks of a nominal attribute, with the texts for a null that are not its labels."""
+        """Return a nominal attribute's marks, with the texts for a null that are not its labels."""
         if not self.na_is_missing:
             return self.marks(attribute.name)
         known = {label.strip(WHITE_SPACE).lower() for label in attribute.labels}
@@ -150,18 +153,18 @@ class Header:
         return (*self.marks(attribute.name), *nulls)
 
     def without(self, names: Sequence[str]) -> "Header":
-        """The same header with these columns left out, as no data."""
+        """Return the same header with these columns left out, as no data."""
         kept = tuple(attribute for attribute in self.attributes if attribute.name not in names)
         return replace(self, attributes=kept, left_out=(*self.left_out, *names))
 
     def without_labels(self, names: Iterable[str]) -> "Header":
-        """The same header, in which these nominal attributes list no label."""
+        """Return the same header, in which these nominal attributes list no label."""
         return self.replacing(
             Attribute(name, "nominal", is_ordered=self.by_name[name].is_ordered) for name in names
         )
 
     def replacing(self, attributes: Iterable[Attribute]) -> "Header":
-        """The same header with these attributes in the place of their namesakes."""
+        """Return the same header with these attributes in the place of their namesakes."""
         new = {attribute.name: attribute for attribute in attributes}
         return replace(self, attributes=tuple(new.get(old.name, old) for old in self.attributes))
 
@@ -171,7 +174,7 @@ def marks_of(marks: Iterable[Mark], name: str | None) -> tuple[str, ...]:
 
 
 def marked_numbers(marks: Iterable[str]) -> list[float]:
-    """Those marks of a missing value that are numbers. -99 then covers -99.0 too."""
+    """Return the marks of a missing value that are numbers. -99 then covers -99.0 too."""
     numbers = []
     for mark in marks:
         with suppress(ValueError):
@@ -186,7 +189,7 @@ def unused_name(name: str, taken: Collection[str]) -> str:
 
 
 def distinct_names(wanted: list[str]) -> list[str]:
-    """A name that is taken gets an underscore."""
+    """Return the names, with an underscore after any that is taken."""
     if len(set(wanted)) == len(wanted):
         return wanted
     names: dict[str, None] = {}

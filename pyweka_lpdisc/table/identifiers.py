@@ -31,7 +31,7 @@ Chunks = Callable[[], Iterable[Dataset]]
 
 
 class Advice(NamedTuple):
-    """For a message: how to learn from an identifier all the same, and which file it is in."""
+    """What a message needs: how to learn from an identifier all the same, and its file."""
 
     cure: str
     where: str = ""
@@ -48,7 +48,7 @@ def names_rows(name: str) -> bool:
 
 
 def suspects(names: Sequence[str]) -> list[str]:
-    """The attributes whose names say that they identify the rows."""
+    """Return the attributes whose names say that they identify the rows."""
     suspected = [name for name in names if names_rows(name)]
     # A file without a header has numbered names throughout.
     has_header = not all(re.fullmatch(r"column\d+", name) for name in names)

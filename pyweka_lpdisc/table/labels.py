@@ -42,14 +42,20 @@ _BOOLEANS = {"true": 1.0, "false": 0.0}
 
 
 def label_text(value: object) -> str:
-    """A label as Weka sees it. pandas turns 1 into 1.0 beside a missing value; both give "1"."""
+    """Return a label as Weka sees it.
+
+    pandas turns 1 into 1.0 beside a missing value; both give "1".
+    """
     if isinstance(value, float | np.floating):
         return number_text(float(str(value)))
     return str(decoded(value))
 
 
 def decoded(value: object) -> object:
-    """Bytes as text, since that is how SciPy's reader of ARFF gives labels. All else stays."""
+    """Return bytes as text, since that is how SciPy's reader of ARFF gives labels.
+
+    All else stays.
+    """
     return value.decode(errors="backslashreplace") if isinstance(value, bytes) else value
 
 
@@ -94,7 +100,7 @@ def folded(text: str) -> str:
 
 
 def by_unique_key(labels: Sequence[str]) -> dict[Hashable, int]:
-    """Each label's number, or `UNSEEN_LABEL` for a key that two of them share."""
+    """Return each label's number, or `UNSEEN_LABEL` for a key that two of them share."""
     numbers: dict[Hashable, int] = {}
     for number, key in enumerate(map(label_key, labels)):
         numbers[key] = UNSEEN_LABEL if key in numbers else number
@@ -102,14 +108,20 @@ def by_unique_key(labels: Sequence[str]) -> dict[Hashable, int]:
 
 
 def missing_texts(labels: Sequence[str], marks: Collection[str]) -> list[str]:
-    """What stands for a missing value beside these labels. Among words, NA may be a region."""
+    """Return what stands for a missing value beside these labels.
+
+    Among words, NA may be a region.
+    """
     are_codes = not any(isinstance(label_key(label), str) for label in labels)
     texts = (*MISSING_ANYWHERE, *marks, *(MISSING_NUMBERS if are_codes else ()))
     return [text for text in texts if text not in labels]
 
 
 def is_matched_exactly(missing_text: str) -> bool:
-    """None is a null, but none is an ordinary word."""
+    """Return whether this mark of a missing value must match in letter case.
+
+    None is a null, but none is an ordinary word.
+    """
     return missing_text == "None"
 
 
@@ -119,7 +131,9 @@ def label_numbers(
     marks: Collection[str] = (),
     notify: Callable[[str], None] = lambda message: None,
 ) -> Ints:
-    """Each text's number among the labels, or `MISSING`, or `UNSEEN_LABEL`. Every route asks here.
+    """Return each text's number among the labels, or `MISSING`, or `UNSEEN_LABEL`.
+
+    Every route asks here.
 
     A text is the label that is spelled the same, or else the only one that has its key.
     """

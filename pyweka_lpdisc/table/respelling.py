@@ -11,7 +11,7 @@ _PLAIN = re.compile(rf"[ \t\r\n]*{NUMBER}[ \t\r\n]*")
 
 
 def respelling_of(texts: Iterable[str], decimal: str) -> Respelling:
-    """The replacements that make plain numbers of these texts, or None if no list of them would.
+    """Return the replacements that make plain numbers of these texts, or None if none would.
 
     A text that is a plain number already is left as it is.
 

@@ -16,19 +16,19 @@ _EXACT_SINGLES = 2**24
 
 
 def float_size(dtype: Any) -> int:
-    """The bytes of a float that is shorter than a double, and for any other type a double's."""
+    """Return the bytes of a float that is shorter than a double, or else those of a double."""
     size = getattr(dtype, "itemsize", DOUBLE) if dtype.kind == "f" else DOUBLE
     return min(size, DOUBLE)
 
 
 def as_printed(short_values: Values) -> Floats:
-    """The doubles that print as these floats do."""
+    """Return the doubles that print as these floats do."""
     distinct, places = np.unique(short_values, return_inverse=True)
     return distinct.astype(str).astype(np.float64)[places]
 
 
 def other_spellings(column: Floats, size: int) -> Floats:
-    """Each value in its other spelling, or as it is if the column holds true doubles.
+    """Return each value in its other spelling, or as it is if the column holds true doubles.
 
     `size` is the `float_size` that the column came in. Doubles may have been widened before that.
     """
@@ -41,12 +41,12 @@ def other_spellings(column: Floats, size: int) -> Floats:
 
 
 def are_widened(column: Floats) -> bool:
-    """Whether every one of these doubles is exactly a 32-bit float."""
+    """Return whether every one of these doubles is exactly a 32-bit float."""
     return np.array_equal(_shortened(column, _SINGLE), column, equal_nan=True)
 
 
 def value_at(cut: float, size: int) -> float | None:
-    """The value of such a column whose two spellings span this number, if there can be one."""
+    """Return the value of such a column whose two spellings span this number, if any can."""
     short = _shortened(np.array([cut]), min(size, _SINGLE))[0]
     printed = float(str(short))
     widened = float(short)
@@ -56,7 +56,7 @@ def value_at(cut: float, size: int) -> float | None:
 
 
 def moved_clear(cuts: tuple[float, ...], twins: dict[float, float]) -> tuple[float, ...]:
-    """The cuts, moved just so far that each value's twin falls on the same side as the value."""
+    """Return the cuts, moved just so far that each value's twin falls on the value's side."""
     moved = []
     for cut in cuts:
         for value, twin in twins.items():

@@ -30,7 +30,10 @@ from pyweka_lpdisc.user_estimators import parts_of
 
 
 def as_frame(X: Table) -> pd.DataFrame:
-    """A table keeps its names and types. Anything else must be numbers, as x0, x1, ..."""
+    """Return X as a DataFrame.
+
+    A table keeps its names and types. Anything else must be numbers, as x0, x1, ...
+    """
     if isinstance(X, pd.DataFrame):
         return with_text_names(X)
     if are_records(X):
@@ -54,7 +57,7 @@ def as_frame(X: Table) -> pd.DataFrame:
 
 
 def are_records(X: object) -> TypeGuard[Sequence[Mapping[str, Any]]]:
-    """Whether it is a list of rows that are each a dict by column."""
+    """Return whether it is a list of rows that are each a dict by column."""
     return isinstance(X, list | tuple) and bool(X) and all(isinstance(row, Mapping) for row in X)
 
 
@@ -75,7 +78,7 @@ def as_dataset(
 
 
 def with_edits(data: Dataset) -> Dataset:
-    """Once X or y has been handed out, the user may have changed it."""
+    """Return the rows with any changes that the user has made to their X or y."""
     fresh = replace(data)
     handed_out = vars(data).keys() & {"X", "y"}
     if all(getattr(data, name).equals(getattr(fresh, name)) for name in handed_out):
@@ -86,7 +89,7 @@ def with_edits(data: Dataset) -> Dataset:
 
 
 def named_by(*estimators: object) -> frozenset[str]:
-    """The columns that their options name, at any depth."""
+    """Return the columns that their options name, at any depth."""
     named: set[str] = set()
     for part in parts_of(estimators):
         if hasattr(part, "get_params") and not isclass(part):
@@ -118,7 +121,7 @@ def _names(X: Table) -> list[Hashable]:
 
 
 def has_own_names(header: Header) -> bool:
-    """Whether the attributes have other names than those that an array's columns get."""
+    """Return whether the attributes have other names than those that an array's columns get."""
     return header.input_names != array_names(len(header.input_names))
 
 
@@ -140,7 +143,7 @@ def plain_block(estimator: BaseEstimator, X: Table, header: Header) -> Floats | 
 
 
 def new_rows(estimator: BaseEstimator, X: Table, header: Header) -> tuple[Dataset, pd.DataFrame]:
-    """Rows for a fitted estimator: under its header, and as given but with the training names."""
+    """Return new rows under an estimator's header, and as given but with the training names."""
     frame = as_in_training(estimator, X, header)
     return align(frame, header, estimator.unseen or "missing"), frame
 
@@ -168,7 +171,10 @@ def later_rows(
     sample_weight: ArrayLike | None,
     used: Header | None = None,
 ) -> Dataset:
-    """Rows with their target if there is one, and only the `used` columns. Labels may be unseen."""
+    """Return rows with their target if there is one, and only the `used` columns.
+
+    Labels may be unseen.
+    """
     rows = align(as_in_training(estimator, X, header), used or header, "missing")
     if y is None and sample_weight is None:
         return rows
@@ -197,7 +203,7 @@ def require_no_outcomes(y: ArrayLike | None, sample_weight: ArrayLike | None) ->
 
 
 def features_of(X: Table, header: Header, owner: str, named: bool) -> pd.DataFrame:
-    """New rows under the training names: matched by name if both sides have names, or in order."""
+    """Return new rows under the training names, by name if both sides have names, or in order."""
     frame = as_frame(X)
     names = header.input_names
     if (named and has_names(X)) or set(frame.columns) == set(names):

@@ -65,13 +65,16 @@ def is_missing_number(text: str) -> bool:
 
 
 def resembles_number(text: str) -> bool:
-    """Whether a person would take this for a quantity, even if we cannot read it as one."""
+    """Return whether a person would take this for a quantity, even if we cannot read it as one."""
     patterns = (*_NUMBER.values(), _INFINITY, _DECORATED)
     return any(pattern.fullmatch(text) for pattern in patterns)
 
 
 def split_unit(text: str) -> tuple[str, str]:
-    """An amount or a percentage as its number and its unit. Any other text has the unit ""."""
+    """Return an amount or a percentage as its number and its unit.
+
+    Any other text has the unit "".
+    """
     parts = _AMOUNT.fullmatch(text)
     if not parts or bool(parts["before"]) == bool(parts["after"]):
         return text, ""
@@ -82,7 +85,7 @@ def split_unit(text: str) -> tuple[str, str]:
 
 
 def plain_number(text: str, decimal: str) -> str | None:
-    """The number as Python spells it, or None if the text is no number under this mark."""
+    """Return the number as Python spells it, or None if the text is no number under this mark."""
     parts = _NUMBER[decimal].fullmatch(text)
     if parts:
         whole = parts["whole"].replace(parts["group"] or " ", "")
@@ -92,14 +95,17 @@ def plain_number(text: str, decimal: str) -> str | None:
 
 
 def loses_digits(plain: str) -> bool:
-    """Whether this is a whole number that a double cannot tell from its neighbours."""
+    """Return whether this is a whole number that a double cannot tell from its neighbours."""
     value = float(plain)
     is_long = abs(value) >= EXACT_INTEGERS and plain.lstrip("+-").isdecimal()
     return is_long and Decimal(plain) not in (Decimal(value), Decimal(repr(value)))
 
 
 def reads_both_ways(text: str) -> bool:
-    """1,234 and 1.234 are each about one under one mark, and above a thousand under the other."""
+    """Return whether the text is a different number under each decimal mark.
+
+    1,234 and 1.234 are each about one under one mark, and above a thousand under the other.
+    """
     return bool(re.fullmatch(r"[+\u2212-]?[1-9][0-9]{0,2}[.,][0-9]{3}", text))
 
 
@@ -156,13 +162,16 @@ def _are_measurements(words: list[str]) -> bool:
 
 
 def _are_codes(known: list[str], words: list[str]) -> bool:
-    """Whether whole numbers stand among so many texts like PC 17599 that all must be codes."""
+    """Return whether whole numbers stand among so many texts like PC 17599 that all are codes."""
     lettered = sum(bool(_LETTERED_CODE.match(word)) for word in words)
     return lettered >= _FEWEST_CODES and sum(map(str.isdecimal, known)) + len(words) == len(known)
 
 
 def padded_twins(texts: Iterable[str]) -> tuple[str, ...]:
-    """Two codes such as 01 and 1, in a column of whole numbers. As numbers they would be one."""
+    """Return two codes such as 01 and 1, in a column of whole numbers.
+
+    As numbers they would be one.
+    """
     known = [text for text in texts if not is_missing_number(text)]
     if not any(map(PADDED.fullmatch, known)) or not all(map(_WHOLE.fullmatch, known)):
         return ()
@@ -237,7 +246,7 @@ class NumberReader:
             )
 
     def _meets_another(self, plain: str) -> bool:
-        """Whether an earlier whole number differs from this one, but is the same double."""
+        """Return whether an earlier whole number differs from this one, but is the same double."""
         if abs(float(plain)) < EXACT_INTEGERS or "e" in plain.lower():
             return False
         return Decimal(self._long_numbers.setdefault(float(plain), plain)) != Decimal(plain)
@@ -260,7 +269,7 @@ class NumberReader:
 
 
 def read_numbers(texts: Sequence[str], what: str) -> Floats:
-    """The distinct texts of a column that is not from a text file."""
+    """Return the numbers in the distinct texts of a column that is not from a text file."""
     if all(map(_PLAIN.fullmatch, texts)):  # Most numbers are plain, and this way is far quicker.
         values = np.array(list(map(float, texts)))
         if (np.abs(values) < EXACT_INTEGERS).all():
@@ -289,5 +298,5 @@ def decimal_mark(texts: Sequence[str]) -> str:
 
 
 def loosely(text: str, decimal: str = ".") -> float:
-    """The number in an amount or a plain text, or NaN."""
+    """Return the number in an amount or a plain text, or NaN."""
     return float(plain_number(split_unit(text.strip())[0], decimal) or "nan")

@@ -53,14 +53,17 @@ def durations_in_text(name: str) -> Attribute:
 
 
 def are_dates(labels: Iterable[str]) -> bool:
-    """Whether most of the labels are dates, or all are a year with its month."""
+    """Return whether most of the labels are dates, or all are a year with its month."""
     texts = [label.strip() for label in labels if label not in GAPS]
     are_months = bool(texts) and all(map(_YEAR_AND_MONTH.fullmatch, texts))
     return are_months or 2 * sum(map(is_date, texts)) > len(texts)
 
 
 def with_durations(header: Header, as_labels: Collection[str] = ()) -> Header:
-    """As labels, every later duration would be unseen, so they are always numbers."""
+    """Return the header with its durations as numbers.
+
+    As labels, every later duration would be unseen, so they are always numbers.
+    """
     features = (attribute for attribute in header.features if attribute.name not in as_labels)
     durations = [
         durations_in_text(attribute.name)
@@ -71,7 +74,7 @@ def with_durations(header: Header, as_labels: Collection[str] = ()) -> Header:
 
 
 def with_time_units(header: Header) -> Header:
-    """With dates as numbers too."""
+    """Return the header with its dates as numbers too."""
     header = with_durations(header)
     return header.replacing(filter(None, map(_as_dates, header.features)))
 
@@ -98,7 +101,7 @@ def _as_dates(attribute: Attribute) -> Attribute | None:
 
 
 def under_header(data: Dataset, header: Header) -> Dataset:
-    """The rows under a header that has the same columns, but perhaps units or other labels."""
+    """Return the rows under a header with the same columns, but perhaps units or other labels."""
     if data.header is header:
         return data
     columns = dict(data.columns)
@@ -118,7 +121,7 @@ def under_header(data: Dataset, header: Header) -> Dataset:
 
 
 def milliseconds(values: Any, attribute: Attribute) -> Floats:
-    """From times, or from their texts. A time with a zone counts in UTC."""
+    """Return times, or their texts, in milliseconds. A time with a zone counts in UTC."""
     column = pd.Series(values)
     try:
         if column.dtype.kind not in "mM":
@@ -165,7 +168,7 @@ def _times(column: pd.Series, attribute: Attribute) -> pd.Series:
 
 
 def value_text(value: float, attribute: Attribute) -> str:
-    """A cut as a person reads it, and as `milliseconds` reads it back."""
+    """Return a cut as a person reads it, and as `milliseconds` reads it back."""
     if not attribute.unit:
         return number_text(value)
     microseconds = round(value * 1000)
@@ -184,7 +187,7 @@ def is_date(text: str) -> bool:
 
 
 def find_order(texts: Collection[str], known: DateOrder = "") -> DateOrder:
-    """The order that the dates show. They must not show both, nor need one and show none."""
+    """Return the order that the dates show. They must not show both, nor need one and show none."""
     dates = [match for text in texts if (match := _YEAR_LAST.fullmatch(text))]
     shown = {"day": next((date[0] for date in dates if int(date[1]) > 12), None)}
     shown["month"] = next((date[0] for date in dates if int(date[3]) > 12), None)
@@ -205,7 +208,10 @@ def find_order(texts: Collection[str], known: DateOrder = "") -> DateOrder:
 
 
 def month_first(text: str, order: DateOrder) -> str:
-    """As pandas reads it by default. Its own `dayfirst` would turn ISO dates round too."""
+    """Return a date with its month first, as pandas reads it by default.
+
+    Its own `dayfirst` would turn ISO dates round too.
+    """
     date = _YEAR_LAST.fullmatch(text)
     if not date:
         return text

@@ -41,7 +41,7 @@ def training_set(
     numeric_target: bool = False,
     named: Collection[str] = (),
 ) -> tuple[Dataset, Values]:
-    """The rows under a header made from their dtypes, and the classes in the header's order.
+    """Return the rows under a header made from their dtypes, and the classes in the header's order.
 
     The columns that options have `named` are used, even if they look like identifiers.
     """
@@ -72,7 +72,7 @@ def training_set(
 def given_weights(
     X: pd.DataFrame, sample_weight: ArrayLike | None, named: Collection[str]
 ) -> ArrayLike | None:
-    """A table that we wrote holds its own weights."""
+    """Return the weights that were given, or those that a table which we wrote holds."""
     if sample_weight is None and WEIGHT_COLUMN in X.columns and WEIGHT_COLUMN not in named:
         return X[WEIGHT_COLUMN]
     return sample_weight
@@ -81,14 +81,17 @@ def given_weights(
 def no_data(
     names: list[str], read: Callable[[str], pd.Series], named: Collection[str]
 ) -> list[str]:
-    """The columns of X that are not to be learned from. `read` gives a column by its name."""
+    """Return the columns of X that are not to be learned from.
+
+    `read` gives a column by its name.
+    """
     weights = [name for name in names if name == WEIGHT_COLUMN and name not in named]
     others = [name for name in names if name not in weights]
     return weights + find_by_name(others, read, named, _TO_USE)
 
 
 def leaving_out(header: Header, names: list[str]) -> Header:
-    """An estimator still takes later rows with those columns."""
+    """Return the header without these columns. An estimator still takes later rows with them."""
     if names:
         given_names = header.given_names or tuple(header.names)
         return replace(header.without(names), given_names=given_names)
@@ -102,7 +105,7 @@ def without_unique_texts(
 
 
 def without_identifiers(data: Dataset, named: Collection[str]) -> Dataset:
-    """The rows as all methods of a comparison get them."""
+    """Return the rows as all methods of a comparison get them."""
     header = data.header
     named = {*named, *header.confirmed}
     names = [attribute.name for attribute in header.features]
@@ -112,7 +115,10 @@ def without_identifiers(data: Dataset, named: Collection[str]) -> Dataset:
 
 
 def _confirming_all(header: Header) -> Header:
-    """What has stayed then stays in all folds, although in some fold its values may all differ."""
+    """Return the header with every suspected identifier that has stayed marked as data.
+
+    What has stayed then stays in all folds, although in some fold its values may all differ.
+    """
     with_texts = [attribute.name for attribute in header.features if has_many_texts(attribute)]
     with_names = suspects([attribute.name for attribute in header.features])
     return replace(header, confirmed=header.confirmed.union(with_texts, with_names))
@@ -135,7 +141,10 @@ def training_header(
     classes: Values,
     origin: Mapping[str, Any],
 ) -> Header:
-    """A column that is known to be numeric may be given as just its name."""
+    """Return the header of these columns and this target.
+
+    A column that is known to be numeric may be given as just its name.
+    """
     name = target.name if isinstance(target.name, str) else "class"
     namesakes = (
         column for column in columns if isinstance(column, pd.Series) and column.name == name
@@ -161,7 +170,7 @@ def training_header(
 
 
 def _as_it_was_read(attribute: Attribute, origin: Mapping[str, Any]) -> Attribute:
-    """The attribute with what its file showed, and a column of doubles no longer does."""
+    """Return the attribute with what its file showed, and a column of doubles no longer does."""
     if attribute.kind != "numeric" or attribute.name not in origin.get("numbers", ()):
         return attribute
     size, pairs = origin["numbers"][attribute.name]
@@ -170,7 +179,10 @@ def _as_it_was_read(attribute: Attribute, origin: Mapping[str, Any]) -> Attribut
 
 
 def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
-    """Text is read as in a CSV file. A category is always nominal."""
+    """Return the attribute that a column holds.
+
+    Text is read as in a CSV file. A category is always nominal.
+    """
     name = str(column.name)
     if isinstance(column.dtype, pd.CategoricalDtype):
         declared = tuple(map(label_text, column.cat.categories))
@@ -201,7 +213,7 @@ def describe(column: pd.Series, origin: Mapping[str, Any]) -> Attribute:
 
 
 def numbers_in_text(name: str, texts: Collection[str]) -> Attribute:
-    """The attribute of a table's column that holds numbers as these texts."""
+    """Return the attribute of a table's column that holds numbers as these texts."""
     with about(f"column {name!r} must hold numbers"):
         decimal = decimal_mark([text.strip() for text in texts])
     return Attribute(name, respelling=respelling_of(texts, decimal))

@@ -27,7 +27,7 @@ class MarkedWeights(np.ndarray[Any, Any]):
 
 
 class WekaWeights(MarkedWeights):
-    """Those of an ARFF file or of Weka's own rows, which a Weka learner gets as they are."""
+    """Weights of an ARFF file or of Weka's own rows, which a Weka learner gets as they are."""
 
 
 class RowCounts(MarkedWeights):
@@ -101,7 +101,7 @@ class WeightSums:
 
     @property
     def look_relative(self) -> bool | None:
-        """True for relative weights, False for counts, and None if they could be either."""
+        """Whether the weights are relative, or None if they could as well be counts."""
         are_equal = len({weight for _, weight in self.class_weights}) == 1
         if not self.are_whole or not (self.vary_within_a_class or are_equal):
             return True

@@ -95,7 +95,10 @@ class Condition:
         return any(above < value <= up_to for above, up_to in self.ranges)
 
     def alternatives(self) -> list[list[Comparison]]:
-        """A value that is not missing meets the condition by passing all of any one list."""
+        """Return the lists of tests.
+
+        A value that is not missing meets the condition by passing all of any one list.
+        """
         if self.attribute.kind == "nominal":
             return self._label_alternatives()
         alternatives = []
@@ -115,7 +118,7 @@ class Condition:
         return alternatives
 
     def _label_alternatives(self) -> list[list[Comparison]]:
-        """It names the labels that it takes or those that it refuses, whichever are fewer."""
+        """Return a test for the labels that it takes or refuses, whichever are fewer."""
         taken = self.labels
         refused = sorted(set(range(len(self.attribute.labels))).difference(taken))
         if len(refused) < len(taken):
@@ -123,7 +126,10 @@ class Condition:
         return [[Comparison("=", number)] for number in taken]
 
     def phrases(self, name: str = "") -> list[str]:
-        """Each way to meet it, in words. With no name they suit a branch under its attribute."""
+        """Return each way to meet it, in words.
+
+        With no name they suit a branch under its attribute.
+        """
         alternatives = self.alternatives()
         if alternatives == [[]]:
             return [f"{name} is {'anything' if self.takes_missing else 'not missing'}".lstrip()]
@@ -155,7 +161,7 @@ class Condition:
 
 
 def runs(flags: Flags) -> Iterator[tuple[int, int]]:
-    """The first and the last place of each run of true flags."""
+    """Yield the first and the last place of each run of true flags."""
     edges = np.flatnonzero(np.diff(flags, prepend=False, append=False)).tolist()
     for start, end in zip(edges[::2], edges[1::2], strict=True):
         yield start, end - 1

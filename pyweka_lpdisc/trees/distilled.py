@@ -171,7 +171,7 @@ class DistilledJ48(TrainedClassifier):
         return self
 
     def to_dot(self) -> str:
-        """The tree in Graphviz's DOT language."""
+        """Return the tree in Graphviz's DOT language."""
         return trained_model(self).dot()
 
     def _check_parameters(self) -> None:
@@ -201,7 +201,10 @@ class DistilledJ48(TrainedClassifier):
         return parameters | {"costs": None if self.costs is None else stated_costs(self.costs)}
 
     def _saved(self) -> FittedModel:
-        """The costs and the trend stay those that the tree was fitted for."""
+        """Return the model as it is saved.
+
+        The costs and the trend stay those that the tree was fitted for.
+        """
         saved = super()._saved()
         saved.parameters |= {
             name: self._trained.parameters.get(name) for name in ("costs", "trend")

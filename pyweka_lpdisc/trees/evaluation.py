@@ -16,7 +16,10 @@ from pyweka_lpdisc.weka.commands import evaluation_text
 
 
 def held_out_text(trained: FittedModel, train: Dataset, test: Dataset) -> str:
-    """The training rows give the priors, against which Weka states its relative errors."""
+    """Return Weka's evaluation of the model on the test rows.
+
+    The training rows give the priors, against which Weka states its relative errors.
+    """
     test.require_known_classes()
     if not test.has_target.any():
         raise InputError("no row has a class, so there is nothing to score")
@@ -30,7 +33,10 @@ def held_out_text(trained: FittedModel, train: Dataset, test: Dataset) -> str:
 def cross_validation_text(
     fit: Callable[[Dataset], FittedModel], data: Dataset, splits: list[Split]
 ) -> str:
-    """Each fold fits its own cuts, so no row that is tested has had a say in them."""
+    """Return Weka's evaluation by cross-validation.
+
+    Each fold fits its own cuts, so no row that is tested has had a say in them.
+    """
     tests = []
     with progress_bar("Cross-validating", len(splits)) as advance:
         for split in splits:

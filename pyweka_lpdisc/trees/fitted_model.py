@@ -133,12 +133,15 @@ class FittedModel:
 
     @property
     def tree_on_inputs(self) -> Tree:
-        """Its conditions are on the columns that `predict` takes. Another model says why not."""
+        """The tree, with conditions on the columns that `predict` takes.
+
+        Another model says why not.
+        """
         return self.tree or self._read_tree()
 
     @cached_property
     def tree_for_reader(self) -> Tree:
-        """The same, but if a discretizer made those columns, they are on the values it took."""
+        """The tree, with conditions on the values that any earlier discretizer took."""
         tree = self.tree_on_inputs
         return on_earlier_values(tree, self.binned) if self.binned else tree
 

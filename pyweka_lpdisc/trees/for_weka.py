@@ -85,7 +85,10 @@ def _with_absent_classes(probabilities: Floats, absent: list[int]) -> Floats:
 
 
 def _costs_for_weka(tree: Tree) -> Floats | None:
-    """Each later class costs a trace more, so that rounding cannot break a tie the other way."""
+    """Return the tree's costs as Weka is to get them.
+
+    Each later class costs a trace more, so that rounding cannot break a tie the other way.
+    """
     if tree.costs is None:
         return None
     return np.asarray(tree.costs + TIE * tree.costs.max() * np.arange(len(tree.costs)))

@@ -105,7 +105,7 @@ class J48Classifier(ClassifierInWeka):
         self.relative_weights = relative_weights
 
     def to_dot(self) -> str:
-        """The tree in Graphviz's DOT language."""
+        """Return the tree in Graphviz's DOT language."""
         return trained_model(self).dot()
 
     @staticmethod

@@ -170,7 +170,10 @@ def _weighing(tree: Tree) -> str:
 
 
 def _column_class(tree: Tree, attribute: Attribute, place: int) -> str:
-    """It reads a value as a number, or as the number of its label. NaN is missing."""
+    """Return the Java class that reads one column.
+
+    It reads a value as a number, or as the number of its label. NaN is missing.
+    """
     if len(attribute.labels) > _MOST_LABELS:
         raise InputError(
             f"{attribute.name!r} has {len(attribute.labels):,} labels, and Java source holds "
@@ -197,7 +200,10 @@ def _column_class(tree: Tree, attribute: Attribute, place: int) -> str:
 
 
 def _node_classes(tree: Tree, places: dict[str, int]) -> list[str]:
-    """Each node is a method, which adds its part of a row of weight w to the probabilities."""
+    """Return the Java classes that hold the nodes.
+
+    Each node is a method, which adds its part of a row of weight w to the probabilities.
+    """
     parts: list[list[Node]] = [[]]
     n_constants = 0
     for node in tree.nodes:
@@ -264,7 +270,7 @@ def _array(texts: Iterable[str]) -> str:
 
 
 def _packed(texts: Iterable[str]) -> str:
-    """The call that gives these texts as an array, however many they are."""
+    """Return the call that gives these texts as an array, however many they are."""
     whole = "".join(f"{len(_code_units(text))}:{text}" for text in texts)
     size = _CHARACTERS_PER_CONSTANT
     parts = (_literal(whole[start : start + size]) for start in range(0, len(whole), size))
@@ -276,7 +282,10 @@ def _code_units(text: str) -> memoryview:
 
 
 def _literal(text: str) -> str:
-    """In ASCII. A quote or a line end gets an octal escape, as Java reads Unicode ones first."""
+    """Return a Java string in ASCII.
+
+    A quote or a line end gets an octal escape, as Java reads Unicode ones first.
+    """
     parts = []
     for unit in _code_units(text):
         if unit > 126:

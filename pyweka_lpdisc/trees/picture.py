@@ -60,7 +60,7 @@ class TreePicture:
     def __init__(
         self, tree: Tree, max_depth: int | None, node_ids: bool = False, top: Node | None = None
     ) -> None:
-        """With `top`, it draws only the subtree of that node."""
+        """Lay the tree out. With `top`, it draws only the subtree of that node."""
         require_extra("matplotlib", "plot", "a picture")
         if max_depth is not None:
             require_count("max_depth", max_depth, 0)
@@ -171,7 +171,7 @@ def save_tree(path: Path, trained: FittedModel, max_depth: int | None) -> None:
 
 
 def _boxes_of(tree: Tree, top: Node, max_depth: int | None, node_ids: bool) -> list[_Box]:
-    """Each comes before its children."""
+    """Return the boxes to draw, each before its children."""
     n_leaves: dict[Node, int] = {}
     for node in reversed(tree.nodes):
         n_leaves[node] = sum(n_leaves[child] for _, child in node.branches) or 1
@@ -231,7 +231,10 @@ def _count_text(weight: float) -> str:
 
 
 def _class_colours(tree: Tree) -> tuple[Values, dict[str, str]]:
-    """Each class's colour, and each colour's name. Too many classes leave the rarest all grey."""
+    """Return each class's colour, and each colour's name.
+
+    Too many classes leave the rarest all grey.
+    """
     commonest = sorted(tree.shown, key=lambda at: -tree.root.counts[at])[: len(_COLOURS)]
     colours = np.full(len(tree.labels), _OTHER_COLOUR, dtype=object)
     legend = {}
@@ -252,7 +255,7 @@ def _n_lines(text: str) -> int:
 
 @lru_cache(maxsize=1024)
 def _inches(text: str) -> float:
-    """The width of its longest line."""
+    """Return the width of its longest line."""
     from matplotlib.font_manager import FontProperties
     from matplotlib.textpath import text_to_path
 

@@ -73,7 +73,10 @@ class _Writer:
         ]
 
     def _name(self, wanted: str) -> str:
-        """Of a field that only we read. It shares one set of names with the user's columns."""
+        """Return the name of a field that only we read.
+
+        It shares one set of names with the user's columns.
+        """
         return unused_name(wanted, self._tree.header.by_name)
 
     def _tested(self, attribute: Attribute) -> str:
@@ -183,7 +186,10 @@ class _Writer:
         return call_on_all("sum", terms)
 
     def _winner_if_shared(self) -> str:
-        """It has a value only for a row that reaches a test of a value which it lacks."""
+        """Return the field with the class of a shared row.
+
+        It has a value only for a row that reaches a test of a value which it lacks.
+        """
         gaps = list(map(self._is_shared_at, self._sharing))
         winner = call("if", call_on_all("or", gaps), field_value(self._winner_field))
         return element("DerivedField", winner, name=self._shared_field, **LABEL_TYPE)

@@ -119,7 +119,10 @@ def _tests(outline: Outline) -> Iterator[_Test]:
 
 
 def _behind_filter(attribute: Attribute, bins: FilterBins) -> _View:
-    """Each special value gets a bin of its own here, and so does the missing value."""
+    """Return how the tree sees an attribute behind our filter.
+
+    Each special value gets a bin of its own here, and so does the missing value.
+    """
     has_missing_bin = bins.missing is not None
     if attribute.kind == "nominal":
         seen, groups = np.unique(bins.groups, return_inverse=True)

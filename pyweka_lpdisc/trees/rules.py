@@ -25,7 +25,7 @@ def rule_table(tree: Tree) -> pd.DataFrame:
 
 
 def rule_texts(tree: Tree) -> list[str]:
-    """One for each leaf."""
+    """Return the rule of each leaf."""
     return [_rule_text(route) for node, route in tree.routes() if not node.branches]
 
 
@@ -55,7 +55,7 @@ def _rule_text(route: Route) -> str:
 
 
 def importances(tree: Tree) -> Floats:
-    """For each column of X, its share of all the entropy that the splits remove."""
+    """Return each column's share of all the entropy that the splits remove."""
     removed = dict.fromkeys(tree.header.input_names, 0.0)
     for node in tree.nodes:
         if node.branches:

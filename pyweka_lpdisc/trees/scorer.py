@@ -196,7 +196,10 @@ class Scorer:
         )
 
     def _spans_for(self, columns: Columns) -> Spans:
-        """A 32-bit float counts as it prints. Moving the ends is quicker than printing the rows."""
+        """Return the spans for columns of these types.
+
+        A 32-bit float counts as it prints. Moving the ends is quicker than printing the rows.
+        """
         are_short = tuple(column.dtype.char == "f" for column in columns.values)
         if not any(are_short):
             return self._spans

@@ -104,7 +104,10 @@ def _merits(sql: Dialect, tree: Tree, probabilities: dict[int, str]) -> dict[int
 
 
 def _bin(sql: Dialect, tree: Tree, binning: Binning) -> str:
-    """NULL for a missing value that has no bin. What Python would refuse is unreadable."""
+    """Return the expression for a value's bin.
+
+    It is NULL for a missing value that has no bin. What Python would refuse is unreadable.
+    """
     numbers = [str(number) for number in range(len(binning.labels))]
     unreadable = str(_UNREADABLE)
     missing = numbers[binning.missing_number] if binning.missing_number >= 0 else "NULL"
@@ -129,7 +132,10 @@ class _SumWriter:
         }
 
     def probability(self, label: int) -> str:
-        """From the leaves up. A subtree in which the class has no chance is left out."""
+        """Return the expression for a class's probability, from the leaves up.
+
+        A subtree in which the class has no chance is left out.
+        """
         root = self._tree.root
         if not root.branches:
             return self._sql.number(root.probabilities[label])
@@ -181,7 +187,7 @@ class _SumWriter:
         )
 
     def _leaf_terms(self, node: Node, label: int) -> list[_Sum]:
-        """One CASE serves all the leaves of a node."""
+        """Return the terms for a node's leaves. One CASE serves them all."""
         leaves: list[Branch] = [
             branch
             for branch in node.branches
@@ -201,7 +207,10 @@ class _SumWriter:
         return _Sum(f"CASE WHEN {weight} > 0 THEN\n    {product} ELSE 0 END", inner.nesting + 6, 1)
 
     def _case(self, results: list[tuple[Condition, float]], if_missing: float) -> str:
-        """The conditions are on one attribute. A row that meets none gets 0."""
+        """Return a CASE of these results.
+
+        The conditions are on one attribute. A row that meets none gets 0.
+        """
         whens = [
             (self._tests.get(condition) or self._test(condition), result)
             for condition, result in results
@@ -229,7 +238,7 @@ class _SumWriter:
 
 
 def _added(terms: list[_Sum]) -> _Sum:
-    """The deepest term goes first, where the parser has least to keep."""
+    """Return the sum of the terms. The deepest goes first, where the parser has least to keep."""
     deepest, *others = sorted(terms, key=lambda term: -term.nesting)
     nesting = max([deepest.nesting, *(term.nesting + 2 for term in others)])
     if len(terms) > _LONGEST_CHAIN:
@@ -239,7 +248,7 @@ def _added(terms: list[_Sum]) -> _Sum:
 
 
 def _chained(parts: list[str], join: Callable[[list[str]], str]) -> str:
-    """Joined, in brackets of a length that every database takes."""
+    """Return the parts joined, in brackets of a length that every database takes."""
     while len(parts) > _LONGEST_CHAIN:
         starts = range(0, len(parts), _LONGEST_CHAIN)
         parts = [f"({join(parts[start : start + _LONGEST_CHAIN])})" for start in starts]

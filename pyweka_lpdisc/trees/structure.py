@@ -61,7 +61,7 @@ class Node:
 
     @property
     def attribute(self) -> Attribute:
-        """The one that a split tests."""
+        """The attribute that a split tests."""
         return self.branches[0].step.condition.attribute
 
 
@@ -111,7 +111,10 @@ class Tree:
 
     @cached_property
     def attributes(self) -> list[Attribute]:
-        """Those that it tests, in the header's order. A date among them is in milliseconds."""
+        """The attributes that it tests, in the header's order.
+
+        A date among them is in milliseconds.
+        """
         tested = {node.attribute.name: node.attribute for node in self.nodes if node.branches}
         return [tested[name] for name in self.header.names if name in tested]
 
@@ -207,7 +210,7 @@ class Tree:
         return replace(self, nodes=[copies[node] for node in self.nodes if node in copies])
 
     def routes(self) -> Iterator[tuple[Node, Route]]:
-        """In the order of `nodes`."""
+        """Yield each node with its route, in the order of `nodes`."""
         waiting: dict[Node, Route] = {self.root: {}}
         for node in self.nodes:
             route = waiting.pop(node)

@@ -36,15 +36,15 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
         raise NotImplementedError
 
     def _parameters(self) -> dict[str, Any]:
-        """Those that a saved model keeps."""
+        """Return the parameters that a saved model keeps."""
         raise NotImplementedError
 
     def _command(self) -> list[str]:
-        """The class and the options with which Weka trains it."""
+        """Return the class and the options with which Weka trains it."""
         raise NotImplementedError
 
     def predict(self, X: Table) -> Values:
-        """The most probable class or, for a tree with costs, the class of least expected cost.
+        """Return the most probable class or, for a tree with costs, that of least expected cost.
 
         As in Weka, a tie goes to the class that is declared first, in the file or the categorical.
         `classes_` is sorted, so on a tie the argmax of `predict_proba` may name another.
@@ -64,7 +64,7 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
         return np.asarray(trained.labels[trained.predicted(self._scored_in_weka(X))])
 
     def predict_proba(self, X: Table) -> Floats:
-        """Class probabilities, a column for each of `classes_`.
+        """Return class probabilities, a column for each of `classes_`.
 
         Parameters
         ----------
@@ -81,11 +81,11 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
         return self._scored_in_weka(X)[:, trained.shown]
 
     def to_text(self) -> str:
-        """The model as Weka prints it. If rules show numbers for bins, their key follows."""
+        """Return the model as Weka prints it. If rules show numbers for bins, their key follows."""
         return trained_model(self).text()
 
     def pruned(self, nodes: int | Iterable[int]) -> Self:
-        """A copy of the tree in which these nodes are leaves. It keeps any trend.
+        """Return a copy of the tree in which these nodes are leaves. It keeps any trend.
 
         Parameters
         ----------
@@ -110,7 +110,10 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """A model from a file of `save`. JSON holds no code, but a Weka model must be trusted."""
+        """Read a model from a file of `save`.
+
+        JSON holds no code, but a Weka model must be trusted.
+        """
         saved = load_model(path)
         parameters = cls._parameters_of(saved)
         if unknown := parameters.keys() - set(cls._get_param_names()):
@@ -124,7 +127,10 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
         OPTIONS["relative_weights"].checked("relative_weights", self.relative_weights)
 
     def _saved(self) -> FittedModel:
-        """With the parameters as they are now, since `unseen` may change after the fit."""
+        """Return the model with the parameters as they are now.
+
+        `unseen` may change after the fit.
+        """
         return replace(trained_model(self), parameters=self._parameters())
 
     def _fitted(self) -> FittedModel:
@@ -150,7 +156,10 @@ class TrainedClassifier(ShownAsTree, ClassifierMixin, BaseEstimator):
         return self
 
     def __getstate__(self) -> dict[str, Any]:
-        """A pickle is a saved file too, so it names no more labels than one of `save` does."""
+        """Return the state to pickle.
+
+        A pickle is a saved file too, so it names no more labels than one of `save` does.
+        """
         state = dict(super().__getstate__())
         if "_trained" in state:
             trained = state["_trained"] = self._trained.without_unused_labels()

@@ -31,7 +31,7 @@ class TreeMethods:
         raise NotImplementedError
 
     def _saved(self) -> FittedModel:
-        """The same, with the parameters as they are now."""
+        """Return the model with the parameters as they are now."""
         raise NotImplementedError
 
     def _columns(self, X: Table) -> Columns:
@@ -43,7 +43,7 @@ class TreeMethods:
         y: ArrayLike | None = None,
         sample_weight: ArrayLike | None = None,
     ) -> pd.DataFrame:
-        """A row for each leaf of the tree, in the order in which it is printed.
+        """Return a row for each leaf of the tree, in the order in which it is printed.
 
         Parameters
         ----------
@@ -68,7 +68,7 @@ class TreeMethods:
         return later.rules() if later else rule_table(self._fitted().tree_for_reader)
 
     def apply(self, X: Table) -> Ints:
-        """For each row, the number of its leaf, which is that of its row in `rules()`.
+        """Return the number of each row's leaf, which is that of its row in `rules()`.
 
         A row with a missing value may reach several leaves. It gets the one that takes most of it.
 
@@ -86,7 +86,7 @@ class TreeMethods:
     def evaluate(
         self, X: Table, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
     ) -> "pd.Series[float]":
-        """The tree's figures on these rows, and `psi`, the stability of its leaves' shares.
+        """Return the tree's figures on these rows, and `psi`, the stability of its leaves' shares.
 
         They are a scorecard's `auc`, `gini`, `ks`, `brier` and `log_loss`, then `accuracy`, and
         with costs the mean `cost`. Of more than two classes, the first three set each class against
@@ -131,7 +131,7 @@ class TreeMethods:
         return None
 
     def explain(self, X: Table) -> "pd.Series[str]":
-        """For each row, the rule of the leaf that `apply` gives.
+        """Return for each row the rule of the leaf that `apply` gives.
 
         Parameters
         ----------
@@ -149,7 +149,7 @@ class TreeMethods:
     def candidates(
         self, X: Table, y: ArrayLike, node: int = 0, sample_weight: ArrayLike | None = None
     ) -> pd.DataFrame:
-        """Each attribute's best split at a node, with its score under every criterion.
+        """Return each attribute's best split at a node, with its score under every criterion.
 
         It needs Java. A node may have had other rows when its split was chosen: before pruning
         raised it, under reduced-error pruning, or in a distilled tree, which chooses on imagined
@@ -187,7 +187,7 @@ class TreeMethods:
     def to_sql(
         self, table: str, dialect: str = "sqlite", *, keep: Sequence[str] = (), leaf: bool = False
     ) -> str:
-        """A SELECT of the tree's `predicted` class, and of `p(CLASS)` for each of `classes_`.
+        """Return a SELECT of the `predicted` class, and of `p(CLASS)` for each of `classes_`.
 
         A query cannot raise an error, so a row that `predict` would refuse gets NULL.
 
@@ -214,7 +214,7 @@ class TreeMethods:
         write_text(path, pmml_lines(self._saved().tree_for_export))
 
     def to_source(self, class_name: str = "WekaClassifier") -> str:
-        """The tree as the source of a Java class, which takes raw rows and needs no library.
+        """Return the tree as the source of a Java class, which takes raw rows and needs no library.
 
         Parameters
         ----------

@@ -54,13 +54,19 @@ class ClassifierInWeka(TrainedClassifier):
 
     @classmethod
     def load(cls, path: FilePath) -> Self:
-        """A model from a file of `save`. JSON holds no code, but a Weka model must be trusted."""
+        """Read a model from a file of `save`.
+
+        JSON holds no code, but a Weka model must be trusted.
+        """
         classifier = super().load(path)
         classifier.discretizer = classifier.discretizer_ and clone(classifier.discretizer_)
         return classifier
 
     def __getstate__(self) -> dict[str, Any]:
-        """Once fitted, keep only the names of the user's functions, as a saved file does."""
+        """Return the state to pickle.
+
+        Once fitted, it keeps only the names of the user's functions, as a saved file does.
+        """
         state = super().__getstate__()
         if "_trained" in state:
             state |= {name: _without_functions(state[name]) for name in self._get_param_names()}
@@ -94,7 +100,10 @@ class ClassifierInWeka(TrainedClassifier):
         self._command()
 
     def _bin_settings(self, cutter: Discretizer) -> Settings:
-        """Weights are relative for the cuts if either the discretizer or the classifier says so."""
+        """Return the discretizer's settings.
+
+        Weights are relative for the cuts if either the discretizer or the classifier says so.
+        """
         settings = cutter._settings()
         if self.relative_weights or cutter.relative_weights is None:
             return replace(settings, relative_weights=self.relative_weights)

@@ -124,7 +124,7 @@ class WekaTrainer:
 
 
 def j48_command(parameters: Mapping[str, Any]) -> list[str]:
-    """From the parameters of a `J48Classifier`."""
+    """Return Weka's command for the parameters of a `J48Classifier`."""
     require_choice_or_function("criterion", parameters["criterion"], CRITERIA)
     words = [CRITERION_J48, "-criterion", as_word(parameters["criterion"])]
     for name, declared in TREE_OPTIONS.items():
@@ -151,7 +151,7 @@ def require_learnable(header: Header) -> None:
 
 
 def absent_classes(data: Dataset) -> list[int]:
-    """The numbers of the declared classes that no row has."""
+    """Return the numbers of the declared classes that no row has."""
     declared = np.arange(len(data.header.class_attribute.labels))
     return list(np.setdiff1d(declared, data.classes).tolist())
 

@@ -27,12 +27,15 @@ _ONLY_PYTHON_TRAINS_IT = (
 
 
 def from_weka(instances: WrapperObject) -> Dataset:
-    """python-weka-wrapper3's `Instances` as a `Dataset`. If no class is set, it is the last."""
+    """Return python-weka-wrapper3's `Instances` as a `Dataset`.
+
+    If no class is set, it is the last.
+    """
     return unwrapped_rows(instances)
 
 
 def to_weka(source: Dataset | BaseEstimator, *, mode: str = "static") -> WrapperObject:
-    """python-weka-wrapper3's own object for one of ours.
+    """Return python-weka-wrapper3's own object for one of ours.
 
     A `Dataset` becomes `Instances`. An `LPDiscretizer` becomes a `Filter`, which gives nominal
     bins, or their numbers if `mode` is "dynamic". A classifier becomes a `Classifier` with the cuts

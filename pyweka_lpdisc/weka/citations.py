@@ -14,7 +14,7 @@ _INNER_CLASS = re.compile(r"weka(?:\.\w+)+")
 
 @in_java
 def sources_of(kind: str, command: Sequence[str]) -> list[dict[str, str]]:
-    """BibTeX's fields, with the type as "kind", for the class and for those inside it."""
+    """Return BibTeX's fields, with the type as "kind", for the class and for those inside it."""
     outer = created(kind, command)
     options = ""
     if isinstance(outer, jpype.JClass("weka.core.OptionHandler")):

@@ -45,7 +45,7 @@ MDL_FILTER = "weka.filters.supervised.attribute.Discretize"
 
 @in_java
 def split_command(line: str) -> list[str]:
-    """By Weka's rules for quotes."""
+    """Return the words of a command line, by Weka's rules for quotes."""
     if not line.strip():
         raise InputError("a Weka command line needs a class name")
     return list(map(str, jpype.JClass("weka.core.Utils").splitOptions(line)))
@@ -69,12 +69,12 @@ def is_filter(line: str) -> bool:
 
 
 def loads_model(line: str) -> bool:
-    """Whether a command line reads a finished model from a file, and does not train it."""
+    """Return whether a command line reads a finished model from a file, and does not train it."""
     return bool(_LOADS_MODEL.search(line))
 
 
 def cuts_at_values(command: Sequence[str]) -> bool:
-    """Whether the learner, or one inside it, has J48's thresholds, which are training values."""
+    """Return whether the learner, or one inside it, cuts at training values as J48 does."""
     has_such = not _CUTTING_LIKE_J48.isdisjoint(command)
     return has_such and "-doNotMakeSplitPointActualValue" not in command
 
@@ -92,7 +92,7 @@ def behind_cuts(
 
 
 def weighs_costs(command: Sequence[str]) -> bool:
-    """Whether the learner, or one inside it, has a cost matrix of its own."""
+    """Return whether the learner, or one inside it, has a cost matrix of its own."""
     return any("-cost-matrix" in word or COST_SENSITIVE in word for word in command)
 
 
@@ -120,7 +120,10 @@ def _matrix_text(costs: Floats) -> str:
 
 @in_java
 def suited_mode(command: Sequence[str]) -> str:
-    """Trees and rules need intervals in order, or each would cost them a branch or a rule."""
+    """Return the mode in which this learner should get its intervals.
+
+    Trees and rules need intervals in order, or each would cost them a branch or a rule.
+    """
     try:
         learner = created("weka.classifiers.Classifier", command)
     except jpype.JException:  # Training will report it, for this learner alone.
@@ -132,7 +135,7 @@ def suited_mode(command: Sequence[str]) -> str:
 
 
 def _is_tree_or_rules(learner: JavaObject) -> bool:
-    """Whether it is one of Weka's, extends one, or is made only of such."""
+    """Return whether it is one of Weka's, extends one, or is made only of such."""
     for ancestor in type(learner).__mro__:
         if re.match(r"weka\.classifiers\.(trees|rules)\.", ancestor.__name__):
             return True

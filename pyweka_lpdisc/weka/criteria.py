@@ -16,7 +16,7 @@ from pyweka_lpdisc.weka.rows import BinnedColumns, doubles, instances
 
 
 class Candidate(NamedTuple):
-    """As `CandidateRow.java` describes it."""
+    """One attribute's best split at a node, as `CandidateRow.java` describes it."""
 
     attribute: str
     branches: list[str]

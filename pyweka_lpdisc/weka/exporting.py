@@ -28,7 +28,10 @@ def fitted_cuts(
     lists: tuple[str, str] = ("", ""),
     is_ordinal: bool = False,
 ) -> JavaObject:
-    """A filter that is ready for use. Without a recipe it only finds the header's columns."""
+    """Return a filter that is ready for use.
+
+    Without a recipe it only finds the header's columns.
+    """
     features = jpype.JClass("java.util.Collections").list(header.enumerateAttributes())
     columns = ",".join(quote(str(attribute.name()), safe="") for attribute in features)
     front = _unfitted_cuts(recipe, is_ordinal, columns)
@@ -44,7 +47,10 @@ def _unfitted_cuts(recipe: Recipe | None, is_ordinal: bool, columns: str = "") -
 
 
 def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
-    """Weka's command line wants a plain FilteredClassifier, or else the learner's own class."""
+    """Return the classifier as a file is to hold it.
+
+    Weka's command line wants a plain FilteredClassifier, or else the learner's own class.
+    """
     # Only our filter gives a missing value the label NA, as Python does.
     has_null_label = jpype.JClass("lpdisc.Labels").hasNullLabel(header)
     if not (recipe or has_null_label or needs_zones(classifier, header)):
@@ -55,7 +61,7 @@ def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) 
 def for_wrapper(
     classifier: JavaObject, header: JavaObject, recipe: Recipe | None, refuses_unseen: bool
 ) -> JavaObject:
-    """A copy, so that training it again leaves ours as it is."""
+    """Return a copy for the wrapper, so that training it again leaves ours as it is."""
     copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(classifier)
     front, learner = _parts(copied, header, recipe)
     front.refuseUnseen(refuses_unseen)
@@ -63,7 +69,7 @@ def for_wrapper(
 
 
 def needs_zones(classifier: JavaObject, header: JavaObject) -> bool:
-    """Whether it has dates, and would take their numbers as they come."""
+    """Return whether it has dates, and would take their numbers as they come."""
     if isinstance(classifier, tuple(map(jpype.JClass, OUR_TREES))) or has_fitted_cuts(classifier):
         return False
     return bool(jpype.JClass("lpdisc.Dates").hasDates(header))
@@ -85,7 +91,7 @@ def recipe_of(front: JavaObject) -> Recipe | None:
 def _parts(
     classifier: JavaObject, header: JavaObject, recipe: Recipe | None
 ) -> tuple[JavaObject, JavaObject]:
-    """The filter to put in front, and the learner behind it."""
+    """Return the filter to put in front, and the learner behind it."""
     if has_fitted_cuts(classifier):
         return classifier.getFilter(), classifier.getClassifier()
     if recipe is None:
@@ -96,7 +102,10 @@ def _parts(
 
 
 def assembled(class_name: str, front: JavaObject, learner: JavaObject) -> JavaObject:
-    """Only training gives a FilteredClassifier its header, so it first trains on no rows."""
+    """Return a FilteredClassifier of parts that are trained already.
+
+    Only training gives a FilteredClassifier its header, so it first trains on no rows.
+    """
     whole = jpype.JClass(class_name)()
     whole.setFilter(jpype.JClass("weka.filters.AllFilter")())
     whole.setClassifier(jpype.JClass("weka.classifiers.rules.ZeroR")())

@@ -28,7 +28,10 @@ def _disown_jvm() -> None:
 
 
 def _was_forked_earlier() -> bool:
-    """Only Linux tells: a live JVM has threads of its own."""
+    """Return whether this process was forked from one with a JVM.
+
+    Only Linux tells: a live JVM has threads of its own.
+    """
     with suppress(OSError):
         names = [path.read_text() for path in Path("/proc/self/task").glob("*/comm")]
         return bool(names) and not any(name.startswith(("VM Thread", "JIT ")) for name in names)

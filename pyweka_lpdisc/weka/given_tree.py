@@ -18,7 +18,7 @@ from pyweka_lpdisc.weka.rows import weka_header
 
 
 class GivenSplit(NamedTuple):
-    """As `GivenSplit.java` describes it."""
+    """A split for Weka to keep, as `GivenSplit.java` describes it."""
 
     column: int
     spans: list[tuple[float, int]]
@@ -50,7 +50,10 @@ def _node_line(node: GivenSplit | Floats) -> str:
 
 
 def _listed(numbers: Iterable[float]) -> str:
-    """JSON spells infinity as Java does. Adding zero makes 0 of -0."""
+    """Return the numbers as Java reads them.
+
+    JSON spells infinity as Java does. Adding zero makes 0 of -0.
+    """
     return ",".join(json.dumps(float(number) + 0.0) for number in numbers)
 
 

@@ -28,7 +28,7 @@ QUIET_FLAGS = (
 
 
 def classpath() -> str:
-    """The class path that plain Java needs to run our classes: our jar, and then Weka's."""
+    """Return the class path that plain Java needs to run our classes: our jar, and then Weka's."""
     return os.pathsep.join(map(for_java, jars()))
 
 
@@ -60,7 +60,7 @@ def require_java_can_spell(path: str | Path) -> None:
 
 
 def jars() -> list[str]:
-    """Ours first."""
+    """Return the paths of all jars, ours first."""
     return [str(our_jar()), *weka_jars()]
 
 
@@ -70,7 +70,10 @@ def users_class_path() -> list[str]:
 
 
 def our_jar() -> Path:
-    """If the package was built without a JDK, the jar is compiled now, into the user's cache."""
+    """Return our jar's path.
+
+    If the package was built without a JDK, the jar is compiled now, into the user's cache.
+    """
     if JAR.exists():
         return JAR
     sources = b"".join(path.read_bytes() for path in sorted(JAVA_SOURCES.rglob("*.java")))

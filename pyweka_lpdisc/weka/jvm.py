@@ -181,7 +181,10 @@ def _heap_flag() -> list[str]:
 
 
 def add_jar(jar: Path) -> None:
-    """Weka creates, copies and loads classes by name, so ours must be in the loader of its own."""
+    """Add a jar to the running JVM.
+
+    Weka creates, copies and loads classes by name, so ours must be in the loader of its own.
+    """
     try:
         discovery = jpype.JClass("weka.core.ClassDiscovery")
     except TypeError:
@@ -205,7 +208,10 @@ def add_jar(jar: Path) -> None:
 
 
 def _extend_system_loader(jar: Path) -> None:
-    """Java has no method for this, but its native tool interface has."""
+    """Add a jar to the system's class loader.
+
+    Java has no method for this, but its native tool interface has.
+    """
     library = ctypes.CDLL("jvm" if sys.platform == "win32" else None)
     machine = ctypes.c_void_p()
     tools = ctypes.c_void_p()

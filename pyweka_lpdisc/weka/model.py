@@ -56,7 +56,10 @@ class WekaModel:
 
     @cached_property
     def _opened(self) -> tuple[JavaObject, JavaObject]:
-        """With no filter on its classes, since a pickle can run any code already."""
+        """The classifier and its header.
+
+        They are read with no filter on their classes, since a pickle can run any code already.
+        """
         stream = jpype.JClass("java.io.ByteArrayInputStream")(self._pickled)
         classifier, header = jpype.JClass("weka.core.SerializationHelper").readAll(stream)
         return classifier, jpype.JClass("lpdisc.Dates").utcHeader(header)
@@ -78,7 +81,7 @@ class WekaModel:
         binned: BinnedColumns | None = None,
         criterion: CountsFunction | None = None,
     ) -> "WekaModel":
-        """`command` is a class name followed by its options.
+        """Train a classifier in Weka. `command` is a class name followed by its options.
 
         `binned` says what the columns stand for, if an earlier step has put the rows in bins.
         """
@@ -93,7 +96,7 @@ class WekaModel:
 
     @in_java
     def distributions(self, data: Dataset) -> Floats:
-        """Class probabilities, a column per label of the header's class."""
+        """Return class probabilities, a column per label of the header's class."""
         rows = instances(data.without_classes())  # A filter could otherwise pass the class on.
         cells = jpype.JClass("lpdisc.Bulk").distributions(self._classifier, rows)
         return np.array(cells).reshape(data.n_rows, self._header.numClasses())
@@ -135,7 +138,7 @@ class WekaModel:
         fitted: Discretization | None,
         recipe: Recipe | None,
     ) -> "WekaModel":
-        """A copy of this tree in which the attributes `names` are as bare as in `header`.
+        """Return a copy of this tree in which the attributes `names` are as bare as in `header`.
 
         The tree must not test them. `fitted` are the bins of the other attributes, if it has any.
         """
@@ -146,13 +149,16 @@ class WekaModel:
 
     @in_java
     def to_bytes(self, note: str, recipe: Recipe | None) -> bytes:
-        """A model file for Weka too. The recipe is that of the bins inside the model."""
+        """Return a model file, which Weka reads too.
+
+        The recipe is that of the bins inside the model.
+        """
         return model_bytes(for_file(self._classifier, self._header, recipe), self._header, note)
 
     @staticmethod
     @in_java
     def from_bytes(content: bytes) -> tuple["WekaModel", str | None]:
-        """The model, and its note if `to_bytes` wrote it."""
+        """Return the model, and its note if `to_bytes` wrote it."""
         classifier, header, note = read_model(content)
         if note is None and needs_zones(classifier, header):  # Weka trained it, in its own zone.
             classifier = for_file(classifier, header, None)
@@ -177,14 +183,14 @@ class WekaModel:
 
     @in_java
     def filtered_header(self) -> Header | None:
-        """What the classifier sees behind its filter, if it has one."""
+        """Return what the classifier sees behind its filter, if it has one."""
         if not isinstance(self._classifier, jpype.JClass(FILTERED)):
             return None
         return header_of(self._classifier.getFilter().getOutputFormat())
 
     @in_java
     def tree_measures(self) -> tuple[int, int] | None:
-        """The number of leaves and of nodes, or None if the classifier reports no such thing."""
+        """Return the number of leaves and of nodes, or None if the classifier reports none."""
         learner = self._innermost()
         if not isinstance(learner, jpype.JClass(STOCK_J48)):
             return None
@@ -192,7 +198,7 @@ class WekaModel:
 
     @in_java
     def size(self) -> float:
-        """The number of nodes or of rules, or NaN if the classifier reports neither."""
+        """Return the number of nodes or of rules, or NaN if the classifier reports neither."""
         for name in ("measureTreeSize", "measureNumRules"):
             if not np.isnan(size := self._measure(name)):
                 return size
@@ -227,7 +233,7 @@ class WekaModel:
         return re.sub(pattern, lambda match: spellings[match[0]], printed)
 
     def _behind_our_filter(self, has_cuts: bool) -> JavaObject:
-        """The classifier that the user's command made, without a filter that we put before it."""
+        """Return the classifier of the user's command, without a filter that we put before it."""
         whole = self._classifier
         if has_cuts or (has_fitted_cuts(whole) and not whole.getFilter().hasRecipe()):
             return whole.getClassifier()
@@ -255,7 +261,7 @@ def model_bytes(classifier: JavaObject, header: JavaObject, note: str) -> bytes:
 
 
 def read_model(content: bytes) -> tuple[JavaObject, JavaObject, str | None]:
-    """The classifier, the header, and our note if there is one."""
+    """Return the classifier, the header, and our note if there is one."""
     try:
         stream = jpype.JClass("lpdisc.ModelStream")(content)
         classifier = stream.next()
@@ -284,7 +290,10 @@ def read_model(content: bytes) -> tuple[JavaObject, JavaObject, str | None]:
 
 
 def _with_note(header: JavaObject, note: str) -> JavaObject:
-    """As metadata of the class attribute: InputMappedClassifier refuses a third object."""
+    """Return the header with our note as metadata of the class attribute.
+
+    InputMappedClassifier would refuse a third object.
+    """
     metadata = jpype.JClass("java.util.Properties")()
     metadata.setProperty(_NOTE_KEY, note)
     old = header.classAttribute()

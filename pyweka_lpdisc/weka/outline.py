@@ -112,7 +112,7 @@ def _class_name(java_object: JavaObject) -> str:
 
 
 def _zones(filters: list[JavaObject]) -> JavaObject:
-    """A header whose dates have the time zones in which the tree gets them, or None for UTC."""
+    """Return a header with the time zones in which the tree gets its dates, or None for UTC."""
     moving = [front for front in filters if _class_name(front) != APPLY_CUTS]
     return moving[-1].getOutputFormat() if moving else None
 

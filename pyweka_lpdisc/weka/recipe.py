@@ -25,7 +25,7 @@ from pyweka_lpdisc.text import number_text
 
 @dataclass(frozen=True)
 class Recipe:
-    """Saved models hold these names."""
+    """How to fit a filter's cuts again. Saved models hold the names of these fields."""
 
     method: str = ""
     options: dict[str, Any] = field(default_factory=dict)
@@ -75,13 +75,16 @@ class Recipe:
         )
 
     def without_labels(self, names: Collection[str]) -> Self:
-        """The same, but these attributes take the order of their labels from Weka's header."""
+        """Return the same, but these attributes take the order of labels from Weka's header."""
         orders = self.ordered_labels.items()
         kept = {name: [] if name in names else labels for name, labels in orders}
         return replace(self, ordered_labels=kept)
 
     def as_word(self) -> str:
-        """It ends up in the name of a relation, where `table/header.py` reads its start."""
+        """Return the recipe as one word.
+
+        It ends up in the name of a relation, where `table/header.py` reads its start.
+        """
         parts = {name: part for name, part in asdict(self).items() if part}
         kind = "supervised" if parts.pop("sees_class", False) else "unsupervised"
         return f"{kind}:{quote(json.dumps(parts, separators=(',', ':')), safe=':,')}"
@@ -95,7 +98,7 @@ class Recipe:
             raise InputError("the recipe is damaged; save the model again in Python") from None
 
     def fit(self, data: Dataset, search_sizes: Callable[[Dataset], Sizes]) -> Discretization:
-        """New bins for Weka's rows, in which every date has been given as a number."""
+        """Return new bins for Weka's rows, in which every date has been given as a number."""
         settings = saved_settings(self.options, self.method)
         declared = data.header.by_name
         if not settings.cut_dates:
@@ -123,7 +126,7 @@ class Recipe:
         return replace(fitted, header=header, bins=fitted.bins | reordered)
 
     def _with_kinds(self, data: Dataset) -> Dataset:
-        """With the durations, and the orders of labels, that Weka does not know of."""
+        """Return the rows with the durations, and the orders of labels, that Weka does not know."""
         changed = []
         columns = dict(data.columns)
         for attribute in data.header.features:
@@ -143,7 +146,7 @@ class Recipe:
 
 
 def named_as(data: Dataset, columns: Sequence[str]) -> Dataset:
-    """The rows under the names of the first fit, which are x0, x1 and so on for an array."""
+    """Return the rows under the names of the first fit, which are x0, x1 and so on for an array."""
     header = replace(data.header, confirmed=frozenset(columns))
     names = [attribute.name for attribute in header.features]
     if list(columns) != array_names(len(names)) or set(names) == set(columns):
@@ -175,7 +178,10 @@ def _in_order_of(declared: Attribute, binning: Binning) -> Binning:
 
 
 def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> Discretization:
-    """An identifier gets one bin for all its values, so that no learner can use it."""
+    """Fit the bins for Weka's filter.
+
+    An identifier gets one bin for all its values, so that no learner can use it.
+    """
     header = with_null_labels(data.header, lambda: [data])
     data = data.under(header)
     advice = Advice("name it in LPDiscretize's attributeIndices")
@@ -191,12 +197,15 @@ def fit_for_filter(data: Dataset, settings: Settings, named: frozenset[str]) -> 
 
 
 def _single_bin(binning: Binning) -> Binning:
-    """Without the special and missing bins that the options give to all attributes."""
+    """Return one bin for all values, without the special and missing bins of the options."""
     return Binning(binning.attribute, groups=(0,) * len(binning.groups))
 
 
 def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> tuple[str, str]:
-    """`numbers` are Weka's for the header's attributes, if they are not 1, 2, and so on."""
+    """Return the cuts and the other bins, as Weka's filter takes them.
+
+    `numbers` are Weka's for the header's attributes, if they are not 1, 2, and so on.
+    """
     names = fitted.header.names
     number = dict(zip(names, numbers or range(1, len(names) + 1), strict=True))
     cuts = (
@@ -215,7 +224,10 @@ def bin_lists(fitted: Discretization, numbers: Iterable[int] | None = None) -> t
 
 
 def with_null_bins(fitted: Discretization) -> Discretization:
-    """Labels that only pass through get a bin each, if a null must find its way to one of them."""
+    """Return the bins with those that a later null needs.
+
+    Labels that only pass through get a bin each, if a null must find its way to one of them.
+    """
     passing = (
         attribute
         for attribute in fitted.header.features

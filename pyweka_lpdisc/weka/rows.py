@@ -20,7 +20,7 @@ from pyweka_lpdisc.weka.recipe import bin_lists
 
 
 def weka_header(header: Header) -> JavaObject:
-    """Its dates are in UTC, as ours are."""
+    """Return the header as Weka's empty rows. Its dates are in UTC, as ours are."""
     reader = jpype.JClass("java.io.StringReader")(header_text(header))
     created = jpype.JClass("lpdisc.Dates").utcHeader(jpype.JClass("weka.core.Instances")(reader))
     created.setClassIndex(header.class_index)
@@ -39,7 +39,10 @@ def weka_header(header: Header) -> JavaObject:
 
 
 def instances(data: Dataset, described: Iterable[JavaObject] = ()) -> JavaObject:
-    """`described` are Weka attributes that take the place of their namesakes."""
+    """Return the rows as Weka's `Instances`.
+
+    `described` are Weka attributes that take the place of their namesakes.
+    """
     header = weka_header(data.header)
     for attribute in described:
         header.replaceAttributeAt(attribute, header.attribute(attribute.name()).index())
@@ -78,7 +81,7 @@ def dataset_of(rows: JavaObject) -> Dataset:
 
 
 def header_of(rows: JavaObject) -> Header:
-    """Without a class index, the class is the last attribute."""
+    """Return the header of Weka's rows. Without a class index, the class is the last attribute."""
     attributes = tuple(_attribute(rows.attribute(at)) for at in range(rows.numAttributes()))
     return Header(str(rows.relationName()), attributes, attributes[rows.classIndex()].name)
 
@@ -106,7 +109,7 @@ class BinnedColumns:
     """From an attribute's name in `fitted` to that of its column now."""
 
     def without_labels(self, columns: Collection[str]) -> "BinnedColumns":
-        """The same, without the attributes of labels that these columns stand for."""
+        """Return the same, without the attributes of labels that these columns stand for."""
         by_name = self.fitted.header.by_name
         dropped = [
             name
@@ -117,7 +120,7 @@ class BinnedColumns:
         return BinnedColumns(self.fitted.without(dropped), self.encode, names)
 
     def attributes(self, header: Header) -> list[JavaObject]:
-        """For rows with this header. Call it inside `in_java`."""
+        """Return Weka's attributes for rows with this header. Call it inside `in_java`."""
         raw = weka_header(self.fitted.header)
         bins = jpype.JClass("lpdisc.Bins")(*bin_lists(self.fitted), raw)
         output = bins.outputFormat(raw, self.encode == "ordinal")

@@ -17,7 +17,7 @@ def with_attributes(
     fitted: Discretization | None,
     recipe: Recipe | None,
 ) -> JavaObject:
-    """A copy of a tree, and of our filter before it, with these in the place of their namesakes."""
+    """Return a copy of a tree and of our filter before it, with these attributes replaced."""
     has_filter = isinstance(classifier, jpype.JClass(FILTERED))
     learner = classifier.getClassifier() if has_filter else classifier
     tree = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(learner)
@@ -36,7 +36,7 @@ def _new_filter(
     fitted: Discretization | None,
     recipe: Recipe | None,
 ) -> JavaObject:
-    """A filter that does the old one's work for all attributes but these."""
+    """Return a filter that does the old one's work for all attributes but these."""
     header = header_with(old.getCopyOfInputFormat(), attributes)
     if fitted is None or recipe is None:
         return fitted_cuts(header)
@@ -49,14 +49,14 @@ def _new_filter(
 
 
 def header_with(header: JavaObject, attributes: Sequence[JavaObject]) -> JavaObject:
-    """A copy of the header, with these attributes in the place of their namesakes."""
+    """Return a copy of the header, with these attributes in the place of their namesakes."""
     copied = jpype.JClass("weka.core.Instances")(header, 0)
     _replace(copied, attributes)
     return copied
 
 
 def header_for_file(header: JavaObject, classifier: JavaObject) -> JavaObject:
-    """The header in a form under which Weka's command line takes the labels that it lacks."""
+    """Return a form of the header under which Weka's command line takes labels that it lacks."""
     checker = classifier.getFilter() if has_fitted_cuts(classifier) else classifier
     if not isinstance(checker, jpype.JClass("lpdisc.HeaderCheck$Holder")):
         return header

@@ -46,7 +46,10 @@ _MODES = {"static": "as labels", "dynamic": "as ordered numbers"}
 
 
 class MethodsParagraph:
-    """`text` is LaTeX, and `bibliography` has what it cites."""
+    """The paragraph that states a study's methods.
+
+    `text` is LaTeX, and `bibliography` has what it cites.
+    """
 
     def __init__(
         self,
@@ -220,7 +223,7 @@ def _were(noun: str, items: list[str]) -> str:
 
 
 def _changed_options(settings: Settings) -> str:
-    """Those that are not at their defaults, and that the sentence does not give in words."""
+    """Return the options that are not at their defaults, and not given in words."""
     changed = [
         _code(f"{name}={getattr(settings, name)!r}")
         for name, declared in OPTIONS.items()
@@ -231,6 +234,9 @@ def _changed_options(settings: Settings) -> str:
 
 
 def _code(text: str) -> str:
-    """A line may break after a dot or a bracket, since a class name can be longer than a line."""
+    """Return the text as code in LaTeX.
+
+    A line may break after a dot or a bracket, since a class name can be longer than a line.
+    """
     breakable = re.sub(r"([.(=])(?=[A-Za-z])", r"\1\\allowbreak ", escape_pdflatex(text))
     return rf"\texttt{{{breakable}}}"

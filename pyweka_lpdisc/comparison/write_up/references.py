@@ -137,7 +137,10 @@ SOURCES = {
 
 
 def from_wekas_fields(fields: Reference) -> Reference:
-    """Weka's texts are meant for BibTeX, but some have a bare ampersand."""
+    """Return the reference that Weka's fields describe.
+
+    Weka's texts are meant for BibTeX, but some have a bare ampersand.
+    """
     kept = {
         name: re.sub(r"(?<!\\)([&%#_])", r"\\\1", fields[name])
         for name in _WEKAS_FIELDS
@@ -149,13 +152,13 @@ def from_wekas_fields(fields: Reference) -> Reference:
 
 
 class Bibliography:
-    """It holds just what has been cited."""
+    """The references that have been cited."""
 
     def __init__(self) -> None:
         self._cited: dict[str, Reference] = {}
 
     def cite(self, references: Iterable[Reference]) -> str:
-        """The citation with a space before it, or nothing if there are no references."""
+        """Return the citation with a space before it, or nothing if there are no references."""
         by_key = {_key(reference): reference for reference in references}
         self._cited = by_key | self._cited
         return rf"~\cite{{{','.join(by_key)}}}" if by_key else ""
@@ -165,7 +168,9 @@ class Bibliography:
 
 
 def _key(reference: Reference) -> str:
-    """A source that both we and Weka know gets the same key from either.
+    """Return the reference's key for BibTeX.
+
+    A source that both we and Weka know gets the same key from either.
 
     >>> _key(SOURCES["ranks"])
     'demsar2006statistical'

@@ -36,7 +36,10 @@ _COUNTS = {"": "W/T/L by any margin", "significant_": "Significant W/T/L"}
 
 @dataclass(frozen=True)
 class Findings:
-    """Each of the first three tables has a row for each data set, and a column for each method."""
+    """The figures and verdicts that a paper's tables show.
+
+    Each of the first three tables has a row for each data set, and a column for each method.
+    """
 
     figures: pd.DataFrame
     deviations: pd.DataFrame
@@ -64,7 +67,7 @@ class Findings:
 
 
 def by_data_set(findings: Findings, name: str) -> PaperTable:
-    """A row for each data set and a column for each method, above the means and the ranks."""
+    """Return a row for each data set and a column for each method, above means and ranks."""
     protocol = findings.protocol
     figures = findings.figures
     rows = [[str(dataset), *_tested(findings, at)] for at, dataset in enumerate(figures.index)]
@@ -95,7 +98,7 @@ def by_data_set(findings: Findings, name: str) -> PaperTable:
 
 
 def by_method(findings: Findings, means: pd.DataFrame, p_values: "pd.Series[float]") -> PaperTable:
-    """For one data set: a row for each method, and a column for each measure in `means`."""
+    """Return one data set's table, with a row for each method and a column for each measure."""
     protocol = findings.protocol
     columns = {MEASURES[protocol.metric]: _tested(findings, 0)}
     if p_values.notna().any():
@@ -143,7 +146,7 @@ def of_ranks(findings: Findings, name: str) -> PaperTable:
 
 
 def of_means(means: pd.DataFrame, measure: str, protocol: Protocol, n_sets: int) -> PaperTable:
-    """A study's discretizers by its learners."""
+    """Return a table of a study's discretizers by its learners."""
     columns = [_numbers(means[learner], measure) for learner in means]
     rows = list(zip(titles(means.index).values(), *columns, strict=True))
     what = measure_in_a_sentence(measure, with_unit=True)
@@ -155,7 +158,7 @@ def of_means(means: pd.DataFrame, measure: str, protocol: Protocol, n_sets: int)
 
 
 def of_facts(facts: pd.DataFrame, caption: str, name: str) -> PaperTable:
-    """Texts and whole numbers, under headings that are in words."""
+    """Return a table of texts and whole numbers, under headings that are in words."""
     rows = [
         [Number(f"{cell:,}") if isinstance(cell, int) else str(cell) for cell in row]
         for row in facts.fillna("").to_numpy(object).tolist()
@@ -206,7 +209,7 @@ def _tally(findings: Findings, method: Hashable) -> str:
 
 
 def _tested(findings: Findings, row: int) -> list[Cell]:
-    """Each method's figure on one data set, with its deviation and its mark."""
+    """Return each method's figure on one data set, with its deviation and its mark."""
     metric = findings.protocol.metric
     figures = findings.figures.iloc[row]
     decimals = _decimals(figures, metric)
@@ -233,7 +236,10 @@ def _rank_numbers(mean_ranks: "pd.Series[float]") -> list[Cell]:
 
 
 def _with_best(figures: "pd.Series[float]", decimals: int, sign: int) -> list[Cell]:
-    """The sign says which way is better, or is 0. Figures that print alike are equally good."""
+    """Return the figures as cells, with the best ones marked.
+
+    The sign says which way is better, or is 0. Figures that print alike are equally good.
+    """
     best = sign * (sign * figures).max()
     cells: list[Cell] = []
     for figure in figures:
@@ -244,7 +250,10 @@ def _with_best(figures: "pd.Series[float]", decimals: int, sign: int) -> list[Ce
 
 
 def _decimals(figures: "pd.Series[float]", measure: str) -> int:
-    """An error in the target's units keeps four digits, whatever those units are."""
+    """Return the number of decimals to print.
+
+    An error in the target's units keeps four digits, whatever those units are.
+    """
     smallest = figures[figures > 0].min()
     if measure in _IN_THE_TARGETS_UNITS and math.isfinite(smallest):
         return min(max(3 - math.floor(math.log10(smallest)), 0), 12)

@@ -110,7 +110,7 @@ class FoldWording:
 
     @property
     def tag(self) -> str:
-        """For a label in LaTeX."""
+        """The name of the folds, for a label in LaTeX."""
         size = f"{self.repeats}x{self.folds}" if isinstance(self.folds, int) else "own"
         return f"{size}{'-time' * self.by_time}{'-group' * self.by_groups}-fold"
 
@@ -137,19 +137,20 @@ class Protocol:
 
     @property
     def about_folds(self) -> str:
-        """As a plain sentence."""
+        """How the folds were made, as a plain sentence."""
         name = self.folding.name(is_stratified=not self.is_numeric)
         return f"Evaluated by {name}, {self.folding.origin}."
 
     @property
     def evaluation(self) -> str:
-        """In LaTeX."""
+        """How the methods were evaluated, in LaTeX."""
         if self.has_test_set:
             return "a separate test set"
         return escape_pdflatex(self.folding.name(is_stratified=not self.is_numeric))
 
     def label(self, name: str, test: str = "") -> str:
-        """
+        """Return a table's label in LaTeX.
+
         >>> Protocol("auc", "raw", FoldWording(10, 3, 1)).label("auc-j48", "corrected-t")
         'tab:auc-j48:3x10-fold:corrected-t'
         """
@@ -159,7 +160,7 @@ class Protocol:
 
 
 def titles(names: Iterable[Hashable]) -> dict[Hashable, str]:
-    """Each method's heading. A name stays as it is if its title is another method's name."""
+    """Return each method's heading. A name stays as it is if its title is another method's name."""
     texts = {name: str(name) for name in names}
     headings = {}
     for name, text in texts.items():
@@ -169,7 +170,7 @@ def titles(names: Iterable[Hashable]) -> dict[Hashable, str]:
 
 
 def measure_in_a_sentence(measure: str, with_unit: bool = False) -> str:
-    """In LaTeX, and in lower case unless it is an abbreviation."""
+    """Return the measure's name in LaTeX, in lower case unless it is an abbreviation."""
     heading = MEASURES[measure]
     if measure in SIZE_METRICS:
         heading = f"Number of {heading}"
@@ -189,7 +190,8 @@ def counted(number: int, noun: str) -> str:
 
 
 def in_a_list(items: Sequence[str], separator: str = ",") -> str:
-    """
+    """Return the items as a sentence lists them.
+
     >>> in_a_list(["a", "b", "c"]), in_a_list(["a, b", "c"], ";")
     ('a, b and c', 'a, b; and c')
     """

@@ -88,7 +88,7 @@ def read_blocks(
 
 
 def _is_regular(block: Block, batch: list[str]) -> bool:
-    """Whether every line is a full row as it stands."""
+    """Return whether every line is a full row as it stands."""
     delimiter = block.layout.delimiter
     separators = len(block.layout.names) - 1
     return (
@@ -102,7 +102,7 @@ def _is_regular(block: Block, batch: list[str]) -> bool:
 def _tidied(
     layout: Layout, batch: list[str], rest: Iterator[str], done: int, empty: list[int]
 ) -> tuple[Block, int]:
-    """The rows without empty ones and trailing separators, and the number of lines they took."""
+    """Return the rows without empty ones and trailing separators, and the lines that they took."""
     text = io.StringIO()
     starts = []
     width = len(layout.names)
@@ -162,7 +162,7 @@ class CellReader:
     def columns(
         self, block: Block, numeric: Collection[str], text: Collection[str]
     ) -> dict[str, Values]:
-        """Floats for the `numeric` columns that pandas reads without doubt; for others, text."""
+        """Return floats for the `numeric` columns that pandas reads without doubt, or else text."""
         known = block.parsed
         missing = [*MISSING_ANYWHERE, *MISSING_NUMBERS, *self._marks(None)]
         fresh = [name for name in numeric if (name, False) not in known]
@@ -178,7 +178,7 @@ class CellReader:
         return {name: known[name, name in as_text] for name in (*numeric, *text)}
 
     def labels(self, name: str, column: Values) -> tuple[Ints, list[str | None]]:
-        """Each row's index into the distinct texts, of which a missing one is None."""
+        """Return each row's index into the distinct texts, of which a missing one is None."""
         codes, cells = pd.factorize(column)
         missing = {
             *self._bare_missing,

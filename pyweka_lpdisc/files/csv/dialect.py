@@ -30,7 +30,7 @@ class Dialect:
     """For aligned columns, the pattern of what lies between them. It becomes the delimiter."""
 
     def rows(self, lines: Iterable[str], width: int = 0) -> Iterator[tuple[int, list[str]]]:
-        """The lines read so far, and each row's cells. A known `width` makes it strict."""
+        """Yield the lines read so far, and each row's cells. A known `width` makes it strict."""
         csv.field_size_limit(max(csv.field_size_limit(), MAX_LINE_LENGTH))
         inside_quotes = False
 
@@ -47,11 +47,11 @@ class Dialect:
             yield reader.line_num, cells
 
     def is_plain(self, text: str) -> bool:
-        """Whether the delimiter alone says where every cell ends."""
+        """Return whether the delimiter alone says where every cell ends."""
         return not (self.gap or '"' in text or ("'" in text and self._cells.search(text)))
 
     def quotes_labels(self, header: str, body: str) -> bool:
-        """Whether words are in quotes even where they need none, and never without, as in R."""
+        """Return whether words are always in quotes, even where they need none, as in R."""
         cells = re.split(self.gap or re.escape(self.delimiter), _QUOTED.sub("", body).strip())
         bare = (word.strip() for cell in cells for word in cell.split("\n"))
         if any(word[:1].isalpha() and word.upper() not in _NEVER_QUOTED for word in bare):
@@ -88,7 +88,10 @@ class Dialect:
 
 
 def _standard_cell(match: re.Match[str]) -> str:
-    """Weka quotes with apostrophes and escapes with a backslash."""
+    """Return a cell of Weka's in standard quotes.
+
+    Weka quotes with apostrophes and escapes with a backslash.
+    """
     if match[2] and not _NA.fullmatch(match[2]):
         return match[1] + match[2]
     text = unquote(match[2] or match[3])
@@ -98,7 +101,10 @@ def _standard_cell(match: re.Match[str]) -> str:
 
 
 def find_dialect(sample: str) -> Dialect:
-    """The mark that splits most lines alike. Of several, the one that splits the header too."""
+    """Return the mark that splits most lines alike.
+
+    Of several, the one that splits the header too.
+    """
     unpadded = re.sub(r"(?<=[,;]) *\t+", "", _QUOTED.sub('""', sample))
     lines = [line for line in unpadded.split("\n") if line.strip(",;\t ")]
     later = lines[len(lines) // 2 :]
@@ -122,7 +128,10 @@ def find_dialect(sample: str) -> Dialect:
 
 
 def _find_gap(lines: list[str], later: list[str]) -> str:
-    """Words with single spaces between them are one column, unless some are numbers or quoted."""
+    """Return the white space that separates the columns.
+
+    Words with single spaces between them are one column, unless some are numbers or quoted.
+    """
     if not re.search(r'(?<!\S)[-+$]?[.,]?\d|\S  +\S|""', "\n".join(later)):
         return ""
     fitting = {}

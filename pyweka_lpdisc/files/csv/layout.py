@@ -141,7 +141,7 @@ def _unless_data(
 
 
 def _sample(lines: Iterator[str]) -> tuple[int, list[str]]:
-    """The number of blank lines at the top, and a bounded number of those that follow."""
+    """Return the number of blank lines at the top, and a bounded number of those that follow."""
     blank = 0
     sample = []
     length = 0
@@ -179,7 +179,10 @@ def _filled_rows(sample: list[str], dialect: Dialect, skipped: int) -> Iterator[
 
 
 def find_first_row(rows: list[Row]) -> Row:
-    """Without a header a sparse row is still data, so only comments and lone cells are skipped."""
+    """Return the first row of data in a file without a header.
+
+    Without a header a sparse row is still data, so only comments and lone cells are skipped.
+    """
     width = _commonest_width(rows)
     return next(
         (row for row in rows if not row.is_comment and len(row.cells) >= min(2, width)), rows[0]
@@ -217,7 +220,7 @@ def _start_differently(rows: list[Row], header: Row) -> bool:
 
 
 def find_header(rows: list[Row]) -> Row:
-    """The first row that fills most columns, in the last paragraph above the numbers."""
+    """Return the first row that fills most columns, in the last paragraph above the numbers."""
     body = rows[len(rows) // 2 :]
     width = _commonest_width(body)
     span = max(row.span for row in body if len(row.cells) == width)
@@ -259,7 +262,7 @@ def _numeric_columns(rows: Sequence[Row]) -> list[int]:
 
 
 def is_header(first: Row, below: list[Row]) -> bool | None:
-    """Whether the row names the columns or is data. None if it could be either."""
+    """Return whether the row names the columns, or None if it could as well be data."""
     cells = dict(enumerate(first.cells[:_TELLING_COLUMNS]))
     columns = {at: [row.cells[at] for row in below if at < len(row.cells)] for at in cells}
     if not cells[0] and len(below) > 1 and _count_rows(columns[0]):
@@ -284,7 +287,9 @@ def is_header(first: Row, below: list[Row]) -> bool | None:
 
 
 def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | None:
-    """Years, doses and wavelengths make names, and pandas numbers its columns from 0.
+    """Return whether these numbers are the names of columns, or None if that is in doubt.
+
+    Years, doses and wavelengths make names, and pandas numbers its columns from 0.
 
     Each number comes with its column. `has_name` says whether a word in their row looks like one.
     """
@@ -306,7 +311,7 @@ def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | N
 
 
 def _is_out_of_place(cell: str, column: list[str]) -> bool:
-    """Whether a number is far from those below it, or is whole among fractions."""
+    """Return whether a number is far from those below it, or is whole among fractions."""
     value = loosely(cell)
     others = [number for number in map(loosely, column) if not math.isnan(number)]
     if len(others) < 3:

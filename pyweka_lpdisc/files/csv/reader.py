@@ -218,7 +218,10 @@ class DataBlocks:
 
 
 def _last_rows(block: Block) -> list[Row]:
-    """A row with a line break in a cell is no row of totals, and is given without its cells."""
+    """Return the block's last rows, which may hold totals.
+
+    A row with a line break in a cell is no row of totals, and is given without its cells.
+    """
     names = block.layout.names
     rows = list[Row]()
     for line in block.text.removesuffix("\n").rsplit("\n", MOST_TOTALS)[-MOST_TOTALS:]:

@@ -62,12 +62,15 @@ class _Tally:
 
     @property
     def has_quoted_mark(self) -> bool:
-        """Only Weka's apostrophes make ? a text, and Weka does that only to a label."""
+        """Whether the column has a mark of a missing value in quotes.
+
+        Only Weka's apostrophes make ? a text, and Weka does that only to a label.
+        """
         return "?" in self.texts
 
 
 def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attribute], set[str]]:
-    """The file's attributes, and the names of those that have no value at all."""
+    """Return the file's attributes, and the names of those that have no value at all."""
     if roles.keeps_codes:
         coded = [name for block in blocks() for name in _with_codes(block, roles, cells)]
         roles = replace(roles, nominal=roles.nominal.union(coded))
@@ -91,7 +94,7 @@ def survey(blocks: Blocks, roles: Roles, cells: CellReader) -> tuple[list[Attrib
 def _tally(
     blocks: Blocks, roles: Roles, cells: CellReader, nominal: Collection[str]
 ) -> dict[str, _Tally]:
-    """Columns of numbers take the fast way, which keeps no texts."""
+    """Return what each column holds. Columns of numbers take the fast way, which keeps no texts."""
     tallies = {name: _Tally() for name in roles.attributes}
     as_text = {name for name in tallies if name in nominal or name == roles.class_of_labels}
     for number, block in enumerate(blocks()):
@@ -119,7 +122,10 @@ def _tally(
 def _drop_missing_marks(
     blocks: Blocks, tallies: dict[str, _Tally], nominal: set[str], roles: Roles, cells: CellReader
 ) -> None:
-    """A text such as NA that marks the file's missing numbers marks its missing labels too."""
+    """Take the file's marks of a missing value out of its labels.
+
+    A text such as NA that marks the file's missing numbers marks its missing labels too.
+    """
     settled = {*roles.nominal, roles.class_name}
     if cells.has_quoted_na <= nominal:  # Quotes say nothing if a missing number has them too.
         settled |= cells.has_quoted_na
@@ -145,7 +151,7 @@ def _drop_missing_marks(
 
 
 def _with_codes(block: Block, roles: Roles, cells: CellReader) -> Iterator[str]:
-    """The columns of these rows that have a code, which a number would not keep as it came."""
+    """Yield the columns that have a code in these rows, which a number would not keep."""
     starts = (block.layout.delimiter, "\n", " ", '"')
     text = "\n" + block.text
     if not any(re.search(rf"{re.escape(start)}(?:0[0-9]|\+[0-9]{{7}})", text) for start in starts):
@@ -230,14 +236,17 @@ def _nominal(name: str, tally: _Tally, roles: Roles, cells: CellReader) -> Attri
 
 
 def _in_order(labels: list[str], cells: CellReader) -> tuple[str, ...]:
-    """Labels that are all numbers ascend. Others stay in order of appearance, as in Weka."""
+    """Return the labels in the order in which to declare them.
+
+    Labels that are all numbers ascend. Others stay in order of appearance, as in Weka.
+    """
     if all(plain_number(label, cells.decimal) for label in labels):
         labels.sort(key=lambda label: float(plain_number(label, cells.decimal) or 0))
     return tuple(labels)
 
 
 def find_decimal_mark(layout: Layout, blocks: Iterable[Block], columns: Collection[str]) -> str:
-    """The mark of the first numbers that leave no doubt."""
+    """Return the mark of the first numbers that leave no doubt."""
     doubt = None
     for block in blocks:
         if layout.delimiter == "," and '"' not in block.text:  # No number here has a comma.

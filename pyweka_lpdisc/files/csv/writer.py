@@ -27,7 +27,7 @@ _HARMLESS = re.compile(r"'*(?:[+-]+|[=@]|[+-](?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE]
 def write_csv(
     path: FilePath, header: Header, chunks: Iterable[Dataset], comments: Sequence[str] = ()
 ) -> None:
-    """A name that ends in .tsv gets tabs."""
+    """Write the rows as CSV. A name that ends in .tsv gets tabs."""
     labels = {label for attribute in header.attributes for label in attribute.labels}
     fragile = sorted(
         label for label in labels if label != label.strip() or label in MISSING_ANYWHERE
@@ -39,7 +39,7 @@ def write_csv(
 
 
 def marked_cells(names: Sequence[str]) -> list[str] | None:
-    """The cells of a header that has the mark, or None if fewer than two can go without quotes.
+    """Return the cells of a marked header, or None if fewer than two can go without quotes.
 
     The plainest name gets the quotes. Other programs would quote any of the rest sooner.
     """
@@ -80,7 +80,10 @@ def _pieces(chunks: Iterable[Dataset], delimiter: str, has_mark: bool) -> Iterat
 
 
 def _label_cell(label: str) -> str:
-    """Without its quotes, a label such as NA could be read back as missing."""
+    """Return a label as a cell.
+
+    Without its quotes, a label such as NA could be read back as missing.
+    """
     if label in MISSING_NUMBERS:
         return f'"{label}"'
     return csv_cell(label)
@@ -97,7 +100,7 @@ def unguard(text: str) -> str:
 
 
 def csv_cell(text: str) -> str:
-    """The text guarded, and in quotes if it needs them."""
+    """Return the text guarded, and in quotes if it needs them."""
     text = guard(text)
     if text != text.strip() or re.search(r'[",;\t\r\n]|^#|^\'.*\'$', text):
         return '"' + text.replace('"', '""') + '"'

@@ -38,7 +38,7 @@ class Foot:
     decimal: str = "."
 
     def count_totals(self) -> int:
-        """How many of the last rows are sums or means of the others."""
+        """Return how many of the last rows are sums or means of the others."""
         n_titled = 0
         while n_titled < len(self.rows) and self._title(self.rows[-n_titled - 1]):
             n_titled += 1
@@ -98,7 +98,7 @@ class Foot:
         return not any(self._occurs_above(name, text, n_above) for name, text in texts.items())
 
     def _sum(self, name: str, n_above: int, stop_above: float = math.inf) -> tuple[float, int, int]:
-        """The sum, and the number of values that are known, and that are not zero."""
+        """Return the sum, and the number of values that are known, and that are not zero."""
         total = 0.0
         n_known = 0
         n_terms = 0
@@ -137,7 +137,10 @@ class Foot:
         return loosely(cell if isinstance(cell, str) else str(cell), self.decimal)
 
     def _numbers(self, row: Row) -> dict[str, float]:
-        """The numbering of the rows may well go on through the totals."""
+        """Return the row's numbers by column, without one that only numbers the row.
+
+        The numbering of the rows may well go on through the totals.
+        """
         numbers = {name: self._number(cell) for name, cell in row.items() if not names_rows(name)}
         return {name: value for name, value in numbers.items() if math.isfinite(value)}
 
@@ -158,7 +161,10 @@ def _is_empty(cell: object) -> bool:
 
 
 def _rounds_to(exact: float, shown: float) -> bool:
-    """A sheet adds up the unrounded values, and shows both them and their sum rounded."""
+    """Return whether the figure that is shown could be this sum.
+
+    A sheet adds up the unrounded values, and shows both them and their sum rounded.
+    """
     decimals = len(number_text(shown).partition(".")[2])
     return abs(exact - shown) < max(0.501 * 10.0**-decimals, 1e-3 * abs(exact))
 
@@ -222,7 +228,10 @@ def _cells(rows: Dataset, name: str) -> Values:
 def _without_titles(
     header: Header, totals: Dataset, data_rows: Callable[[], Iterator[Dataset]]
 ) -> Header:
-    """A label that only the totals have was the last to appear, so no other is numbered anew."""
+    """Return the header without the labels that only the rows of totals have.
+
+    A label that only the totals have was the last to appear, so no other is numbered anew.
+    """
     changed = []
     for attribute in header.attributes:
         if attribute.labels and (totals.columns[attribute.name] >= 0).any():

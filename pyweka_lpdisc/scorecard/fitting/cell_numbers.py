@@ -29,7 +29,7 @@ class CellNumbers:
             self.table[self._places[name]] = self.spans[name].start + numbers
 
     def of(self, name: str, rows: slice = slice(None)) -> Ints:
-        """Each row's cell among those of this attribute."""
+        """Return each row's cell among those of this attribute."""
         numbers = self.table[self._places[name], rows].astype(np.int64)
         return np.asarray(numbers - self.spans[name].start)
 
@@ -38,7 +38,7 @@ class CellNumbers:
         return np.bincount(self.of(name), amounts, span.stop - span.start).astype(np.float64)
 
     def standardized(self, name: str, values: Floats, weights: Floats) -> Floats:
-        """Values by cell, scaled to a mean of 0 and a variance of 1 over the rows."""
+        """Return values by cell, scaled to a mean of 0 and a variance of 1 over the rows."""
         shares = self.sums(name, weights) / weights.sum()
         if not np.ptp(values[shares > 0]):
             return np.zeros(len(values))
@@ -47,7 +47,7 @@ class CellNumbers:
         return np.asarray(centred / np.sqrt(shares @ centred**2))
 
     def correlations(self, standardized: Mapping[str, Floats], weights: Floats) -> Floats:
-        """Of every two attributes over the rows, given their standardized values by cell."""
+        """Return the correlation of every two attributes, from standardized values by cell."""
         products = np.zeros((len(standardized), len(standardized)))
         step = _VALUES_AT_ONCE // len(standardized)
         for first in range(0, len(weights), step):

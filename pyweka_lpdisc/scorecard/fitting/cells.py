@@ -64,7 +64,10 @@ class Cells:
         return self.levels is None and self.n_ordinary > _MANY_LABELS
 
     def shapes(self, most_bends: int) -> dict[str, Floats]:
-        """By kind, some columns over the cells. The effect is a weighted sum of all of them."""
+        """Return some columns over the cells, by kind.
+
+        The effect is a weighted sum of all of them.
+        """
         ordinary = slice(self.n_ordinary)
         is_filled = self.rows > 0
         if is_filled.sum() < 2:
@@ -89,7 +92,7 @@ class Cells:
 def table_cells(
     data: Dataset, settings: Settings, target: Target
 ) -> tuple[dict[str, Cells], dict[str, Cells]]:
-    """The fine cells of all attributes, and the given bins of those in `fixed_bins` as cells."""
+    """Return the fine cells of all attributes, and the bins that `fixed_bins` gives, as cells."""
     stated = constraints_by_name(settings, data.header)
     unfixed = constraints_by_name(replace(settings, fixed_bins=None), data.header)
     terms = RowTerms.of(target, data.classes, data.weights)
@@ -120,7 +123,10 @@ def table_cells(
 
 
 def _may_have_heaps(settings: Settings, name: str) -> bool:
-    """An empty list of special values says that there are to be none."""
+    """Return whether to look for heaps in this attribute.
+
+    An empty list of special values says that there are to be none.
+    """
     special = settings.special_values
     if isinstance(special, Mapping):
         special = special.get(name, special.get(ALL_OTHERS))
@@ -141,7 +147,10 @@ def _heaps(
 def _with_heaps(
     constraints: Constraints, attribute: Attribute, heaps: list[float], by_value: ValueSums
 ) -> Constraints:
-    """A special bin for each heap, unless the user's own cuts have set it apart already."""
+    """Return the constraints with a special bin for each heap.
+
+    A heap gets none if the user's own cuts have set it apart already.
+    """
     if not heaps:
         return constraints
     shared = interval_numbers(np.setdiff1d(by_value.first[0], heaps), constraints.forced)
@@ -168,7 +177,7 @@ def _with_outliers(cells: Cells, by_value: ValueSums, target: Target) -> Cells:
 
 
 def _curves(shares: Floats, levels: Floats, most_bends: int) -> dict[str, Floats]:
-    """A line in the rank and one in the value, and the main components of a random walk."""
+    """Return a line in the rank and one in the value, and the main components of a random walk."""
     ranks = shares.cumsum() - shares / 2
     n_cells = len(shares)
     lines = np.column_stack([ranks, levels / (np.abs(levels).max() or 1)])
@@ -190,7 +199,10 @@ def find_cells(
     n_quantiles: int,
     by_value: ValueSums | None = None,
 ) -> Cells:
-    """`by_value` is what `column_sums` gives, if it was asked already."""
+    """Return the fine cells of one attribute.
+
+    `by_value` is what `column_sums` gives, if it was asked already.
+    """
     by_value = by_value or column_sums(data, [attribute.name], rows, constraints)
     values, sums = by_value.first
     weights = target.weight(sums)
@@ -230,7 +242,7 @@ def find_cells(
 def _cuts(
     values: Floats, sums: Floats, target: Target, constraints: Constraints, n_quantiles: int
 ) -> Cuts:
-    """A cell for each value if they are few, and otherwise for each quantile and for the tails."""
+    """Return cuts between all values if they are few, or else at quantiles and in the tails."""
     if len(values) <= n_quantiles:
         below = np.arange(len(values) - 1)
     else:
@@ -253,7 +265,10 @@ def _cuts(
 
 
 def _with_sharp_edge(below: Ints, sums: Floats, target: Target) -> Ints:
-    """A threshold in the data seldom lies on a quantile, so look around the best of them."""
+    """Return the cells' edges, with one more where the target changes most.
+
+    A threshold in the data seldom lies on a quantile, so look around the best of them.
+    """
     running = sums.cumsum(axis=0)
 
     def nats(places: Ints) -> Floats:
@@ -272,7 +287,7 @@ def _with_sharp_edge(below: Ints, sums: Floats, target: Target) -> Ints:
 def _label_keys(
     attribute: Attribute, constraints: Constraints, seen: Ints, weights: Floats
 ) -> tuple[Ints, tuple[int, ...]]:
-    """A key for each label, which rare ones share, and the rare ones if they are not listed."""
+    """Return a key for each label, which rare ones share, and any rare ones that are not listed."""
     rows = np.bincount(seen, weights, len(attribute.labels))
     least = constraints.min_label_size
     if least is None:

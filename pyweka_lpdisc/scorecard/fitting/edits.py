@@ -27,7 +27,10 @@ def edited_steps(
     goal: Goal,
     rules: Rules,
 ) -> dict[str, Steps]:
-    """The other attributes keep their bins. So bins and points given as found change nothing."""
+    """Return each attribute's steps under the user's own bins and points.
+
+    The other attributes keep their bins. So bins and points given as found change nothing.
+    """
     forced = [name for name, cells in free.items() if cells.is_stated]
     required = list(dict.fromkeys([*fixed, *forced]))
     _require_within_limits(free, fixed, required, rules)

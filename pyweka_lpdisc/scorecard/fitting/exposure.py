@@ -11,7 +11,7 @@ _CLEAR_NATS = 5.0
 
 
 def is_rate(data: Dataset) -> bool:
-    """Whether the target is never negative, and is zero in a tenth of the rows or more."""
+    """Return whether the target is never negative, and is zero in a tenth of the rows or more."""
     y, weights = _used(data)
     rows = weights if weights_count_rows(data) else np.ones(len(y))
     is_often_zero = 10 * rows[y == 0].sum() >= rows.sum()
@@ -23,7 +23,10 @@ def is_never_negative(data: Dataset) -> bool:
 
 
 def weights_count_rows(data: Dataset) -> bool:
-    """Counts that were divided by whole exposures would not all be whole numbers."""
+    """Return whether the weights count rows, and are no exposure.
+
+    Counts that were divided by whole exposures would not all be whole numbers.
+    """
     sums = data.weight_sums
     if not (sums.are_whole and sums.vary_within_a_class):
         return False
@@ -31,7 +34,10 @@ def weights_count_rows(data: Dataset) -> bool:
 
 
 def require_divided(data: Dataset) -> None:
-    """Counts beside their exposure would give wrong rates. They show it by growing with it."""
+    """Refuse a target that is a count and not a rate.
+
+    Counts beside their exposure would give wrong rates. They show it by growing with it.
+    """
     y, weights = _used(data)
     if data.weights is None or (y % 1).any() or not y.any():
         return

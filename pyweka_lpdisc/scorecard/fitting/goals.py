@@ -42,45 +42,57 @@ class Goal(ABC):
 
     @abstractmethod
     def intercept(self, offsets: Floats) -> float:
-        """The best one to add to these scores, without any other effect."""
+        """Return the best intercept to add to these scores, without any other effect."""
 
     @abstractmethod
     def loss(self, scores: Floats) -> float: ...
 
     @abstractmethod
     def slopes(self, scores: Floats) -> tuple[Floats, Floats]:
-        """For each row, how fast the loss falls as its score rises, and the loss's curvature."""
+        """Return for each row how fast the loss falls as its score rises, and its curvature."""
 
     def noise(self, scores: Floats, rows_left: float) -> float:
-        """What divides the loss. `rows_left` are the rows, less the parameters that were fitted."""
+        """Return what divides the loss.
+
+        `rows_left` are the rows, less the parameters that were fitted.
+        """
         return 1.0
 
     def worth_in_rows(self, curvatures: Floats) -> float:
-        """The size of the table, by which a bin is priced. `curvatures` are those of the fit."""
+        """Return the size of the table, by which a bin is priced.
+
+        `curvatures` are those of the fit.
+        """
         return float(self.weights.sum())
 
     def gain(self, null_scores: Floats, scores: Floats, noise: float) -> float:
-        """The log-likelihood that the scores earn over those without effects."""
+        """Return the log-likelihood that the scores earn over those without effects."""
         return (self.loss(null_scores) - self.loss(scores)) / noise
 
     def chances(self, scores: Floats) -> Floats:
-        """Each row's chance of an event. Counts are the limit of many trials with a chance of 0."""
+        """Return each row's chance of an event.
+
+        Counts are the limit of many trials with a chance of 0.
+        """
         return np.zeros(len(scores))
 
     @abstractmethod
     def points(self, effects: Floats, rows: Floats) -> Floats:
-        """One attribute's rounded points by cell, centred over the `rows` of each."""
+        """Return one attribute's rounded points by cell, centred over the `rows` of each."""
 
     @abstractmethod
     def effects(self, points: Floats) -> Floats: ...
 
     @abstractmethod
     def require_possible(self, points: Floats) -> None:
-        """For points that were set by hand."""
+        """Refuse points that were set by hand, if this kind of card cannot have them."""
 
     @abstractmethod
     def base(self, totals: Floats) -> float:
-        """With it, the mean prediction is the mean target. `totals` have a neutral base."""
+        """Return the base with which the mean prediction is the mean target.
+
+        `totals` have a neutral base.
+        """
 
 
 class EventGoal(Goal):
@@ -153,7 +165,7 @@ class AmountGoal(Goal):
         return max(2 * self.loss(scores) / rows_left, _LEAST_NOISE)
 
     def gain(self, null_scores: Floats, scores: Floats, noise: float) -> float:
-        """Each of the two has its own variance."""
+        """Return the gain in log-likelihood, in which each of the two fits has its own variance."""
         n_rows = float(self.weights.sum())
         null_noise = self.noise(null_scores, n_rows)
         narrowing = n_rows * math.log(null_noise / noise) / 2
@@ -176,10 +188,13 @@ class AmountGoal(Goal):
 
 
 class RateGoal(Goal):
-    """Rates and exposure are divided by their means, so that their units do not matter."""
+    """The loss of a tariff.
+
+    Rates and exposure are divided by their means, so that their units do not matter.
+    """
 
     def __init__(self, rates: Floats, exposure: Floats, mean: float, rows: Floats) -> None:
-        """`rows` says how many rows each one stands for."""
+        """Keep the rates and their exposure. `rows` says how many rows each one stands for."""
         if not mean:
             raise InputError("the target is zero in every row, so there is no rate to fit")
         self.scale = Factors()
@@ -191,7 +206,10 @@ class RateGoal(Goal):
         self._has_exposure = not np.array_equal(exposure, rows)
 
     def worth_in_rows(self, curvatures: Floats) -> float:
-        """With exposure a row may be the sum of many, which only its events can show."""
+        """Return the size of the table, by which a bin is priced.
+
+        With exposure a row may be the sum of many, which only its events can show.
+        """
         rows = float(self._rows.sum())
         if not self._has_exposure:
             return rows
@@ -208,7 +226,7 @@ class RateGoal(Goal):
         return self.weights * (self.y - rates), self.weights * np.maximum(rates, _LEAST_VARIANCE)
 
     def noise(self, scores: Floats, rows_left: float) -> float:
-        """The variance of the counts over their mean. A tiny exposure does not upset it."""
+        """Return the variance of the counts over their mean. A tiny exposure does not upset it."""
         rates = self._rates(scores)
         squares = ((self.weights * (self.y - rates)) ** 2 / self._rows).sum()
         dispersion = squares / (self.weights @ rates) * (self._rows.sum() / rows_left)

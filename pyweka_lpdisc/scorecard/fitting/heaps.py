@@ -21,7 +21,10 @@ _NEARBY = 5
 
 
 def find_heaps(values: Floats, sums: Floats, target: Target, least_rows: float) -> Floats:
-    """From the sums of each distinct value. `least_rows` is the minimum size of an interval."""
+    """Return the values that hold far more rows than their neighbours, and deserve a bin.
+
+    The sums are those of each distinct value. `least_rows` is the minimum size of an interval.
+    """
     weights = target.weight(sums)
     (tried,) = np.nonzero(weights >= _FEWEST_ROWS)
     if len(values) < 3 or not len(tried):
@@ -43,7 +46,7 @@ def find_heaps(values: Floats, sums: Floats, target: Target, least_rows: float) 
 
 
 def find_outliers(sums: Floats, target: Target, least_rows: float) -> Ints:
-    """Of labels, or of a flag's two values: the places of small ones with an extreme rate."""
+    """Return the places of small labels, or of a flag's values, that have an extreme rate."""
     weights = target.weight(sums)
     (tried,) = np.nonzero(weights >= _FEWEST_ROWS)
     if len(tried) < 2:
@@ -59,7 +62,7 @@ def find_outliers(sums: Floats, target: Target, least_rows: float) -> Ints:
 
 
 def _stand_out(weights: Floats, places: Ints) -> Flags:
-    """Whether far more rows have these values than the values near them."""
+    """Return whether far more rows have these values than the values near them."""
     if not len(places) or len(weights) <= 2 * _NEARBY:
         return np.zeros(len(places), dtype=bool)
     padded = np.pad(weights, _NEARBY, constant_values=np.nan)
@@ -78,14 +81,14 @@ class _Side:
         self._running_rows = target.weight(self._running)
 
     def jumps(self, places: Ints, others: Floats, nats: float = _NATS) -> Floats:
-        """How far each value's rate lies from that of the other rows, or 0 if that is in doubt."""
+        """Return how far each value's rate lies from that of the other rows, or 0 if in doubt."""
         value_sums = self._sums[places]
         jumps = self._level(value_sums) - self._level(others)
         is_clear = (self._gains(value_sums, others) > nats) & (np.abs(jumps) > _LEAST_JUMP)
         return np.where(is_clear, jumps, 0)
 
     def count_codes(self, values: Floats, least_rows: float) -> int:
-        """How many of the first values are apart from the rest, and are not just its steep end."""
+        """Return how many of the first values are apart from the rest, and not its steep end."""
         gaps = np.diff(values[: _MOST_CODES + _NEARBY + 1])
         for count in range(min(_MOST_CODES, len(values) - 2), 0, -1):
             places = np.arange(count)
@@ -109,12 +112,12 @@ class _Side:
         return 0
 
     def _gains(self, one: Floats, other: Floats) -> Floats:
-        """The log-likelihood that is gained by keeping the two apart."""
+        """Return the log-likelihood that is gained by keeping the two apart."""
         apart = self._target.nats(np.stack([one, other], axis=1))
         return np.asarray(self._target.nats((one + other)[:, None]) - apart)
 
     def window(self, places: Ints, starts: Ints) -> Floats:
-        """For each value, the sums of enough rows from its start on to compare it with."""
+        """Return for each value the sums of enough rows from its start on to compare it with."""
         return np.asarray(self._running[self._ends(places, starts)] - self._running[starts])
 
     def _ends(self, places: Ints, starts: Ints) -> Ints:

@@ -70,7 +70,10 @@ class JointFit:
             self._attribute_price += math.log(len(cells) + 1)
 
     def steps(self) -> dict[str, Steps]:
-        """Each attribute makes up, as far as it can, for what the others' steps have lost."""
+        """Return every attribute's steps.
+
+        Each attribute makes up, as far as it can, for what the others' steps have lost.
+        """
         values = {name: self._effects(name) for name in self._cells}
         curvatures = {name: self._curvatures(name) for name in self._cells}
         weights = {name: curvatures[name] * self._steepening(name) for name in self._cells}
@@ -139,7 +142,10 @@ class JointFit:
         return merged(cells, points)
 
     def _judged(self, name: str, steps: Steps, best: Floats) -> Steps:
-        """`best` are the values before any reversal was taken out."""
+        """Return the steps, with the reason why an attribute is dropped if it is.
+
+        `best` are the values before any reversal was taken out.
+        """
         if name in self._rules.required or np.ptp(steps.points):
             return steps
         if not self._rules.allow_reversals and np.ptp(self._rounded(name, best).points):

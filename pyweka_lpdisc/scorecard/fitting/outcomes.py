@@ -36,7 +36,10 @@ def why_flat(cells: Cells) -> str:
 
 
 def merged(cells: Cells, points: Floats) -> Steps:
-    """From cells to bins. Neighbours with equal points become one, unless the user parted them."""
+    """Return the bins that the cells' points make.
+
+    Neighbours with equal points become one, unless the user parted them.
+    """
     fine = cells.binning
     n_ordinary = cells.n_ordinary
     ordinary = points[:n_ordinary]

@@ -50,7 +50,10 @@ def require_width(n_attributes: int) -> None:
 
 
 def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
-    """`options` are all those that `card_options` has for this kind of target."""
+    """Fit a card to the rows.
+
+    `options` are all those that `card_options` has for this kind of target.
+    """
     require_width(len(data.header.features))
     declared = card_options(data.header.has_numeric_target)
     checked = {
@@ -70,7 +73,7 @@ def fit_card(data: Dataset, options: Mapping[str, Any]) -> Card:
 
 
 def _card_by_default(data: Dataset, options: Mapping[str, Any], checked: Mapping[str, Any]) -> Card:
-    """Amounts, unless the target is a rate, or is never negative while their sum can be."""
+    """Fit amounts, unless the target is a rate, or is never negative while their sum can be."""
     if is_rate(data):
         return _fitted_card(data, "poisson", options, checked)
     # Points that are set by hand mean amounts or factors, and so must have no say in which.
@@ -86,7 +89,10 @@ def _card_by_default(data: Dataset, options: Mapping[str, Any], checked: Mapping
 def _fitted_card(
     data: Dataset, objective: str, options: Mapping[str, Any], checked: Mapping[str, Any]
 ) -> Card:
-    """`checked` are the options that are not about bins, with their values checked."""
+    """Fit a card under this objective.
+
+    `checked` are the options that are not about bins, with their values checked.
+    """
     rules = Rules(
         checked["bin_cost"],
         checked["max_attributes"],
@@ -131,7 +137,10 @@ def _settings(objective: str, options: Mapping[str, Any]) -> Settings:
 
 
 def _with_default(option: str, value: object) -> Any:
-    """Columns that a mapping does not name get the card's default, and not the discretizer's."""
+    """Return an option's value with the card's default.
+
+    Columns that a mapping does not name get the card's default, and not the discretizer's.
+    """
     default = BIN_OPTIONS[option].default
     if isinstance(value, Mapping) and default != OPTIONS[option].default:
         return {ALL_OTHERS: default, **value}

@@ -25,7 +25,7 @@ class CellRates:
         return cls(sums.astype(np.float64), weights.astype(np.float64))
 
     def of_bins(self, bins: Ints) -> Floats:
-        """For each cell, the rate of its whole bin. NaN if that has no rows."""
+        """Return for each cell the rate of its whole bin, or NaN if that has no rows."""
         weights = np.bincount(bins, self.weights)
         rates = np.bincount(bins, self.sums) / np.where(weights > 0, weights, np.nan)
         return np.asarray(rates[bins])
@@ -38,7 +38,7 @@ def without_reversals(
     rates: CellRates,
     bins_of: Callable[[Floats], Ints],
 ) -> Floats:
-    """Values by cell under which no bin has a higher one than a bin with a higher rate.
+    """Return values by cell under which no bin has a higher one than a bin with a higher rate.
 
     Ordinary bins are only ever joined with those next to them in value, so any trend still holds.
     """
@@ -73,7 +73,7 @@ def has_reversal(values: Floats, rates: Floats) -> bool:
 
 
 def _narrowest_clash(values: Floats, rates: Floats) -> tuple[float, float] | None:
-    """The closest two neighbouring values of which the lower belongs to a higher rate."""
+    """Return the closest two neighbouring values of which the lower belongs to a higher rate."""
     order = np.lexsort([rates, values])
     values = values[order]
     clashes = np.flatnonzero(np.diff(rates[order]) < 0)

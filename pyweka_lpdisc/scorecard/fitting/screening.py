@@ -27,7 +27,10 @@ _DIGITS = 6
 def screen(
     data: Dataset, cells: Mapping[str, Cells], target: Target, objective: str
 ) -> dict[str, Screened]:
-    """Attributes are alike if their bins' weights of evidence, or their means, correlate."""
+    """Return what each attribute shows alone, and the one that is most like it.
+
+    Attributes are alike if their bins' weights of evidence, or their means, correlate.
+    """
     if not cells:
         return {}
     numbers = CellNumbers(data, {name: fine.binning for name, fine in cells.items()})
@@ -57,7 +60,7 @@ def screen(
 
 
 def _plain_bins(cells: Cells, sums: Floats, target: Target, objective: str) -> Ints:
-    """Each cell's bin: about a tenth of the rows, or a label, or a group of many labels."""
+    """Return each cell's bin: about a tenth of the rows, or a label, or a group of many labels."""
     rows = cells.rows[: cells.n_ordinary]
     if cells.levels is None and np.count_nonzero(rows) > _MOST_LABELS:
         keys = _groups(sums[: len(rows)], target, objective)
@@ -71,7 +74,7 @@ def _plain_bins(cells: Cells, sums: Floats, target: Target, objective: str) -> I
 
 
 def _groups(sums: Floats, target: Target, objective: str) -> Ints:
-    """Those that the discretizer would find."""
+    """Return the groups of labels that the discretizer would find."""
     filled = np.flatnonzero(target.weight(sums))
     numbers = filled.astype(np.float64)
     by_label = ValueSums.of_one(numbers, sums[filled], np.zeros((1, 1, target.width)))

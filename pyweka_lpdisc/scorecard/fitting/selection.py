@@ -44,7 +44,7 @@ def fit_steps(
 
 
 class SubsetSearch:
-    """For a linear regression of a score on some of these standardized attributes."""
+    """A search for the standardized attributes on which a score regresses best."""
 
     def __init__(self, names: list[str], correlations: Floats, covariances: Floats) -> None:
         self._place = {name: place for place, name in enumerate(names)}
@@ -70,7 +70,7 @@ class SubsetSearch:
         return [name for name in candidates if name in chosen]
 
     def _gains(self, chosen: list[str], candidates: list[str]) -> dict[str, float]:
-        """The variance of the score that each other candidate would explain beyond the chosen."""
+        """Return the variance of the score that each candidate explains beyond the chosen."""
         places = [self._place[name] for name in chosen]
         with_chosen = self._correlations[places]
         coefficients = np.linalg.solve(with_chosen[:, places], with_chosen)
@@ -88,7 +88,10 @@ def _first_best(gains: dict[str, float]) -> str:
 def _search_in(
     fit: JointFit, effects: Mapping[str, Floats], offsets: Floats | float
 ) -> SubsetSearch:
-    """Weighted by curvature, a score's squared error is the log-likelihood that it loses."""
+    """Return the search for the attributes that best stand in for the fit.
+
+    Weighted by curvature, a score's squared error is the log-likelihood that it loses.
+    """
     weights = fit.smooth.curvatures
     weighted_scores = (fit.smooth.scores - offsets) * weights / weights.sum()
     standardized = {

@@ -74,7 +74,7 @@ class Rows:
     """The part of each row's score that is set by hand."""
 
     def total(self, effects: Floats) -> Floats:
-        """Each row's sum of the effects of its cells."""
+        """Return each row's sum of the effects of its cells."""
         total = np.zeros(len(self.offsets))
         for cells in self.cells:
             total += effects.take(cells)
@@ -106,7 +106,7 @@ class _Prior:
     """Between the coefficients of different attributes. They hold back effects that cancel."""
 
     def pull(self, coefficients: Floats) -> Floats:
-        """The slope of the penalty."""
+        """Return the slope of the penalty."""
         if self.couplings is None:
             return self.precisions * coefficients
         return self.precisions * coefficients + self.couplings @ coefficients
@@ -118,7 +118,9 @@ class _Prior:
 def smooth_fit(
     rows: Rows, shapes: Sequence[tuple[int, dict[str, Floats] | None]], advance: Advance
 ) -> SmoothFit:
-    """`shapes` has each attribute's number of cells, and its blocks of shapes by kind.
+    """Fit smooth effects to all attributes together.
+
+    `shapes` has each attribute's number of cells, and its blocks of shapes by kind.
 
     An attribute with many labels has None for its blocks.
     """
@@ -211,7 +213,10 @@ def _step_length(
     scores: Floats,
     moves: Floats,
 ) -> float:
-    """Newton's step is halved until it does no harm. `moves` are what it adds to the scores."""
+    """Return the share of Newton's step to take.
+
+    Newton's step is halved until it does no harm. `moves` are what it adds to the scores.
+    """
 
     def cost(length: float) -> float:
         loss = goal.loss(scores + length * moves) / noise
@@ -225,14 +230,17 @@ def _step_length(
 
 
 def _freedom(factor: Floats, precisions: Floats) -> Floats:
-    """How far the data, and not the prior, set each coefficient. `factor` is the Hessian's."""
+    """Return how far the data, and not the prior, set each coefficient.
+
+    `factor` is the Hessian's.
+    """
     inverse = linalg.lapack.dtrtri(factor, lower=1)[0]
     variances = np.einsum("ij,ij->j", inverse, inverse)
     return np.asarray(np.maximum(1 - variances * precisions, 0))
 
 
 def _between(bases: Sequence[Floats], information: Floats) -> Floats:
-    """The part of the information that is due to the correlation of different attributes."""
+    """Return the part of the information that is due to the correlation of different attributes."""
     centred = information - np.outer(information[0], information[0]) / information[0, 0]
     attribute_of = np.repeat(np.arange(len(bases)), [basis.shape[1] for basis in bases])
     centred[attribute_of[:, None] == attribute_of] = 0
@@ -240,12 +248,12 @@ def _between(bases: Sequence[Floats], information: Floats) -> Floats:
 
 
 def _project(bases: Sequence[Floats], by_cell: Floats) -> Floats:
-    """From cells to shapes, along the first axis."""
+    """Return the sums by shape of these values by cell, along the first axis."""
     parts = np.split(by_cell, np.cumsum([len(base) for base in bases[:-1]]))
     return np.concatenate([basis.T @ part for basis, part in zip(bases, parts, strict=True)])
 
 
 def _expand(bases: Sequence[Floats], coefficients: Floats) -> Floats:
-    """From shapes to cells."""
+    """Return the values by cell that these coefficients of the shapes give."""
     parts = np.split(coefficients, np.cumsum([base.shape[1] for base in bases[:-1]]))
     return np.concatenate([basis @ part for basis, part in zip(bases, parts, strict=True)])

@@ -60,7 +60,10 @@ def best_steps(
     attribute_cost: float,
     max_bins: int | None = None,
 ) -> Floats:
-    """Each cell's value, which is the mean effect of its bin. All are equal if that is best."""
+    """Return each cell's value, which is the mean effect of its bin.
+
+    All are equal if that is best.
+    """
     n_ordinary = cells.n_ordinary
     constraints = cells.constraints
     curvatures = np.maximum(curvatures, 1e-9 * curvatures.max())
@@ -87,7 +90,7 @@ def best_steps(
 
 
 def held_steps(cells: Cells, bins: Ints, shape: str, effects: Floats, curvatures: Floats) -> Floats:
-    """Each cell's value, given each cell's bin, and the `shape` that the ordinary bins keep."""
+    """Return each cell's value, given its bin and the `shape` that the ordinary bins keep."""
     curvatures = np.maximum(curvatures, 1e-9 * curvatures.max())
     weights = np.bincount(bins, curvatures).astype(np.float64)
     values = np.bincount(bins, curvatures * effects) / weights
@@ -102,7 +105,7 @@ def keeps_trend(effects: Floats, trend: str) -> bool:
 
 
 def steepened(effects: Floats, chances: Floats) -> Floats:
-    """A factor for each cell's curvature, given its effect and its mean chance of the event.
+    """Return a factor for each cell's curvature, given its effect and its mean chance of the event.
 
     Where a cell all but settles the class, or has no claims, its curvature is near 0, as if its
     effect could be lost for nothing. This gives the true loss of moving it to the effects' middle.

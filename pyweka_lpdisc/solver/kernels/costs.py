@@ -160,7 +160,7 @@ def changes(net: Network, position: int) -> range:
 
 @inlined
 def ln(net: Network, weight: float) -> float:
-    """Zero for zero, as in 0 ln 0."""
+    """Return the natural logarithm, but zero for zero, as in 0 ln 0."""
     return _ln(net.logs, weight)
 
 
@@ -201,7 +201,7 @@ def total_weight(net: Network, start: int, end: int) -> float:
 
 @inlined
 def class_terms(net: Network, start: int, end: int) -> float:
-    """The sum of x ln x over the interval's classes."""
+    """Return the sum of x ln x over the interval's classes."""
     terms = 0.0
     for label in range(n_labels(net)):
         terms += x_ln_x(net, class_weight(net, start, end, label))
@@ -210,7 +210,7 @@ def class_terms(net: Network, start: int, end: int) -> float:
 
 @inlined
 def term_growth(net: Network, start: int, end: int, label: int) -> float:
-    """What the segment before `end` adds to `class_terms`, for one of its classes."""
+    """Return what the segment before `end` adds to `class_terms`, for one of its classes."""
     before = x_ln_x(net, class_weight(net, start, end - 1, label))
     return x_ln_x(net, class_weight(net, start, end, label)) - before
 
@@ -228,5 +228,5 @@ def terms_before(net: Network, start: int, end: int) -> float:
 
 @inlined
 def entropy_cost(net: Network, start: int, end: int) -> float:
-    """The interval's weight times its class entropy, in nats."""
+    """Return the interval's weight times its class entropy, in nats."""
     return x_ln_x(net, total_weight(net, start, end)) - class_terms(net, start, end)

@@ -11,7 +11,10 @@ _ROWS_AT_ONCE = 8192
 
 
 def cross_tables(cells: NDArray[np.uint16], weights: Floats, n_cells: int) -> Floats:
-    """`cells` are by attribute and row, and each attribute's numbers lie above the last one's."""
+    """Return the weight of every pair of cells.
+
+    `cells` are by attribute and row, and each attribute's numbers lie above the last one's.
+    """
     table = np.zeros((n_cells, n_cells))
     for first in range(0, len(weights), _ROWS_AT_ONCE):
         part = np.ascontiguousarray(cells[:, first : first + _ROWS_AT_ONCE])

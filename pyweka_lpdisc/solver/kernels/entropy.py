@@ -32,7 +32,10 @@ _ARCS_AT_ONCE = 4_000_000
 
 
 def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
-    """For 1 to `n_layers` intervals. The last is filled in only at m, where alone it is needed."""
+    """Yield the layers for 1 to `n_layers` intervals.
+
+    The last is filled in only at m, where alone it is needed.
+    """
     net = packed_once(network_of(positions))
     size = positions.last + 1
     distances, choices = empty_layer(positions)
@@ -98,7 +101,10 @@ def _last_start(net: Network, walk: Walk, end: int) -> int:
 
 @inlined
 def _open_node(net: Network, walk: Walk, height: int, leaf: int) -> None:
-    """A node has its parent's survivors, and the starts that have become usable since."""
+    """Gather a node's starts, and prune them.
+
+    A node has its parent's survivors, and the starts that have become usable since.
+    """
     lo = walk.origin + 1 + leaf * BLOCK
     hi = min(lo + (BLOCK << height) - 1, walk.last)
     first = stop = walk.bounds[height + 1]

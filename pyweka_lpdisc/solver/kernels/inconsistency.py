@@ -14,7 +14,7 @@ from pyweka_lpdisc.solver.network import Layer, Positions, empty_layer, layer_ze
 
 
 def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
-    """For 1 to `n_layers` intervals."""
+    """Yield the layers for 1 to `n_layers` intervals."""
     by_class = np.ascontiguousarray(positions.cumulative.T)
     last_start = positions.last_start
     spans = positions.spans

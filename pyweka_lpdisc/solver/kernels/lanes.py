@@ -42,5 +42,5 @@ def maximum(a: Lanes, b: Lanes) -> Lanes:
 
 
 def below(a: Lanes | int, b: Lanes | int) -> Any:
-    """The mask of the lanes in which a < b."""
+    """Return the mask of the lanes in which a < b."""
     return np.int64(_BITS @ (a < b))

@@ -68,7 +68,10 @@ class Tree(NamedTuple):
 
 
 def layers(positions: Positions, n_layers: int, advance: Advance) -> Iterator[Layer]:
-    """For 1 to `n_layers` intervals. The last is filled in only at m, where alone it is needed."""
+    """Yield the layers for 1 to `n_layers` intervals.
+
+    The last is filled in only at m, where alone it is needed.
+    """
     sums, weights = map(np.ascontiguousarray, positions.target.rate(positions.cumulative))
     tolerances = positions.tolerances.repeat(positions.required.shape[1] - 1) + 1e-300
     is_rate = (1,) if isinstance(positions.target, Rates) else ()
@@ -124,7 +127,10 @@ def _walk_all(points: Points, tree: Tree) -> Iterator[float]:
 
 @inlined
 def _cost(points: Points, start: int, end: int, stray: float) -> float:
-    """With `stray` added to the sum. No rate is negative, so then the bound says nothing."""
+    """Return an interval's cost, with `stray` added to its sum.
+
+    No rate is negative, so then the bound says nothing.
+    """
     weight = points.weights[np.uint64(end)] - points.weights[np.uint64(start)]
     total = points.sums[np.uint64(end)] - points.sums[np.uint64(start)] + stray
     if not len(points.is_rate):
@@ -138,7 +144,10 @@ def _cost(points: Points, start: int, end: int, stray: float) -> float:
 def _one_layer(
     points: Points, previous: Floats1D, layer: Floats1D, choices: SmallInts1D, is_first: int
 ) -> None:
-    """The first layer has one start in each span, and the last needs only one end."""
+    """Fill in the first or the last layer.
+
+    The first layer has one start in each span, and the last needs only one end.
+    """
     for span, (origin, last) in enumerate(points.spans):
         for end in range(origin + 1 if is_first else last, last + 1):
             for start in range(
@@ -152,7 +161,7 @@ def _one_layer(
 
 @inlined
 def _strays(points: Points, lo: int, hi: int) -> tuple[float, float]:
-    """How far the sums of the node's ends lie below and above the chord from `lo` to `hi`."""
+    """Return how far the sums of the node's ends lie below and above its chord."""
     width = points.weights[hi] - points.weights[lo]
     down = 0.0
     up = 0.0
@@ -168,7 +177,7 @@ def _strays(points: Points, lo: int, hi: int) -> tuple[float, float]:
 
 @inlined
 def _incumbents(points: Points, tree: Tree, first: int, stop: int, middle: int) -> Lanes:
-    """In each lane, the living start that is best in the middle of the node."""
+    """Return in each lane the living start that is best in the middle of the node."""
     best = lanes.spread(np.inf)
     incumbents = lanes.spread(tree.starts[first] >> 8)
     for at in range(np.uint64(first), np.uint64(stop)):
@@ -184,7 +193,7 @@ def _incumbents(points: Points, tree: Tree, first: int, stop: int, middle: int) 
 def _bound(
     points: Points, tree: Tree, incumbents: Lanes, lo: int, hi: int
 ) -> tuple[Lanes, Lanes, Lanes]:
-    """The linear bound at `lo` and at `hi`, and its slope in S."""
+    """Return the linear bound at `lo` and at `hi`, and its slope in S."""
     lanes.store(tree.scratch, 0, 0, incumbents)
     for lane in range(WIDTH):
         start = int(tree.scratch[0, lane])

@@ -16,7 +16,7 @@ _GRID = 1e9
 
 
 def merged(cumulative: Floats2D, rule: int, limit: float) -> Ints:
-    """The positions that are left once no merge costs less than `limit`."""
+    """Return the positions that are left once no merge costs less than `limit`."""
     length = len(cumulative)
     leaves = 1 << (length - 1).bit_length()
     before = np.arange(-1, length - 1)
@@ -42,7 +42,7 @@ def _chi_square(cumulative: Floats2D, start: int, cut: int, end: int) -> float:
 
 @inlined
 def _uncertainty(cumulative: Floats2D, start: int, end: int, n_rows: float) -> float:
-    """An interval's part of FUSINTER's score, times the number of rows."""
+    """Return an interval's part of FUSINTER's score, times the number of rows."""
     n_classes = cumulative.shape[1]
     size = 0.0
     squares = 0.0
@@ -82,7 +82,7 @@ def _merge(
     costs: Floats1D,
     winners: Ints1D,
 ) -> None:
-    """A position that goes gets 0 in `after`."""
+    """Merge the cheapest neighbours in turn. A position that goes gets 0 in `after`."""
     last = len(cumulative) - 1
     leaves = len(costs) // 2
     n_rows = 0.0

@@ -51,7 +51,7 @@ _VARIANTS = [{**variant, "ln_factorials": variant["logs"]} for variant in NETWOR
 
 
 def is_proven(positions: Positions, largest: int, advance: Advance) -> bool:
-    """True if one interval is proven best. False means only that no proof was found."""
+    """Return whether one interval is proven best. False means only that no proof was found."""
     if _has_plain_cut(positions):
         return False
     net = packed_once(network_of(positions, may_rescale=False))
@@ -80,7 +80,10 @@ def is_proven(positions: Positions, largest: int, advance: Advance) -> bool:
 
 
 def _has_plain_cut(positions: Positions) -> bool:
-    """Most columns have one, and a glance at a few places shows it."""
+    """Return whether one cut clearly beats none.
+
+    Most columns have one, and a glance at a few places shows it.
+    """
     whole = positions.cumulative[-1]
     below = positions.cumulative[:: max(1, positions.last // _GLANCES)]
     halves = np.stack([below, np.abs(whole - below)], axis=1)
@@ -103,7 +106,7 @@ def _ln_factorial(table: Floats1D | None, number: float) -> float:
 
 @inlined
 def _length(net: Network, code: Code, start: int, end: int) -> float:
-    """M(start, end) = ln (n + C - 1)! - ln (C - 1)! - the sum of ln n_s!"""
+    """Return M(start, end) = ln (n + C - 1)! - ln (C - 1)! - the sum of ln n_s!"""
     table = code.ln_factorials
     length = _ln_factorial(table, total_weight(net, start, end) + (n_labels(net) - 1))
     for label in range(n_labels(net)):
@@ -113,7 +116,7 @@ def _length(net: Network, code: Code, start: int, end: int) -> float:
 
 @inlined
 def _growth(net: Network, code: Code, start: int, end: int) -> float:
-    """M(start - 1, end) - M(start, end), in a time that does not grow with the classes."""
+    """Return M(start - 1, end) - M(start, end), in a time that the classes do not lengthen."""
     table = code.ln_factorials
     more = n_labels(net) - 1
     growth = _ln_factorial(table, total_weight(net, start - 1, end) + more)
@@ -127,7 +130,7 @@ def _growth(net: Network, code: Code, start: int, end: int) -> float:
 
 @kernel(_VARIANTS)
 def _least_with_a_cut(net: Network, code: Code, prefixes: Floats1D) -> float:
-    """Also sets each prefixes[j] to M(0, j)."""
+    """Return the least total of M with one cut, and set each prefixes[j] to M(0, j)."""
     last = len(prefixes) - 1
     least = np.inf
     prefixes[last] = _length(net, code, 0, last)
@@ -147,7 +150,9 @@ def _lower_prefixes(
     least: float,
     ends: tuple[int, int],
 ) -> bool:
-    """From M(0, j) to P(j), for a range of ends. False if a last cut may then cost below `least`.
+    """Lower the prefixes from M(0, j) to P(j), for a range of ends.
+
+    Return False if a last cut may then cost below `least`.
 
     Cuts are tested in the blocks of a Fenwick tree. No code beats the entropy, so M(i, j) >=
     cost(i, b) + M(b, j). The block that ends at b can thus be tested as one cut, whose prefix is

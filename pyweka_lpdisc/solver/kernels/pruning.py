@@ -90,7 +90,10 @@ class Walk(NamedTuple):
 
 
 def new_walk(net: Network, table: Floats, choices: SmallInts2D, width: int) -> Walk:
-    """With room for the longest span. The first three fields are set for each span."""
+    """Return a walk with room for the longest span.
+
+    The first three fields are set for each span.
+    """
     n_ends = int(np.diff(net.spans).max())
     n_classes = net.cumulative.shape[1]
     levels = ((n_ends - 1) // BLOCK).bit_length() + 1
@@ -123,7 +126,7 @@ class Node(NamedTuple):
 
 @inlined
 def node_of(net: Network, walk: Walk, incumbents: Lanes, lo: int, hi: int) -> Node:
-    """Also sets the walk's codes and strays, which hold until the next node."""
+    """Return the node, and set the walk's codes and strays, which hold until the next node."""
     upper_lo = upper_hi = _set_codes(net, walk, incumbents, lo, hi)
     for label in range(n_labels(net)):
         upper_hi = upper_hi + class_weight(net, lo, hi, label) * lanes.load(walk.codes, label, 0)
@@ -132,7 +135,7 @@ def node_of(net: Network, walk: Walk, incumbents: Lanes, lo: int, hi: int) -> No
 
 @inlined
 def limit(node: Node, cost_lo: float, cost_hi: float, dip: Lanes) -> Lanes:
-    """A start with these costs can win only if its distance is below this."""
+    """Return the distance below which a start with these costs can win."""
     room_lo = node.upper_lo - cost_lo
     room_hi = node.upper_hi - cost_hi
     return lanes.minimum(room_lo + node.waste, lanes.maximum(room_lo, room_hi) + dip)
@@ -199,7 +202,7 @@ def _survey_node(net: Network, walk: Walk, lo: int, hi: int) -> Lanes:
 
 @inlined
 def costs_and_dip(net: Network, walk: Walk, node: Node, start: int) -> tuple[float, float, Lanes]:
-    """cost(start, lo), cost(start, hi), and how far the gap can dip below its value at both.
+    """Return cost(start, lo), cost(start, hi), and how far the gap can dip between them.
 
     The gap is concave in N_j, so on the chord from N_lo to N_hi it is lowest at an end. By Taylor,
     a stray d in a class of weight x lowers it by at most d (ln share + l) + d^2 / 2x.
@@ -230,7 +233,7 @@ def costs_and_dip(net: Network, walk: Walk, node: Node, start: int) -> tuple[flo
 
 @inlined
 def dip_growth(net: Network, walk: Walk, node: Node, first: int, last: int) -> float:
-    """The most by which the dip of a start up to `last` exceeds that of `first`.
+    """Return the most by which the dip of a start up to `last` exceeds that of `first`.
 
     A weight that falls by k to x lowers its logarithm by at most k / x, and raises 1 / x by at most
     k / x^2.
@@ -281,7 +284,9 @@ def _keep(walk: Walk, at: int, may_win: int, kept: int) -> int:
 
 @inlined
 def _margin(walk: Walk, node: Node, start: int) -> Lanes:
-    """The lowest start wins a tie, so one above the incumbent may go if it only ties.
+    """Return what to add to a start's distance before it is tested.
+
+    The lowest start wins a tie, so one above the incumbent may go if it only ties.
 
     Without the margin, rounding would keep every start of a column that is all ties. The incumbent
     itself stays, since its gap is never positive.
@@ -293,7 +298,7 @@ def _margin(walk: Walk, node: Node, start: int) -> Lanes:
 
 @inlined
 def _test_block(net: Network, walk: Walk, node: Node, at: int) -> int:
-    """The lanes in which the block stays, or -1 if its starts are worth testing one by one."""
+    """Return the lanes in which the block stays, or -1 to test its starts one by one."""
     start = walk.starts[at]
     last = walk.starts[at] + BLOCK - 1
     most = limit_of(net, walk, node, last) - _margin(walk, node, start)
@@ -306,7 +311,10 @@ def _test_block(net: Network, walk: Walk, node: Node, at: int) -> int:
 
 @inlined
 def _run_stop(net: Network, walk: Walk, at: int, stop: int, lo: int) -> int:
-    """A run stays in its block, and ends at a gap that would cost more to cross than a new run."""
+    """Return where the run of starts from `at` stops.
+
+    A run stays in its block, and ends at a gap that would cost more to cross than a new run.
+    """
     start = walk.starts[at]
     last = min(start + BLOCK - 1 - (start - walk.origin) % BLOCK, start + (lo - start) // _FAR)
     while at < stop and walk.starts[np.uint64(at)] <= min(last, start + n_labels(net)):
@@ -343,7 +351,7 @@ def _prune_run(net: Network, walk: Walk, node: Node, first: int, stop: int, kept
 
 @inlined
 def _opens_block(walk: Walk, at: int, stop: int) -> bool:
-    """Whether a whole block of starts follows."""
+    """Return whether a whole block of starts follows."""
     start = walk.starts[at]
     last = at + BLOCK - 1
     return bool(
@@ -355,7 +363,7 @@ def _opens_block(walk: Walk, at: int, stop: int) -> bool:
 
 @inlined
 def _was_chosen(walk: Walk, block_start: int, lo: int) -> bool:
-    """Whether the block holds a best start for the end just before the node."""
+    """Return whether the block holds a best start for the end just before the node."""
     was_chosen = False
     for lane in range(WIDTH):
         was_chosen |= 0 <= walk.choices[lo - 1, lane] - block_start < BLOCK
@@ -364,7 +372,7 @@ def _was_chosen(walk: Walk, block_start: int, lo: int) -> bool:
 
 @inlined
 def _incumbents(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: int) -> Lanes:
-    """In each lane, a surviving start that does well in the middle of the node.
+    """Return in each lane a surviving start that does well in the middle of the node.
 
     Any would be correct, so one start stands for a block unless that has just held the best. Near
     ones are handicapped: a short interval gives a code that fits badly.
@@ -387,7 +395,10 @@ def _incumbents(net: Network, walk: Walk, first: int, stop: int, lo: int, hi: in
 
 @inlined
 def _is_regular(net: Network, walk: Walk, node: Node) -> bool:
-    """Whether the node's classes stray far less than by chance. If not, few starts lie midway."""
+    """Return whether the node's classes stray far less than by chance.
+
+    If not, few starts lie midway.
+    """
     squares = 0.0
     for label in range(n_labels(net)):
         squares += (walk.strays[label, 0] - walk.strays[label, 1]) ** 2
@@ -398,7 +409,9 @@ def _is_regular(net: Network, walk: Walk, node: Node) -> bool:
 def _drop_midway_starts(
     net: Network, walk: Walk, node: Node, first: int, stop: int, known: int
 ) -> int:
-    """Incumbents must stay, since others have gone for merely tying with them.
+    """Drop the new starts that lie midway between two others, and return the new stop.
+
+    Incumbents must stay, since others have gone for merely tying with them.
 
     That is why the parent's starts stay too.
     """
@@ -416,7 +429,7 @@ def _drop_midway_starts(
 
 @inlined
 def _not_midway(net: Network, walk: Walk, start: int, newest: int, live: int) -> int:
-    """Those `live` lanes in which no two starts up to `newest` were found to rule this one out."""
+    """Return the `live` lanes in which no two starts up to `newest` rule this one out."""
     reach = min(start - walk.origin, newest - start)
     distance = lanes.load(walk.distances, start, 0)
     while reach > 0 and live:

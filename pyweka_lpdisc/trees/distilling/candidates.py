@@ -34,7 +34,10 @@ class Candidates:
     def __init__(
         self, real: Dataset, imagined: MixedRows, weights: ClassWeights, demands: Demands
     ) -> None:
-        """`weights` are by row and class, for the real rows and then the imagined."""
+        """Prepare to find cuts on these rows.
+
+        `weights` are by row and class, for the real rows and then the imagined.
+        """
         self._real = real
         self._imagined = imagined
         self._weights = weights
@@ -83,7 +86,7 @@ class Candidates:
         return np.concatenate([real, real[self._imagined.donors[levels.name]]])
 
     def _sums(self, rows: RowLevels, ends: Ints) -> Floats:
-        """By bin and class, and last those of missing values."""
+        """Return the weights by bin and class, and last those of missing values."""
         bins = ends.searchsorted(np.arange(ends[-1] + 2))[rows]
         weights = self._weights
         n_classes = weights.n_classes
@@ -92,7 +95,7 @@ class Candidates:
         return by_cell.astype(np.float64).reshape(-1, n_classes)
 
     def _interval_ends(self, rows: RowLevels, n_levels: int) -> Ints:
-        """The highest level of each of the LP's intervals."""
+        """Return the highest level of each of the LP's intervals."""
         ends = _quantile_ends(rows, n_levels, _QUANTILES)
         if len(ends) <= _N_INTERVALS:
             return ends
@@ -108,7 +111,7 @@ class Candidates:
 
 
 def _quantile_ends(rows: RowLevels, n_levels: int, most: int) -> Ints:
-    """The highest level of each of at most so many bins, which have about equally many rows."""
+    """Return the highest level of each of at most so many bins of about equally many rows."""
     if n_levels <= most:
         return np.arange(n_levels)
     below = np.bincount(rows, minlength=n_levels)[:n_levels].cumsum()

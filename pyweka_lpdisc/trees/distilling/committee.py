@@ -27,7 +27,7 @@ _REGRESSION_ROW_WEIGHT = 0.3
 
 
 class Committee(ClassifierMixin, BaseEstimator):
-    """It learns from the numbers of a `TableEncoder`.
+    """The default teacher, which learns from the numbers of a `TableEncoder`.
 
     Attributes
     ----------
@@ -48,7 +48,10 @@ class Committee(ClassifierMixin, BaseEstimator):
     def fit_numbered(
         self, X: Matrix, y: Ints, weights: Floats, classes: Values, advance: Advance
     ) -> Self:
-        """`y` are places among the `classes`. It reports a progress of 1."""
+        """Fit all members, and find their mix.
+
+        `y` are places among the `classes`. It reports a progress of 1.
+        """
         random = np.random.default_rng(self.seed)
         members: dict[str, Forest | _Regression] = {
             **_forests(len(X), X.shape[1]),
@@ -74,7 +77,10 @@ class Committee(ClassifierMixin, BaseEstimator):
 
 def _forests(n_rows: int, width: int) -> dict[str, Forest]:
     def tried(share: float, columns: int = width) -> int:
-        """The columns that a split tries. On a wide table a fixed share would take too long."""
+        """Return how many columns a split tries.
+
+        On a wide table a fixed share would take too long.
+        """
         return math.ceil(min(share * columns, 5 + math.sqrt(columns)))
 
     # Among very many columns, random draws would seldom find the few that matter.
@@ -96,7 +102,7 @@ class _Regression:
     def fit(
         self, X: Matrix, y: Ints, weights: Floats, random: np.random.Generator, advance: Advance
     ) -> Floats:
-        """Returns each row's probabilities by cross-validation."""
+        """Fit the model, and return each row's probabilities by cross-validation."""
 
         def fitted(rows: Ints) -> LogisticRegression:
             model = LogisticRegression(tol=1e-3, max_iter=1000)

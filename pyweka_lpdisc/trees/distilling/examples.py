@@ -167,7 +167,7 @@ def is_leaf(tree: Subtree) -> bool:
 
 
 def is_first(tree: Subtree) -> bool:
-    """Whether it starts with a split that the user asked for."""
+    """Return whether it starts with a split that the user asked for."""
     return bool(tree.nodes[0, IS_FIRST] > 0)
 
 

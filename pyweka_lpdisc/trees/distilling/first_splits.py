@@ -36,7 +36,7 @@ class StatedSplit:
 
     @classmethod
     def of(cls, name: str, stated: object, data: Dataset) -> "StatedSplit":
-        """Any missing values join the larger side."""
+        """Return the split that the user stated. Any missing values join the larger side."""
         left, right = _sides(tested_as(data.header.by_name[name]), stated)
         on_left, on_right = (
             data.row_weights[side.is_met(data.columns[name])] for side in (left, right)
@@ -107,7 +107,10 @@ class FirstSplits:
     def __init__(
         self, table: ExampleTable, grower: Grower, wanted: Iterable[str], names: list[str]
     ) -> None:
-        """`names` are those of the columns. A stated split comes after its attribute's own."""
+        """Prepare the first splits of a tree.
+
+        `names` are those of the columns. A stated split comes after its attribute's own.
+        """
         self._table = table
         self._grower = grower
         self._wanted = list(wanted)

@@ -13,7 +13,10 @@ _MOST_DRAWS = 30_000
 
 class Forest:
     def __init__(self, n_trees: int, growth: Growth, n_screened: int) -> None:
-        """Each tree gets only the `n_screened` columns that say most about its rows."""
+        """Set up a forest.
+
+        Each tree gets only the `n_screened` columns that say most about its rows.
+        """
         self._n_trees = n_trees
         self._growth = growth
         self._n_screened = n_screened

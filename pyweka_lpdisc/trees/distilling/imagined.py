@@ -58,7 +58,10 @@ class MixedRows:
 def imagine(
     real: Dataset, encoder: TableEncoder, copies: int, random: np.random.Generator
 ) -> MixedRows:
-    """So many rows for each real one. Each mixes that row with one of its nearest."""
+    """Return so many imagined rows for each real one.
+
+    Each mixes that row with one of its nearest.
+    """
     starts = np.tile(np.arange(real.n_rows), copies)
     partners = _partners(encoder.matrix(real), copies, random).ravel()
     donors = {}
@@ -78,7 +81,7 @@ def imagine(
 
 
 def _partners(encoded: Matrix, copies: int, random: np.random.Generator) -> Ints:
-    """By copy and row, a random one of the row's nearest."""
+    """Return a random one of each row's nearest, by copy and row."""
     partners = np.empty((copies, len(encoded)), dtype=np.int64)
     n_blocks = -(-len(encoded) // _BLOCK_ROWS)
     for block in np.array_split(random.permutation(len(encoded)), n_blocks):

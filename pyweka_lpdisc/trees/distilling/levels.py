@@ -55,11 +55,11 @@ class Numbers:
         return len(self.numbers)
 
     def levels(self, column: Values) -> Ints:
-        """Of training values."""
+        """Return the level of each training value."""
         return np.asarray(self.numbers.searchsorted(column))
 
     def encoded(self, column: Values) -> Floats:
-        """The score, which is 0 for a missing value, and a flag for that if training had one."""
+        """Return the score, 0 for a missing value, and a flag for that if training had one."""
         is_missing = np.isnan(column)
         scores = np.where(is_missing, 0, np.interp(column, self.numbers, self.scores))
         return np.column_stack([scores, is_missing] if self.has_missing else [scores])
@@ -129,7 +129,10 @@ Levels = Numbers | Labels
 
 
 def _levels_of(data: Dataset) -> list[Levels]:
-    """For the attributes on which the rows differ. No split could use any other."""
+    """Return the levels of the attributes on which the rows differ.
+
+    No split could use any other.
+    """
     varying = []
     for attribute in data.header.features:
         column = data.columns[attribute.name]

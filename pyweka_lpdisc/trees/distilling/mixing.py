@@ -27,7 +27,7 @@ class Mix:
     @classmethod
     @one_blas_thread()
     def of(cls, held_out: list[Floats], y: Ints, weights: Floats) -> "Mix":
-        """The mix of least squared error, or the priors alone if its gain may be chance."""
+        """Return the mix of least squared error, or the priors alone if its gain may be chance."""
         truth = np.eye(held_out[0].shape[1])[y]
         priors = np.average(truth, axis=0, weights=weights)
         roots = np.sqrt(weights / weights.sum())[:, None]
@@ -51,7 +51,10 @@ class Mix:
         return cls(shares, priors, float(1 - unexplained))
 
     def probabilities(self, answer_of: Callable[[int], Floats], n_rows: int) -> Floats:
-        """Only the models that have a share are asked, by their number."""
+        """Return the mixed probabilities.
+
+        Only the models that have a share are asked, by their number.
+        """
         mixed = np.tile(self.priors * max(0, 1 - self.shares.sum()), (n_rows, 1))
         for number in np.flatnonzero(self.shares).tolist():
             mixed += self.shares[number] * answer_of(number)
@@ -59,7 +62,10 @@ class Mix:
 
 
 def _beats_chance(by_mix: Floats, by_priors: Floats, weights: Floats) -> bool:
-    """From the probability that each gives to a row's true class."""
+    """Return whether the mix beats the priors by more than chance.
+
+    It takes the probability that each gives to a row's true class.
+    """
     # With a little of the priors, one sure mistake cannot outweigh all else.
     saved = float(weights @ np.log(0.95 * by_mix / by_priors + 0.05))
     all_nats = float(-weights @ np.log(by_priors))
@@ -69,7 +75,7 @@ def _beats_chance(by_mix: Floats, by_priors: Floats, weights: Floats) -> bool:
 def cross_predicted(
     fit_and_answer: Callable[[Ints, Ints], Floats], y: Ints, random: np.random.Generator
 ) -> Floats:
-    """Each row's probabilities, from a model that learned from the other folds."""
+    """Return each row's probabilities, from a model that learned from the other folds."""
     folds = np.empty(len(y), dtype=np.int64)
     folds[np.lexsort([random.random(len(y)), y])] = np.arange(len(y)) % N_FOLDS
     answers = np.zeros((len(y), y.max() + 1))

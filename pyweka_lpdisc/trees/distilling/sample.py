@@ -22,7 +22,10 @@ class Sample:
 
     @classmethod
     def of(cls, data: Dataset, classes: Ints, most_rows: int) -> "Sample":
-        """Every row must have a class, and a weight that counts rows. `classes` give the order."""
+        """Return the real rows to learn from.
+
+        Every row must have a class, and a weight that counts rows. `classes` give the order.
+        """
         weights = data.row_weights
         keys = [weights, *(data.columns[feature.name] for feature in data.header.features)]
         order = np.lexsort([*keys, data.classes])
@@ -59,7 +62,10 @@ class Sample:
 
 
 def _evenly_spaced(rows: Ints, weights: Floats, wanted: int) -> Ints:
-    """The rows are sorted, so equal steps of weight cover all their values."""
+    """Return so many of the rows, at equal steps of weight.
+
+    The rows are sorted, so equal steps of weight cover all their values.
+    """
     below = weights.cumsum()
     marks = (np.arange(wanted) + 0.5) * below[-1] / wanted
     return np.asarray(rows[below.searchsorted(marks)])

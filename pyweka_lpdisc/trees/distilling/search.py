@@ -38,7 +38,7 @@ _ALWAYS = question(0, np.iinfo(np.int32).max, 0, True)
 
 class Search:
     def __init__(self, table: ExampleTable, price: Price, grower: Grower | None = None) -> None:
-        """Without a grower, the search never adds a leaf."""
+        """Set up the search. Without a grower, it never adds a leaf."""
         self._table = table
         self._price = price
         self._grower = grower

@@ -124,7 +124,7 @@ class Distiller:
         return Distilled(tree, teacher.estimator, _fidelity(tree, teacher, sample, classes))
 
     def _searched(self, examples: ExampleTable, price: Price, names: list[str]) -> Subtree:
-        """`names` are those of the columns."""
+        """Return the best tree that the search finds. `names` are those of the columns."""
         rows = examples.all_rows
         grower = Grower(examples, self.criterion, price)
         search = Search(examples, price, grower)
@@ -151,7 +151,7 @@ def _keeping_trends(tree: Tree, demands: Demands, data: Dataset) -> Tree:
 
 
 def _for_teacher(classes: Values) -> Values:
-    """scikit-learn refuses classes that are bytes."""
+    """Return the classes as the teacher gets them. scikit-learn refuses classes that are bytes."""
     if isinstance(classes[0], bytes):
         return np.array(list(map(decoded, classes)), dtype=object)
     return classes
@@ -162,7 +162,7 @@ def _encoded_width(header: Header) -> int:
 
 
 def _copies(n_real: int, width: int) -> int:
-    """The number of imagined rows for each real one."""
+    """Return the number of imagined rows for each real one."""
     wanted = max(_FEWEST_IMAGINED, _IMAGINED_PER_REAL * n_real)
     return math.ceil(min(wanted, _MOST_IMAGINED, _MOST_IMAGINED_CELLS / width) / n_real)
 

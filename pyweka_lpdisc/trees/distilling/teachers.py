@@ -66,7 +66,10 @@ class TeachingSet:
         )
 
     def teacher_from(self, model: BaseEstimator, advance: Advance) -> Teacher:
-        """A fresh copy is fitted, unless the model is one that cannot learn any more."""
+        """Return the teacher for a user's model.
+
+        A fresh copy is fitted, unless the model is one that cannot learn any more.
+        """
         if is_frozen(model):
             advance(1)
             return Teacher(
@@ -104,7 +107,10 @@ class TeachingSet:
         return Pipeline([("encoder", self.encoder), ("model", model)])
 
     def _takes_table(self, model: BaseEstimator) -> bool:
-        """A pipeline has its own use for labels and gaps. A table of plain numbers suits all."""
+        """Return whether the model gets the table as it is.
+
+        A pipeline has its own use for labels and gaps. A table of plain numbers suits all.
+        """
         if any(isinstance(part, Pipeline) or is_ours(part) for part in parts_of(model)):
             return True
         is_whole = len(self.table.columns) == len(self.sample.data.header.features)
@@ -119,7 +125,7 @@ class TeachingSet:
         return self.encoder.matrix(rows.dataset(self.sample.data))
 
     def _ask(self, model: BaseEstimator, X: Table) -> Floats:
-        """Its classes are matched with ours by their text."""
+        """Return the model's probabilities. Its classes are matched with ours by their text."""
         answers = np.asarray(model.predict_proba(X), dtype=np.float64)
         ours = list(map(label_text, self.classes))
         theirs = list(map(label_text, getattr(model, "classes_", self.classes)))

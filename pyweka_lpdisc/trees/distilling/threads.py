@@ -13,12 +13,12 @@ _turn = threading.RLock()
 
 @cache
 def _libraries() -> ThreadpoolController:
-    """Finding them is slow, so it is done once."""
+    """Return the loaded libraries that have threads. Finding them is slow, so it is done once."""
     return ThreadpoolController()
 
 
 @contextmanager
 def one_blas_thread() -> Iterator[None]:
-    """It also serves as a decorator."""
+    """Limit BLAS to one thread. It also serves as a decorator."""
     with _turn, _libraries().limit(limits=1, user_api="blas"):
         yield

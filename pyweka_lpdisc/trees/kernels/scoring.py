@@ -110,7 +110,7 @@ def share_rows(
     probabilities: Floats2D,
     load: Load,
 ) -> None:
-    """For each row of the leaf -1, add up its probabilities, and find the leaf with most of it.
+    """Add up the probabilities of each row of the leaf -1, and find the leaf with most of it.
 
     `shares` are by node. Each split adds up its own children first, which rounds as J48 does.
     """

@@ -62,7 +62,7 @@ class Price(NamedTuple):
 
 
 class Subtree(NamedTuple):
-    """Each node comes before its left subtree, and that before the right."""
+    """A tree as arrays. Each node comes before its left subtree, and that before the right."""
 
     nodes: Ints2D
     sums: Floats2D
@@ -96,7 +96,7 @@ def add_row(examples: Examples, row: int, sums: Floats1D) -> None:
 
 @inlined
 def goes_against(trend: int, left: Floats1D, whole: Floats1D) -> bool:
-    """Whether a split breaks its trend, from the sums of its left side and of both."""
+    """Return whether a split breaks its trend, from the sums of its left side and of both."""
     if trend == 0:
         return False
     # Equal rates must pass in whatever order the sums were made.
@@ -274,7 +274,7 @@ def partition(examples: Examples, rows: Ints1D, question: Ints1D, sides: Ints2D)
 
 @kernel()
 def fits_real_rows(examples: Examples, rows: Ints1D, price: Price, tree: Subtree) -> bool:
-    """Whether the tree predicts the true class of all the real ones among these rows."""
+    """Return whether the tree predicts the true class of all the real ones among these rows."""
     for row in rows:
         if row >= examples.n_real:
             break
