@@ -7,7 +7,7 @@ import lazy_loader
 
 from pyweka_lpdisc.weka import forks as _forks  # noqa: F401
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 # scikit-learn alone takes a second to import, and most commands never need it.
 __getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

@@ -23,9 +23,9 @@ from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.table.frames import align, array_names, with_text_names
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.training import (
+    columns_to_leave_out,
     given_weights,
     leaving_out,
-    no_data,
     require_numbers_apart,
     training_header,
     without_unique_texts,
@@ -51,7 +51,7 @@ def count_partitions(
     whole = _as_dask_frame(X)
     names = with_text_names(whole._meta).columns.tolist()
     sample_weight = given_weights(whole, sample_weight, named)
-    left_out = no_data(names, lambda name: whole[name].compute(), named)
+    left_out = columns_to_leave_out(names, lambda name: whole[name].compute(), named)
     # Optimising would merge the partitions of X and of y in different ways.
     frames = list(whole.to_delayed(optimize_graph=False))
     surveying = [delayed(_survey)(frame, left_out) for frame in frames]

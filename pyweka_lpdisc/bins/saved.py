@@ -16,9 +16,9 @@ from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.files.saved_json import (
     CUTS,
     HeaderJson,
+    as_json_types,
     header_from_json,
     header_to_json,
-    plain,
     reading_json,
 )
 from pyweka_lpdisc.options import ENCODING_OF_MODE, ENCODINGS, MODES, OPTIONS, UNSEEN, Settings
@@ -105,7 +105,7 @@ def cuts_to_json(saved: SavedCuts) -> CutsJson:
         "format": CUTS,
         "version": _VERSION,
         "method": fitted.method,
-        "cuts": plain(fitted.cuts),
+        "cuts": as_json_types(fitted.cuts),
         "scores": {
             name: None if np.isnan(binning.score) else binning.score
             for name, binning in fitted.bins.items()
@@ -113,10 +113,10 @@ def cuts_to_json(saved: SavedCuts) -> CutsJson:
         "bins": {name: _binning_to_json(fitted, name) for name in fitted.bins},
         "classes": [fitted.header.class_attribute.labels[number] for number in fitted.classes],
         "target": vars(fitted.target) if fitted.target.is_numeric else None,
-        "label_rows": plain(fitted.label_rows),
+        "label_rows": as_json_types(fitted.label_rows),
         "weight_unit": fitted.weight_unit,
         "header": header_to_json(fitted.header),
-        "settings": plain({name: getattr(fitted.settings, name) for name in OPTIONS}),
+        "settings": as_json_types({name: getattr(fitted.settings, name) for name in OPTIONS}),
         "estimator": {"encode": saved.encode, "unseen": saved.unseen},
     }
 
@@ -199,16 +199,16 @@ def _target(content: CutsJson, header: Header, settings: Settings) -> Target:
 def _binning_to_json(fitted: Discretization, name: str) -> BinningJson:
     binning = fitted.bins[name]
     has_evidence = binning.counts is not None and fitted.event is not None
-    woe, iv = plain(fitted.evidence(name)) if has_evidence else (None, None)
+    woe, iv = as_json_types(fitted.evidence(name)) if has_evidence else (None, None)
     return {
         "fitted_cuts": list(binning.cuts),
         "groups": binning.members if binning.groups else [],
-        "special": plain(binning.special.members),
+        "special": as_json_types(binning.special.members),
         "special_names": list(binning.special.names),
         "missing_in": binning.missing_in,
         "missing_rows": None if np.isnan(binning.missing_rows) else binning.missing_rows,
         "missing": binning.missing_bin,
-        "counts": plain(binning.counts),
+        "counts": as_json_types(binning.counts),
         "gap": None if np.isnan(binning.gap or 0) else binning.gap,
         "exact": binning.gap is None,
         "redundant": binning.is_redundant,

@@ -81,13 +81,13 @@ class TableOptima:
             counts,
             objective.score(table),
             best.gap(constraints.size, size, objective),
-            is_redundant=constraints.size == "joint" and size == 1 and self._says_something(best),
+            is_redundant=constraints.size == "joint" and size == 1 and self._auto_would_cut(best),
             missing_in=nearest,
             missing_rows=float(self.target.weight(missing)) if has_missing else 0.0,
             pooled=best.pooled,
         )
 
-    def _says_something(self, best: Optima) -> bool:
+    def _auto_would_cut(self, best: Optima) -> bool:
         """Return whether `auto` would cut it."""
         if best.label_rows is None:
             n_labels = 0

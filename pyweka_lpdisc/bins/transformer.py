@@ -51,7 +51,7 @@ _origins: dict[int, Origin] = {}
 """By the id of a table, for as long as that table lives."""
 
 
-def remember(table: Table, fitted: Discretization, encode: str) -> None:
+def remember_origin(table: Table, fitted: Discretization, encode: str) -> None:
     _origins[id(table)] = Origin(fitted, encode, _checksums(table, encode))
     weakref.finalize(table, _origins.pop, id(table), None)
 
@@ -83,7 +83,7 @@ class _RemembersOutput:
         """Find the cuts, and give the same rows in their bins."""
         result = self.fit(X, y, **fit_params).transform(X)
         if not is_partitioned(result):
-            remember(result, self._fitted, self.encode)
+            remember_origin(result, self._fitted, self.encode)
         return result
 
 

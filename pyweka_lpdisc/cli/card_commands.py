@@ -50,7 +50,7 @@ def scorecard(
     from pyweka_lpdisc.display.tables import FOR_PROGRAMS, format_table, sentence
     from pyweka_lpdisc.files.safe_writing import check_outputs
     from pyweka_lpdisc.prediction import open_for
-    from pyweka_lpdisc.scorecard.flags import contrary
+    from pyweka_lpdisc.scorecard.flags import against_their_rates
     from pyweka_lpdisc.scorecard.performance import figures_table, samples_of
     from pyweka_lpdisc.scorecard.report import write_report
     from pyweka_lpdisc.scorecard.saved import save_card
@@ -79,7 +79,10 @@ def scorecard(
         texts = [how_to_read(card)]
         if show != "summary":
             texts += [f"Dropped {name!r}, because {why}." for name, why in card.dropped.items()]
-        texts += [f"Check {name!r}, which runs against its own rates." for name in contrary(card)]
+        texts += [
+            f"Check {name!r}, which runs against its own rates."
+            for name in against_their_rates(card)
+        ]
         parts.append("\n".join(sentence(text, format) for text in texts))
         parts.append(format_table(figures, format))
     with printing_afterwards(*parts):

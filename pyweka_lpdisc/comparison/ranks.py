@@ -8,7 +8,7 @@ import pandas as pd
 from scipy import stats
 
 from pyweka_lpdisc.arrays import Floats
-from pyweka_lpdisc.comparison.ties import tied, tied_differences
+from pyweka_lpdisc.comparison.ties import tied_differences, without_rounding_noise
 
 SIGNIFICANCE = 0.05
 
@@ -48,7 +48,9 @@ def rank_table(scores: pd.DataFrame, baseline: str) -> pd.DataFrame:
 
 
 def _ranks(scores: pd.DataFrame) -> pd.DataFrame:
-    by_data_set = np.reshape([tied(row) for row in scores.to_numpy(np.float64)], scores.shape)
+    by_data_set = np.reshape(
+        [without_rounding_noise(row) for row in scores.to_numpy(np.float64)], scores.shape
+    )
     table = pd.DataFrame(by_data_set, scores.index, scores.columns)
     return table.rank(axis="columns", ascending=False)
 

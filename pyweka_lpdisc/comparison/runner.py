@@ -18,7 +18,7 @@ from pyweka_lpdisc.comparison.fold_bins import data_checksum
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.trials import Cell, Outcome, run_cells, run_each
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.files.saved_json import as_json_types
 from pyweka_lpdisc.options import OPTIONS
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
@@ -57,8 +57,8 @@ class Store:
         if self._folder:
             content = {k: v for k, v in vars(outcome).items() if k not in ("split", "predictions")}
             content["distributions"] = outcome.predictions.distributions.tolist()
-            content["scores"] = plain(outcome.predictions.scores)
-            content["choices"] = plain(outcome.predictions.choices)
+            content["scores"] = as_json_types(outcome.predictions.scores)
+            content["choices"] = as_json_types(outcome.predictions.choices)
             # Renaming is one step, so a kill never leaves half a file under the real name.
             draft = self._folder / f".{secrets.token_hex(6)}.tmp"
             draft.write_text(json.dumps(content))
@@ -142,7 +142,11 @@ class Runner:
                 digests[names] = [*(mark.digest for mark in parts.values()), cell.mode]
         setup = __version__, sorted(get_config().items()), self._relative_weights
         for name, (data, splits) in self._sets.items():
-            rows = data_checksum(data), data.header.given_classes, plain(self._costs.get(name))
+            rows = (
+                data_checksum(data),
+                data.header.given_classes,
+                as_json_types(self._costs.get(name)),
+            )
             for number, split in enumerate(splits):
                 fold = digest_of(split.train.tolist(), split.test.tolist(), split.seed)
                 for names, digest in digests.items():

@@ -23,7 +23,7 @@ from pyweka_lpdisc.comparison.trials import Fold, Outcome, run_all
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.files.saved_json import as_json_types
 from pyweka_lpdisc.options import Settings
 from pyweka_lpdisc.solver.optima import Optima
 from pyweka_lpdisc.table.dataset import Dataset
@@ -147,7 +147,7 @@ class SizeSearch(ShownAsTree, ClassifierMixin, BaseEstimator):
         self.best_estimator_ = tree.fit(X, y, sample_weight)
         # The sizes have seen these rows too, so Weka must search again when it trains the tree.
         trained_model(tree).search = {
-            "tree": plain(tree._parameters()),
+            "tree": as_json_types(tree._parameters()),
             **{name: getattr(self, name) for name in ("budget", "folds", "seed", "select")},
         }
         self.classes_ = tree.classes_

@@ -8,7 +8,7 @@ from pyweka_lpdisc.arrays import Floats
 _ROUNDING_ERROR = 1e-13
 
 
-def tied(figures: Floats) -> Floats:
+def without_rounding_noise(figures: Floats) -> Floats:
     """Return the figures, with one value for those that differ only by rounding error."""
     return _merged(figures, _ROUNDING_ERROR * np.abs(figures))
 

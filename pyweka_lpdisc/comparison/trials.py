@@ -17,7 +17,7 @@ from pyweka_lpdisc.comparison import sklearn_models
 from pyweka_lpdisc.comparison.fold_bins import FoldBins, FoldDiscretizer
 from pyweka_lpdisc.comparison.scores import Predictions
 from pyweka_lpdisc.comparison.sklearn_models import Answers
-from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.files.saved_json import as_json_types
 from pyweka_lpdisc.progress import progress_bar
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.folds import Split
@@ -81,7 +81,7 @@ class Outcome:
             pairs.append((ours.scores, theirs.scores))
         return (
             self.bins_checksum == other.bins_checksum
-            and plain(ours.choices) == plain(theirs.choices)
+            and as_json_types(ours.choices) == as_json_types(theirs.choices)
             and (ours.scores is None) == (theirs.scores is None)
             and all(np.allclose(new, old, 1e-9, 1e-12, equal_nan=True) for new, old in pairs)
         )

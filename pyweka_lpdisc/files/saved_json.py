@@ -116,22 +116,22 @@ def reading_json(
     )
 
 
-def plain(value: object) -> Any:
+def as_json_types(value: object) -> Any:
     """Return the value in JSON's own types, whichever containers and NumPy scalars it has."""
     if isinstance(value, Mapping):
-        return {str(key): plain(part) for key, part in value.items()}
+        return {str(key): as_json_types(part) for key, part in value.items()}
     if isinstance(value, date | timedelta) or type(value).__name__.endswith(("time64", "delta64")):
         return str(value)
     if hasattr(value, "tolist"):
-        return plain(value.tolist())
+        return as_json_types(value.tolist())
     if isinstance(value, list | tuple | range | set | frozenset):
-        return list(map(plain, value))
+        return list(map(as_json_types, value))
     return as_word(value)
 
 
 def labels_to_json(classes: Values, header: Header) -> list[Label]:
     """Return the classes in the user's own type, if JSON has that."""
-    labels = plain(list(classes))
+    labels = as_json_types(list(classes))
     is_plain = labels and all(isinstance(label, str | int | float) for label in labels)
     return list(labels if is_plain else header.class_attribute.labels)
 

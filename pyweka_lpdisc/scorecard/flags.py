@@ -12,7 +12,7 @@ _TELLING_ROWS = 20
 _LEAK_ERRORS = 0.02
 
 
-def contrary(card: Card) -> list[str]:
+def against_their_rates(card: Card) -> list[str]:
     """Return the attributes whose ordinary bins' points on the whole run against their rates."""
     against = []
     for name, binning in card.fitted.bins.items():

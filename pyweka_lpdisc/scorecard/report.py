@@ -18,7 +18,7 @@ from pyweka_lpdisc.evidence.report_parts import (
     report_page,
 )
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.files.saved_json import as_json_types
 from pyweka_lpdisc.scorecard import flags
 from pyweka_lpdisc.scorecard.card import Card
 from pyweka_lpdisc.scorecard.monitoring import CardMonitor
@@ -99,7 +99,7 @@ def _add_options(page: Page, card: Card) -> None:
     changed = {}
     unchanged = []
     for name, declared in card_options(card.is_numeric).items():
-        value = plain(card.options.get(name, declared.default))
+        value = as_json_types(card.options.get(name, declared.default))
         text = json.dumps(value, ensure_ascii=False) if isinstance(value, dict) else str(value)
         if value != declared.default:
             changed[name] = text
@@ -125,7 +125,7 @@ def _add_left_out(page: Page, card: Card) -> None:
 
 def _add_flags(page: Page, card: Card, monitor: CardMonitor | None) -> None:
     texts = [flags.about_leak(name) for name in flags.leaks(card)]
-    texts += [flags.about_contrary(card, name) for name in flags.contrary(card)]
+    texts += [flags.about_contrary(card, name) for name in flags.against_their_rates(card)]
     if monitor:
         texts += flags.about_shifts(monitor.stability())
     page.heading("Flags")
@@ -187,7 +187,7 @@ def _add_attributes(page: Page, card: Card, monitor: CardMonitor | None) -> None
     counted = monitor.counted("error") if monitor else None
     training = training_table(card)[1:]
     later = monitor.table()[1:] if monitor else None
-    contrary = flags.contrary(card)
+    contrary = flags.against_their_rates(card)
     for name in card.points:
         with page.kept_together():
             page.heading(name, 3)

@@ -14,9 +14,9 @@ from pyweka_lpdisc.files.safe_writing import write_text
 from pyweka_lpdisc.files.saved_json import (
     CARD,
     Label,
+    as_json_types,
     labels_from_json,
     labels_to_json,
-    plain,
     reading_json,
 )
 from pyweka_lpdisc.options import OPTIONS
@@ -87,7 +87,7 @@ def save_card(path: FilePath, card: Card) -> None:
             "screened": card.screened,
         },
     }
-    write_text(path, [json.dumps(plain(content), indent=1, ensure_ascii=False), "\n"])
+    write_text(path, [json.dumps(as_json_types(content), indent=1, ensure_ascii=False), "\n"])
 
 
 def load_card(path: FilePath, saved: bytes | None = None) -> Card:

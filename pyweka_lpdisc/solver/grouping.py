@@ -38,7 +38,7 @@ def find_groups(
     keys = np.zeros(n_labels)  # A label without rows goes where the average row would.
     n_ordered = 0
     is_learned = constraints.label_keys is None
-    unlisted = constraints.pooled
+    pooled_labels = constraints.pooled
     if not is_learned:
         keys = np.array(constraints.label_keys)
     elif len(numbers):
@@ -51,7 +51,9 @@ def find_groups(
         if is_rare.sum() >= FEWEST_UNLISTED:
             keys[:] = order[-1]
             special = [int(value) for value, _ in constraints.special.pairs]
-            unlisted = tuple(np.setdiff1d(range(n_labels), [*numbers[~is_rare], *special]).tolist())
+            pooled_labels = tuple(
+                np.setdiff1d(range(n_labels), [*numbers[~is_rare], *special]).tolist()
+            )
         keys[numbers] = order[np.where(is_rare, -1, np.cumsum(~is_rare) - 1)]
         n_ordered = len(pooled)
     values, places = np.unique(keys[numbers], return_inverse=True)
@@ -70,7 +72,7 @@ def find_groups(
         (free,) = find_optima(ordered, target, objective, replace(constraints, min_size=0), solver)
         best.ceilings = {size: free.table(size) for size in free.sizes}
     best.keys = keys
-    best.pooled = unlisted
+    best.pooled = pooled_labels
     best.label_rows = np.bincount(numbers, target.weight(sums), n_labels).astype(np.float64)
     return best
 

@@ -142,7 +142,7 @@ def find_optima(
     """
     if constraints.trend == "auto":
         under = partial(find_optima, sums, target, objective, solver=solver, n_labels=n_labels)
-        return _with_earned_turns(under, target, objective, constraints, advance)
+        return _with_best_shape(under, target, objective, constraints, advance)
 
     positions, largest = network_for(sums, target, objective, constraints)
     if not every_size and solver == "network" and constraints.size == "auto":
@@ -209,7 +209,7 @@ def _neighbours(paths: Ints, positions: Positions, sums: ValueSums) -> Floats:
     return neighbours
 
 
-def _with_earned_turns(
+def _with_best_shape(
     solve: Callable[[Constraints], list[Optima]],
     target: Target,
     objective: Objective,

@@ -12,7 +12,7 @@ from pyweka_lpdisc.checks import MAX_CLASSES
 from pyweka_lpdisc.errors import InputError, notify, wrong_class
 from pyweka_lpdisc.table.columns import as_codes, as_numbers, as_series
 from pyweka_lpdisc.table.labels import MISSING, MISSING_ANYWHERE, label_text
-from pyweka_lpdisc.table.text_numbers import FEW_NUMBERS, loosely
+from pyweka_lpdisc.table.text_numbers import FEW_NUMBERS, number_or_nan
 from pyweka_lpdisc.text import listing
 
 _MANY_CLASSES = 30
@@ -138,7 +138,7 @@ def numbers_among(labels: Sequence[str], decimal: str = ".") -> Floats:
 
     A stray word changes nothing.
     """
-    numbers: Floats = np.array([loosely(label, decimal) for label in labels])
+    numbers: Floats = np.array([number_or_nan(label, decimal) for label in labels])
     known: Floats = numbers[~np.isnan(numbers)]
     is_stray = len(known) > FEW_NUMBERS and 10 * len(known) >= 9 * len(labels)
     if is_stray or len(known) == len(labels):

@@ -11,7 +11,7 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, label_text
 from pyweka_lpdisc.table.short_floats import DOUBLE, as_printed, float_size
-from pyweka_lpdisc.table.text_numbers import IN_A_FRAME, loosely, read_numbers
+from pyweka_lpdisc.table.text_numbers import IN_A_FRAME, number_or_nan, read_numbers
 from pyweka_lpdisc.table.weights import MarkedWeights
 
 
@@ -81,7 +81,7 @@ def as_numbers(column: ArrayLike, what: str) -> Floats:
 def numbers_or_missing(column: pd.Series, what: str) -> Floats:
     """Return the column as doubles, with NaN for whatever is no number."""
     codes, cells = as_codes(column, what)
-    return np.array([*(loosely(label_text(cell)) for cell in cells), np.nan])[codes]
+    return np.array([*(number_or_nan(label_text(cell)) for cell in cells), np.nan])[codes]
 
 
 def has_text(column: pd.Series) -> bool:

@@ -47,7 +47,7 @@ def names_rows(name: str) -> bool:
     return bool(has_word or _INDEX.fullmatch(name))
 
 
-def suspects(names: Sequence[str]) -> list[str]:
+def named_like_identifiers(names: Sequence[str]) -> list[str]:
     """Return the attributes whose names say that they identify the rows."""
     suspected = [name for name in names if names_rows(name)]
     # A file without a header has numbered names throughout.
@@ -85,7 +85,7 @@ def find_by_name(
     index: Collection[str] = (),
 ) -> list[str]:
     """Return the columns whose name says that they identify the rows, if no value repeats."""
-    candidates = {*suspects(names), *index}.difference(named)
+    candidates = {*named_like_identifiers(names), *index}.difference(named)
     found = [name for name in names if name in candidates and _are_distinct(name, read(name))]
     return _announced(found, len(names), "its name says so and no value repeats", advice)
 

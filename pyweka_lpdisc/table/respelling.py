@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from pyweka_lpdisc.table.header import Respelling
 from pyweka_lpdisc.table.labels import NUMBER
-from pyweka_lpdisc.table.text_numbers import SPACERS, loosely, split_unit
+from pyweka_lpdisc.table.text_numbers import SPACERS, number_or_nan, split_unit
 
 _PLAIN = re.compile(rf"[ \t\r\n]*{NUMBER}[ \t\r\n]*")
 
@@ -20,7 +20,7 @@ def respelling_of(texts: Iterable[str], decimal: str) -> Respelling:
     """
     # Under a decimal comma, 1.720 looks plain and is not.
     odd = [text for text in texts if not _PLAIN.fullmatch(text) or (decimal != "." and "." in text)]
-    values = {text: value for text in odd if (value := loosely(text, decimal)) == value}
+    values = {text: value for text in odd if (value := number_or_nan(text, decimal)) == value}
     units = sorted({split_unit(text.strip())[1] for text in values} - {""})
     # With an exponent, 12% becomes exactly the double that 0.12 is.
     offered = [(unit, "e-2" if unit == "%" else "") for unit in units]

@@ -150,7 +150,7 @@ def _are_stray(words: list[str], in_words: int, numbers: list[str], in_numbers: 
     return (
         mark_gaps
         or (are_few and (are_many_numbers or hardly_repeat))
-        or (are_rare and any(loosely(text) % 1 > 0 for text in numbers))
+        or (are_rare and any(number_or_nan(text) % 1 > 0 for text in numbers))
     )
 
 
@@ -297,6 +297,6 @@ def decimal_mark(texts: Sequence[str]) -> str:
     return "."
 
 
-def loosely(text: str, decimal: str = ".") -> float:
+def number_or_nan(text: str, decimal: str = ".") -> float:
     """Return the number in an amount or a plain text, or NaN."""
     return float(plain_number(split_unit(text.strip())[0], decimal) or "nan")

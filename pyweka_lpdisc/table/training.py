@@ -21,7 +21,7 @@ from pyweka_lpdisc.table.identifiers import (
     find_by_name,
     find_by_texts,
     has_many_texts,
-    suspects,
+    named_like_identifiers,
 )
 from pyweka_lpdisc.table.labels import EXACT_INTEGERS, MISSING_ANYWHERE, label_text
 from pyweka_lpdisc.table.respelling import respelling_of
@@ -52,7 +52,7 @@ def training_set(
     named = {*named, *origin.get("confirmed", ())}
     weights = as_weights(given_weights(X, sample_weight, named), len(X))
     codes, classes = encode_target(target, len(X), numeric_target)
-    left_out = no_data(X.columns.tolist(), X.__getitem__, named)
+    left_out = columns_to_leave_out(X.columns.tolist(), X.__getitem__, named)
     plain = plain_numbers(X)
     described = [
         name if name in left_out or (name in plain and name != target.name) else X[name]
@@ -66,7 +66,7 @@ def training_set(
     require_numbers_apart(X, rows)
     data = Dataset(header, rows.columns | {header.class_name: codes}, weights)
     header = with_blanks_noted(without_unique_texts(header, lambda: [data], named), [data])
-    return data.under(_confirming_all(with_null_labels(header, lambda: [data]))), classes
+    return data.under(_with_columns_confirmed(with_null_labels(header, lambda: [data]))), classes
 
 
 def given_weights(
@@ -78,7 +78,7 @@ def given_weights(
     return sample_weight
 
 
-def no_data(
+def columns_to_leave_out(
     names: list[str], read: Callable[[str], pd.Series], named: Collection[str]
 ) -> list[str]:
     """Return the columns of X that are not to be learned from.
@@ -109,18 +109,18 @@ def without_identifiers(data: Dataset, named: Collection[str]) -> Dataset:
     header = data.header
     named = {*named, *header.confirmed}
     names = [attribute.name for attribute in header.features]
-    header = header.without(no_data(names, data.with_gaps, named))
+    header = header.without(columns_to_leave_out(names, data.with_gaps, named))
     header = without_unique_texts(header, lambda: [data], named)
-    return data.under(_confirming_all(header))
+    return data.under(_with_columns_confirmed(header))
 
 
-def _confirming_all(header: Header) -> Header:
+def _with_columns_confirmed(header: Header) -> Header:
     """Return the header with every suspected identifier that has stayed marked as data.
 
     What has stayed then stays in all folds, although in some fold its values may all differ.
     """
     with_texts = [attribute.name for attribute in header.features if has_many_texts(attribute)]
-    with_names = suspects([attribute.name for attribute in header.features])
+    with_names = named_like_identifiers([attribute.name for attribute in header.features])
     return replace(header, confirmed=header.confirmed.union(with_texts, with_names))
 
 

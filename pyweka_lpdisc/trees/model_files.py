@@ -21,12 +21,12 @@ from pyweka_lpdisc.files.saved_json import (
     TREE,
     HeaderJson,
     Label,
+    as_json_types,
     header_from_json,
     header_to_json,
     is_json,
     labels_from_json,
     labels_to_json,
-    plain,
     reading_json,
 )
 from pyweka_lpdisc.options import UNSEEN
@@ -101,7 +101,7 @@ def _note_of(model: FittedModel) -> NoteJson:
     content: NoteJson = {
         "classes": labels_to_json(model.labels, model.header),
         "absent": model.absent,
-        "parameters": plain(model.parameters),
+        "parameters": as_json_types(model.parameters),
         "header": header_to_json(model.header),
         "blank_shares": model.blank_shares,
         "weight_unit": model.weight_unit,
@@ -124,7 +124,7 @@ def tree_json_text(model: FittedModel) -> str:
 
     tree = model.tree_on_inputs
     about_tree = {"format": TREE, "version": _TREE_VERSION, "title": tree.title}
-    rest = {**_note_of(model), "learner": model.command, "search": plain(model.search)}
+    rest = {**_note_of(model), "learner": model.command, "search": as_json_types(model.search)}
     about_tree["classes"] = rest.pop("classes")
     nodes = ",\n    ".join(map(on_one_line, nodes_to_json(tree)))
     parts = [f'"{name}": {on_one_line(value)}' for name, value in about_tree.items()]

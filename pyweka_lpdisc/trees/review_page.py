@@ -24,7 +24,7 @@ from pyweka_lpdisc.evidence.report_parts import (
     report_page,
 )
 from pyweka_lpdisc.files.paths import FilePath
-from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.files.saved_json import as_json_types
 from pyweka_lpdisc.options import DISTILLING_OPTIONS
 from pyweka_lpdisc.table.weights import ABOUT_GIVEN_WEIGHTS, as_given
 from pyweka_lpdisc.trees.fitted_model import FittedModel
@@ -84,7 +84,7 @@ def _about_rows(tally: Tally) -> str:
 def _add_options(page: Page, model: FittedModel) -> None:
     facts = {"Kind": "Distilled" if model.is_distilled else "J48"}
     for name in _OPTIONS:
-        if (value := plain(model.parameters.get(name))) is not None:
+        if (value := as_json_types(model.parameters.get(name))) is not None:
             facts[name] = (
                 value
                 if isinstance(value, str)

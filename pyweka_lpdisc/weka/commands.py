@@ -56,7 +56,7 @@ def joined_command(words: Sequence[str]) -> str:
     return " ".join(f'"{word}"' if " " in word else word for word in words)
 
 
-def created(kind: str, command: Sequence[str]) -> JavaObject:
+def new_weka_object(kind: str, command: Sequence[str]) -> JavaObject:
     """Call it inside `in_java`. The wrapper would print a failure, and return None."""
     with _creating:  # Weka's loader of packages fails if two threads ask it for one class.
         return jpype.JClass("weka.core.Utils").forName(
@@ -125,7 +125,7 @@ def suited_mode(command: Sequence[str]) -> str:
     Trees and rules need intervals in order, or each would cost them a branch or a rule.
     """
     try:
-        learner = created("weka.classifiers.Classifier", command)
+        learner = new_weka_object("weka.classifiers.Classifier", command)
     except jpype.JException:  # Training will report it, for this learner alone.
         return "static"
     numeric = jpype.JClass("weka.core.Capabilities$Capability").NUMERIC_ATTRIBUTES
@@ -154,7 +154,7 @@ class FittedFilter:
 
     @in_java
     def __init__(self, command: list[str], train: Dataset) -> None:
-        unfitted = created("weka.filters.Filter", command)
+        unfitted = new_weka_object("weka.filters.Filter", command)
         self.shared: JavaObject = jpype.JClass("lpdisc.SharedFilter")(unfitted, instances(train))
 
     @in_java

@@ -10,7 +10,7 @@ from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.solver.targets import Classes
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.user_functions import CountsFunction, one_number_each
-from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, created
+from pyweka_lpdisc.weka.commands import CRITERION_J48, FILTERED, new_weka_object
 from pyweka_lpdisc.weka.jvm import JavaObject, in_java
 from pyweka_lpdisc.weka.rows import BinnedColumns, doubles, instances
 
@@ -58,7 +58,7 @@ def candidates_at_node(
     binned: BinnedColumns | None,
 ) -> list[Candidate]:
     """Return what each attribute offers to the tree of `command`, given so much of each row."""
-    classifier = created("weka.classifiers.Classifier", command)
+    classifier = new_weka_object("weka.classifiers.Classifier", command)
     rows = instances(data, binned.attributes(data.header) if binned else ())
     if isinstance(classifier, jpype.JClass(FILTERED)):
         classifier.getFilter().setInputFormat(rows)

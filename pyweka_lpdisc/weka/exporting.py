@@ -13,7 +13,7 @@ import jpype
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.errors import InputError
 from pyweka_lpdisc.table.dataset import Dataset
-from pyweka_lpdisc.weka.commands import FILTERED, OUR_TREES, created
+from pyweka_lpdisc.weka.commands import FILTERED, OUR_TREES, new_weka_object
 from pyweka_lpdisc.weka.jvm import JavaObject, WrapperObject, in_java
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 from pyweka_lpdisc.weka.rows import dataset_of, instances, weka_header
@@ -43,7 +43,7 @@ def _unfitted_cuts(recipe: Recipe | None, is_ordinal: bool, columns: str = "") -
     options = ["-recipe", recipe.as_word() if recipe else "", "-columns", columns]
     if is_ordinal:
         options.append("-ordinal")
-    return created("weka.filters.Filter", [FITTED_CUTS, *options])
+    return new_weka_object("weka.filters.Filter", [FITTED_CUTS, *options])
 
 
 def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) -> JavaObject:
@@ -55,7 +55,7 @@ def for_file(classifier: JavaObject, header: JavaObject, recipe: Recipe | None) 
     has_null_label = jpype.JClass("lpdisc.Labels").hasNullLabel(header)
     if not (recipe or has_null_label or needs_zones(classifier, header)):
         return classifier
-    return assembled(FILTERED, *_parts(classifier, header, recipe))
+    return filtered_classifier(FILTERED, *_parts(classifier, header, recipe))
 
 
 def for_wrapper(
@@ -65,7 +65,7 @@ def for_wrapper(
     copied = jpype.JClass("weka.classifiers.AbstractClassifier").makeCopy(classifier)
     front, learner = _parts(copied, header, recipe)
     front.refuseUnseen(refuses_unseen)
-    return assembled(_BY_NAME, front, learner)
+    return filtered_classifier(_BY_NAME, front, learner)
 
 
 def needs_zones(classifier: JavaObject, header: JavaObject) -> bool:
@@ -101,7 +101,7 @@ def _parts(
     return fitted_cuts(header, recipe, lists, frozen.getOrdinal()), classifier.getClassifier()
 
 
-def assembled(class_name: str, front: JavaObject, learner: JavaObject) -> JavaObject:
+def filtered_classifier(class_name: str, front: JavaObject, learner: JavaObject) -> JavaObject:
     """Return a FilteredClassifier of parts that are trained already.
 
     Only training gives a FilteredClassifier its header, so it first trains on no rows.
@@ -151,7 +151,7 @@ def untrained(command: Sequence[str] | None, recipe: Recipe | None, mode: str) -
 
     if command is None:
         return Filter(jobject=_unfitted_cuts(recipe, mode == "dynamic"))
-    learner = created("weka.classifiers.Classifier", command)
+    learner = new_weka_object("weka.classifiers.Classifier", command)
     if recipe is None:
         return Classifier(jobject=learner)
     whole = jpype.JClass(_BY_NAME)()

@@ -9,8 +9,13 @@ import jpype
 
 from pyweka_lpdisc.arrays import Floats
 from pyweka_lpdisc.table.header import Header
-from pyweka_lpdisc.weka.commands import COST_SENSITIVE, FILTERED, cost_matrix_in_java, created
-from pyweka_lpdisc.weka.exporting import assembled, fitted_cuts
+from pyweka_lpdisc.weka.commands import (
+    COST_SENSITIVE,
+    FILTERED,
+    cost_matrix_in_java,
+    new_weka_object,
+)
+from pyweka_lpdisc.weka.exporting import filtered_classifier, fitted_cuts
 from pyweka_lpdisc.weka.jvm import in_java
 from pyweka_lpdisc.weka.model import WekaModel
 from pyweka_lpdisc.weka.recipe import Recipe
@@ -66,7 +71,7 @@ def built_model(
     If Weka trains the model again, that filter fits bins by the `recipe`.
     """
     rows = weka_header(header)
-    learner = created("weka.classifiers.Classifier", command)
+    learner = new_weka_object("weka.classifiers.Classifier", command)
     jpype.JClass("lpdisc.GivenTree").plant(learner, rows, tree.parts())
     if tree.costs is not None:
         deciding = jpype.JClass(COST_SENSITIVE)()
@@ -75,4 +80,4 @@ def built_model(
         deciding.setMinimizeExpectedCost(True)
         learner = deciding
     front = fitted_cuts(rows, recipe, is_ordinal=is_ordinal)
-    return WekaModel(assembled(FILTERED, front, learner), rows)
+    return WekaModel(filtered_classifier(FILTERED, front, learner), rows)

@@ -21,7 +21,7 @@ from pyweka_lpdisc.weka.commands import (
     FILTERED,
     STOCK_J48,
     FittedFilter,
-    created,
+    new_weka_object,
 )
 from pyweka_lpdisc.weka.criteria import give_function
 from pyweka_lpdisc.weka.exporting import (
@@ -85,7 +85,7 @@ class WekaModel:
 
         `binned` says what the columns stand for, if an earlier step has put the rows in bins.
         """
-        learner = created("weka.classifiers.Classifier", command)
+        learner = new_weka_object("weka.classifiers.Classifier", command)
         if criterion:
             give_function(learner, criterion, data)
         classifier = behind.shared.around(learner) if behind else learner

@@ -13,7 +13,7 @@ from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.bins.fitting import fit_rows
 from pyweka_lpdisc.bins.saved import saved_settings
 from pyweka_lpdisc.errors import InputError
-from pyweka_lpdisc.files.saved_json import plain
+from pyweka_lpdisc.files.saved_json import as_json_types
 from pyweka_lpdisc.options import OPTIONS, UNSUPERVISED_METHODS, Settings, Sizes
 from pyweka_lpdisc.table.dataset import Dataset, with_null_labels
 from pyweka_lpdisc.table.frames import array_names
@@ -39,9 +39,9 @@ class Recipe:
     @classmethod
     def of_settings(cls, settings: Settings) -> Self:
         """Return the recipe of bins that have not been fitted yet."""
-        options = plain({name: getattr(settings, name) for name in OPTIONS})
+        options = as_json_types({name: getattr(settings, name) for name in OPTIONS})
         return cls(
-            plain(settings.method),
+            as_json_types(settings.method),
             {name: value for name, value in options.items() if value != OPTIONS[name].default},
             sees_class=settings.method not in UNSUPERVISED_METHODS,
         )
@@ -70,7 +70,7 @@ class Recipe:
                 for attribute in features
                 if attribute.is_ordered
             },
-            plain(search or {}),
+            as_json_types(search or {}),
             fitted.has_seen_class(),
         )
 

@@ -6,7 +6,12 @@ import jpype
 
 from pyweka_lpdisc.bins.discretization import Discretization
 from pyweka_lpdisc.weka.commands import FILTERED
-from pyweka_lpdisc.weka.exporting import assembled, fitted_cuts, has_fitted_cuts, recipe_of
+from pyweka_lpdisc.weka.exporting import (
+    filtered_classifier,
+    fitted_cuts,
+    has_fitted_cuts,
+    recipe_of,
+)
 from pyweka_lpdisc.weka.jvm import JavaObject
 from pyweka_lpdisc.weka.recipe import Recipe, bin_lists, with_null_bins
 
@@ -25,7 +30,7 @@ def with_attributes(
         _replace(jpype.JClass("lpdisc.Outline")(tree, None).header, attributes)
     if not has_filter:
         return tree
-    return assembled(
+    return filtered_classifier(
         FILTERED, _new_filter(classifier.getFilter(), attributes, fitted, recipe), tree
     )
 

@@ -14,7 +14,12 @@ from pyweka_lpdisc.files.csv.writer import marked_cells, unguard
 from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ReadOptions
 from pyweka_lpdisc.table.header import FIRST_UNNAMED, Header, distinct_names
-from pyweka_lpdisc.table.text_numbers import LITERAL, is_missing_number, loosely, resembles_number
+from pyweka_lpdisc.table.text_numbers import (
+    LITERAL,
+    is_missing_number,
+    number_or_nan,
+    resembles_number,
+)
 from pyweka_lpdisc.text import listing
 
 _SAMPLE_LINES = 200
@@ -293,7 +298,7 @@ def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | N
 
     Each number comes with its column. `has_name` says whether a word in their row looks like one.
     """
-    values = [loosely(cell) for cell, _ in numbers]
+    values = [number_or_nan(cell) for cell, _ in numbers]
     steps = {later - earlier for earlier, later in pairwise(values)}
     is_series = all(step > 0 for step in steps) or all(step < 0 for step in steps)
     n_strangers = sum(_is_out_of_place(cell, column) for cell, column in numbers)
@@ -312,8 +317,8 @@ def _are_names(numbers: list[tuple[str, list[str]]], has_name: bool) -> bool | N
 
 def _is_out_of_place(cell: str, column: list[str]) -> bool:
     """Return whether a number is far from those below it, or is whole among fractions."""
-    value = loosely(cell)
-    others = [number for number in map(loosely, column) if not math.isnan(number)]
+    value = number_or_nan(cell)
+    others = [number for number in map(number_or_nan, column) if not math.isnan(number)]
     if len(others) < 3:
         return False
     low = min(others)

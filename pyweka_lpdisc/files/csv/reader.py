@@ -14,7 +14,13 @@ from pyweka_lpdisc.files.csv.blocks import Block, CellReader, read_blocks
 from pyweka_lpdisc.files.csv.layout import Layout, find_layout
 from pyweka_lpdisc.files.csv.survey import Blocks, find_decimal_mark, survey
 from pyweka_lpdisc.files.csv.writer import unguard
-from pyweka_lpdisc.files.guesses.totals import MOST_TOTALS, TELLING_COLUMNS, Foot, Row, count_totals
+from pyweka_lpdisc.files.guesses.totals import (
+    MOST_TOTALS,
+    TELLING_COLUMNS,
+    LastRows,
+    Row,
+    count_totals,
+)
 from pyweka_lpdisc.files.paths import relation_name, text_lines
 from pyweka_lpdisc.files.source import Request, Roles, Source
 from pyweka_lpdisc.progress import progress_bar
@@ -23,7 +29,7 @@ from pyweka_lpdisc.table.dates import as_times, respelled
 from pyweka_lpdisc.table.frames import UNSEEN_CURE, known_labels
 from pyweka_lpdisc.table.header import Attribute, Header, marked_as_discretized
 from pyweka_lpdisc.table.labels import MISSING, UNSEEN_LABEL, label_numbers
-from pyweka_lpdisc.table.text_numbers import LITERAL, loosely
+from pyweka_lpdisc.table.text_numbers import LITERAL, number_or_nan
 from pyweka_lpdisc.table.times import milliseconds
 
 
@@ -154,7 +160,9 @@ class _RowReader:
         path = self.request.path
         if attribute.is_blank and cells.dtype.kind != "f":
             codes, texts = self.cells.labels(name, cells)
-            return np.array([loosely(text or "", self.cells.decimal) for text in texts])[codes]
+            return np.array([number_or_nan(text or "", self.cells.decimal) for text in texts])[
+                codes
+            ]
         if attribute.kind == "numeric" and not attribute.unit:
             return self.cells.numbers(block, name, cells)
         codes, texts = self.cells.labels(name, cells)
@@ -203,8 +211,8 @@ class DataBlocks:
                 yield held.pop(0)
         if self._n_totals is None:
             last_rows = [row for block in held for row in _last_rows(block)][-MOST_TOTALS:]
-            foot = Foot(last_rows, n_rows, self._column, self._cells.decimal)
-            self._n_totals = count_totals(foot, self._request, f"line {held[-1].lines[-1]}")
+            bottom = LastRows(last_rows, n_rows, self._column, self._cells.decimal)
+            self._n_totals = count_totals(bottom, self._request, f"line {held[-1].lines[-1]}")
         n_left = sum(len(block.lines) for block in held) - self._n_totals
         for block in held:
             if n_left >= len(block.lines):

@@ -15,7 +15,7 @@ from pyweka_lpdisc.files.source import Request, Source
 from pyweka_lpdisc.table.dataset import Dataset, concatenate
 from pyweka_lpdisc.table.header import Header
 from pyweka_lpdisc.table.identifiers import names_rows
-from pyweka_lpdisc.table.text_numbers import is_missing_number, loosely
+from pyweka_lpdisc.table.text_numbers import is_missing_number, number_or_nan
 from pyweka_lpdisc.text import number_text
 
 MOST_TOTALS = 3
@@ -29,7 +29,7 @@ Row = Mapping[str, Any]
 
 
 @dataclass(frozen=True)
-class Foot:
+class LastRows:
     """A table's last rows, and a way to read any of its columns in parts."""
 
     rows: Sequence[Row]
@@ -134,7 +134,7 @@ class Foot:
         return any(str(cell).strip() == text.strip() for cell in cells)
 
     def _number(self, cell: object) -> float:
-        return loosely(cell if isinstance(cell, str) else str(cell), self.decimal)
+        return number_or_nan(cell if isinstance(cell, str) else str(cell), self.decimal)
 
     def _numbers(self, row: Row) -> dict[str, float]:
         """Return the row's numbers by column, without one that only numbers the row.
@@ -169,15 +169,15 @@ def _rounds_to(exact: float, shown: float) -> bool:
     return abs(exact - shown) < max(0.501 * 10.0**-decimals, 1e-3 * abs(exact))
 
 
-def count_totals(foot: Foot, request: Request, where: str) -> int:
+def count_totals(last_rows: LastRows, request: Request, where: str) -> int:
     """Return how many last rows to leave out, and say so. `where` names the last row."""
     if not request.options.skip_totals:
         return 0
-    count = foot.count_totals()
+    count = last_rows.count_totals()
     if count:
         above = f", as are the {count - 1} above it" if count > 1 else ""
         request.notify_of_file(f"{where} is left out as a row of totals or means{above}; {_CURE}")
-    elif foot.has_other_totals():
+    elif last_rows.has_other_totals():
         raise InputError(
             f"{request.path}, {where} looks like a row of totals, but they are not those of the "
             f"rows above it; delete it or, {_CURE}"
@@ -195,12 +195,12 @@ def without_totals(source: Source, request: Request) -> Source:
     end = concatenate(ends)
     names = source.header.names[:TELLING_COLUMNS]
     last_cells = zip(*(_cells(end, name)[-MOST_TOTALS:] for name in names), strict=True)
-    foot = Foot(
+    last_rows = LastRows(
         [dict(zip(names, cells, strict=True)) for cells in last_cells],
         n_rows,
         lambda name: (_cells(rows, name) for rows in source.chunks()),
     )
-    count = count_totals(foot, request, f"data row {n_rows:,}")
+    count = count_totals(last_rows, request, f"data row {n_rows:,}")
     if not count:
         return source
 

@@ -18,7 +18,7 @@ from pyweka_lpdisc.scorecard.fitting.cells import Cells
 from pyweka_lpdisc.scorecard.fitting.goals import Goal
 from pyweka_lpdisc.scorecard.fitting.outcomes import REVERSED, Steps, merged, why_flat
 from pyweka_lpdisc.scorecard.fitting.reversals import CellRates, without_reversals
-from pyweka_lpdisc.scorecard.fitting.steps import best_steps, held_steps, steepened
+from pyweka_lpdisc.scorecard.fitting.steps import best_steps, curvature_factors, held_steps
 from pyweka_lpdisc.table.dataset import Dataset
 
 _PASSES = 2
@@ -104,7 +104,7 @@ class JointFit:
             rows = self._cells[name].rows
             is_filled = rows > 0
             chances = self.numbers.sums(name, self._expected_events)[is_filled] / rows[is_filled]
-            factors[is_filled] = steepened(self._effects(name)[is_filled], chances)
+            factors[is_filled] = curvature_factors(self._effects(name)[is_filled], chances)
         return factors
 
     def _best(self, name: str, wanted: Floats, weights: Floats) -> Floats:

@@ -105,14 +105,14 @@ class _Prior:
     couplings: Floats | None = None
     """Between the coefficients of different attributes. They hold back effects that cancel."""
 
-    def pull(self, coefficients: Floats) -> Floats:
+    def penalty_slope(self, coefficients: Floats) -> Floats:
         """Return the slope of the penalty."""
         if self.couplings is None:
             return self.precisions * coefficients
         return self.precisions * coefficients + self.couplings @ coefficients
 
     def penalty(self, coefficients: Floats) -> float:
-        return float(coefficients @ self.pull(coefficients) / 2)
+        return float(coefficients @ self.penalty_slope(coefficients) / 2)
 
 
 def smooth_fit(
@@ -179,7 +179,9 @@ def _fit(
             prior = _Prior(precisions, couplings)
             hessian += couplings
         factor = linalg.cholesky(hessian, lower=True, overwrite_a=True, check_finite=False)
-        gradient = _project(bases, rows.by_cell(slopes, n_cells)) / noise - prior.pull(coefficients)
+        gradient = _project(bases, rows.by_cell(slopes, n_cells)) / noise - prior.penalty_slope(
+            coefficients
+        )
         change = linalg.cho_solve((factor, True), gradient, check_finite=False)
         moves = rows.total(_expand(bases, change))
         length = _step_length(goal, noise, prior, coefficients, change, scores, moves)

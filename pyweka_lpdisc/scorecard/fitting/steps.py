@@ -104,7 +104,7 @@ def keeps_trend(effects: Floats, trend: str) -> bool:
     return trend_of(effects) in ("flat", *_ALLOWED[trend])
 
 
-def steepened(effects: Floats, chances: Floats) -> Floats:
+def curvature_factors(effects: Floats, chances: Floats) -> Floats:
     """Return a factor for each cell's curvature, given its effect and its mean chance of the event.
 
     Where a cell all but settles the class, or has no claims, its curvature is near 0, as if its

@@ -76,7 +76,7 @@ class Committee(ClassifierMixin, BaseEstimator):
 
 
 def _forests(n_rows: int, width: int) -> dict[str, Forest]:
-    def tried(share: float, columns: int = width) -> int:
+    def n_columns_tried(share: float, columns: int = width) -> int:
         """Return how many columns a split tries.
 
         On a wide table a fixed share would take too long.
@@ -87,9 +87,9 @@ def _forests(n_rows: int, width: int) -> dict[str, Forest]:
     screened = max(_FEWEST_SCREENED, n_rows // _ROWS_PER_SCREENED)
     if width <= 4 * screened:
         screened = width
-    extra = Growth(tried(0.5), n_thresholds=1, fewest_rows=1)
-    deep = Growth(tried(0.7, screened), _N_THRESHOLDS, fewest_rows=1)
-    smooth = Growth(tried(0.4), _N_THRESHOLDS, fewest_rows=8)
+    extra = Growth(n_columns_tried(0.5), n_thresholds=1, fewest_rows=1)
+    deep = Growth(n_columns_tried(0.7, screened), _N_THRESHOLDS, fewest_rows=1)
+    smooth = Growth(n_columns_tried(0.4), _N_THRESHOLDS, fewest_rows=8)
     return {
         "extra trees": Forest(_TREES_IN_A_FOREST, extra, width),
         "deep forest": Forest(_TREES_IN_A_FOREST, deep, screened),

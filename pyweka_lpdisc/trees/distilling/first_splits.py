@@ -96,7 +96,7 @@ def _text(condition: Condition) -> str:
     return " or ".join(condition.phrases(repr(condition.attribute.name)))
 
 
-def unmet(name: str) -> InputError:
+def first_split_error(name: str) -> InputError:
     return InputError(
         f"first_splits cannot be met: on some path, no split on {name!r} was found that leaves "
         "enough rows on both sides; drop that split, state the cuts, or lower any min_leaf_size"
@@ -121,7 +121,7 @@ class FirstSplits:
         if depth == len(self._wanted):
             return LEAF
         name = self._wanted[depth]
-        failure = unmet(name)
+        failure = first_split_error(name)
         if name not in self._columns:  # All rows agree on it.
             raise failure
         n_leaves_below = 2 ** (len(self._wanted) - depth - 1)

@@ -8,8 +8,8 @@ from pyweka_lpdisc.arrays import Floats, Ints
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.weights import as_given
 from pyweka_lpdisc.trees.distilling.examples import LeafSizes, children, is_first, is_leaf
-from pyweka_lpdisc.trees.distilling.first_splits import unmet
-from pyweka_lpdisc.trees.distilling.last_form import LastForm
+from pyweka_lpdisc.trees.distilling.finishing import Finisher
+from pyweka_lpdisc.trees.distilling.first_splits import first_split_error
 from pyweka_lpdisc.trees.kernels.subtrees import Subtree
 from pyweka_lpdisc.trees.structure import Branch, Node, Step
 
@@ -19,7 +19,7 @@ _SMOOTHING_ROWS = 0.05
 
 def nodes_of(
     found: Subtree,
-    last_form: LastForm,
+    finisher: Finisher,
     classes: Ints,
     data: Dataset,
     weight_unit: float | None,
@@ -43,14 +43,14 @@ def nodes_of(
     def add(tree: Subtree, rows: Ints, depth: int) -> Node:
         sides = []
         if not is_leaf(tree):
-            conditions = last_form.conditions(tree.nodes[0], has_gaps)
+            conditions = finisher.conditions(tree.nodes[0], has_gaps)
             name = conditions[0].attribute.name
             takers = [rows[condition.is_met(data.columns[name][rows])] for condition in conditions]
             sides = list(zip(conditions, takers, children(tree), strict=True))
             # In a large table the search has seen only a sample, and so may have misjudged a size.
             if sizes and min(held := [sizes.by_row[taken].sum() for taken in takers]) < sizes.least:
                 if is_first(tree):
-                    raise unmet(name)
+                    raise first_split_error(name)
                 return add(children(tree)[np.argmax(held)], rows, depth)
 
         smoothed = _SMOOTHING_ROWS * priors

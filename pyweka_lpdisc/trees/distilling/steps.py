@@ -19,10 +19,10 @@ from pyweka_lpdisc.trees.costs import Costs, tree_costs
 from pyweka_lpdisc.trees.distilling.candidates import Candidates
 from pyweka_lpdisc.trees.distilling.class_weights import class_weights
 from pyweka_lpdisc.trees.distilling.examples import ExampleTable
+from pyweka_lpdisc.trees.distilling.finishing import Finisher
 from pyweka_lpdisc.trees.distilling.first_splits import FirstSplits
 from pyweka_lpdisc.trees.distilling.growing import Grower
 from pyweka_lpdisc.trees.distilling.imagined import MixedRows, imagine
-from pyweka_lpdisc.trees.distilling.last_form import LastForm
 from pyweka_lpdisc.trees.distilling.leaf_limit import LeafLimit
 from pyweka_lpdisc.trees.distilling.levels import MOST_LABELS, TableEncoder
 from pyweka_lpdisc.trees.distilling.limits import Demands, Limits
@@ -112,10 +112,10 @@ class Distiller:
 
             own_costs = None if costs is None else costs[np.ix_(classes, classes)]
             price = price_for(weights, teacher.mix.skill, own_costs, examples.trend_share)
-            last_form = LastForm(examples, price, levels, data.header)
-            found = last_form.of(self._searched(examples, price, [own.name for own in levels]))
+            finisher = Finisher(examples, price, levels, data.header)
+            found = finisher.of(self._searched(examples, price, [own.name for own in levels]))
 
-        nodes = nodes_of(found, last_form, classes, counted, unit, demands.sizes)
+        nodes = nodes_of(found, finisher, classes, counted, unit, demands.sizes)
         shown = shown_classes(labels, absent)
         tree = Tree(
             DISTILLED_TITLE, nodes, data.header, labels, shown, what_is_counted(unit), costs, event

@@ -40,7 +40,7 @@ _ROUNDING_SHARE = 0.05
 _TIME_STEPS = (86_400_000, 3_600_000, 60_000, 1_000)
 
 
-class LastForm:
+class Finisher:
     """Gives every question a round cut, and a side for the values that none of its rows has."""
 
     def __init__(
