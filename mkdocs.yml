@@ -12,6 +12,6 @@ nav:
   - The three uses: [discretizing.md, trees.md, comparing.md]
   - Using a tree: [review.md, deploying.md, explorer.md, weka.md]
   - Guides: [study.md, research.md, scorecard.md, bins.md]
-  - Reference: [reference/python.md, reference/commands.md, files.md, method.md]
+  - Reference: [reference/python.md, reference/commands.md, files.md, tree-details.md, method.md]
   - Evidence: [benchmarks.md, paper.md]
   - architecture.md
