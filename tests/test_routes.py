@@ -7,6 +7,8 @@ import pytest
 
 from pyweka_lpdisc import (
     LPDiscretizer,
+    Scorecard,
+    ScorecardRegressor,
     WekaClassifier,
     apply_cuts,
     csv_to_arff,
@@ -105,3 +107,17 @@ def test_a_saved_model_and_the_filter_in_plain_weka(mode, lpdisc, tmp_path):
             if binned.attribute(at).isNominal():
                 labels = java("lpdisc.Bulk").values(binned.attribute(at))
                 assert list(labels) == model.discretizer_.table(name)["label"].tolist()
+
+
+@pytest.mark.parametrize("kind", [Scorecard, ScorecardRegressor])
+def test_a_card_scores_an_array_as_it_does_the_same_frame(kind):
+    rng = np.random.default_rng(0)
+    X = rng.normal(size=(1500, 3)) * [1, 0, 1]  # The second column is dropped.
+    amounts = X.sum(axis=1) + rng.normal(size=1500)
+    y = amounts > 0 if kind is Scorecard else amounts
+    X[::9, 0] = np.nan
+    frame = pd.DataFrame(X).add_prefix("x")
+    of_array, of_frame = kind().fit(X, y), kind().fit(frame, y)
+    assert list(of_array.dropped_) == ["x1"]
+    pd.testing.assert_frame_equal(of_array.contributions(X), of_frame.contributions(frame))
+    pd.testing.assert_frame_equal(of_array.table(X, y), of_frame.table(frame, y))

@@ -9,7 +9,6 @@ from pyweka_lpdisc.arrays import Flags, Floats, Ints, Values
 from pyweka_lpdisc.options import StatedBins
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.solver.cuts import Cuts, interval_labels, interval_numbers
-from pyweka_lpdisc.solver.kernels.columns import FEW_CUTS
 from pyweka_lpdisc.solver.sums import RowTerms
 from pyweka_lpdisc.table.header import Attribute, distinct_names
 from pyweka_lpdisc.table.labels import MISSING
@@ -60,12 +59,6 @@ class Binning:
     def is_edited(self) -> bool:
         """Whether the user has changed the cuts since they were found."""
         return self.counts is None and bool(np.isnan(self.score))
-
-    @property
-    def has_only_cuts(self) -> bool:
-        """Whether the values are plain numbers, whose bins follow from a few cuts."""
-        is_plain = self.attribute.kind == "numeric" and not self.attribute.unit
-        return is_plain and not self.special.names and len(self.cuts) <= FEW_CUTS
 
     @property
     def missing_number(self) -> int:

@@ -14,7 +14,7 @@ from pyweka_lpdisc.errors import InputError, notify
 from pyweka_lpdisc.options import ENCODINGS, UNSUPERVISED_METHODS, Settings
 from pyweka_lpdisc.solver.constraints import SpecialBins
 from pyweka_lpdisc.solver.cuts import Cuts, checked_cuts
-from pyweka_lpdisc.solver.kernels.columns import TableCuts
+from pyweka_lpdisc.solver.kernels.columns import FEW_CUTS, TableCuts
 from pyweka_lpdisc.solver.measures import weights_of_evidence
 from pyweka_lpdisc.solver.objectives import objective_of
 from pyweka_lpdisc.solver.sums import RowTerms
@@ -256,15 +256,15 @@ class Discretization:
     @cached_property
     def table_cuts(self) -> TableCuts | None:
         """All cuts in one piece, or None unless they alone put every column of X in its bins."""
-        header = self.header
-        bins = [self.bins.get(name) for name in header.input_names]
-        plain = [binning for binning in bins if binning and binning.has_only_cuts]
-        if header.missing or len(plain) < len(bins):
+        if not self.header.has_plain_numbers or self.header.input_names != list(self.bins):
             return None
-        missing = np.array([binning.missing_number for binning in plain])
+        bins = self.bins.values()
+        if any(binning.special.names or len(binning.cuts) > FEW_CUTS for binning in bins):
+            return None
+        missing = np.array([binning.missing_number for binning in bins])
         return TableCuts(
-            np.array([cut for binning in plain for cut in binning.cuts], dtype=np.float64),
-            np.cumsum([0] + [len(binning.cuts) for binning in plain], dtype=np.int64),
+            np.array([cut for binning in bins for cut in binning.cuts], dtype=np.float64),
+            np.cumsum([0] + [len(binning.cuts) for binning in bins], dtype=np.int64),
             np.where(missing < 0, np.nan, missing),
         )
 

@@ -28,7 +28,6 @@ from pyweka_lpdisc.scorecard.saved import load_card, save_card
 from pyweka_lpdisc.scorecard.tables import summary_table, training_table
 from pyweka_lpdisc.table.dataset import Dataset
 from pyweka_lpdisc.table.frames import array_names
-from pyweka_lpdisc.table.header import Attribute, Header
 from pyweka_lpdisc.table.sklearn_input import (
     as_dataset,
     has_names,
@@ -252,13 +251,8 @@ class CardEstimator(BaseEstimator):
         self._card = card
         self.base_ = card.base if card.is_numeric else int(card.base)
         self.dropped_ = dict(card.dropped)
-        record_features(self, self._all_columns(), named)
+        record_features(self, card.given_header, named)
         return self
-
-    def _all_columns(self) -> Header:
-        kept = self._card.fitted.header
-        attributes = (kept.by_name.get(name) or Attribute(name) for name in self._card.columns)
-        return replace(kept, attributes=(*attributes, kept.class_attribute))
 
     def _fitted(self) -> Card:
         check_is_fitted(self)
@@ -272,7 +266,7 @@ class CardEstimator(BaseEstimator):
         self, X: Table, y: ArrayLike | None = None, sample_weight: ArrayLike | None = None
     ) -> Dataset:
         kept = self._fitted().fitted.header
-        return later_rows(self, self._all_columns(), X, y, sample_weight, kept)
+        return later_rows(self, self._card.given_header, X, y, sample_weight, kept)
 
     def _rows_if_given(
         self, X: Table | None, y: ArrayLike | None, sample_weight: ArrayLike | None

@@ -14,6 +14,7 @@ from pyweka_lpdisc.checks import require_count
 from pyweka_lpdisc.evidence.groups import NO_ROWS, ScoreGroups
 from pyweka_lpdisc.scorecard.scales import Scale, scale_of
 from pyweka_lpdisc.table.dataset import Dataset
+from pyweka_lpdisc.table.header import Attribute, Header
 
 
 class Screened(NamedTuple):
@@ -66,6 +67,13 @@ class Card:
     @property
     def scale(self) -> Scale:
         return scale_of(self.objective, self.options)
+
+    @cached_property
+    def given_header(self) -> Header:
+        """The header with all the columns that training had. The dropped ones are only names."""
+        kept = self.fitted.header
+        attributes = (kept.by_name.get(name) or Attribute(name) for name in self.columns)
+        return replace(kept, attributes=(*attributes, kept.class_attribute))
 
     @cached_property
     def blank_shares(self) -> dict[str, float]:

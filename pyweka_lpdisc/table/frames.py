@@ -80,7 +80,7 @@ def align(
         elif attribute.kind == "numeric" and name in ready:
             columns[name] = ready[name]
         elif name not in table.columns:
-            columns[name] = np.full(len(table), MISSING if attribute.labels else np.nan)
+            columns[name] = missing_column(attribute, len(table))
         elif attribute.kind == "nominal":
             codes, distinct = as_codes(table[name], f"column {name!r}")
             texts = [*(_later_text(cell, attribute) for cell in distinct), None]
@@ -90,6 +90,10 @@ def align(
         else:
             columns[name] = _conform(table[name], attribute, header.marks(name))
     return from_label_numbers(header, columns, None)
+
+
+def missing_column(attribute: Attribute, n_rows: int) -> Values:
+    return np.full(n_rows, MISSING if attribute.labels else np.nan)
 
 
 def _later_text(cell: object, attribute: Attribute) -> str:

@@ -141,6 +141,12 @@ class Header:
         """The attributes that get cuts."""
         return [attribute.name for attribute in self.features if attribute.kind == "numeric"]
 
+    @cached_property
+    def has_plain_numbers(self) -> bool:
+        """Whether every attribute is a number that is taken as it comes."""
+        has_units = any(attribute.unit for attribute in self.features)
+        return len(self.numeric_names) == len(self.features) and not (has_units or self.missing)
+
     def marks(self, name: str) -> tuple[str, ...]:
         return marks_of(self.missing, name)
 

@@ -22,6 +22,7 @@ from pyweka_lpdisc.table.frames import (
     are_plain_numbers,
     array_names,
     is_plain_number,
+    missing_column,
     with_text_names,
 )
 from pyweka_lpdisc.table.header import Header, require_distinct
@@ -175,7 +176,18 @@ def later_rows(
 
     Labels may be unseen.
     """
-    rows = align(as_in_training(estimator, X, header), used or header, "missing")
+    used = used or header
+    # For a few rows, going through pandas would take far longer than scoring them.
+    skips_pandas = isinstance(X, np.ndarray) and used.has_plain_numbers
+    block = plain_block(estimator, X, header) if skips_pandas else None
+    if block is None:
+        rows = align(as_in_training(estimator, X, header), used, "missing")
+    else:
+        given = dict(zip(header.input_names, block, strict=True))
+        columns = {name: given[name] for name in used.numeric_names}
+        rows = Dataset(
+            used, columns | {used.class_name: missing_column(used.class_attribute, block.shape[1])}
+        )
     if y is None and sample_weight is None:
         return rows
     outcomes = later_outcomes(header, y, sample_weight, rows.n_rows)

@@ -66,6 +66,8 @@ def is_missing_number(text: str) -> bool:
 
 def resembles_number(text: str) -> bool:
     """Return whether a person would take this for a quantity, even if we cannot read it as one."""
+    if text.isascii() and text.replace(".", "", 1).isdigit():  # Most are, and this is quicker.
+        return True
     patterns = (*_NUMBER.values(), _INFINITY, _DECORATED)
     return any(pattern.fullmatch(text) for pattern in patterns)
 

@@ -75,6 +75,8 @@ def built_model(
     jpype.JClass("lpdisc.GivenTree").plant(learner, rows, tree.parts())
     if tree.costs is not None:
         deciding = jpype.JClass(COST_SENSITIVE)()
+        # Weka would keep the user's working folder, and so write its name into a saved model.
+        deciding.setOnDemandDirectory(jpype.JClass("java.io.File")("."))
         deciding.setClassifier(learner)
         deciding.setCostMatrix(cost_matrix_in_java(tree.costs))
         deciding.setMinimizeExpectedCost(True)

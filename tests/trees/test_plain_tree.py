@@ -182,6 +182,7 @@ def test_only_a_tree_is_saved_as_json(iris, tmp_path):
 def test_no_jvm_starts_to_distill_or_to_use_a_tree(iris, tmp_path):
     tree = J48Classifier("cami", discretizer=LPDiscretizer()).fit(iris.X, iris.y)
     tree.save(tmp_path / "j48.json")
+    tree.save(tmp_path / "j48.model")
     (tmp_path / "j48.pickle").write_bytes(pickle.dumps(tree))
     code = """
         import pathlib, pickle, sys, jpype
@@ -199,13 +200,23 @@ def test_no_jvm_starts_to_distill_or_to_use_a_tree(iris, tmp_path):
         for command in [
             ["tree", sys.argv[1], "--distill", "--save-model", "d.json", "--plot", "d.png"],
             ["predict", "d.json", sys.argv[1], "-o", "out.csv"],
+            ["predict", "j48.json", sys.argv[1], "-o", "json.csv"],
+            ["predict", "j48.model", sys.argv[1], "-o", "model.csv"],
             ["sql", "j48.json", "--table", "rows"],
+            ["sql", "j48.model", "--table", "rows"],
             ["pmml", "j48.json", "-o", "out.pmml"],
         ]:
             assert main(command) == 0
         print("JVM:", jpype.isJVMStarted())
     """
     assert run_python(code, IRIS, cwd=tmp_path).stdout.endswith("JVM: False\n")
+    assert (tmp_path / "model.csv").read_bytes() == (tmp_path / "json.csv").read_bytes()
+
+
+def test_a_model_with_costs_does_not_name_the_working_folder(iris, tmp_path):
+    DistilledJ48(costs={"Iris-virginica": 3}).fit(iris.X, iris.y).save(tmp_path / "costly.model")
+    folder = str(java("java.lang.System").getProperty("user.dir"))
+    assert folder.encode() not in (tmp_path / "costly.model").read_bytes()
 
 
 @pytest.mark.linux
