@@ -219,7 +219,7 @@ def _node_text(tree: Tree, node: Node, n_hidden_leaves: int) -> str:
         return f"{label(node.attribute.name, _WIDTH, 4)}\n{count}"
     name = label(tree.labels[tree.predicted(node)], _WIDTH, 4)
     of_class, probability = shown_probability(tree, node)
-    subject = "p" if tree.event is None else f"p({label(of_class, _WIDTH // 2, 1)})"
+    subject = "p" if tree.event is None else f"p({label(of_class, _WIDTH, 1)})"
     lines = [name, f"{subject} = {probability}", f"n = {count}"]
     if n_hidden_leaves:
         lines.append(f"… {n_hidden_leaves:,} leaves")
