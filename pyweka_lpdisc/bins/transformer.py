@@ -76,7 +76,7 @@ def _checksums(table: Table, encode: str) -> list[int]:
 class _RemembersOutput:
     """The `fit_transform` of a discretizer, which notes where its result came from.
 
-    Apart, because scikit-learn would wrap the method in a transformer, and copy its result.
+    In the transformer itself, scikit-learn would wrap the method and copy its result.
     """
 
     def fit_transform(self: Any, X: Table, y: ArrayLike | None = None, **fit_params: Any) -> Any:

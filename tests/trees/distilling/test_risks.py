@@ -84,3 +84,8 @@ def test_the_teachers_forest_is_as_good_as_scikit_learns(n_thresholds):
     accuracy = (forest.answers(X[1000:]).argmax(axis=1) == y[1000:]).mean()
     assert accuracy > theirs.score(X[1000:], y[1000:]) - 0.02
     assert (held_out.argmax(axis=1) == y[:1000]).mean() == pytest.approx(accuracy, abs=0.04)
+
+
+def test_a_leaf_in_the_picture_names_the_event_in_full(breast_cancer):
+    tree = DistilledJ48(max_leaves=2).fit(breast_cancer.X, breast_cancer.y)
+    assert sum("p(malignant) = " in text.get_text() for text in plot_tree(tree).texts) == 2
