@@ -6,6 +6,7 @@ from collections.abc import Callable, Collection, Mapping
 from copy import deepcopy
 from itertools import product
 from pathlib import Path
+from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
@@ -33,39 +34,52 @@ from pyweka_lpdisc.trees.kernels.forests import Growth
 _ROWS = 400
 
 
-def check_libraries(
-    paths: Mapping[str, Path], symbols: Collection[str], use_them: Callable[[], None]
-) -> None:
-    """Raise unless `use_them` calls every symbol, and each level's library agrees with Python."""
-    libraries = {level: ctypes.CDLL(str(path)) for level, path in paths.items()}
-    try:
-        unchecked = set(symbols) - _checked_symbols(use_them, libraries)
-    finally:
-        if sys.platform == "win32":  # There a file cannot be moved or deleted while it is loaded.
-            for library in libraries.values():
+class Call(NamedTuple):
+    """A kernel's arguments, and what its Python has made of them."""
+
+    kernel: Kernel[..., object]
+    arguments: tuple[object, ...]
+    result: object
+    arguments_afterwards: tuple[object, ...]
+
+
+def calls_in_python(use_them: Callable[[], None]) -> list[Call]:
+    """Run `use_them` with every kernel as plain Python, and return the calls that it made."""
+    calls = []
+
+    def recorded_call(kernel: Kernel[..., object], *arguments: object) -> object:
+        before = deepcopy(arguments)
+        with np.errstate(all="ignore"):
+            result = kernel.python(*arguments)
+        calls.append(Call(kernel, before, result, deepcopy(arguments)))
+        return result
+
+    with patch.object(Kernel, "__call__", recorded_call):
+        use_them()
+    return calls
+
+
+def check_libraries(paths: Mapping[str, Path], symbols: Collection[str], calls: list[Call]) -> None:
+    """Raise unless the calls cover every symbol, and each level's library agrees with them."""
+    for level, path in paths.items():
+        library = ctypes.CDLL(str(path))
+        try:
+            for call in calls:
+                _check_call(call, library, level)
+        finally:
+            if sys.platform == "win32":  # There a file cannot be moved or deleted while loaded.
                 ctypes.windll.kernel32.FreeLibrary(ctypes.c_void_p(library._handle))
+    unchecked = set(symbols) - {call.kernel.symbol(call.arguments) for call in calls}
     if unchecked:
         raise KernelError(f"no check has run {', '.join(sorted(unchecked))}")
 
 
-def _checked_symbols(use_them: Callable[[], None], libraries: dict[str, ctypes.CDLL]) -> set[str]:
-    """Run each call as Python and in every library, and compare the results and all arrays."""
-    symbols = set()
-
-    def checked_call(kernel: Kernel[..., object], *arguments: object) -> object:
-        copies = {level: deepcopy(arguments) for level in libraries}
-        with np.errstate(all="ignore"):
-            expected = kernel.python(*arguments)
-        for level, library in libraries.items():
-            result = kernel.run_in(library, copies[level])
-            if not _agree((expected, arguments), (result, copies[level])):
-                raise KernelError(f"the kernel {kernel.name} differs from its Python on {level}")
-        symbols.add(kernel.symbol(arguments))
-        return expected
-
-    with patch.object(Kernel, "__call__", checked_call):
-        use_them()
-    return symbols
+def _check_call(call: Call, library: ctypes.CDLL, level: str) -> None:
+    """Raise unless the library gives the same result, and leaves all arrays the same."""
+    arguments = deepcopy(call.arguments)
+    result = call.kernel.run_in(library, arguments)
+    if not _agree((call.result, call.arguments_afterwards), (result, arguments)):
+        raise KernelError(f"the kernel {call.kernel.name} differs from its Python on {level}")
 
 
 def _agree(expected: object, actual: object) -> bool:

@@ -16,7 +16,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from pyweka_lpdisc.machine import DECLARED, Kernel, library_path
-from scripts.kernel_checks import check_libraries, use_every_kernel
+from scripts.kernel_checks import calls_in_python, check_libraries, use_every_kernel
 from scripts.kernel_compiler import compiled_variants, object_file
 from scripts.platforms import Platform, link, this_platform
 
@@ -33,11 +33,12 @@ def build_checked(
     code: Mapping[str, str], use_them: Callable[[], None], levels: Sequence[str], folder: Path
 ) -> None:
     """Put libraries in the folder, but only if every variant has given what its Python gives."""
-    with TemporaryDirectory() as drafts:
+    with TemporaryDirectory() as drafts, ThreadPoolExecutor(1) as pool:
+        calls = pool.submit(calls_in_python, use_them)  # It has a core to itself meanwhile.
         paths = {level: library_path(level, Path(drafts)) for level in levels}
         for level, path in paths.items():
             build_library(code, this_platform(), level, path)
-        check_libraries(paths, code.keys(), use_them)
+        check_libraries(paths, code.keys(), calls.result())
         folder.mkdir(parents=True, exist_ok=True)
         for path in paths.values():
             shutil.copy(path, folder)

@@ -17,8 +17,8 @@ from tests.support import ROOT, run, run_python
 CHECK = """
 import platform, sys
 from pyweka_lpdisc.machine import BASELINE, library_path
-from scripts.kernel_checks import check_libraries, use_every_kernel
-check_libraries({BASELINE: library_path(BASELINE)}, sys.argv[1:], use_every_kernel)
+from scripts.kernel_checks import calls_in_python, check_libraries, use_every_kernel
+check_libraries({BASELINE: library_path(BASELINE)}, sys.argv[1:], calls_in_python(use_every_kernel))
 print(platform.machine())
 """
 
