@@ -26,8 +26,6 @@ ROOT = Path(__file__).absolute().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if sys.platform == "win32" else "bin/python")
 BUILT = VENV / ".built"
-# Python compiles what it imports, which is a small part of what pip would.
-_PIP_INSTALL = (PYTHON, "-m", "pip", "install", "--quiet", "--no-compile")
 
 # Installing also compiles the jar and the kernels, so a change to their sources installs again.
 _SOURCES = (
@@ -42,7 +40,9 @@ _SOURCES = (
 
 
 def demo() -> None:
-    set_up(["plot", "sql"])
+    # The demo compiles and keeps what it imports, which is a small part of what pip would compile.
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    set_up(["plot", "sql"], pip_flags=["--no-compile"])
     _run(PYTHON, "scripts/demo.py")
 
 
@@ -52,12 +52,12 @@ def test() -> None:
     _run(PYTHON, "-m", "pytest", "--numprocesses", "auto", "-m", "not long")
 
 
-def set_up(extras: Sequence[str] = ()) -> None:
+def set_up(extras: Sequence[str] = (), pip_flags: Sequence[str] = ()) -> None:
     """Install the libraries of these extras, or of all, and build the package at the same time."""
     installed = VENV / "-".join([".installed", *extras])
     steps = {}
     if _is_stale(installed, ["pyproject.toml"]):
-        steps[installed] = _libraries(extras)
+        steps[installed] = [*pip_flags, *_libraries(extras)]
     if _is_stale(BUILT, _SOURCES):
         steps[BUILT] = ["--no-deps", "--editable", "."]
     if not steps:
@@ -73,7 +73,7 @@ def set_up(extras: Sequence[str] = ()) -> None:
         _say("Compiling the solver and checking it against its Python. This takes about a minute.")
 
     def install(mark: Path) -> None:
-        _run(*_PIP_INSTALL, *steps[mark])
+        _run(PYTHON, "-m", "pip", "install", "--quiet", *steps[mark])
         mark.touch()
         done = "The solver has passed its checks" if mark == BUILT else "The libraries are in place"
         _say(f"{done}, after {time.monotonic() - started:.0f} seconds.")
