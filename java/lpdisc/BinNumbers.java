@@ -44,7 +44,10 @@ public final class BinNumbers {
     }
   }
 
-  /** Its values number the intervals between the cuts, and then any further bins. */
+  /**
+   * Returns a numeric attribute that stands for bins. Its values number the intervals between the
+   * cuts, and then any further bins.
+   */
   static Attribute ofIntervals(String name, List<String> cuts, List<Extra> extras) {
     String listed =
         extras.stream()
@@ -66,7 +69,7 @@ public final class BinNumbers {
     return new Attribute(name, labels, Notes.of(notes));
   }
 
-  /** Any number for each of the bins, such as its weight of evidence. */
+  /** Returns an attribute with any number for each bin, such as its weight of evidence. */
   public static Attribute ofValues(Attribute bins, double[] values) {
     List<String> contents = contentsOf(bins);
     Map<String, String> notes = new HashMap<>();
@@ -98,7 +101,7 @@ public final class BinNumbers {
     return extras;
   }
 
-  /** Those of an attribute from {@code ofValues}, or null for any other. */
+  /** Returns the numbers of an attribute from {@code ofValues}, or null for any other. */
   static double[] valuesOf(Attribute attribute) {
     String[] texts = listed(attribute, VALUES_KEY);
     return texts == null ? null : Arrays.stream(texts).mapToDouble(Double::parseDouble).toArray();

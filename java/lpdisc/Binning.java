@@ -68,7 +68,10 @@ final class Binning implements Serializable {
     return input.isNominal() ? groups.length == input.numValues() || hasMoreLabels(input) : input.isNumeric();
   }
 
-  /** Fixed groups may name labels that Weka's header lacks. They come last. */
+  /**
+   * Returns whether the bins know more labels than this attribute. Fixed groups may name labels
+   * that Weka's header lacks. They come last.
+   */
   private boolean hasMoreLabels(Attribute input) {
     return otherBins != null && groups.length > input.numValues();
   }
@@ -166,7 +169,10 @@ final class Binning implements Serializable {
     return found >= 0 ? found : -found - 1;
   }
 
-  /** Adding zero turns -0.0, which binarySearch puts below 0.0, into 0.0. */
+  /**
+   * Returns the numbers that these texts spell. Adding zero turns -0.0, which binarySearch puts
+   * below 0.0, into 0.0.
+   */
   private static double[] numbers(String[] texts) {
     return Arrays.stream(texts).mapToDouble(text -> Double.parseDouble(text) + 0.0).toArray();
   }

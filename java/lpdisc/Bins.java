@@ -16,7 +16,7 @@ public final class Bins implements Serializable {
   /** By attribute index; null for an attribute that passes through. */
   private final Binning[] binnings;
 
-  /** From the two lists that ApplyCuts describes. */
+  /** Reads the bins from the two lists that ApplyCuts describes. */
   public Bins(String cuts, String more, Instances input) {
     binnings = new Binning[input.numAttributes()];
     for (String entry : split(cuts, ";")) {

@@ -40,7 +40,10 @@ public final class Conditions {
         && !Units.isTime(attribute);
   }
 
-  /** Such as "> 29.5 or missing". Only the numbers in {@code reach} get as far as the split. */
+  /**
+   * Returns the condition of a branch. Such as "> 29.5 or missing". Only the numbers in {@code
+   * reach} get as far as the split.
+   */
   public static String text(Attribute attribute, Span branch, Span reach) {
     List<String> alternatives;
     if (BinNumbers.valuesOf(attribute) != null) {
@@ -93,7 +96,10 @@ public final class Conditions {
     return alternatives;
   }
 
-  /** Interval n ends at cut n, so "interval <= 1.5" and "interval <= 1" are both "<= cut 1". */
+  /**
+   * Returns the condition of a branch on interval numbers, in real cuts. Interval n ends at cut n,
+   * so "interval <= 1.5" and "interval <= 1" are both "<= cut 1".
+   */
   private static String intervals(Attribute attribute, Span branch, Span reach) {
     String[] cuts = BinNumbers.cutsOf(attribute);
     boolean hasOwnBound = branch.above >= 0 || branch.upTo < cuts.length;

@@ -28,7 +28,10 @@ public final class Fitting {
 
   private Fitting() {}
 
-  /** {@code flags} are those of the command line, and {@code attributes} include the class. */
+  /**
+   * Has Python fit the bins. {@code flags} are those of the command line, and {@code attributes}
+   * include the class.
+   */
   public static Bins fit(
       Instances rows, List<Attribute> attributes, List<String> flags, String python)
       throws Exception {
@@ -81,7 +84,7 @@ public final class Fitting {
     byKind.values().forEach(ofOneKind -> ofOneKind.forEach(System.err::println));
   }
 
-  /** Their number, and then each. */
+  /** Adds the number of the texts to the request, and then each. */
   private static void addTexts(List<byte[]> request, String... texts) {
     request.add(Integer.toString(texts.length).getBytes(StandardCharsets.UTF_8));
     for (String text : texts) {

@@ -72,7 +72,7 @@ public final class GivenSplit extends ClassifierSplitModel {
     return shares[label];
   }
 
-  /** Any smoothing is in the probabilities already. */
+  /** Returns the probability as it was given. Any smoothing is in the probabilities already. */
   @Override
   public double classProbLaplace(int label, Instance row, int branch) {
     return shares[label];

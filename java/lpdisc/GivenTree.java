@@ -43,7 +43,7 @@ public final class GivenTree extends ClassifierTree {
     ROOT.set(tree, root);
   }
 
-  /** Null unless the tree was planted, and J48 has not grown another since. */
+  /** Returns the tree's JSON, or null unless it was planted and J48 has not grown another since. */
   public static String plainDataOf(J48 tree) {
     Object root = Fields.read(ROOT, tree);
     return root instanceof GivenTree ? ((GivenTree) root).plainData : null;

@@ -60,7 +60,7 @@ public final class Labels {
     return label == null ? Utils.missingValue() : attribute.indexOfValue(label);
   }
 
-  /** None is a null, but none is an ordinary word. */
+  /** Returns whether the text stands for a null. None is a null, but none is an ordinary word. */
   static boolean meansNull(String text, Attribute nominal) {
     String texts = Notes.read(nominal, NULL_TEXTS_KEY);
     return texts != null

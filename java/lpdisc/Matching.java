@@ -31,12 +31,15 @@ public final class Matching {
     return values;
   }
 
-  /** Such an attribute takes every value as missing. */
+  /**
+   * Returns whether a nominal attribute has no label. Such an attribute takes every value as
+   * missing.
+   */
   static boolean listsNoLabel(Attribute attribute) {
     return attribute.isNominal() && attribute.numValues() == 0;
   }
 
-  /** For each attribute of training, that of the rows. Only the class may be null. */
+  /** Returns for each attribute of training that of the rows. Only the class may be null. */
   private static Attribute[] sources(Instances rows, Instances trained) {
     Attribute[] sources = new Attribute[trained.numAttributes()];
     for (Attribute wanted : features(trained)) {

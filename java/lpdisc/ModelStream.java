@@ -113,7 +113,10 @@ public final class ModelStream extends ObjectInputStream {
     return super.resolveClass(described);
   }
 
-  /** Weka keeps some objects as bytes, which it opens later with no filter. */
+  /**
+   * Checks an object that was read. Weka keeps some objects as bytes, which it opens later with no
+   * filter.
+   */
   @Override
   protected Object resolveObject(Object part) throws IOException {
     if (part instanceof SerializedObject) {

@@ -15,7 +15,7 @@ final class Notes {
     return new ProtectedProperties(metadata);
   }
 
-  /** Null if the attribute has no such note. */
+  /** Returns the attribute's note, or null if it has no such one. */
   static String read(Attribute attribute, String key) {
     Properties metadata = attribute.getMetadata();
     return metadata == null ? null : metadata.getProperty(key);

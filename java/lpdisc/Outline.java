@@ -49,7 +49,10 @@ public final class Outline {
   private final Instances zones;
   private int size;
 
-  /** {@code zones} has the dates in the time zones in which the tree gets them. Null is UTC. */
+  /**
+   * Lays the tree out as arrays. {@code zones} has the dates in the time zones in which the tree
+   * gets them. Null is UTC.
+   */
   public Outline(J48 tree, Instances zones) throws Exception {
     ClassifierTree root = (ClassifierTree) Fields.read(ROOT, tree);
     header = root.getTrainingData();

@@ -25,7 +25,7 @@ public final class PendingRows {
     return BY_FILTER.get().computeIfAbsent(filter, key -> new PendingRows());
   }
 
-  /** As in Weka, a new batch drops what was not collected of the last. */
+  /** Queues a row. As in Weka, a new batch drops what was not collected of the last. */
   public void add(Instance row) {
     if (isFinished) {
       rows.clear();

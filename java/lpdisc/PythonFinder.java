@@ -59,7 +59,10 @@ final class PythonFinder {
     }
   }
 
-  /** -P keeps files in the current folder from being imported. */
+  /**
+   * Returns the command that starts our server in this Python. -P keeps files in the current folder
+   * from being imported.
+   */
   private static List<String> serving(String python) {
     return List.of(python, "-P", "-m", "pyweka_lpdisc", "serve");
   }

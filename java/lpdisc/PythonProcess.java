@@ -117,7 +117,10 @@ final class PythonProcess {
     return parts;
   }
 
-  /** Reading a pipe cannot be interrupted, so another thread does it. Stopping ends Python. */
+  /**
+   * Waits for the work's result. Reading a pipe cannot be interrupted, so another thread does it.
+   * Stopping ends Python.
+   */
   private <T> T await(Callable<T> work) throws IOException, InterruptedException {
     FutureTask<T> task = new FutureTask<>(work);
     boolean answered = false;

@@ -18,7 +18,7 @@ public final class Units {
 
   private Units() {}
 
-  /** To Weka it is a number of milliseconds. */
+  /** Returns an attribute for a duration. To Weka it is a number of milliseconds. */
   public static Attribute duration(String name) {
     return new Attribute(name, Notes.of(Map.of(UNIT_KEY, "duration")));
   }
@@ -56,7 +56,7 @@ public final class Units {
     return DateTimeFormatter.ISO_LOCAL_DATE_TIME.format(time).replace('T', ' ');
   }
 
-  /** As pandas spells it. */
+  /** Returns a duration as pandas spells it. */
   private static String duration(long microseconds) {
     long days = Math.floorDiv(microseconds, MICROSECONDS_A_DAY);
     LocalTime rest = LocalTime.ofNanoOfDay(1000 * Math.floorMod(microseconds, MICROSECONDS_A_DAY));

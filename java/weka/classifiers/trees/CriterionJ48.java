@@ -61,7 +61,7 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     }
   }
 
-  /** Internal. */
+  /** Takes the user's function as the criterion. Internal. */
   public void useFunction(CountScorer given) {
     function = given;
   }
@@ -90,7 +90,10 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     return new CriterionSelection(this, criterion, scorer, data);
   }
 
-  /** J48 checks its options only while building, so let it build on no rows. */
+  /**
+   * Refuses options that J48 would refuse. J48 checks its options only while building, so let it
+   * build on no rows.
+   */
   private void checkOptions(Instances data) throws Exception {
     try {
       super.buildClassifier(new Instances(data, 0));
@@ -104,7 +107,7 @@ public class CriterionJ48 extends J48 implements SplitOptions, HeaderCheck.Holde
     }
   }
 
-  /** Internal. */
+  /** Has later rows checked against the header. Internal. */
   @Override
   public void checkRows(HeaderCheck check) {
     headerCheck = check;

@@ -45,7 +45,7 @@ public class DistilledJ48 extends J48 {
     wasTrainedInWeka = true;
   }
 
-  /** Internal. */
+  /** Returns whether Weka had this tree grown. Internal. */
   public boolean wasTrainedInWeka() {
     return wasTrainedInWeka;
   }

@@ -46,7 +46,10 @@ final class BranchCosts {
     return counts;
   }
 
-  /** Of the branches from each of the first positions. The next call overwrites the result. */
+  /**
+   * Returns the costs of the branches from each of the first positions to this end. The next call
+   * overwrites the result.
+   */
   double[] endingAt(int end, int numStarts) {
     Arrays.fill(costs, 0, numStarts, 0);
     int all = weightBelow.length - 1;

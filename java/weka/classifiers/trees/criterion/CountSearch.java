@@ -115,7 +115,10 @@ final class CountSearch {
     }
   }
 
-  /** As in J48, a split is no candidate if all its branches have the same shares of the classes. */
+  /**
+   * Returns whether the branches differ in their classes. As in J48, a split is no candidate if all
+   * its branches have the same shares of the classes.
+   */
   private static boolean tellsAboutClass(double[][] known) {
     double firstWeight = Utils.sum(known[0]);
     for (int branch = 1; branch < known.length; branch++) {

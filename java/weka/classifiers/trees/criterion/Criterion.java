@@ -75,7 +75,7 @@ public enum Criterion {
     return Arrays.copyOf(values(), FUNCTION.ordinal());
   }
 
-  /** Python writes a function as in function:gini. */
+  /** Returns the criterion of this name. Python writes a function as in function:gini. */
   public static Criterion named(String name) {
     if (name.startsWith(FUNCTION + ":")) {
       return FUNCTION;

@@ -36,7 +36,7 @@ public final class CriterionSelection extends ModelSelection {
   /** By attribute, whether it has raw values that only our own search tells apart. */
   private final transient boolean[] hasCloseValues;
 
-  /** {@code scorer} is null unless the criterion is by counts. */
+  /** Sets up the choice of splits. {@code scorer} is null unless the criterion is by counts. */
   public CriterionSelection(
       SplitOptions options, Criterion criterion, CountScorer scorer, Instances trainingSet) {
     this.options = options;
@@ -56,7 +56,10 @@ public final class CriterionSelection extends ModelSelection {
     }
   }
 
-  /** Call it after pruning, which moves splits and so changes the values that reach them. */
+  /**
+   * Tells each split which values reach it. Call it after pruning, which moves splits and so
+   * changes the values that reach them.
+   */
   public static void finish(ClassifierTree root) {
     IntervalSplit.setReaches(root, new HashMap<>());
   }
@@ -108,7 +111,10 @@ public final class CriterionSelection extends ModelSelection {
     }
   }
 
-  /** Reduced-error pruning calls this form. Its held-out rows play no part in the choice. */
+  /**
+   * Picks the split of a node. Reduced-error pruning calls this form. Its held-out rows play no
+   * part in the choice.
+   */
   @Override
   public ClassifierSplitModel selectModel(Instances rows, Instances heldOut) throws Exception {
     return selectModel(rows);
@@ -172,7 +178,10 @@ public final class CriterionSelection extends ModelSelection {
     return best;
   }
 
-  /** {@code binCounts} is null unless the attribute numbers bins. */
+  /**
+   * Returns an attribute's values at a node. {@code binCounts} is null unless the attribute numbers
+   * bins.
+   */
   private NodeColumn column(Attribute attribute, Instances rows, ValueCounts binCounts) {
     ValueCounts counts = binCounts;
     if (counts == null) {

@@ -117,7 +117,10 @@ public final class IntervalSplit extends ClassifierSplitModel {
     return new Span(above, upTo);
   }
 
-  /** {@code reaches} has, by attribute, the numbers that get as far as the node. */
+  /**
+   * Tells the splits from this node down which numbers reach them. {@code reaches} has, by
+   * attribute, the numbers that get as far as the node.
+   */
   static void setReaches(ClassifierTree node, Map<Integer, Span> reaches) {
     if (node.isLeaf()) {
       return;

@@ -56,7 +56,7 @@ public final class QuickPruningTree extends C45PruneableClassifierTree {
     return takeErrors();
   }
 
-  /** Null if a value on the way is missing. */
+  /** Returns the row's leaf, or null if a value on the way is missing. */
   private QuickPruningTree leafOf(Instance row) throws Exception {
     QuickPruningTree node = this;
     while (node != null && !node.m_isLeaf) {

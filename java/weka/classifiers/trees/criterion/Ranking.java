@@ -64,7 +64,10 @@ final class Ranking {
     return candidates;
   }
 
-  /** As in J48, attributes with many labels stay out of the average: their gain is inflated. */
+  /**
+   * Returns the gain that a candidate needs, which is about the average. As in J48, attributes with
+   * many labels stay out of the average: their gain is inflated.
+   */
   private double leastGain(List<Candidate> candidates) {
     OptionalDouble average =
         candidates.stream()

@@ -13,7 +13,10 @@ final class TwoWaySearch {
 
   private TwoWaySearch() {}
 
-  /** Null if no cut gains anything. {@code weight} is that of the node, with missing values. */
+  /**
+   * Returns the best split in two. Null if no cut gains anything. {@code weight} is that of the
+   * node, with missing values.
+   */
   static Candidate candidate(NodeColumn column, double weight, SplitOptions options) {
     if (column.allowedCuts.length == 0) {
       return null;

@@ -23,7 +23,7 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
     return values.getOrDefault(option, option.preset);
   }
 
-  /** As a drop-down. Its last entry stands for whatever else has been typed. */
+  /** Returns the option as a drop-down. Its last entry stands for whatever else has been typed. */
   private SelectedTag chosen(CuttingOption option, String... words) {
     Tag[] tags = new Tag[words.length];
     Arrays.setAll(tags, at -> new Tag(at, words[at], words[at], false));
@@ -38,7 +38,7 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
     }
   }
 
-  /** Internal. */
+  /** Returns the options for the cuts, as words. Internal. */
   public List<String> cuttingWords(String dashes) {
     List<String> words = new ArrayList<>();
     for (CuttingOption option : CuttingOption.values()) {
@@ -49,7 +49,7 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
     return words;
   }
 
-  /** Internal. */
+  /** Lists the options for the cuts. Internal. */
   public static List<Option> cuttingOptions() {
     List<Option> options = new ArrayList<>();
     for (CuttingOption option : CuttingOption.values()) {
@@ -58,7 +58,7 @@ public abstract class CuttingFilter extends SimpleBatchFilter {
     return options;
   }
 
-  /** Internal. */
+  /** Sets the options for the cuts. Internal. */
   public void takeCuttingOptions(String[] options) throws Exception {
     for (CuttingOption option : CuttingOption.values()) {
       values.put(option, option.takeFrom(options));

@@ -66,18 +66,18 @@ public class FittedCuts extends Filter
     refusesUnseen = refuses;
   }
 
-  /** Internal. */
+  /** Has later rows checked against the header. Internal. */
   @Override
   public void checkRows(HeaderCheck check) {
     headerCheck = check;
   }
 
-  /** Without, it only finds the columns. Internal. */
+  /** Returns whether it can fit its bins again. Without, it only finds the columns. Internal. */
   public boolean hasRecipe() {
     return !recipe.isEmpty();
   }
 
-  /** Internal. */
+  /** Returns the fitted bins. Internal. */
   public Bins bins() {
     return bins;
   }

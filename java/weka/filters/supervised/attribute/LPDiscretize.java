@@ -45,7 +45,7 @@ public class LPDiscretize extends CuttingFilter
     fillsNullLabels = true;
   }
 
-  /** Internal. */
+  /** Returns the fitted bins. Internal. */
   public Bins bins() {
     return bins;
   }
@@ -55,7 +55,10 @@ public class LPDiscretize extends CuttingFilter
     return bins == null ? null : bins.cutPoints(attributeIndex);
   }
 
-  /** Dates are kept in UTC, as Python has them, whatever zone they were read in. */
+  /**
+   * Takes the header of the rows to come. Dates are kept in UTC, as Python has them, whatever zone
+   * they were read in.
+   */
   @Override
   public boolean setInputFormat(Instances header) throws Exception {
     PendingRows.of(this).clear();

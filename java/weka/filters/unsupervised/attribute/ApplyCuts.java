@@ -70,7 +70,7 @@ public class ApplyCuts extends SimpleStreamFilter
     bins = (Bins) stored.get("bins", null);
   }
 
-  /** Internal. */
+  /** Returns the bins that it applies. Internal. */
   public Bins bins() {
     if (bins == null) {
       bins = new Bins(cuts, getMoreBins(), getInputFormat());
