@@ -3,9 +3,11 @@
 `__init__.pyi` lists the public names. The modules behind them may change.
 """
 
-import lazy_loader
-
+# This comes first, since in a fork every import before it may collect garbage, and so call Java.
 from pyweka_lpdisc.weka import forks as _forks  # noqa: F401
+
+# isort: split
+import lazy_loader
 
 __version__ = "0.5.0"
 

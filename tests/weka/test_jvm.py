@@ -89,7 +89,9 @@ def test_sigterm_ends_the_process_in_the_usual_way(tmp_path):
 @pytest.mark.parametrize("start", [FIT + "fit()", "import weka.core.jvm as jvm\njvm.start()"])
 @pytest.mark.long
 def test_a_fork_is_named_and_the_child_can_exit(start):
-    code = f"{start}\nimport os, sys\nif os.fork():\n    sys.exit(os.wait()[1])\n{FIT}{REPORT}"
+    # Until the child has imported the package, JPype may call Java in any collection, and hang.
+    fork = "import gc, os, sys\ngc.disable()\nif os.fork():\n    sys.exit(os.wait()[1])\n"
+    code = f"{start}\n{fork}import pyweka_lpdisc\ngc.enable()\n{FIT}{REPORT}"
     assert "does not survive a fork" in run_python(code).stdout
 
 
