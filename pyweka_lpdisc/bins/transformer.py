@@ -1,10 +1,7 @@
 """What every discretizer offers once it has its bins: rows, tables, SQL and a saved form."""
 
-import weakref
-import zlib
 from collections.abc import Iterable, Sequence
 from copy import deepcopy
-from dataclasses import dataclass
 from typing import Any, Self
 
 import numpy as np
@@ -19,6 +16,7 @@ from pyweka_lpdisc.bins.bin_tables import bin_summary, bin_table
 from pyweka_lpdisc.bins.discretization import Discretization, with_rare_labels_pooled
 from pyweka_lpdisc.bins.fitting import fit_rows, fit_sums
 from pyweka_lpdisc.bins.monitoring import LaterCounts, in_parts
+from pyweka_lpdisc.bins.origins import remember_origin
 from pyweka_lpdisc.bins.saved import SavedCuts, load_cuts, save_cuts
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.errors import InputError
@@ -26,10 +24,8 @@ from pyweka_lpdisc.files.paths import FilePath
 from pyweka_lpdisc.options import ENCODINGS, UNSEEN, Settings, StatedBins
 from pyweka_lpdisc.solver.kernels.columns import replace_by_numbers
 from pyweka_lpdisc.table.columns import is_partitioned
-from pyweka_lpdisc.table.frames import plain_numbers
 from pyweka_lpdisc.table.sklearn_input import (
     as_dataset,
-    as_frame,
     has_names,
     has_own_names,
     later_rows,
@@ -38,39 +34,6 @@ from pyweka_lpdisc.table.sklearn_input import (
     plain_block,
     record_features,
 )
-
-
-@dataclass(frozen=True)
-class Origin:
-    fitted: Discretization
-    encode: str
-    checksums: list[int]
-
-
-_origins: dict[int, Origin] = {}
-"""By the id of a table, for as long as that table lives."""
-
-
-def remember_origin(table: Table, fitted: Discretization, encode: str) -> None:
-    _origins[id(table)] = Origin(fitted, encode, _checksums(table, encode))
-    weakref.finalize(table, _origins.pop, id(table), None)
-
-
-def origin_of(table: Table) -> Origin | None:
-    """Return the bins behind a result of `fit_transform`.
-
-    Any other table gives None, and so does one that has been changed in place.
-    """
-    origin = _origins.get(id(table))
-    if origin and origin.checksums == _checksums(table, origin.encode):
-        return origin
-    return None
-
-
-def _checksums(table: Table, encode: str) -> list[int]:
-    if encode in ("interval", "onehot") or 0 in np.shape(table):  # These say what they mean.
-        return []
-    return [zlib.crc32(column.data) for column in plain_numbers(as_frame(table)).values()]
 
 
 class _RemembersOutput:

@@ -13,7 +13,7 @@ from numpy.typing import ArrayLike
 from sklearn.base import RegressorMixin
 
 from pyweka_lpdisc.arrays import Floats, Table
-from pyweka_lpdisc.bins.transformer import origin_of
+from pyweka_lpdisc.bins.origins import origin_of
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import LPDiscretizer
 from pyweka_lpdisc.errors import InputError, about, wrong_class

@@ -10,7 +10,8 @@ from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from pyweka_lpdisc.arrays import Floats, Table, Values
-from pyweka_lpdisc.bins.transformer import origin_of, saved_form
+from pyweka_lpdisc.bins.origins import origin_of
+from pyweka_lpdisc.bins.transformer import saved_form
 from pyweka_lpdisc.checks import require_choice
 from pyweka_lpdisc.discretizer import restored
 from pyweka_lpdisc.errors import InputError
