@@ -245,7 +245,7 @@ class Settings:
         return isinstance(self.objective, str) and OBJECTIVE_TARGETS[self.objective] == "numbers"
 
     def without_functions(self) -> "Settings":
-        """Return the same with only the name of any function, as fitted bins keep them."""
+        """Return the settings with only the name of any function, as fitted bins keep them."""
         if isinstance(self.objective, str) and isinstance(self.method, str):
             return self
         return replace(self, objective=unsaved(self.objective), method=unsaved(self.method))

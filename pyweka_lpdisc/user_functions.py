@@ -42,7 +42,7 @@ def is_function(value: object) -> TypeGuard[Callable[..., Any]]:
 
 
 def name_of(function: object) -> str:
-    """Return one word for it. A `partial` has that of its function, and an object of its class."""
+    """Return a one-word name. A `partial` takes its function's, and an object its class's."""
     if isinstance(function, UnsavedFunction):
         return function.name
     function = getattr(function, "func", function)

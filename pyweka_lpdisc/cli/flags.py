@@ -145,7 +145,7 @@ def _first_split(entry: str) -> tuple[str, str | list[str] | None]:
 
 
 def _costs(entry: str) -> dict[str, Any]:
-    """Return those of an entry such as yes=10 or a=2,b=5, or those in a file."""
+    """Return the costs in an entry such as yes=10 or a=2,b=5, or in the file that it names."""
     if "=" in entry:
         # A label may hold a comma, so only one between a number and a later pair divides them.
         pairs = (part.rpartition("=") for part in re.split(r"(?<=\d),(?=.*=)", entry))

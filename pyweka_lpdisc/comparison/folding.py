@@ -122,7 +122,7 @@ class Folding:
             raise InputError(f"the splitter in folds= failed: {error}") from None
 
     def _checked(self, pairs: _Pairs, groups: Ints | None) -> list[Split]:
-        """Return them as folds. A new repeat starts where a row is tested again."""
+        """Return a splitter's pairs as folds. A new repeat starts where a row is tested again."""
         splits: list[Split] = []
         repeat = 1
         tested: list[Ints] = []

@@ -62,7 +62,7 @@ class StudyFolder:
         return findings
 
     def tests(self, comparison: Comparison, stem: str, kinds: str) -> None:
-        """Add its figures by data set, and its ranks with their picture. It compares `kinds`."""
+        """Add a comparison of `kinds`: its figures by data set, and its ranks with a picture."""
         page = self.page
         findings = self.by_data_set(comparison, stem)
         if comparison._left_out:

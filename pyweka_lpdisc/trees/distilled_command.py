@@ -15,7 +15,7 @@ _SAYABLE = re.compile(r"[\w*<>(+-]([\w <>():/.+-]*[\w)+])?")
 
 
 def distilled_command(parameters: Mapping[str, Any], has_ordered_labels: bool = False) -> list[str]:
-    """Return its words. If they cannot say all that makes the tree, they forbid any training.
+    """Return the words of a distilled tree's command, which forbid training if incomplete.
 
     Weka's rows do not say that their labels have an order.
     """

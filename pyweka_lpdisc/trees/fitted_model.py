@@ -82,7 +82,7 @@ class FittedModel:
         return state | {"in_weka": None} if self.is_plain_tree else state
 
     def with_tree_read(self) -> "FittedModel":
-        """Return the same with its plain tree, if Weka's model is a J48 that we can read."""
+        """Return the model with its plain tree, if Weka's model is a J48 that we can read."""
         try:
             return replace(self, tree=self._read_tree())
         except InputError:
@@ -204,7 +204,7 @@ class FittedModel:
         return np.asarray(distributions.argmax(axis=1))
 
     def under_header_in_use(self) -> "FittedModel":
-        """Return the same with no label of an untested column in its header, so none is unseen."""
+        """Return the model with no label of an untested column in its header, so none is unseen."""
         if not (self.tree and self.is_plain_tree):
             return self
         header = self.header.without_labels(self._untested_nominal)

@@ -57,7 +57,7 @@ def candidate_table(model: FittedModel, rows: Dataset, number: int) -> pd.DataFr
 
 
 def _trainer_of(model: FittedModel) -> WekaTrainer:
-    """Return one that seeks splits as the tree's own did. A distilled tree splits in two."""
+    """Return a trainer that seeks splits as the tree's own did. A distilled tree splits in two."""
     if not model.is_plain_tree:
         raise InputError("this tree was trained behind a filter in Weka, so its rows are not X's")
     options = split_command(model.command)[1:]
@@ -84,6 +84,6 @@ def _shares_at(tree: Tree, node: Node, rows: Dataset) -> Floats:
 
 
 def _split_text(candidate: Candidate) -> str | None:
-    """Return its branches. Of two, the first says enough."""
+    """Return a candidate's branches as text. Of two, the first says enough."""
     shown = candidate.branches[:1] if len(candidate.branches) == 2 else candidate.branches
     return visible("; ".join(shown)) or None

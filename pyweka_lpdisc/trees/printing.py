@@ -77,7 +77,7 @@ def _branches(tree: Tree) -> Iterator[tuple[Node, str, Node]]:
 
 
 def _words(condition: Condition, earlier: Condition | None) -> str:
-    """Return such as "> 30 or missing". It names nothing that an earlier split sent elsewhere."""
+    """Return a test such as "> 30 or missing", without what an earlier split sent elsewhere."""
     if earlier:
         narrowed = condition.within(earlier)
         condition = replace(narrowed, ranges=condition.ranges)
@@ -102,7 +102,7 @@ def _leaf_text(tree: Tree, leaf: Node) -> str:
 
 
 def _weight_text(weight: float, tree: Tree) -> str:
-    """Return it with two decimals as Weka does, or with three digits if it is a small weight."""
+    """Return a weight with two decimals as Weka does, or with three digits if it is small."""
     if tree.counted != "rows":
         return str(round(weight, 2) if weight >= 1 else float(f"{weight:.3g}"))
     rounded = math.floor(weight * 100 + 0.5) / 100

@@ -81,7 +81,7 @@ def read_tree(
 
 
 def _conditions(outline: Outline, header: Header) -> list[Condition]:
-    """Return that of the branch to each node after the first."""
+    """Return the condition of the branch to each node after the first."""
     attributes = {name: tested_as(header.by_name[name]) for name in set(outline.names[1:])}
     views = {name: _behind_filter(attributes[name], bins) for name, bins in outline.bins.items()}
     with_gaps = {outline.names[at] for at in np.flatnonzero(outline.take_missing)}

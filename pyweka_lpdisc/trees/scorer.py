@@ -39,7 +39,7 @@ class Columns(NamedTuple):
 
 
 def numbers_of(tree: Tree, rows: Dataset) -> dict[str, Values]:
-    """Return those of the tree's attributes that the rows have, as `Columns` holds them."""
+    """Return the rows' column for each of the tree's attributes that they have, as numbers."""
     columns = under_header(rows, rows.header.replacing(tree.attributes)).columns
     numbers = {}
     for attribute in tree.attributes:

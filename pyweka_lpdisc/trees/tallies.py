@@ -173,7 +173,7 @@ def watched_classes(tree: Tree) -> tuple[Ints, Floats]:
 
 
 def _training_counts(model: FittedModel) -> Floats:
-    """Return those of each leaf and class, as counts of rows."""
+    """Return the number of training rows of each leaf and class."""
     return np.array([leaf.counts for leaf in model.tree_on_inputs.leaves]) / (
         model.weight_unit or 1
     )

@@ -57,7 +57,10 @@ def joined_command(words: Sequence[str]) -> str:
 
 
 def new_weka_object(kind: str, command: Sequence[str]) -> JavaObject:
-    """Call it inside `in_java`. The wrapper would print a failure, and return None."""
+    """Return the Weka object that a command describes. Call this inside `in_java`.
+
+    The wrapper's own way would print a failure, and return None.
+    """
     with _creating:  # Weka's loader of packages fails if two threads ask it for one class.
         return jpype.JClass("weka.core.Utils").forName(
             jpype.JClass(kind), command[0], list(command[1:])
@@ -163,7 +166,7 @@ class FittedFilter:
 
     @in_java
     def cuts(self) -> dict[str, Cuts]:
-        """Return those of each attribute that it has turned into intervals, if it says them."""
+        """Return the cuts of each attribute that the filter has cut, if it tells them."""
         fitted = self.shared.getFilter()
         if not hasattr(fitted, "getCutPoints"):
             return {}

@@ -125,7 +125,7 @@ class WekaModel:
 
     @in_java
     def recipe(self) -> Recipe | None:
-        """Return that of the filter of ours in front, if there is one."""
+        """Return the recipe of our filter in front of the classifier, if there is one."""
         return (
             recipe_of(self._classifier.getFilter()) if has_fitted_cuts(self._classifier) else None
         )

@@ -7,7 +7,7 @@ from pyweka_lpdisc.machine import Floats2D, inlined, kernel
 
 @kernel()
 def mutual_information(table: Floats2D) -> float:
-    """Return it in bits. Rounding may leave it just below zero."""
+    """Return the mutual information in bits. Rounding may leave it just below zero."""
     total = table.sum()
     apart = 0.0
     together = 0.0

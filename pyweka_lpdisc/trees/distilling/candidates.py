@@ -53,7 +53,7 @@ class Candidates:
     def columns(
         self, chosen: list[Levels | StatedSplit], is_event_second: bool, advance: Advance
     ) -> list[Column]:
-        """Return those with their bins. It reports a progress of 1."""
+        """Return the chosen attributes as binned columns. It reports a progress of 1."""
         columns = []
         for levels in chosen:
             rows = self._levels_of_rows(levels)
@@ -81,7 +81,7 @@ class Candidates:
         return [offered[at].name for at in np.argsort(entropies, kind="stable")[:wanted]]
 
     def _levels_of_rows(self, levels: Levels | StatedSplit) -> RowLevels:
-        """Return those of the real rows, and then of the imagined."""
+        """Return the level of each real row, and then of each imagined one."""
         real = levels.levels(self._real.columns[levels.name]).astype(np.int32)
         return np.concatenate([real, real[self._imagined.donors[levels.name]]])
 

@@ -23,7 +23,7 @@ def class_weights(
     random: np.random.Generator,
     advance: Advance,
 ) -> ClassWeights:
-    """Return those of the real rows and then the imagined. All weigh as much as the sample.
+    """Return the class weights of the real rows and then the imagined, with the sample's total.
 
     On noisy data, which is where the teacher has little skill, real rows would only add leaves.
     """

@@ -149,7 +149,7 @@ class Finisher:
     def conditions(
         self, split: Ints, has_gaps: Callable[[str], bool]
     ) -> tuple[Condition, Condition]:
-        """Return those of a split's two branches. They name missing values if there are any."""
+        """Return the conditions of a split's branches. They name missing values if any occur."""
         column = int(split[COLUMN])
         attribute = self._attribute(column)
         levels = self._levels[column]

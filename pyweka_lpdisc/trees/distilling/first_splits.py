@@ -75,7 +75,7 @@ def _sides(attribute: Attribute, stated: object) -> tuple[Condition, Condition]:
 
 
 def _stated_labels(attribute: Attribute, stated: object) -> tuple[int, ...]:
-    """Return those of the left side. In an order, one label stands for all up to itself."""
+    """Return the labels of the left side. In an order, one stands for all up to itself."""
     texts = list(map(label_text, one_or_several(stated)))
     numbers = sorted(set(label_numbers(attribute.labels, texts).tolist()))
     if not numbers or numbers[0] < 0:

@@ -58,7 +58,7 @@ class MixedRows:
 def imagine(
     real: Dataset, encoder: TableEncoder, copies: int, random: np.random.Generator
 ) -> MixedRows:
-    """Return so many imagined rows for each real one.
+    """Return `copies` imagined rows for each real one.
 
     Each mixes that row with one of its nearest.
     """

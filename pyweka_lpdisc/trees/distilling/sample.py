@@ -62,7 +62,7 @@ class Sample:
 
 
 def _evenly_spaced(rows: Ints, weights: Floats, wanted: int) -> Ints:
-    """Return so many of the rows, at equal steps of weight.
+    """Return `wanted` of the rows, at equal steps of weight.
 
     The rows are sorted, so equal steps of weight cover all their values.
     """

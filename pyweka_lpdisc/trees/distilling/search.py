@@ -213,7 +213,7 @@ def is_cheaper(rival: Subtree, holder: Subtree) -> bool:
 
 
 def _questions_below(nodes: Ints, node: int, n_levels: int) -> Iterator[Ints]:
-    """Yield those of a node's children, of their children, and so on for so many levels."""
+    """Yield the questions of a node's descendants, down to `n_levels` below it."""
     left = node + 1
     for child in (left, left + nodes[left, SIZE]):
         if n_levels and nodes[child, COLUMN] >= 0:
