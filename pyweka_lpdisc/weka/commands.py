@@ -62,9 +62,29 @@ def new_weka_object(kind: str, command: Sequence[str]) -> JavaObject:
     The wrapper's own way would print a failure, and return None.
     """
     with _creating:  # Weka's loader of packages fails if two threads ask it for one class.
-        return jpype.JClass("weka.core.Utils").forName(
+        made = jpype.JClass("weka.core.Utils").forName(
             jpype.JClass(kind), command[0], list(command[1:])
         )
+    forget_working_folder(made)
+    return made
+
+
+def forget_working_folder(learner: JavaObject) -> None:
+    """Keep the name of the user's working folder out of a saved model, at any depth.
+
+    A learner with costs notes that folder, but needs it only if it has been given no matrix.
+    """
+    if isinstance(learner, jpype.JClass(COST_SENSITIVE)):
+        source = learner.getCostMatrixSource().getSelectedTag().getID()
+        if source == learner.MATRIX_SUPPLIED:
+            learner.setOnDemandDirectory(jpype.JClass("java.io.File")("."))
+    if isinstance(learner, jpype.JClass("weka.classifiers.SingleClassifierEnhancer")):
+        forget_working_folder(learner.getClassifier())
+    if isinstance(learner, jpype.JClass("weka.classifiers.MultipleClassifiersCombiner")):
+        for member in learner.getClassifiers():
+            forget_working_folder(member)
+    if isinstance(learner, jpype.JClass("weka.classifiers.meta.Stacking")):
+        forget_working_folder(learner.getMetaClassifier())
 
 
 def is_filter(line: str) -> bool:

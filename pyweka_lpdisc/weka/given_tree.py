@@ -13,6 +13,7 @@ from pyweka_lpdisc.weka.commands import (
     COST_SENSITIVE,
     FILTERED,
     cost_matrix_in_java,
+    forget_working_folder,
     new_weka_object,
 )
 from pyweka_lpdisc.weka.exporting import filtered_classifier, fitted_cuts
@@ -75,11 +76,10 @@ def built_model(
     jpype.JClass("lpdisc.GivenTree").plant(learner, rows, tree.parts())
     if tree.costs is not None:
         deciding = jpype.JClass(COST_SENSITIVE)()
-        # Weka would keep the user's working folder, and so write its name into a saved model.
-        deciding.setOnDemandDirectory(jpype.JClass("java.io.File")("."))
         deciding.setClassifier(learner)
         deciding.setCostMatrix(cost_matrix_in_java(tree.costs))
         deciding.setMinimizeExpectedCost(True)
+        forget_working_folder(deciding)
         learner = deciding
     front = fitted_cuts(rows, recipe, is_ordinal=is_ordinal)
     return WekaModel(filtered_classifier(FILTERED, front, learner), rows)

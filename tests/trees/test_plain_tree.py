@@ -213,8 +213,23 @@ def test_no_jvm_starts_to_distill_or_to_use_a_tree(iris, tmp_path):
     assert (tmp_path / "model.csv").read_bytes() == (tmp_path / "json.csv").read_bytes()
 
 
-def test_a_model_with_costs_does_not_name_the_working_folder(iris, tmp_path):
-    DistilledJ48(costs={"Iris-virginica": 3}).fit(iris.X, iris.y).save(tmp_path / "costly.model")
+COSTLY = "weka.classifiers.meta.CostSensitiveClassifier"
+MATRIX = '-cost-matrix "[0 1 1; 1 0 1; 3 3 0]"'
+QUOTED = f"{COSTLY} {MATRIX}".replace('"', '\\"')
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        DistilledJ48(costs={"Iris-virginica": 3}),
+        WekaClassifier(f"{COSTLY} {MATRIX} -W {J48}"),
+        WekaClassifier(f"weka.classifiers.meta.Bagging -I 2 -W {COSTLY} -- {MATRIX}"),
+        WekaClassifier(f'weka.classifiers.meta.Vote -B {J48} -B "{QUOTED}"'),
+        WekaClassifier(f'weka.classifiers.meta.Stacking -B {J48} -M "{QUOTED}"'),
+    ],
+)
+def test_a_model_with_costs_does_not_name_the_working_folder(model, iris, tmp_path):
+    model.fit(iris.X, iris.y).save(tmp_path / "costly.model")
     folder = str(java("java.lang.System").getProperty("user.dir"))
     assert folder.encode() not in (tmp_path / "costly.model").read_bytes()
 
