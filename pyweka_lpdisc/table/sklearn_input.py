@@ -177,21 +177,28 @@ def later_rows(
     Labels may be unseen.
     """
     used = used or header
-    # For a few rows, going through pandas would take far longer than scoring them.
-    skips_pandas = isinstance(X, np.ndarray) and used.has_plain_numbers
-    block = plain_block(estimator, X, header) if skips_pandas else None
-    if block is None:
+    rows = _plain_rows(estimator, X, header, used)
+    if rows is None:
         rows = align(as_in_training(estimator, X, header), used, "missing")
-    else:
-        given = dict(zip(header.input_names, block, strict=True))
-        columns = {name: given[name] for name in used.numeric_names}
-        rows = Dataset(
-            used, columns | {used.class_name: missing_column(used.class_attribute, block.shape[1])}
-        )
     if y is None and sample_weight is None:
         return rows
     outcomes = later_outcomes(header, y, sample_weight, rows.n_rows)
     return replace(rows, columns=rows.columns | outcomes.columns, weights=outcomes.weights)
+
+
+def _plain_rows(estimator: BaseEstimator, X: Table, header: Header, used: Header) -> Dataset | None:
+    """Return the `used` columns of an array of plain numbers, or None for any other X.
+
+    For a few rows, going through pandas would take far longer than scoring them.
+    """
+    if not (isinstance(X, np.ndarray) and used.has_plain_numbers):
+        return None
+    block = plain_block(estimator, X, header)
+    if block is None:
+        return None
+    given = dict(zip(header.input_names, block, strict=True))
+    columns = {name: given[name] for name in used.numeric_names}
+    return Dataset(used, columns | {used.class_name: missing_column(used.class_attribute, len(X))})
 
 
 def later_outcomes(
