@@ -23,7 +23,7 @@ _VERDICTS = {
 }
 _ACTIVATE = r".venv\Scripts\activate" if sys.platform == "win32" else "source .venv/bin/activate"
 _CLOSING = f"""
-This is one small table. docs/benchmarks.md has 35, with the losses.
+This is one small table. docs/benchmarks.md has many more, with the losses.
 
 The files are in {_FOLDER}: penguins.arff, tree.png and tree.json.
 
