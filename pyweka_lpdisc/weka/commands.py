@@ -75,9 +75,10 @@ def forget_working_folder(learner: JavaObject) -> None:
     A learner with costs notes that folder, but needs it only if it has been given no matrix.
     """
     if isinstance(learner, jpype.JClass(COST_SENSITIVE)):
-        source = learner.getCostMatrixSource().getSelectedTag().getID()
-        if source == learner.MATRIX_SUPPLIED:
+        source = learner.getCostMatrixSource()
+        if source.getSelectedTag().getID() == learner.MATRIX_SUPPLIED:
             learner.setOnDemandDirectory(jpype.JClass("java.io.File")("."))
+            learner.setCostMatrixSource(source)  # Setting the folder has changed it.
     if isinstance(learner, jpype.JClass("weka.classifiers.SingleClassifierEnhancer")):
         forget_working_folder(learner.getClassifier())
     if isinstance(learner, jpype.JClass("weka.classifiers.MultipleClassifiersCombiner")):
